@@ -1,0 +1,96 @@
+//! The rectangle of sites. In lattice units, site (x, y) has its centre at (x + 1/2, y + 1/2).
+
+use crate::text::named_enum;
+
+pub type Point = [f64; 2];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Grid {
+    pub nx: usize,
+    pub ny: usize,
+    pub periodic: [bool; 2],
+}
+
+impl Grid {
+    pub fn sites(self) -> usize {
+        self.nx * self.ny
+    }
+
+    pub fn cells(self) -> [usize; 2] {
+        [self.nx, self.ny]
+    }
+
+    pub fn size(self) -> Point {
+        [self.nx as f64, self.ny as f64]
+    }
+
+    /// `index` on `axis`, wrapped if that axis is periodic. `None` beyond a side.
+    pub fn resolve(self, axis: usize, index: i64) -> Option<usize> {
+        let count = self.cells()[axis];
+        if (0..count as i64).contains(&index) {
+            Some(index as usize)
+        } else {
+            self.periodic[axis].then(|| wrap(index, count))
+        }
+    }
+
+    /// The site at `offset` from `site`, unless a side lies between them.
+    pub fn neighbour(self, site: [usize; 2], offset: [i32; 2]) -> Option<[usize; 2]> {
+        let on = |axis: usize| self.resolve(axis, site[axis] as i64 + i64::from(offset[axis]));
+        Some([on(0)?, on(1)?])
+    }
+
+    /// The site at `offset` from `site` as the kernels index it: on a torus, whatever the sides are.
+    pub fn wrapped(self, site: [usize; 2], offset: [i32; 2]) -> [usize; 2] {
+        [0, 1].map(|axis| wrap(site[axis] as i64 + i64::from(offset[axis]), self.cells()[axis]))
+    }
+}
+
+pub fn wrap(index: i64, count: usize) -> usize {
+    if (0..count as i64).contains(&index) { index as usize } else { index.rem_euclid(count as i64) as usize }
+}
+
+pub fn centre(site: [usize; 2]) -> Point {
+    site.map(|index| index as f64 + 0.5)
+}
+
+/// The centres of the first `count` sites along an axis.
+pub fn centres(count: usize) -> Vec<f64> {
+    (0..count).map(|index| index as f64 + 0.5).collect()
+}
+
+named_enum! {
+    Side { Left = "left", Right = "right", Bottom = "bottom", Top = "top" }
+}
+
+impl Side {
+    pub const ALL: [Side; 4] = [Side::Left, Side::Right, Side::Bottom, Side::Top];
+
+    pub fn new(axis: usize, high: bool) -> Side {
+        Side::ALL[2 * axis + usize::from(high)]
+    }
+
+    /// The axis that the side is normal to.
+    pub fn axis(self) -> usize {
+        self as usize / 2
+    }
+
+    pub fn is_high(self) -> bool {
+        self as usize % 2 == 1
+    }
+
+    pub fn opposite(self) -> Side {
+        Side::new(self.axis(), !self.is_high())
+    }
+
+    /// The point of this side that lies `along` cells from its low end.
+    pub fn point(self, grid: Grid, along: f64) -> Point {
+        let mut point = [along; 2];
+        point[self.axis()] = if self.is_high() { grid.size()[self.axis()] } else { 0.0 };
+        point
+    }
+
+    pub fn length(self, grid: Grid) -> f64 {
+        grid.size()[1 - self.axis()]
+    }
+}

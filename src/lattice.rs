@@ -1,0 +1,54 @@
+//! The D2Q9 lattice: rest, east, west, north, south, then north-east, south-west, south-east, north-west.
+
+/// The number of populations at a site.
+pub const Q: usize = 9;
+
+/// The lattice velocities. Opposite directions are neighbours in this list.
+pub const C: [[i32; 2]; Q] = [[0, 0], [1, 0], [-1, 0], [0, 1], [0, -1], [1, 1], [-1, -1], [1, -1], [-1, 1]];
+
+pub const OPPOSITE: [usize; Q] = [0, 2, 1, 4, 3, 6, 5, 8, 7];
+
+const AXIAL: f64 = 1.0 / 9.0;
+const DIAGONAL: f64 = 1.0 / 36.0;
+
+/// The quadrature weights, which are also the populations of fluid at rest.
+pub const W: [f64; Q] = [4.0 / 9.0, AXIAL, AXIAL, AXIAL, AXIAL, DIAGONAL, DIAGONAL, DIAGONAL, DIAGONAL];
+
+/// The speed of sound, 1 / sqrt(3).
+pub const SOUND_SPEED: f64 = 0.577_350_269_189_625_8;
+
+/// One site's populations less their weights, the form in which back ends exchange them.
+pub type Populations = [f64; Q];
+
+/// c_i . v
+pub fn along(i: usize, v: [f64; 2]) -> f64 {
+    f64::from(C[i][0]) * v[0] + f64::from(C[i][1]) * v[1]
+}
+
+/// Direction `i` with its component on `axis` reversed.
+pub fn mirrored(i: usize, axis: usize) -> usize {
+    [[0, 2, 1, 3, 4, 8, 7, 6, 5], [0, 1, 2, 4, 3, 7, 8, 5, 6]][axis][i]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_weights_are_isotropic() {
+        let moment =
+            |px: u32, py: u32| (0..Q).map(|i| W[i] * f64::from(C[i][0].pow(px) * C[i][1].pow(py))).sum::<f64>();
+        for (px, py, exact) in [(0, 0, 1.0), (1, 0, 0.0), (2, 0, 1.0 / 3.0), (1, 1, 0.0), (2, 2, 1.0 / 9.0)] {
+            assert!((moment(px, py) - exact).abs() < 1e-15);
+        }
+    }
+
+    #[test]
+    fn reflections_match_the_velocities() {
+        for (i, [cx, cy]) in C.into_iter().enumerate() {
+            assert_eq!(C[OPPOSITE[i]], [-cx, -cy]);
+            assert_eq!(C[mirrored(i, 0)], [-cx, cy]);
+            assert_eq!(C[mirrored(i, 1)], [cx, -cy]);
+        }
+    }
+}

@@ -1,0 +1,11 @@
+mod error;
+mod text;
+mod lattice;
+mod grid;
+mod units;
+mod expr;
+#[cfg(test)]
+mod testing;
+mod model;
+mod fields;
+mod machine;

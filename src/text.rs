@@ -1,0 +1,102 @@
+//! Numbers and names as messages show them.
+
+/// `value` to `digits` significant digits, without trailing zeros.
+pub fn significant(value: f64, digits: usize) -> String {
+    let rounded = rounded(value, digits);
+    if rounded == 0.0 {
+        "0".to_owned()
+    } else if (1e-4..1e7).contains(&rounded.abs()) {
+        format!("{rounded}")
+    } else {
+        format!("{rounded:e}")
+    }
+}
+
+/// The number nearest to `value` that has at most `digits` significant digits.
+pub fn rounded(value: f64, digits: usize) -> f64 {
+    format!("{value:.*e}", digits - 1).parse().unwrap_or(value)
+}
+
+/// `value` to the four digits that a message needs.
+pub fn short(value: f64) -> String {
+    significant(value, 4)
+}
+
+/// A size in the largest binary unit that it fills.
+pub fn bytes(count: f64) -> String {
+    const UNITS: [&str; 7] = ["bytes", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"];
+    let power = ((count.max(1.0).log2() / 10.0) as usize).min(UNITS.len() - 1);
+    format!("{} {}", significant(count / 1024f64.powi(power as i32), 3), UNITS[power])
+}
+
+/// Advice for a `word` that is none of `known`: the nearest of them, or else the list.
+pub fn suggestion(word: &str, known: &[&str]) -> String {
+    let word = word.to_lowercase();
+    let list = known.join(", ");
+    let nearest = known
+        .iter()
+        .map(|name| (strsim::jaro_winkler(&word, name), name))
+        .filter(|(likeness, _)| *likeness > 0.75)
+        .max_by(|a, b| a.0.total_cmp(&b.0));
+    match nearest {
+        Some((_, name)) => format!("did you mean `{name}`? The choices are: {list}"),
+        None => format!("the choices are: {list}"),
+    }
+}
+
+/// A closed set of words that a case or a flag chooses from.
+pub trait Named: Copy + PartialEq + 'static {
+    const NAMES: &'static [(&'static str, Self)];
+
+    fn name(self) -> &'static str {
+        Self::NAMES.iter().find(|(_, value)| *value == self).map_or("", |(name, _)| name)
+    }
+
+    fn names() -> Vec<&'static str> {
+        Self::NAMES.iter().map(|(name, _)| *name).collect()
+    }
+
+    /// The choice that `word` names, whatever its letter case and the spaces around it.
+    fn named(word: &str) -> Option<Self> {
+        let known = Self::NAMES.iter().find(|(name, _)| name.eq_ignore_ascii_case(word.trim()));
+        known.map(|(_, value)| *value)
+    }
+}
+
+/// Declares an enum whose variants have the given names in cases and in results.
+macro_rules! named_enum {
+    ($(#[$doc:meta])* $name:ident { $($(#[$each:meta])* $variant:ident = $word:literal),+ $(,)? }) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
+        pub enum $name { $($(#[$each])* #[serde(rename = $word)] $variant),+ }
+
+        impl $crate::text::Named for $name {
+            const NAMES: &'static [(&'static str, Self)] = &[$(($word, Self::$variant)),+];
+        }
+
+        impl std::fmt::Display for $name {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                f.pad($crate::text::Named::name(*self))
+            }
+        }
+    };
+}
+pub(crate) use named_enum;
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_are_short() {
+        assert_eq!(short(0.1 + 0.2), "0.3");
+        assert_eq!(short(-1.23456e-7), "-1.235e-7");
+        assert_eq!(bytes(3.5 * 1024.0 * 1024.0), "3.5 MiB");
+    }
+
+    #[test]
+    fn only_a_near_word_is_suggested() {
+        assert!(suggestion("viscocity", &["density", "viscosity"]).starts_with("did you mean `viscosity`"));
+        assert!(!suggestion("qqq", &["density", "viscosity"]).contains("did you mean"));
+    }
+}
