@@ -9,3 +9,4 @@ mod testing;
 mod model;
 mod fields;
 mod machine;
+mod geometry;

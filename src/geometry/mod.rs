@@ -1,0 +1,201 @@
+//! Turns sides and shapes into flags and links, once, for every back end.
+
+mod band;
+mod cut;
+mod links;
+pub mod shape;
+mod sides;
+mod signal;
+
+use std::ops::Range;
+
+use rayon::prelude::*;
+
+use crate::grid::{Grid, Point};
+pub use band::periodic_shifts;
+use band::{BAND_ROWS, Band, Pieces};
+use links::Linker;
+use shape::{Shape, plus};
+use sides::SideLinks;
+pub use sides::{SideKind, Sides, Span};
+pub use signal::{Signals, Value};
+
+/// The flag of a solid site. All of its links are blocked too, so the step kernels need not test it.
+pub const SOLID: u16 = 1 << 8;
+
+/// The flag that says that population `i` cannot stream in. It bounces back unless a link has a rule for it.
+pub fn link_bit(i: usize) -> u16 {
+    (1 << i) >> 1
+}
+
+/// One shape of a body.
+#[derive(Clone, Debug)]
+pub struct Part {
+    /// An index into the names of the bodies.
+    pub body: usize,
+    /// The `[[body]]` table that it came from. A drawing gives several parts, which invert together.
+    pub entry: usize,
+    pub shape: Shape,
+    pub invert: bool,
+    pub angular_velocity: f64,
+}
+
+/// Everything that bounds the fluid, in lattice units.
+#[derive(Clone, Debug)]
+pub struct Boundaries {
+    pub grid: Grid,
+    pub sides: Sides,
+    pub bodies: Vec<String>,
+    pub parts: Vec<Part>,
+}
+
+impl Boundaries {
+    /// The centre of each body: the centroid of its parts' areas.
+    pub fn centres(&self) -> Vec<Point> {
+        let mut sums = vec![(0.0, [0.0; 2]); self.bodies.len()];
+        for part in &self.parts {
+            let (area, centroid) = part.shape.area_and_centroid();
+            let (total, moment) = &mut sums[part.body];
+            *total += area;
+            *moment = plus(*moment, centroid.map(|arm| arm * area));
+        }
+        sums.into_iter().map(|(area, moment)| moment.map(|sum| sum / area)).collect()
+    }
+}
+
+/// How a link finds its population. `docs/method.md` has the formulas.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Rule {
+    /// (1 - weight) bounced + weight tap + value: walls, inlets and symmetry planes.
+    Blend,
+    /// Anti-bounce-back to the excess density `value`, with the velocity shared with the tap's site.
+    Pressure,
+    /// The tap, corrected so that waves leave. `weight` is the pull towards the excess density `value`.
+    Outlet,
+}
+
+/// A blocked link that does more than bounce back.
+#[derive(Clone, Copy, Debug)]
+pub struct Link {
+    /// The population that the link supplies.
+    pub direction: usize,
+    pub rule: Rule,
+    pub weight: f64,
+    /// The rule reads population `tap` of the previous step, at this offset from the site.
+    pub tap_offset: [i32; 2],
+    pub tap: usize,
+    pub value: Value,
+}
+
+/// A site that has links, as a range of its row's.
+#[derive(Clone, Debug)]
+pub struct Ruled {
+    pub x: u32,
+    pub links: Range<u32>,
+}
+
+/// The links of one site that end on one body.
+#[derive(Clone, Copy, Debug)]
+pub struct Surface {
+    pub x: u32,
+    pub frame: u32,
+    pub links: u16,
+}
+
+/// A body and the point that its torque is about. Each periodic copy has its own.
+#[derive(Clone, Copy, Debug)]
+pub struct Frame {
+    pub body: usize,
+    pub centre: Point,
+}
+
+/// Its lists are in the order of x.
+#[derive(Clone, Debug, Default)]
+pub struct Row {
+    /// Empty where they would all be zero.
+    pub flags: Vec<u16>,
+    pub ruled: Vec<Ruled>,
+    pub links: Vec<Link>,
+    pub surface: Vec<Surface>,
+}
+
+impl Row {
+    pub fn flags_at(&self, x: usize) -> u16 {
+        self.flags.get(x).copied().unwrap_or(0)
+    }
+
+    pub fn is_solid(&self, x: usize) -> bool {
+        self.flags_at(x) & SOLID != 0
+    }
+
+    pub fn links_of(&self, ruled: &Ruled) -> &[Link] {
+        &self.links[ruled.links.start as usize..ruled.links.end as usize]
+    }
+
+    pub fn links_at(&self, x: usize) -> &[Link] {
+        let found = self.ruled.binary_search_by_key(&(x as u32), |ruled| ruled.x);
+        found.map_or(&[], |index| self.links_of(&self.ruled[index]))
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Geometry {
+    pub rows: Vec<Row>,
+    pub frames: Vec<Frame>,
+    pub signals: Signals,
+}
+
+/// Resolves any of the rows, so that no one need hold all of a huge grid's.
+pub struct Resolver<'a> {
+    boundaries: &'a Boundaries,
+    pieces: Pieces,
+    side_links: SideLinks,
+    signals: Signals,
+}
+
+impl<'a> Resolver<'a> {
+    pub fn new(boundaries: &'a Boundaries) -> Resolver<'a> {
+        let mut signals = Signals::default();
+        let side_links = SideLinks::new(boundaries.grid, &boundaries.sides, &mut signals);
+        Resolver { boundaries, pieces: Pieces::new(boundaries), side_links, signals }
+    }
+
+    /// Rows that are not `wanted` may be left empty.
+    pub fn rows(&self, wanted: impl Fn(usize) -> bool + Sync) -> Geometry {
+        let (boundaries, ny) = (self.boundaries, self.boundaries.grid.ny);
+        let linker = Linker { boundaries, pieces: &self.pieces, side_links: &self.side_links };
+        let band_rows = |index: usize| {
+            let rows = index * BAND_ROWS..((index + 1) * BAND_ROWS).min(ny);
+            let band = rows.clone().any(&wanted).then(|| Band::new(boundaries, &self.pieces, rows.clone()));
+            rows.map(|y| band.as_ref().map(|band| linker.row(band, y)).unwrap_or_default()).collect::<Vec<Row>>()
+        };
+        let rows = (0..ny.div_ceil(BAND_ROWS)).into_par_iter().flat_map_iter(band_rows).collect();
+        Geometry { rows, frames: self.pieces.frames.clone(), signals: self.signals.clone() }
+    }
+}
+
+impl Geometry {
+    pub fn resolve(boundaries: &Boundaries) -> Geometry {
+        Resolver::new(boundaries).rows(|_| true)
+    }
+
+    pub fn solid_sites(&self, rows: Range<usize>) -> usize {
+        self.rows[rows].par_iter().map(|row| row.flags.iter().filter(|flags| **flags & SOLID != 0).count()).sum()
+    }
+
+    pub fn has_flags(&self) -> bool {
+        self.rows.iter().any(|row| !row.flags.is_empty())
+    }
+
+    pub fn is_solid(&self, [x, y]: [usize; 2]) -> bool {
+        self.rows[y].is_solid(x)
+    }
+
+    /// Whether nothing lies on the link that leaves `site` in `direction`.
+    pub fn is_open(&self, [x, y]: [usize; 2], direction: usize) -> bool {
+        self.rows[y].flags_at(x) & link_bit(crate::lattice::OPPOSITE[direction]) == 0
+    }
+}
+
+#[cfg(test)]
+mod tests;

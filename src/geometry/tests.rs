@@ -1,0 +1,81 @@
+use proptest::prelude::*;
+
+use super::shape::Outline;
+use super::*;
+use crate::expr::Expr;
+use crate::lattice::{C, OPPOSITE, Q};
+
+fn periodic(nx: usize, ny: usize, shape: Shape, invert: bool) -> (Grid, Geometry) {
+    let grid = Grid { nx, ny, periodic: [true; 2] };
+    let side = vec![Span::new(SideKind::Periodic, 1e9, [Expr::ZERO; 2], Expr::ZERO)];
+    let parts = vec![Part { body: 0, entry: 0, shape, invert, angular_velocity: 0.0 }];
+    let sides = [side.clone(), side.clone(), side.clone(), side];
+    (grid, Geometry::resolve(&Boundaries { grid, sides, bodies: vec!["body".into()], parts }))
+}
+
+fn polygon(points: &[Point]) -> Shape {
+    Shape::Outline(Outline { rings: vec![points.to_vec()], even_odd: false })
+}
+
+fn sites(grid: Grid) -> impl Iterator<Item = [usize; 2]> {
+    (0..grid.ny).flat_map(move |y| (0..grid.nx).map(move |x| [x, y]))
+}
+
+#[test]
+fn a_rectangle_on_cell_edges_is_plain_bounce_back() {
+    let (grid, geometry) = periodic(12, 40, polygon(&[[3.0, 30.0], [7.0, 30.0], [7.0, 35.0], [3.0, 35.0]]), false);
+    assert_eq!(geometry.solid_sites(0..40), 20);
+    assert!(geometry.rows.iter().all(|row| row.links.is_empty()));
+    for site in sites(grid).filter(|site| !geometry.is_solid(*site)) {
+        for (i, c) in C.into_iter().enumerate() {
+            assert_eq!(geometry.is_open(site, i), !geometry.is_solid(grid.wrapped(site, c)));
+        }
+    }
+}
+
+#[test]
+fn an_inverted_strip_longer_than_a_period_is_an_even_channel() {
+    let (_, geometry) = periodic(16, 12, polygon(&[[-3.0, 2.2], [19.0, 2.2], [19.0, 9.3], [-3.0, 9.3]]), true);
+    for row in &geometry.rows {
+        let weights = |x: usize| row.links_at(x).iter().map(|link| (link.weight * 1e9).round()).collect::<Vec<_>>();
+        assert!((0..16).all(|x| row.flags_at(x) == row.flags_at(0) && weights(x) == weights(0)));
+    }
+    assert!((geometry.rows[2].links[0].weight - 0.4).abs() < 1e-12);
+}
+
+proptest! {
+    #![proptest_config(crate::testing::seeded(128))]
+
+    #[test]
+    fn a_link_is_blocked_from_both_ends(
+        corners in prop::collection::vec((-8i32..80, -8i32..160), 3..7),
+        radius in 1i32..40,
+        round: bool,
+        invert: bool,
+    ) {
+        // Quarters of a cell put corners and edges on sites and links often.
+        let points: Vec<Point> = corners.iter().map(|(x, y)| [f64::from(*x) / 4.0, f64::from(*y) / 4.0]).collect();
+        let shape = if round { Shape::Circle { centre: points[0], radius: f64::from(radius) / 4.0 } } else { polygon(&points) };
+        let (grid, geometry) = periodic(19, 37, shape, invert);
+        for site in sites(grid) {
+            for i in 1..Q {
+                prop_assert_eq!(geometry.is_open(site, i), geometry.is_open(grid.wrapped(site, C[i]), OPPOSITE[i]));
+            }
+        }
+    }
+
+    #[test]
+    fn no_open_link_crosses_a_thin_plate(angle in 0.0..std::f64::consts::PI, offset in 0.0..1.0f64) {
+        let (normal, middle) = ([-angle.sin(), angle.cos()], [20.0 + offset, 32.0]);
+        let corner = |a: f64, b: f64| [middle[0] + a * normal[1] + b * normal[0], middle[1] - a * normal[0] + b * normal[1]];
+        let plate = [corner(-15.0, 0.0), corner(15.0, 0.0), corner(15.0, 0.01), corner(-15.0, 0.01)];
+        let (grid, geometry) = periodic(40, 64, polygon(&plate), false);
+        let arm = |site: [usize; 2]| shape::minus(crate::grid::centre(site), middle);
+        let above = |site: [usize; 2]| arm(site)[0] * normal[0] + arm(site)[1] * normal[1] > 0.005;
+        for site in sites(grid).filter(|site| arm(*site)[0].hypot(arm(*site)[1]) < 12.0) {
+            for i in (1..Q).filter(|i| geometry.is_open(site, *i)) {
+                prop_assert_eq!(above(site), above(grid.wrapped(site, C[i])));
+            }
+        }
+    }
+}
