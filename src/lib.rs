@@ -10,3 +10,7 @@ mod model;
 mod fields;
 mod machine;
 mod geometry;
+mod problem;
+mod solver;
+mod storage;
+mod reference;

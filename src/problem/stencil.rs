@@ -1,0 +1,155 @@
+//! Interpolates the flow to a point from the fluid sites around it, on a body's surface too.
+
+use std::cell::LazyCell;
+
+use crate::geometry::{Boundaries, Geometry, Resolver};
+use crate::grid::{Grid, Point, wrap};
+use crate::lattice::{C, Q};
+
+/// How far, in cells, a fit beside a wall looks for fluid.
+const REACH: f64 = 3.2;
+
+/// Sites and their weights. It is empty for a point deep inside a solid, where the flow is zero.
+#[derive(Clone, Debug, Default)]
+pub struct Stencil(pub Vec<([usize; 2], f64)>);
+
+/// A site, and its offset from the point.
+type Neighbour = ([usize; 2], Point);
+
+impl Stencil {
+    pub fn new(grid: Grid, geometry: &Geometry, point: Point) -> Stencil {
+        bicubic(grid, geometry, point).unwrap_or_else(|| {
+            let sites = connected_fluid(grid, geometry, point);
+            [6, 3, 1].into_iter().find_map(|terms| fit(&sites, terms)).unwrap_or_default()
+        })
+    }
+
+    /// For those who have no geometry: it is resolved near a few of the points at a time.
+    pub fn for_points(boundaries: &Boundaries, points: &[Point]) -> Vec<Stencil> {
+        const ROWS_AT_ONCE: i64 = 256;
+        const MARGIN: i64 = REACH as i64 + 3;
+        let grid = boundaries.grid;
+        let group = |index: &usize| (points[*index][1].floor() as i64).div_euclid(ROWS_AT_ONCE);
+        let mut order: Vec<usize> = (0..points.len()).collect();
+        order.sort_by_key(group);
+        let (resolver, mut stencils) =
+            (LazyCell::new(|| Resolver::new(boundaries)), vec![Stencil::default(); points.len()]);
+        for indices in order.chunk_by(|a, b| group(a) == group(b)) {
+            let first = group(&indices[0]) * ROWS_AT_ONCE - MARGIN;
+            let geometry = resolver.rows(|y| (wrap(y as i64 - first, grid.ny) as i64) < ROWS_AT_ONCE + 2 * MARGIN);
+            indices.iter().for_each(|index| stencils[*index] = Stencil::new(grid, &geometry, points[*index]));
+        }
+        stencils
+    }
+
+    pub fn apply<const N: usize>(&self, mut value: impl FnMut([usize; 2]) -> [f64; N]) -> [f64; N] {
+        self.0.iter().fold([0.0; N], |sum, (site, weight)| {
+            let value = value(*site);
+            std::array::from_fn(|k| sum[k] + weight * value[k])
+        })
+    }
+}
+
+/// The site `step` cells from the one below and left of `point`, unless it is beyond a side.
+fn site_near(grid: Grid, point: Point, step: [i64; 2]) -> Option<Neighbour> {
+    let index = [0, 1].map(|axis| (point[axis] - 0.5).floor() as i64 + step[axis]);
+    let site = [grid.resolve(0, index[0])?, grid.resolve(1, index[1])?];
+    Some((site, [0, 1].map(|axis| index[axis] as f64 + 0.5 - point[axis])))
+}
+
+fn block(from: i64, to: i64) -> impl Iterator<Item = [i64; 2]> {
+    (from..=to).flat_map(move |y| (from..=to).map(move |x| [x, y]))
+}
+
+/// Lagrange's cubic through 4 x 4 sites, if no wall passes between them.
+fn bicubic(grid: Grid, geometry: &Geometry, point: Point) -> Option<Stencil> {
+    let weighted = |step: [i64; 2]| {
+        let (site, offset) = site_near(grid, point, step)?;
+        let inner = step.iter().all(|k| (0..=1).contains(k));
+        if inner && geometry.rows[site[1]].flags_at(site[0]) != 0 {
+            return None;
+        }
+        let factor = |axis: usize| {
+            let others = (-1..=2).filter(|other| *other != step[axis]);
+            others.map(|other| 1.0 - offset[axis] / (step[axis] - other) as f64).product::<f64>()
+        };
+        Some((site, factor(0) * factor(1)))
+    };
+    block(-1, 2).map(weighted).collect::<Option<_>>().map(Stencil)
+}
+
+/// The fluid near `point` that open links join to the nearest fluid site, so none behind a thin wall.
+fn connected_fluid(grid: Grid, geometry: &Geometry, point: Point) -> Vec<Neighbour> {
+    let distance = |(_, offset): &Neighbour| offset[0].hypot(offset[1]);
+    let fluid = block(-1, 2).filter_map(|step| site_near(grid, point, step)).filter(|near| !geometry.is_solid(near.0));
+    let nearest = fluid.min_by(|a, b| distance(a).total_cmp(&distance(b)));
+    let mut found: Vec<Neighbour> = nearest.into_iter().filter(|near| distance(near) < 1.5).collect();
+    let mut visited = 0;
+    while let Some(&(site, offset)) = found.get(visited) {
+        visited += 1;
+        for i in (1..Q).filter(|i| geometry.is_open(site, *i)) {
+            let next = (grid.wrapped(site, C[i]), [0, 1].map(|axis| offset[axis] + f64::from(C[i][axis])));
+            let known = |other: &Neighbour| (0..2).all(|axis| (other.1[axis] - next.1[axis]).abs() < 0.5);
+            if distance(&next) < REACH && !found.iter().any(known) {
+                found.push(next);
+            }
+        }
+    }
+    found
+}
+
+/// The weights that give the value at the point of a weighted least-squares polynomial with that
+/// many `terms`, if the sites determine one well.
+fn fit(sites: &[Neighbour], terms: usize) -> Option<Stencil> {
+    let basis = |[x, y]: Point| [1.0, x, y, x * x, x * y, y * y];
+    let closeness = |[x, y]: Point| (1.0 - x.hypot(y) / REACH).powi(3);
+    // The normal equations, with the first unit vector as their last column.
+    let mut system = [[0.0; 7]; 6];
+    system[0][6] = 1.0;
+    for (_, offset) in sites {
+        let values = basis(*offset);
+        for (row, column) in (0..terms).flat_map(|row| (0..terms).map(move |column| (row, column))) {
+            system[row][column] += closeness(*offset) * values[row] * values[column];
+        }
+    }
+    for pivot in 0..terms {
+        let pivot_row = system[pivot];
+        if pivot_row[pivot] < 1e-8 {
+            return None;
+        }
+        for (_, row) in system.iter_mut().enumerate().take(terms).filter(|(row, _)| *row != pivot) {
+            let factor = row[pivot] / pivot_row[pivot];
+            row.iter_mut().zip(pivot_row).for_each(|(entry, above)| *entry -= factor * above);
+        }
+    }
+    let weight = |offset: Point| {
+        closeness(offset) * (0..terms).map(|k| basis(offset)[k] * system[k][6] / system[k][k]).sum::<f64>()
+    };
+    let stencil = Stencil(sites.iter().map(|(site, offset)| (*site, weight(*offset))).collect());
+    // A far extrapolation has large weights of both signs, which would amplify noise.
+    (stencil.0.iter().map(|(_, weight)| weight.abs()).sum::<f64>() < 12.0).then_some(stencil)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::expr::Expr;
+    use crate::geometry::shape::Shape;
+    use crate::geometry::{Part, SideKind, Span};
+    use crate::grid::centre;
+
+    #[test]
+    fn a_quadratic_is_exact_in_the_fluid_on_a_body_and_on_a_side() {
+        let grid = Grid { nx: 30, ny: 30, periodic: [false; 2] };
+        let sides = [(); 4].map(|()| vec![Span::new(SideKind::Wall, 30.0, [Expr::ZERO; 2], Expr::ZERO)]);
+        let shape = Shape::Circle { centre: [15.0, 15.0], radius: 6.0 };
+        let parts = vec![Part { body: 0, entry: 0, shape, invert: false, angular_velocity: 0.0 }];
+        let geometry = Geometry::resolve(&Boundaries { grid, sides, bodies: vec!["body".into()], parts });
+        let quadratic = |[x, y]: Point| 1.0 + 0.3 * x - 0.02 * x * y + 0.01 * y * y;
+        let value = |point: Point| Stencil::new(grid, &geometry, point).apply(|site| [quadratic(centre(site))])[0];
+        for point in [[4.3, 5.9], [9.0, 15.0], [19.3, 19.2], [0.0, 12.0], [29.9, 3.0]] {
+            assert!((value(point) - quadratic(point)).abs() < 1e-9, "at {point:?}");
+        }
+        assert_eq!(value([15.0, 15.0]), 0.0);
+    }
+}

@@ -1,0 +1,73 @@
+//! What every back end does: advance, report, and hand over its state.
+
+mod reading;
+mod settings;
+
+use std::ops::Range;
+
+pub use reading::{Reading, SiteSums};
+pub use settings::{Backend, Execution, Kernel, Layout, MAX_DEPTH, Precision, Settings};
+
+use crate::error::Result;
+use crate::fields::{BlockSums, Fields};
+use crate::grid::Grid;
+use crate::lattice::Populations;
+use crate::problem::Problem;
+
+pub type Preview = Box<dyn FnOnce() -> Result<Fields> + Send>;
+
+/// The state is the populations just after the collision of the current step, less their weights.
+pub trait Solver: Send {
+    fn execution(&self) -> Execution;
+
+    /// May return before the work is done. Later calls see its result.
+    fn advance(&mut self, steps: u64) -> Result<()>;
+
+    /// Waits for the work that `advance` has queued.
+    fn finish(&mut self) -> Result<()> {
+        Ok(())
+    }
+
+    /// Starts a reading of the current step.
+    fn request_reading(&mut self) -> Result<()>;
+
+    /// The readings that are ready, oldest first; with `wait`, all that were requested.
+    fn readings(&mut self, wait: bool) -> Result<Vec<Reading>>;
+
+    fn fields(&mut self, rows: Range<usize>) -> Result<Fields>;
+
+    /// The fields averaged over square blocks of `side` sites. The work may be left to the thread that asks for them.
+    fn preview(&mut self, grid: Grid, side: usize) -> Result<Preview> {
+        let mut blocks = BlockSums::new(grid, side);
+        for rows in transfer_bands(grid.nx, 0..grid.ny) {
+            blocks.add_rows(rows.start, &self.fields(rows)?);
+        }
+        Ok(Box::new(move || Ok(blocks.means())))
+    }
+
+    /// The state of whole rows, row after row. Solid sites hold zeros.
+    fn read_rows(&mut self, rows: Range<usize>) -> Result<Vec<Populations>>;
+
+    fn write_rows(&mut self, first_row: usize, sites: &[Populations]) -> Result<()>;
+
+    /// Declares that what was written is the state at `step`. It comes before any other use.
+    fn start_at(&mut self, step: u64) -> Result<()>;
+}
+
+/// Bands of rows that are small enough to pass through memory as `Populations`.
+pub fn transfer_bands(nx: usize, rows: Range<usize>) -> impl Iterator<Item = Range<usize>> {
+    let height = ((1 << 21) / nx).max(1);
+    rows.clone().step_by(height).map(move |first| first..(first + height).min(rows.end))
+}
+
+/// Gives a new solver the problem's state at step 0.
+pub fn initialise(solver: &mut dyn Solver, problem: &Problem) -> Result<()> {
+    if !problem.starts_at_rest() {
+        let mut sites = Vec::new();
+        for rows in transfer_bands(problem.grid().nx, 0..problem.grid().ny) {
+            problem.initial_rows(rows.clone(), &mut sites);
+            solver.write_rows(rows.start, &sites)?;
+        }
+    }
+    solver.start_at(0)
+}
