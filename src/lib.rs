@@ -14,3 +14,4 @@ mod problem;
 mod solver;
 mod storage;
 mod reference;
+mod cpu;

@@ -1,0 +1,96 @@
+//! One number or a vector of them, so that the CPU's physics is written once.
+
+use std::marker::PhantomData;
+use std::ops::{Add, Div, Mul, Sub};
+
+use fearless_simd::prelude::*;
+
+use crate::storage::Real;
+
+// Everything here is `inline(always)`, so that it is compiled with the instruction set that
+// `dispatch!` chose for its caller.
+pub trait Lanes: Copy + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self> + Div<Output = Self> {
+    /// `value` in every lane.
+    fn like(self, value: f64) -> Self;
+    /// `self * factor + term`
+    fn fma(self, factor: Self, term: Self) -> Self;
+    fn root(self) -> Self;
+}
+
+impl Lanes for f64 {
+    #[inline(always)]
+    fn like(self, value: f64) -> f64 {
+        value
+    }
+
+    #[inline(always)]
+    fn fma(self, factor: f64, term: f64) -> f64 {
+        self * factor + term
+    }
+
+    #[inline(always)]
+    fn root(self) -> f64 {
+        self.sqrt()
+    }
+}
+
+/// The widest vector of `R` that the instruction set `S` has.
+#[derive(Clone, Copy)]
+pub struct Wide<S: Simd, R: Real>(R::Native<S>, PhantomData<S>);
+
+impl<S: Simd, R: Real> Wide<S, R> {
+    pub const LEN: usize = R::Native::<S>::LEN;
+
+    #[inline(always)]
+    pub fn splat(simd: S, value: f64) -> Self {
+        Wide(R::Native::<S>::splat(simd, R::of(value)), PhantomData)
+    }
+
+    #[inline(always)]
+    pub fn load(simd: S, from: &[R], at: usize) -> Self {
+        Wide(R::Native::<S>::from_slice(simd, &from[at..at + Self::LEN]), PhantomData)
+    }
+
+    #[inline(always)]
+    pub fn store(self, to: &mut [R], at: usize) {
+        self.0.store_slice(&mut to[at..at + Self::LEN]);
+    }
+
+    /// `other` in the lanes whose bit is set in `bits`.
+    #[inline(always)]
+    pub fn replaced(self, simd: S, bits: u16, other: Self) -> Self {
+        let mask = <R::Native<S> as SimdBase<S>>::Mask::from_bitmask(simd, u64::from(bits));
+        Wide(mask.select(other.0, self.0), PhantomData)
+    }
+}
+
+macro_rules! operators {
+    ($($name:ident $method:ident),+) => {$(
+        impl<S: Simd, R: Real> $name for Wide<S, R> {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $method(self, other: Self) -> Self {
+                Wide(self.0.$method(other.0), PhantomData)
+            }
+        }
+    )+};
+}
+operators!(Add add, Sub sub, Mul mul, Div div);
+
+impl<S: Simd, R: Real> Lanes for Wide<S, R> {
+    #[inline(always)]
+    fn like(self, value: f64) -> Self {
+        Wide::splat(self.0.token(), value)
+    }
+
+    #[inline(always)]
+    fn fma(self, factor: Self, term: Self) -> Self {
+        Wide(self.0.mul_add(factor.0, term.0), PhantomData)
+    }
+
+    #[inline(always)]
+    fn root(self) -> Self {
+        Wide(self.0.sqrt(), PhantomData)
+    }
+}

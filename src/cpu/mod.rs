@@ -1,0 +1,212 @@
+//! The CPU back end: vectors, threads, and several steps a pass with the rows in cache.
+
+mod collide;
+mod lanes;
+mod monitor;
+mod panel;
+mod pass;
+mod rules;
+
+use std::ops::Range;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use fearless_simd::Level;
+use rayon::prelude::*;
+
+use crate::error::{Error, Result};
+use crate::fields::Fields;
+use crate::lattice::{Populations, Q};
+use crate::model::Constants;
+use crate::problem::Problem;
+use crate::solver::{Backend, Execution, Precision, Reading, Settings, Solver};
+use crate::storage::{Real, Stored};
+use monitor::RowMoments;
+use panel::{MAX_WIDTH, Panel, State};
+use pass::{ForcePlanes, Pass, Scratch};
+
+/// Below this many sites, a thread's share of a pass is shorter than waking it.
+const MIN_TASK_SITES: usize = 4096;
+
+pub fn solver(problem: Arc<Problem>, settings: &Settings) -> Result<Box<dyn Solver>> {
+    Ok(match settings.precision {
+        Precision::F16 => Box::new(Cpu::<half::f16>::new(problem, settings)?),
+        Precision::F32 => Box::new(Cpu::<f32>::new(problem, settings)?),
+        Precision::F64 => Box::new(Cpu::<f64>::new(problem, settings)?),
+    })
+}
+
+struct Cpu<T: Stored> {
+    problem: Arc<Problem>,
+    settings: Settings,
+    constants: Constants,
+    level: Level,
+    pool: Arc<rayon::ThreadPool>,
+    /// One for each thread.
+    scratch: Vec<Mutex<Scratch<T::Real>>>,
+    depth: usize,
+    band_rows: usize,
+    panels: Vec<Panel>,
+    state: State<T>,
+    spare: State<T>,
+    force_planes: ForcePlanes<T::Real>,
+    step: u64,
+    readings: Vec<Reading>,
+}
+
+/// The rows of a task, such that the tasks share out evenly among the threads.
+fn band_rows(nx: usize, ny: usize, panels: usize, threads: usize) -> usize {
+    let threads = threads.min(nx * ny / MIN_TASK_SITES).max(1);
+    let even = |bands: &usize| (panels * bands).is_multiple_of(threads) || panels * bands >= 8 * threads;
+    let bands = (1..=threads).find(even).unwrap_or(threads);
+    ny.div_ceil(bands * (ny / bands / 512).max(1))
+}
+
+impl<T: Stored> Cpu<T> {
+    fn new(problem: Arc<Problem>, settings: &Settings) -> Result<Cpu<T>> {
+        let grid = problem.grid();
+        let threads = settings.threads.unwrap_or_else(crate::machine::cores);
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().map_err(|cause| {
+            Error::machine(format!("cannot start {threads} threads: {cause}")).help("ask for fewer with --threads")
+        })?;
+        let max_width = (MAX_WIDTH * 4 / size_of::<T::Real>()).next_multiple_of(panel::CHUNK);
+        let rows_for = |panels: usize| band_rows(grid.nx, grid.ny, panels, threads);
+        // Deeper passes save memory traffic, but recompute more rows at the ends of each band.
+        let room = rows_for(grid.nx.div_ceil(max_width)).min(grid.nx);
+        let suited = [8, 6, 4, 3].into_iter().find(|depth| 8 * depth <= room).unwrap_or(2);
+        let depth = settings.steps_per_pass.unwrap_or(if problem.forcing.is_entangled() { 2 } else { suited });
+        let panels = Panel::split(&problem.geometry, grid.nx, depth, max_width);
+        Ok(Cpu {
+            constants: problem.model.constants(settings.precision != Precision::F64),
+            settings: settings.clone(),
+            level: Level::new(),
+            pool: Arc::new(pool),
+            scratch: (0..threads).map(|_| Mutex::new(Scratch::new(depth))).collect(),
+            depth,
+            band_rows: rows_for(panels.len()),
+            state: State::new(&panels, settings.layout),
+            spare: State::new(&panels, settings.layout),
+            force_planes: vec![bytemuck::zeroed_vec(2 * grid.sites()); problem.forcing.plane_count(depth)],
+            panels,
+            problem,
+            step: 0,
+            readings: Vec::new(),
+        })
+    }
+
+    fn refresh_force(&mut self, step: u64, starting: bool) {
+        let (forcing, nx) = (&self.problem.forcing, self.problem.grid().nx);
+        for plane in forcing.stale_planes(step, self.force_planes.len(), starting) {
+            self.force_planes[plane].par_chunks_mut(2 * nx).enumerate().for_each(|(y, row)| {
+                let values = forcing.plane_row(plane, step, nx, y).concat();
+                row.iter_mut().zip(values).for_each(|(to, value)| *to = Real::of(value));
+            });
+        }
+    }
+
+    fn pass(&mut self, steps: u64) {
+        let steps = self.step + 1..=self.step + steps;
+        steps.clone().for_each(|step| self.refresh_force(step, false));
+        let signals: Vec<Vec<f64>> = steps.map(|step| self.problem.signals(step, self.force_planes.len())).collect();
+        let pass = Pass {
+            problem: &self.problem,
+            constants: &self.constants,
+            level: self.level,
+            layout: self.settings.layout,
+            source: &self.state,
+            force_planes: &self.force_planes,
+            signals: &signals,
+        };
+        let mut tasks: Vec<(&Panel, usize, &mut [T])> = Vec::new();
+        for (panel, stored) in self.panels.iter().zip(&mut self.spare.panels) {
+            let bands = stored.chunks_mut(self.band_rows * panel.columns.len() * Q);
+            tasks.extend(bands.enumerate().map(|(index, band)| (panel, index * self.band_rows, band)));
+        }
+        tasks.into_par_iter().with_max_len(1).for_each(|(panel, first_row, band)| {
+            let scratch = &self.scratch[rayon::current_thread_index().unwrap_or(0)];
+            pass.run(panel, first_row, band, &mut scratch.lock().unwrap_or_else(PoisonError::into_inner));
+        });
+        std::mem::swap(&mut self.state, &mut self.spare);
+        self.step += signals.len() as u64;
+    }
+}
+
+impl<T: Stored> Solver for Cpu<T> {
+    fn execution(&self) -> Execution {
+        let level = format!("{:?}", self.level).to_lowercase();
+        let stored = 2 * Q * size_of::<T>() + 2 * size_of::<T::Real>() * self.force_planes.len();
+        Execution {
+            backend: Backend::Cpu,
+            device: crate::machine::cpu_name(),
+            layout: self.settings.layout,
+            precision: self.settings.precision,
+            kernel: level.split('(').next().unwrap_or_default().replace("fallback", "scalar"),
+            steps_per_pass: self.depth,
+            workgroup_size: None,
+            threads: Some(self.scratch.len()),
+            ranks: 1,
+            slabs: 1,
+            memory_bytes: (stored * self.problem.grid().sites()) as u64,
+            tuning_seconds: 0.0,
+        }
+    }
+
+    fn advance(&mut self, steps: u64) -> Result<()> {
+        let end = self.step + steps;
+        Arc::clone(&self.pool).install(|| {
+            while self.step < end {
+                self.pass((end - self.step).min(self.depth as u64));
+            }
+        });
+        Ok(())
+    }
+
+    fn request_reading(&mut self) -> Result<()> {
+        let reading = self.pool.install(|| self.reading());
+        self.readings.push(reading);
+        Ok(())
+    }
+
+    fn readings(&mut self, _wait: bool) -> Result<Vec<Reading>> {
+        Ok(std::mem::take(&mut self.readings))
+    }
+
+    fn fields(&mut self, rows: Range<usize>) -> Result<Fields> {
+        let grid = self.problem.grid();
+        let signals = self.problem.signals(self.step, self.force_planes.len());
+        let row = |y: usize| {
+            let mut moments = RowMoments::new(grid.nx);
+            self.row_moments(y, &signals, &mut moments);
+            (0..grid.nx).map(|x| moments.at(x)).collect()
+        };
+        Ok(self.pool.install(|| self.problem.fields(rows, row)))
+    }
+
+    fn read_rows(&mut self, rows: Range<usize>) -> Result<Vec<Populations>> {
+        let nx = self.problem.grid().nx;
+        let site = |index: usize| {
+            let site = [index % nx, index / nx];
+            if self.problem.geometry.is_solid(site) {
+                [0.0; Q]
+            } else {
+                std::array::from_fn(|i| self.state.get(site, i))
+            }
+        };
+        Ok(self.pool.install(|| (rows.start * nx..rows.end * nx).into_par_iter().map(site).collect()))
+    }
+
+    fn write_rows(&mut self, first_row: usize, sites: &[Populations]) -> Result<()> {
+        let (nx, layout) = (self.problem.grid().nx, self.settings.layout);
+        for (panel, stored) in self.panels.iter().zip(&mut self.state.panels) {
+            let width = panel.columns.len();
+            let rows = stored[first_row * width * Q..].par_chunks_mut(width * Q).zip(sites.par_chunks(nx));
+            self.pool.install(|| rows.for_each(|(row, given)| layout.pack(&given[panel.columns.clone()], row)));
+        }
+        Ok(())
+    }
+
+    fn start_at(&mut self, step: u64) -> Result<()> {
+        self.step = step;
+        Arc::clone(&self.pool).install(|| self.refresh_force(step, true));
+        Ok(())
+    }
+}
