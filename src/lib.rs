@@ -15,3 +15,4 @@ mod solver;
 mod storage;
 mod reference;
 mod cpu;
+mod gpu;

@@ -1,0 +1,42 @@
+// For kernels that read each site's neighbours straight from the slab.
+
+alias Word = Stored;
+alias Place = vec2u;
+
+fn site_index(place: Place) -> u32 {
+    return place.y * PITCH + place.x;
+}
+
+fn place_of(site: u32) -> Place {
+    return Place(site % PITCH, site / PITCH);
+}
+
+// The slab is a torus. At a side that is not periodic, the links that wrap are blocked.
+fn wrap(at: u32, by: i32, count: u32) -> u32 {
+    if by < 0 {
+        return select(at, count, at == 0u) - 1u;
+    }
+    if by > 0 {
+        return select(at + 1u, 0u, at + 1u == count);
+    }
+    return at;
+}
+
+fn previous(place: Place, offset: vec2i, i: u32) -> Real {
+    let neighbour = Place(wrap(place.x, offset.x, NX), wrap(place.y, offset.y, ROWS));
+    return unpack(source[address(site_index(neighbour), i)]);
+}
+
+fn populations_at(site: u32) -> Populations {
+    var f: Populations;
+    for (var i = 0u; i < 9u; i++) { // unrolled
+        f[i] = unpack(source[address(site, i)]);
+    }
+    return f;
+}
+
+// Excess density, ux and uy.
+fn moments_at(site: u32) -> vec3<Real> {
+    let f = populations_at(site);
+    return vec3(excess_density(f), velocity_after_collision(f, acceleration_at(site, 0u)));
+}

@@ -1,0 +1,112 @@
+// DEPTH time steps on strips of plain fluid, or of fluid and bounce-back walls if FLAGGED.
+//
+// A subgroup takes a rectangle and marches up it a row at a time, two sites to a lane. Every time
+// level keeps its last two rows in registers, so a row that is loaded at the first level leaves
+// from the last without touching memory in between. Neighbours in x come from shuffles.
+
+alias Word = vec2<Stored>;
+alias Output = Word;
+alias Pair = vec2<Real>;
+
+const PAIRS = (NX + 1u) / 2u;
+// Each step spoils one more site at either edge of the strip.
+const HALO_LANES = (DEPTH + 1u) / 2u;
+
+struct Row {
+    f: array<Pair, 9>,
+    // The blocked links of the left site, and above them those of the right one.
+    blocked: u32,
+}
+
+fn load_row(site: u32) -> Row {
+    var row: Row;
+    row.blocked = (flags_at(site) & 255u) | (flags_at(site + 1u) << 8u);
+    for (var i = 0u; i < 9u; i++) { // unrolled
+        let stored = source[i * (PLANE / 2u) + site / 2u];
+        row.f[i] = Pair(unpack(stored.x), unpack(stored.y));
+    }
+    return row;
+}
+
+fn shift(value: Pair, by: i32) -> Pair {
+    if by > 0 {
+        return Pair(subgroupShuffleUp(value.y, 1u), value.x);
+    }
+    if by < 0 {
+        return Pair(value.y, subgroupShuffleDown(value.x, 1u));
+    }
+    return value;
+}
+
+// The row `here` one step later. `site` is its left site.
+fn advance(below: Row, here: Row, above: Row, site: u32, level: u32) -> Row {
+    var left: Populations;
+    var right: Populations;
+    left[0] = here.f[0].x;
+    right[0] = here.f[0].y;
+    for (var i = 1u; i < 9u; i++) { // unrolled
+        let pulled = shift(select(select(here.f[i], below.f[i], C[i].y > 0), above.f[i], C[i].y < 0), C[i].x);
+        left[i] = select(pulled.x, here.f[OPPOSITE[i]].x, FLAGGED && is_blocked(here.blocked, i));
+        right[i] = select(pulled.y, here.f[OPPOSITE[i]].y, FLAGGED && is_blocked(here.blocked, i + 8u));
+    }
+    left = collide(left, acceleration_at(site, level));
+    right = collide(right, acceleration_at(site + 1u, level));
+    var row: Row;
+    row.blocked = here.blocked;
+    for (var i = 0u; i < 9u; i++) { // unrolled
+        row.f[i] = Pair(left[i], right[i]);
+    }
+    return row;
+}
+
+// `x` is the lane's left column, and `owned` says whether its results are to be kept.
+fn march(x: u32, owned: bool, first_row: u32, rows: u32) {
+    // A pass that is cut short has its own pipeline, so that the usual one has no branches.
+    let steps = select(DEPTH, argument(), PARTIAL);
+    var y = (first_row + steps * (ROWS - 1u)) % ROWS;
+    var below: array<Row, DEPTH>;
+    var here: array<Row, DEPTH>;
+    var fetched = load_row(y * PITCH + x);
+    for (var loaded = 0u; loaded < rows + 2u * steps; loaded++) {
+        var row = fetched;
+        y = select(y + 1u, 0u, y + 1u == ROWS);
+        fetched = load_row(y * PITCH + x);
+        for (var level = 0u; level < DEPTH; level++) { // unrolled
+            if level < steps {
+                let site = (y + (level + 2u) * (ROWS - 1u)) % ROWS * PITCH + x;
+                let advanced = advance(below[level], here[level], row, site, level);
+                below[level] = here[level];
+                here[level] = row;
+                row = advanced;
+            }
+        }
+        if owned && loaded >= 2u * steps {
+            let pair = ((first_row + loaded - 2u * steps) * PITCH + x) / 2u;
+            for (var i = 0u; i < 9u; i++) { // unrolled
+                destination[i * (PLANE / 2u) + pair] = Word(pack(row.f[i].x), pack(row.f[i].y));
+            }
+        }
+    }
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn main(
+    @builtin(workgroup_id) group: vec3u,
+    @builtin(num_workgroups) groups: vec3u,
+    @builtin(subgroup_id) subgroup: u32,
+    @builtin(num_subgroups) subgroups: u32,
+    @builtin(subgroup_invocation_id) lane: u32,
+    @builtin(subgroup_size) lanes: u32,
+) {
+    // Both loops run once when subgroups have the size that the work was planned for. With any
+    // other size they still cover it.
+    let first_item = group_index(group, groups) * ITEMS_PER_GROUP;
+    for (var item = first_item + subgroup; item < min(first_item + ITEMS_PER_GROUP, work[0]); item += subgroups) {
+        let rectangle = work_item(item);
+        let end = (rectangle.x + rectangle.z + 1u) / 2u;
+        for (var start = rectangle.x / 2u; start < end; start += lanes - 2u * HALO_LANES) {
+            let owned = lane >= HALO_LANES && lane < lanes - HALO_LANES && start + lane < end + HALO_LANES;
+            march(2u * ((start + lane + HALO_LANES * (PAIRS - 1u)) % PAIRS), owned, rectangle.y, rectangle.w);
+        }
+    }
+}

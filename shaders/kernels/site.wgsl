@@ -1,0 +1,22 @@
+// One thread a site and one time step a pass: pull, collide, store.
+
+alias Output = Stored;
+
+@compute @workgroup_size(WORKGROUP)
+fn main(
+    @builtin(workgroup_id) group: vec3u,
+    @builtin(num_workgroups) groups: vec3u,
+    @builtin(local_invocation_index) thread: u32,
+) {
+    let site = HALO * PITCH + group_index(group, groups) * WORKGROUP + thread;
+    let place = place_of(site);
+    if place.x >= NX || place.y >= HALO + model.owned_rows {
+        return;
+    }
+    let acceleration = acceleration_at(site, 0u);
+    let arrived = gather(place, unpack(source[address(site, 0u)]), flags_at(site), 0u, acceleration);
+    let f = collide(arrived, acceleration);
+    for (var i = 0u; i < 9u; i++) { // unrolled
+        destination[address(site, i)] = pack(f[i]);
+    }
+}

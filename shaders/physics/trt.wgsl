@@ -1,0 +1,29 @@
+// Two relaxation times, and BGK when they are equal.
+
+// `gains` multiply 1, `square` and `flux` in this pair's share of the equilibrium.
+fn relax_pair(forward: Real, backward: Real, rates: Rates, gains: vec3<Real>, square: Real, flux: Real) -> Vector {
+    let even = fma(forward + backward, rates.even_keep, fma(square, gains.y, gains.x));
+    let odd = fma(forward - backward, rates.odd_keep, flux * gains.z);
+    return Vector(even + odd, even - odd);
+}
+
+fn relax(f: Populations, flow: Flow, rates: Rates) -> Populations {
+    var even = flow.j;
+    var odd = flow.j;
+    if FORCED {
+        // Guo's term has the form of the equilibrium, so it enters as a shift of the momentum.
+        even += ((2.0 / 9.0) / rates.even_gain - 1.0) * flow.force;
+        odd += ((1.0 / 3.0) / rates.odd_gain - 0.5) * flow.force;
+    }
+    let u = flow.u;
+    let squares = u * even;
+    let isotropic = fma(squares.x + squares.y, Real(-1.5), flow.excess) * rates.even_gain;
+    let axial = vec3(isotropic, 4.5 * rates.even_gain, rates.odd_gain);
+    let diagonal = 0.25 * axial;
+    let x = relax_pair(f[1], f[2], rates, axial, squares.x, odd.x);
+    let y = relax_pair(f[3], f[4], rates, axial, squares.y, odd.y);
+    let rising = relax_pair(f[5], f[6], rates, diagonal, (u.x + u.y) * (even.x + even.y), odd.x + odd.y);
+    let falling = relax_pair(f[7], f[8], rates, diagonal, (u.x - u.y) * (even.x - even.y), odd.x - odd.y);
+    let rest = fma(f[0], 2.0 * rates.even_keep, 4.0 * isotropic);
+    return Populations(rest, x[0], x[1], y[0], y[1], rising[0], rising[1], falling[0], falling[1]);
+}

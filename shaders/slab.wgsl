@@ -1,0 +1,82 @@
+// What every kernel knows about its slab: ROWS rows of NX sites, PITCH apart, with HALO rows at each end.
+//
+// The kernel supplies `Word` and `Output`, the elements of the buffers that it reads and writes.
+
+const PLANE = PITCH * ROWS;
+
+// A site's flags: eight bits of blocked links, one for solid, then one more than its first link.
+const SOLID = 1u << 8u;
+const LINK_SHIFT = 9u;
+
+struct Model {
+    even_keep: Real,
+    even_gain: Real,
+    odd_keep: Real,
+    odd_gain: Real,
+    tau: Real,
+    eddy: Real,
+    pressure_shear: Real,
+    outlet_speed: Real,
+    // The grid's rows that this slab owns.
+    first_row: u32,
+    owned_rows: u32,
+}
+
+struct Link {
+    code: u32,
+    signal: u32,
+    weight: Real,
+    constant: Real,
+    scale: Real,
+}
+
+@group(0) @binding(0) var<uniform> model: Model;
+@group(0) @binding(1) var<storage, read> source: array<Word>;
+@group(0) @binding(2) var<storage, read_write> destination: array<Output>;
+@group(0) @binding(3) var<storage, read> flags: array<u32>;
+@group(0) @binding(4) var<storage, read> links: array<Link>;
+// The dispatch's argument, then SIGNALS numbers for each of its steps.
+@group(0) @binding(5) var<storage, read> schedule: array<Real>;
+@group(0) @binding(6) var<storage, read> force_planes: array<Vector>;
+@group(0) @binding(7) var<storage, read> work: array<u32>;
+
+fn argument() -> u32 {
+    return u32(schedule[0]);
+}
+
+fn signal(level: u32, index: u32) -> Real {
+    return schedule[1u + level * SIGNALS + index];
+}
+
+// The list of work starts with its length. Each item is four words.
+fn work_item(index: u32) -> vec4u {
+    let at = 4u * index + 1u;
+    return vec4u(work[at], work[at + 1u], work[at + 2u], work[at + 3u]);
+}
+
+// A dispatch has at most 65,535 workgroups a dimension, so a long one is folded into two.
+fn group_index(group: vec3u, groups: vec3u) -> u32 {
+    return group.y * groups.x + group.x;
+}
+
+fn flags_at(site: u32) -> u32 {
+    if FLAGGED {
+        return flags[site];
+    }
+    return 0u;
+}
+
+fn is_blocked(site_flags: u32, i: u32) -> bool {
+    return (site_flags & (1u << (i - 1u))) != 0u;
+}
+
+fn acceleration_at(site: u32, level: u32) -> Vector {
+    if !FORCED {
+        return Vector();
+    }
+    var sum = Vector(signal(level, FORCE_SIGNAL), signal(level, FORCE_SIGNAL + 1u));
+    for (var plane = 0u; plane < FORCE_PLANES; plane++) { // unrolled
+        sum += signal(level, FORCE_SIGNAL + 2u + plane) * force_planes[plane * PLANE + site];
+    }
+    return sum;
+}

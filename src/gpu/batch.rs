@@ -1,0 +1,71 @@
+//! Gathers commands into submissions that are long enough to be cheap and short enough not to
+//! trip a display driver's watchdog.
+
+use std::collections::VecDeque;
+
+use super::slabs::Slabs;
+use super::tables::push_reals;
+use crate::error::Result;
+
+/// The host stays this many submissions ahead, so the GPU never waits for it.
+const MAX_IN_FLIGHT: usize = 3;
+
+pub struct Batch {
+    encoder: Option<wgpu::CommandEncoder>,
+    schedule: Vec<u8>,
+    updates: u64,
+    max_updates: u64,
+    in_flight: VecDeque<wgpu::SubmissionIndex>,
+}
+
+impl Batch {
+    pub fn new(slabs: &Slabs) -> Batch {
+        // Each is under a second on the slowest adapter of its kind.
+        let max_updates = match slabs.device.capabilities.kind {
+            "discrete" => 1 << 29,
+            "software" => 1 << 22,
+            _ => 1 << 26,
+        };
+        Batch { encoder: None, schedule: Vec::new(), updates: 0, max_updates, in_flight: VecDeque::new() }
+    }
+
+    pub fn encoder(&mut self, slabs: &Slabs) -> &mut wgpu::CommandEncoder {
+        self.encoder.get_or_insert_with(|| slabs.device.encoder())
+    }
+
+    pub fn is_full(&self, slabs: &Slabs) -> bool {
+        self.updates >= self.max_updates || self.schedule.len() as u64 >= slabs.schedule.size()
+    }
+
+    /// Adds a block to the schedule, which must not be full, and gives its offset.
+    pub fn schedule(&mut self, slabs: &Slabs, argument: u64, steps: std::ops::RangeInclusive<u64>) -> u32 {
+        let (offset, precision) = (self.schedule.len(), slabs.variant.precision);
+        push_reals(&mut self.schedule, precision, [argument as f64]);
+        for step in steps {
+            push_reals(&mut self.schedule, precision, slabs.problem.signals(step, slabs.variant.force_planes));
+            self.updates += slabs.problem.grid().sites() as u64;
+        }
+        self.schedule.resize(offset + slabs.block_bytes, 0);
+        offset as u32
+    }
+
+    pub fn submit_if_full(&mut self, slabs: &Slabs) -> Result<()> {
+        if self.is_full(slabs) { self.submit(slabs) } else { Ok(()) }
+    }
+
+    pub fn submit(&mut self, slabs: &Slabs) -> Result<()> {
+        let device = &slabs.device;
+        let Some(encoder) = self.encoder.take() else { return device.check() };
+        device.queue.write_buffer(&slabs.schedule, 0, &self.schedule);
+        self.schedule.clear();
+        self.updates = 0;
+        self.in_flight.extend(device.queue.submit([encoder.finish()]));
+        if self.in_flight.len() > MAX_IN_FLIGHT { device.wait(self.in_flight.pop_front()) } else { device.poll() }
+    }
+
+    /// Submits, and waits until everything has run.
+    pub fn finish(&mut self, slabs: &Slabs) -> Result<()> {
+        self.submit(slabs)?;
+        self.in_flight.drain(..).next_back().map_or(Ok(()), |last| slabs.device.wait(Some(last)))
+    }
+}

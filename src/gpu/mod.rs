@@ -1,0 +1,179 @@
+//! The GPU back end. Nothing outside this module names wgpu.
+
+mod adapter;
+mod batch;
+mod choice;
+mod copy;
+mod device;
+mod monitor;
+mod partition;
+mod plan;
+mod regions;
+mod sample;
+mod shader;
+mod slabs;
+mod tables;
+mod transfer;
+mod tune;
+
+use std::ops::Range;
+use std::sync::Arc;
+
+pub use adapter::{Adapter, Capabilities};
+pub use choice::check;
+pub use copy::Copier;
+
+use crate::error::Result;
+use crate::fields::Fields;
+use crate::grid::Grid;
+use crate::lattice::Populations;
+use crate::problem::Problem;
+use crate::solver::{Backend, Execution, Precision, Preview, Reading, Settings, Solver};
+use batch::Batch;
+use device::Device;
+use monitor::Monitor;
+use partition::Partition;
+use plan::Plan;
+use sample::Sampler;
+use shader::{Entry, Variant};
+use slabs::Slabs;
+
+pub struct Gpu {
+    slabs: Slabs,
+    batch: Batch,
+    plan: Plan,
+    monitor: Monitor,
+    sampler: Sampler,
+    /// Which of each slab's two buffers holds the state.
+    state: usize,
+    step: u64,
+    tuning_seconds: f64,
+}
+
+impl Gpu {
+    /// `steps` is about how long the run will be, which sets how much tuning it can afford.
+    pub fn new(adapter: &Adapter, problem: Arc<Problem>, settings: &Settings, steps: u64) -> Result<Gpu> {
+        let capabilities = &adapter.capabilities;
+        check(capabilities, settings)?;
+        let limit = settings.max_binding_bytes.unwrap_or(u64::MAX).min(capabilities.max_binding_bytes);
+        let mut candidates = choice::candidates(capabilities, settings, &problem);
+        // Where bindings are small, halos for the deepest passes would be most of each slab.
+        let shallowest = candidates.iter().map(|choice| choice.depth()).min().unwrap_or(1);
+        let suits = |depth: &usize| {
+            let partition = Partition::new(&problem, &Variant::new(&problem, settings, *depth), *depth, limit);
+            !problem.forcing.is_entangled() && partition.is_ok_and(|p| p.extent.rows >= 4 * p.extent.halo)
+        };
+        let depth = candidates.iter().map(|choice| choice.depth()).filter(suits).max().unwrap_or(shallowest);
+        candidates.retain(|choice| choice.depth() <= depth);
+
+        let variant = Variant::new(&problem, settings, depth);
+        let mut slabs = Slabs::new(Device::open(adapter)?, problem, variant, depth, limit)?;
+        slabs.pipelines(&[Entry::Sample, Entry::Monitor])?;
+        let (plan, tuning_seconds) = tune::tune(&mut slabs, &candidates, steps)?;
+        let (batch, monitor, sampler) = (Batch::new(&slabs), Monitor::new(&mut slabs)?, Sampler::new(&mut slabs)?);
+        Ok(Gpu { slabs, batch, plan, monitor, sampler, state: 0, step: 0, tuning_seconds })
+    }
+
+    /// Records passes towards step `end`, up to the first thing that must come between two of them.
+    fn record_passes(&mut self, end: u64) -> Result<()> {
+        let is_entangled = self.slabs.problem.forcing.is_entangled();
+        if is_entangled {
+            // The upload lands ahead of its whole submission, so what needs the old planes goes first.
+            self.batch.submit(&self.slabs)?;
+        }
+        let mut passes: Vec<(u64, u32)> = Vec::new();
+        while self.step < end && !self.batch.is_full(&self.slabs) {
+            let count = (end - self.step).min(self.plan.choice.depth() as u64);
+            let steps = self.step + 1..=self.step + count;
+            steps.clone().for_each(|step| self.slabs.refresh_force(step, false));
+            passes.push((count, self.batch.schedule(&self.slabs, count, steps)));
+            self.step += count;
+            if is_entangled || self.slabs.has_halos() {
+                break;
+            }
+        }
+        let encoder = self.batch.encoder(&self.slabs);
+        let mut pass = encoder.begin_compute_pass(&Default::default());
+        for (count, offset) in passes {
+            self.plan.record(&mut pass, self.state, count, offset);
+            self.state = 1 - self.state;
+        }
+        drop(pass);
+        self.slabs.exchange_halos(encoder, self.state);
+        self.batch.submit_if_full(&self.slabs)
+    }
+}
+
+impl Solver for Gpu {
+    fn execution(&self) -> Execution {
+        Execution {
+            backend: Backend::Gpu,
+            device: self.slabs.device.capabilities.name.clone(),
+            layout: self.slabs.variant.layout,
+            precision: self.slabs.variant.precision,
+            kernel: self.plan.choice.kernel().to_string(),
+            steps_per_pass: self.plan.choice.depth(),
+            workgroup_size: Some(self.plan.choice.workgroup()),
+            threads: None,
+            ranks: 1,
+            slabs: self.slabs.slabs.len(),
+            memory_bytes: self.slabs.memory_bytes(),
+            tuning_seconds: self.tuning_seconds,
+        }
+    }
+
+    fn advance(&mut self, steps: u64) -> Result<()> {
+        let end = self.step + steps;
+        while self.step < end {
+            self.record_passes(end)?;
+        }
+        Ok(())
+    }
+
+    fn finish(&mut self) -> Result<()> {
+        self.batch.finish(&self.slabs)
+    }
+
+    fn request_reading(&mut self) -> Result<()> {
+        self.monitor.request(&self.slabs, &mut self.batch, self.state, self.step)
+    }
+
+    fn readings(&mut self, wait: bool) -> Result<Vec<Reading>> {
+        if wait {
+            self.finish()?;
+        }
+        self.monitor.collect(&self.slabs, wait)
+    }
+
+    fn fields(&mut self, rows: Range<usize>) -> Result<Fields> {
+        self.download_fields(rows)
+    }
+
+    fn preview(&mut self, _grid: Grid, side: usize) -> Result<Preview> {
+        self.request_preview(side)
+    }
+
+    fn read_rows(&mut self, rows: Range<usize>) -> Result<Vec<Populations>> {
+        match self.slabs.variant.precision {
+            Precision::F16 => self.download_rows::<half::f16>(rows),
+            Precision::F32 => self.download_rows::<f32>(rows),
+            Precision::F64 => self.download_rows::<f64>(rows),
+        }
+    }
+
+    fn write_rows(&mut self, first_row: usize, sites: &[Populations]) -> Result<()> {
+        match self.slabs.variant.precision {
+            Precision::F16 => self.upload_rows::<half::f16>(first_row, sites),
+            Precision::F32 => self.upload_rows::<f32>(first_row, sites),
+            Precision::F64 => self.upload_rows::<f64>(first_row, sites),
+        }
+    }
+
+    fn start_at(&mut self, step: u64) -> Result<()> {
+        self.step = step;
+        self.sampler.forget();
+        self.slabs.refresh_force(step, true);
+        self.slabs.exchange_halos(self.batch.encoder(&self.slabs), self.state);
+        self.finish()
+    }
+}

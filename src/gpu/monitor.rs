@@ -1,0 +1,174 @@
+//! Readings, reduced on the GPU and read back without stalling it.
+
+use std::collections::{BTreeMap, VecDeque};
+
+use super::batch::Batch;
+use super::device::{Readback, dispatch};
+use super::shader::{Entry, HELPER_WORKGROUP};
+use super::slabs::{Bound, Slabs};
+use super::tables::{read_reals, work_words};
+use crate::error::Result;
+use crate::grid::centre;
+use crate::solver::{Reading, SiteSums};
+
+/// The numbers that each job gives.
+const RESULTS: usize = 9;
+/// Enough to fill a large card, and few enough to read back quickly.
+const SITE_JOBS: usize = 2048;
+const SURFACE_JOB_ENTRIES: usize = 1024;
+
+enum Purpose {
+    Sites,
+    Probe { probe: usize, weight: f64 },
+    Surface { frame: usize },
+}
+
+struct Job {
+    purpose: Purpose,
+    /// An index into the slab.
+    first_site: usize,
+    count: usize,
+    /// Of a surface.
+    entries: Vec<u32>,
+}
+
+struct SlabJobs {
+    jobs: Vec<Job>,
+    bound: Bound,
+    results: wgpu::Buffer,
+}
+
+pub struct Monitor {
+    pipeline: wgpu::ComputePipeline,
+    slabs: Vec<SlabJobs>,
+    /// With their steps.
+    pending: VecDeque<(u64, Readback)>,
+    idle: Vec<wgpu::Buffer>,
+}
+
+fn jobs(slabs: &Slabs, slab: usize) -> Vec<Job> {
+    let (problem, extent, owned) = (&slabs.problem, slabs.partition.extent, &slabs.partition.owned[slab]);
+    let index = |[x, y]: [usize; 2]| (y - owned.start + extent.halo) * extent.pitch + x;
+    let job =
+        |purpose: Purpose, first_site: usize, count: usize| Job { purpose, first_site, count, entries: Vec::new() };
+    let sites = index([0, owned.start])..index([0, owned.end]);
+    let length = (sites.len() / SITE_JOBS).max(1).next_multiple_of(4 * HELPER_WORKGROUP as usize);
+    let mut jobs: Vec<Job> =
+        sites.clone().step_by(length).map(|first| job(Purpose::Sites, first, length.min(sites.end - first))).collect();
+    for (probe, stencil) in problem.probes.iter().map(|probe| &probe.stencil).enumerate() {
+        let here = stencil.0.iter().filter(|(site, _)| owned.contains(&site[1]));
+        jobs.extend(here.map(|&(site, weight)| job(Purpose::Probe { probe, weight }, index(site), 1)));
+    }
+    let mut open_jobs: BTreeMap<u32, usize> = BTreeMap::new();
+    for (y, surface) in
+        owned.clone().flat_map(|y| problem.geometry.rows[y].surface.iter().map(move |surface| (y, surface)))
+    {
+        let site = index([surface.x as usize, y]);
+        let has_room =
+            |open: &&usize| jobs[**open].count < SURFACE_JOB_ENTRIES && site - jobs[**open].first_site < 1 << 24;
+        let open = open_jobs.get(&surface.frame).filter(has_room).copied().unwrap_or_else(|| {
+            open_jobs.insert(surface.frame, jobs.len());
+            jobs.push(job(Purpose::Surface { frame: surface.frame as usize }, site, 0));
+            jobs.len() - 1
+        });
+        let open = &mut jobs[open];
+        open.entries.push(((site - open.first_site) as u32) << 8 | u32::from(surface.links));
+        open.count += 1;
+    }
+    jobs
+}
+
+/// The jobs, followed by the entries that they point to.
+fn words(jobs: &mut [Job]) -> Vec<u32> {
+    let (start, mut entries) = (1 + 4 * jobs.len(), Vec::new());
+    let item = |job: &mut Job| {
+        let at = if job.entries.is_empty() { 0 } else { start + entries.len() };
+        entries.extend(std::mem::take(&mut job.entries));
+        [job.first_site, job.count, at, 0].map(|word| word as u32)
+    };
+    let items: Vec<[u32; 4]> = jobs.iter_mut().map(item).collect();
+    [work_words(&items), entries].concat()
+}
+
+impl Monitor {
+    pub fn new(slabs: &mut Slabs) -> Result<Monitor> {
+        let pipeline = slabs.pipelines(&[Entry::Monitor])?.remove(0);
+        let of_slab = |slab: usize| {
+            let mut jobs = jobs(slabs, slab);
+            let results = slabs.device.storage((jobs.len() * RESULTS * slabs.variant.precision.real_bytes()) as u64)?;
+            Ok(SlabJobs { bound: slabs.bind(slab, &words(&mut jobs), Some(&results))?, jobs, results })
+        };
+        let slabs = (0..slabs.slabs.len()).map(of_slab).collect::<Result<_>>()?;
+        Ok(Monitor { pipeline, slabs, pending: VecDeque::new(), idle: Vec::new() })
+    }
+
+    pub fn request(&mut self, slabs: &Slabs, batch: &mut Batch, state: usize, step: u64) -> Result<()> {
+        let size = self.slabs.iter().map(|slab| slab.results.size()).sum();
+        let staging = self.idle.pop().map_or_else(|| slabs.device.staging(size), Ok)?;
+        let offset = batch.schedule(slabs, 0, step..=step);
+        let encoder = batch.encoder(slabs);
+        let mut pass = encoder.begin_compute_pass(&Default::default());
+        pass.set_pipeline(&self.pipeline);
+        for slab in &self.slabs {
+            pass.set_bind_group(0, &slab.bound[state], &[offset]);
+            dispatch(&mut pass, slab.jobs.len());
+        }
+        drop(pass);
+        let mut at = 0;
+        for slab in &self.slabs {
+            encoder.copy_buffer_to_buffer(&slab.results, 0, &staging, at, slab.results.size());
+            at += slab.results.size();
+        }
+        self.pending.push_back((step, Readback::after(encoder, staging)));
+        batch.submit_if_full(slabs)
+    }
+
+    /// With `wait`, the requests must have been submitted.
+    pub fn collect(&mut self, slabs: &Slabs, wait: bool) -> Result<Vec<Reading>> {
+        let ready = self.pending.iter().take_while(|(_, readback)| wait || readback.is_ready()).count();
+        let mut readings = Vec::new();
+        for (step, readback) in self.pending.drain(..ready).collect::<Vec<_>>() {
+            readings.push(readback.read(&slabs.device, |bytes| self.reading(slabs, step, bytes))?);
+            self.idle.push(readback.buffer);
+        }
+        Ok(readings)
+    }
+
+    fn reading(&self, slabs: &Slabs, step: u64, mut bytes: &[u8]) -> Reading {
+        let (problem, extent) = (&slabs.problem, slabs.partition.extent);
+        let mut reading = Reading::new(step, problem.boundaries.bodies.len());
+        reading.probes = vec![[0.0; 3]; problem.probes.len()];
+        for (slab, owned) in self.slabs.iter().zip(&slabs.partition.owned) {
+            let (own, rest) = bytes.split_at(slab.results.size() as usize);
+            bytes = rest;
+            let site_at =
+                |index: usize| [index % extent.pitch, (index / extent.pitch + owned.start).saturating_sub(extent.halo)];
+            let results = read_reals(own, slabs.variant.precision);
+            for (job, &[a, b, c, energy, bad, bad_x, bad_y, peak, peak_offset]) in
+                slab.jobs.iter().zip(results.as_chunks().0)
+            {
+                match job.purpose {
+                    Purpose::Sites => reading.sums.add(&SiteSums {
+                        excess_mass: a,
+                        velocity: [b, c],
+                        energy,
+                        peak_speed_squared: peak,
+                        peak_site: site_at(job.first_site + peak_offset as usize),
+                        bad_sites: bad,
+                        bad_position_sum: [
+                            bad_x + 0.5 * bad,
+                            bad_y + (owned.start as f64 - extent.halo as f64 + 0.5) * bad,
+                        ],
+                    }),
+                    Purpose::Probe { probe, weight } => {
+                        reading.probes[probe].iter_mut().zip([a, b, c]).for_each(|(sum, value)| *sum += weight * value);
+                    }
+                    Purpose::Surface { frame } => {
+                        reading.add_load(problem.geometry.frames[frame], centre(site_at(job.first_site)), [a, b], c);
+                    }
+                }
+            }
+        }
+        reading
+    }
+}

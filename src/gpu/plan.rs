@@ -1,0 +1,103 @@
+//! The dispatches of one pass.
+
+use super::choice::{Choice, Tiling, strip_width};
+use super::device::dispatch;
+use super::regions::{Blocks, Content, Rectangle};
+use super::shader::Entry;
+use super::slabs::{Bound, Slabs};
+use super::tables::work_words;
+use crate::error::Result;
+
+/// One kernel's share of a pass.
+struct Stage {
+    full: wgpu::ComputePipeline,
+    /// For a pass of fewer steps than the depth.
+    partial: wgpu::ComputePipeline,
+    /// With the number of workgroups.
+    slabs: Vec<(Bound, usize)>,
+}
+
+pub struct Plan {
+    pub choice: Choice,
+    stages: Vec<Stage>,
+}
+
+/// A stage before it is compiled: its two kernels, and each slab's rectangles.
+struct Sketch {
+    entries: [Entry; 2],
+    work: Vec<Vec<Rectangle>>,
+}
+
+fn sketches(slabs: &Slabs, choice: Choice) -> Vec<Sketch> {
+    let blocks = |width: usize, tiling: Tiling| -> Vec<Blocks> {
+        let size = [width, tiling.side - 2 * tiling.depth];
+        slabs.partition.owned.iter().map(|rows| Blocks::new(&slabs.problem, rows.clone(), size, tiling.depth)).collect()
+    };
+    let tiles = |blocks: &[Blocks], Tiling { depth, workgroup, side }: Tiling, least: Content| Sketch {
+        entries: [Entry::Tile { workgroup, depth, side }; 2],
+        work: blocks.iter().map(|blocks| blocks.tiles(least)).collect(),
+    };
+    match choice {
+        Choice::Site { workgroup } => {
+            let whole = |rows: &std::ops::Range<usize>| vec![[0, 0, slabs.partition.extent.pitch, rows.len()]];
+            vec![Sketch {
+                entries: [Entry::Site { workgroup }; 2],
+                work: slabs.partition.owned.iter().map(whole).collect(),
+            }]
+        }
+        Choice::Tile(tiling) => vec![tiles(&blocks(tiling.side - 2 * tiling.depth, tiling), tiling, Content::Solid)],
+        Choice::March(marching, tiling) => {
+            let blocks = blocks(strip_width(marching.lanes, tiling.depth), tiling);
+            let most = if marching.walls { Content::Walls } else { Content::Fluid };
+            let entry = |partial: bool| Entry::March {
+                workgroup: marching.workgroup,
+                depth: tiling.depth,
+                items_per_group: marching.workgroup / marching.lanes,
+                walls: marching.walls,
+                partial,
+            };
+            let work = blocks.iter().map(|blocks| blocks.strips(most, marching.rows)).collect();
+            vec![Sketch { entries: [false, true].map(entry), work }, tiles(&blocks, tiling, most)]
+        }
+    }
+}
+
+fn workgroups(entry: Entry, work: &[Rectangle]) -> usize {
+    match entry {
+        Entry::Site { workgroup } => (work[0][2] * work[0][3]).div_ceil(workgroup as usize),
+        Entry::March { items_per_group, .. } => work.len().div_ceil(items_per_group as usize),
+        _ => work.len(),
+    }
+}
+
+impl Plan {
+    pub fn new(slabs: &mut Slabs, choice: Choice) -> Result<Plan> {
+        let mut sketches = sketches(slabs, choice);
+        sketches.retain(|sketch| sketch.work.iter().any(|work| !work.is_empty()));
+        let pipelines = slabs.pipelines(&sketches.iter().flat_map(|sketch| sketch.entries).collect::<Vec<_>>())?;
+        let halo = slabs.partition.extent.halo;
+        let mut stages = Vec::new();
+        for (sketch, pipelines) in sketches.iter().zip(pipelines.chunks(2)) {
+            let bind = |(slab, work): (usize, &Vec<Rectangle>)| {
+                let items: Vec<[u32; 4]> =
+                    work.iter().map(|&[x, y, width, height]| [x, y + halo, width, height].map(|n| n as u32)).collect();
+                Ok((slabs.bind(slab, &work_words(&items), None)?, workgroups(sketch.entries[0], work)))
+            };
+            let bound =
+                sketch.work.iter().enumerate().filter(|(_, work)| !work.is_empty()).map(bind).collect::<Result<_>>()?;
+            stages.push(Stage { full: pipelines[0].clone(), partial: pipelines[1].clone(), slabs: bound });
+        }
+        Ok(Plan { choice, stages })
+    }
+
+    /// Records `steps` steps from the buffers `state` to the spare ones, with the schedule's block at `offset`.
+    pub fn record(&self, pass: &mut wgpu::ComputePass<'_>, state: usize, steps: u64, offset: u32) {
+        for stage in &self.stages {
+            pass.set_pipeline(if steps == self.choice.depth() as u64 { &stage.full } else { &stage.partial });
+            for (bound, count) in &stage.slabs {
+                pass.set_bind_group(0, &bound[state], &[offset]);
+                dispatch(pass, *count);
+            }
+        }
+    }
+}

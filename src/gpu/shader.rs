@@ -1,0 +1,208 @@
+//! Assembles a kernel's text: constants for the sizes, then the files that choose its algorithms.
+
+use crate::geometry::Rule;
+use crate::model::Collision;
+use crate::problem::Problem;
+use crate::solver::{Layout, MAX_DEPTH, Precision, Settings};
+
+macro_rules! wgsl {
+    ($name:literal) => {
+        include_str!(concat!("../../shaders/", $name, ".wgsl"))
+    };
+}
+
+pub const COPY: &str = wgsl!("kernels/copy");
+
+/// The workgroup size of the monitor and sample kernels.
+pub const HELPER_WORKGROUP: u32 = 128;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Entry {
+    Site { workgroup: u32 },
+    Tile { workgroup: u32, depth: usize, side: usize },
+    March { workgroup: u32, depth: usize, items_per_group: u32, walls: bool, partial: bool },
+    Monitor,
+    Sample,
+}
+
+/// What all the kernels of one solver have in common.
+#[derive(Clone, Copy, Debug)]
+pub struct Variant {
+    pub precision: Precision,
+    pub layout: Layout,
+    pub collision: Collision,
+    pub compressible: bool,
+    pub eddies: bool,
+    pub forced: bool,
+    pub flagged: bool,
+    pub ruled: bool,
+    pub open_sides: bool,
+    pub force_signal: usize,
+    pub force_planes: usize,
+}
+
+/// The shape of every slab's buffers, in sites.
+#[derive(Clone, Copy, Debug)]
+pub struct Extent {
+    pub nx: usize,
+    pub pitch: usize,
+    /// With the halos.
+    pub rows: usize,
+    pub halo: usize,
+}
+
+impl Variant {
+    pub fn new(problem: &Problem, settings: &Settings, depth: usize) -> Variant {
+        let links = || problem.geometry.rows.iter().flat_map(|row| &row.links);
+        Variant {
+            precision: settings.precision,
+            layout: settings.layout,
+            collision: problem.model.collision,
+            compressible: problem.model.is_compressible(),
+            eddies: problem.model.smagorinsky > 0.0,
+            forced: !problem.forcing.is_zero(),
+            flagged: problem.geometry.has_flags(),
+            ruled: links().next().is_some(),
+            open_sides: links().any(|link| link.rule != Rule::Blend),
+            force_signal: problem.force_signal(),
+            force_planes: problem.forcing.plane_count(depth),
+        }
+    }
+
+    /// The numbers that one step takes from the schedule.
+    pub fn signals(&self) -> usize {
+        self.force_signal + 2 + self.force_planes
+    }
+
+    pub fn source(&self, extent: Extent, entry: Entry) -> String {
+        let mut sizes = vec![
+            ("NX", extent.nx),
+            ("PITCH", extent.pitch),
+            ("ROWS", extent.rows),
+            ("HALO", extent.halo),
+            ("SIGNALS", self.signals()),
+            ("FORCE_SIGNAL", self.force_signal),
+            ("FORCE_PLANES", self.force_planes),
+        ];
+        let mut switches = vec![
+            ("COMPRESSIBLE", self.compressible),
+            ("ONE_RATE", self.collision == Collision::Bgk),
+            ("EDDIES", self.eddies),
+            ("FORCED", self.forced),
+            ("FLAGGED", if let Entry::March { walls, .. } = entry { walls } else { self.flagged }),
+            ("RULED", self.ruled),
+            ("OPEN_SIDES", self.open_sides),
+        ];
+        let (workgroup, kernel): (u32, &[&str]) = match entry {
+            Entry::Site { workgroup } => (workgroup, &[wgsl!("global"), wgsl!("physics/rules"), wgsl!("kernels/site")]),
+            Entry::Monitor => (HELPER_WORKGROUP, &[wgsl!("global"), wgsl!("physics/rules"), wgsl!("kernels/monitor")]),
+            Entry::Sample => (HELPER_WORKGROUP, &[wgsl!("global"), wgsl!("kernels/sample")]),
+            Entry::Tile { workgroup, depth, side } => {
+                let per_thread = (side * side).div_ceil(workgroup as usize);
+                sizes.extend([("DEPTH", depth), ("TILE", side), ("SITES_PER_THREAD", per_thread)]);
+                (workgroup, &[wgsl!("physics/rules"), wgsl!("kernels/tile")])
+            }
+            Entry::March { workgroup, depth, items_per_group, partial, .. } => {
+                sizes.extend([("DEPTH", depth), ("ITEMS_PER_GROUP", items_per_group as usize)]);
+                switches.push(("PARTIAL", partial));
+                (workgroup, &[wgsl!("kernels/march")])
+            }
+        };
+        sizes.push(("WORKGROUP", workgroup as usize));
+        let storage = match self.precision {
+            Precision::F16 => wgsl!("storage/f16"),
+            Precision::F32 => wgsl!("storage/f32"),
+            Precision::F64 => wgsl!("storage/f64"),
+        };
+        let layout = if self.layout == Layout::Soa { wgsl!("layout/soa") } else { wgsl!("layout/aos") };
+        let relax = if self.collision == Collision::Central { wgsl!("physics/central") } else { wgsl!("physics/trt") };
+        let common = [storage, layout, wgsl!("slab"), wgsl!("physics/lattice"), wgsl!("physics/collide"), relax];
+        let files = [&common, kernel].concat().join("\n");
+        let mut text = unroll(&files.lines().collect::<Vec<_>>(), &sizes);
+        text.extend(sizes.iter().map(|(name, value)| format!("const {name} = {value}u;\n")));
+        text.extend(switches.iter().map(|(name, value)| format!("const {name} = {value};\n")));
+        text
+    }
+}
+
+/// Writes out each loop that is marked `// unrolled`. An array indexed by a loop's variable may
+/// be put in memory instead of registers, which makes the marching kernel thirty times slower.
+fn unroll(lines: &[&str], sizes: &[(&str, usize)]) -> String {
+    let mut text = String::new();
+    let mut next = 0;
+    while let Some(line) = lines.get(next) {
+        next += 1;
+        let Some((variable, range)) = marked_loop(line, sizes).filter(|(_, range)| range.len() <= MAX_DEPTH) else {
+            text.extend([line, "\n"]);
+            continue;
+        };
+        let closing = format!("{}}}", " ".repeat(line.len() - line.trim_start().len()));
+        let length = lines[next..].iter().take_while(|line| **line != closing).count();
+        let body = unroll(&lines[next..next + length], sizes);
+        text.extend(range.map(|value| format!("{{ const {variable} = {value}u;\n{body}}}\n")));
+        next += length + 1;
+    }
+    text
+}
+
+/// Reads `for (var i = 1u; i < END; i++) { // unrolled`.
+fn marked_loop<'a>(line: &'a str, sizes: &[(&str, usize)]) -> Option<(&'a str, std::ops::Range<usize>)> {
+    let words: Vec<&str> = line.strip_suffix("// unrolled")?.split_whitespace().collect();
+    let ["for", "(var", variable, "=", first, _, "<", end, ..] = words[..] else { return None };
+    let value = |word: &str| {
+        let named = sizes.iter().find(|(name, _)| Some(*name) == word.strip_suffix(';')).map(|(_, value)| *value);
+        named.or_else(|| word.strip_suffix("u;")?.parse().ok())
+    };
+    Some((variable, value(first)?..value(end)?))
+}
+
+#[cfg(test)]
+mod tests {
+    use wgpu::naga::valid::{Capabilities, ValidationFlags, Validator};
+
+    use super::*;
+    use crate::text::Named;
+
+    #[test]
+    fn every_variant_is_valid_wgsl_with_its_loops_unrolled() {
+        let march = |walls, partial| Entry::March { workgroup: 64, depth: 3, items_per_group: 2, walls, partial };
+        let tile = Entry::Tile { workgroup: 256, depth: 4, side: 22 };
+        let entries = [
+            Entry::Site { workgroup: 64 },
+            tile,
+            march(false, false),
+            march(true, true),
+            Entry::Monitor,
+            Entry::Sample,
+        ];
+        let extent = Extent { nx: 67, pitch: 68, rows: 20, halo: 4 };
+        let mut sources = vec![COPY.to_owned()];
+        for &(_, precision) in Precision::NAMES {
+            for &(_, collision) in Collision::NAMES {
+                for (layout, on) in [(Layout::Soa, false), (Layout::Soa, true), (Layout::Aos, true)] {
+                    let variant = Variant {
+                        precision,
+                        layout,
+                        collision,
+                        compressible: on,
+                        eddies: on,
+                        forced: on,
+                        flagged: on,
+                        ruled: on,
+                        open_sides: on,
+                        force_signal: 2,
+                        force_planes: usize::from(on),
+                    };
+                    sources.extend(entries.map(|entry| variant.source(extent, entry)));
+                }
+            }
+        }
+        for source in sources {
+            assert!(!source.contains("// unrolled"));
+            let module =
+                wgpu::naga::front::wgsl::parse_str(&source).unwrap_or_else(|e| panic!("{}", e.emit_to_string(&source)));
+            let checked = Validator::new(ValidationFlags::all(), Capabilities::all()).validate(&module);
+            checked.unwrap_or_else(|e| panic!("{}", e.emit_to_string(&source)));
+        }
+    }
+}
