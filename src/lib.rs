@@ -16,3 +16,6 @@ mod storage;
 mod reference;
 mod cpu;
 mod gpu;
+mod input;
+mod shapes;
+mod render;

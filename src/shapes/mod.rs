@@ -1,0 +1,12 @@
+//! Reads the files that bodies come in.
+
+pub mod airfoil;
+pub mod mask;
+pub mod svg;
+
+pub use mask::Tone;
+
+/// Of one polygon, airfoil or drawing.
+pub const MAX_POINTS: usize = 150_000;
+/// Of an airfoil file or a drawing.
+pub const MAX_TEXT_BYTES: u64 = 8 << 20;
