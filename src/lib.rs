@@ -1,21 +1,57 @@
+//! A fast 2D Lattice Boltzmann (D2Q9) flow solver, for any GPU and for the CPU.
+//!
+//! ```
+//! # fn main() -> Result<(), Box<dyn std::error::Error>> {
+//! let mut case = ninefold::Case::example("cavity")?;
+//! case.set("domain.cells", "[32, 32]")?.set("fluid.reynolds", "100")?;
+//!
+//! let folder = tempfile::tempdir()?;
+//! let summary = ninefold::run(&case, folder.path())?;
+//! assert_eq!(summary.status, ninefold::Status::Steady);
+//! assert!(summary.probes["centre"].ux < -0.19);
+//! # Ok(())
+//! # }
+//! ```
+//!
+//! [`run`] writes the same folder as `lbm run`. [`Simulation`] steps a flow and hands over its
+//! [`Fields`] without touching the disk.
+
+#![warn(missing_docs)]
+
+mod analysis;
+mod case;
+mod cli;
+mod cpu;
 mod error;
-mod text;
-mod lattice;
-mod grid;
-mod units;
 mod expr;
-#[cfg(test)]
-mod testing;
-mod model;
 mod fields;
-mod machine;
 mod geometry;
+mod gpu;
+mod grid;
+mod input;
+mod lattice;
+mod machine;
+mod model;
+mod output;
 mod problem;
+mod reference;
+mod render;
+mod run;
+mod shapes;
+mod simulation;
 mod solver;
 mod storage;
-mod reference;
-mod cpu;
-mod gpu;
-mod input;
-mod shapes;
-mod render;
+mod study;
+#[cfg(test)]
+mod testing;
+mod text;
+mod units;
+
+pub use case::Case;
+/// The `lbm` program. It is no part of the library's interface.
+#[doc(hidden)]
+pub use cli::main as lbm_main;
+pub use error::{Error, ErrorKind, Result};
+pub use fields::Fields;
+pub use output::{BodySummary, Lattice, ProbeSummary, Status, Summary};
+pub use simulation::{Simulation, run};

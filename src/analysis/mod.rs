@@ -1,0 +1,6 @@
+//! From fields and histories to numbers.
+
+pub mod extrapolation;
+pub mod points;
+pub mod pores;
+pub mod statistics;

@@ -1,0 +1,219 @@
+//! Refuses prescribed values that cannot work, and warns of those that may not.
+
+use super::plan::Plan;
+use super::scales::{Drivers, TRT_CELL_REYNOLDS, domain_points};
+use super::start::Start;
+use crate::error::{Error, Result};
+use crate::expr::Expr;
+use crate::geometry::SideKind;
+use crate::geometry::shape::dot;
+use crate::grid::Point;
+use crate::lattice::SOUND_SPEED;
+use crate::model::Collision;
+use crate::solver::Precision;
+use crate::text::short;
+use crate::units::Units;
+
+pub const MAX_LATTICE_SPEED: f64 = 0.4;
+const RISKY_MACH: f64 = 0.3;
+/// The moments of the run at which a value that changes is looked at.
+const MOMENTS: usize = 211;
+
+/// Checks values at sample points over the run's time, and finds the largest lattice speed among them.
+pub struct Prescribed<'a> {
+    drivers: &'a Drivers<'a>,
+    units: Units,
+    end_time: f64,
+    lattice_units: bool,
+}
+
+impl<'a> Prescribed<'a> {
+    pub fn new(drivers: &'a Drivers<'a>, units: Units, steps: u64, lattice_units: bool) -> Prescribed<'a> {
+        Prescribed { drivers, units, end_time: units.time(steps), lattice_units }
+    }
+
+    /// The largest size of the vector `exprs`, which must be finite everywhere.
+    fn largest(&self, key: &str, exprs: &[Expr], points: &[Point], end_time: f64) -> Result<f64> {
+        let moments = if exprs.iter().any(Expr::varies_in_time) && end_time > 0.0 { MOMENTS } else { 0 };
+        let points = if exprs.iter().any(Expr::varies_in_space) { points } else { &points[..1] };
+        let mut largest = 0f64;
+        for t in (0..=moments).map(|moment| end_time * moment as f64 / MOMENTS as f64) {
+            for point in points {
+                let size = exprs.iter().map(|expr| expr.eval(*point, t)).fold(0.0, f64::hypot);
+                if !size.is_finite() {
+                    let place = format!("x = {}, y = {}, t = {}", short(point[0]), short(point[1]), short(t));
+                    return Err(Error::at(key, format!("the value is not finite at {place}"))
+                        .help("guard a division, root or logarithm with if(...) or max(...)"));
+                }
+                largest = largest.max(size);
+            }
+        }
+        Ok(largest)
+    }
+
+    fn lattice_speed(&self, key: &str, speed: f64) -> Result<f64> {
+        let speed = speed / self.units.velocity();
+        if speed <= MAX_LATTICE_SPEED * (1.0 + 1e-9) {
+            return Ok(speed);
+        }
+        Err(Error::at(
+            key,
+            format!("this is a lattice speed of {} cells a step, above the limit of {MAX_LATTICE_SPEED}", short(speed)),
+        )
+        .help(match self.lattice_units {
+            true => "in lattice units keep speeds near 0.1 or below, or add domain.size to use units of your own",
+            false => "lower solver.lattice_velocity, or set reference.velocity to the flow's real speed",
+        }))
+    }
+
+    /// A pressure of this size would leave no fluid, or twice as much.
+    fn pressure(&self, key: &str, pressure: f64) -> Result<()> {
+        if pressure / self.units.pressure() < 1.0 {
+            return Ok(());
+        }
+        Err(Error::at(
+            key,
+            format!(
+                "a pressure of {} is more than this time step can carry, {}",
+                short(pressure),
+                short(self.units.pressure())
+            ),
+        )
+        .help("give pressure relative to the fluid at rest, not absolute; or lower solver.lattice_velocity"))
+    }
+
+    pub fn check(&self) -> Result<f64> {
+        let Drivers { grid, spans, parts, acceleration, start, .. } = *self.drivers;
+        let mut peak = 0f64;
+        for span in spans {
+            let (points, key) = (span.points(grid, self.units), format!("{}.velocity", span.key));
+            let speed = self.largest(&key, &span.velocity, &points, self.end_time)?;
+            let through = self.largest(&key, &span.velocity[span.side.axis()..][..1], &points, self.end_time)?;
+            if span.kind == SideKind::Wall && through > 1e-9 * speed {
+                return Err(Error::at(
+                    &key,
+                    format!("a wall can only move along itself, but this goes through the {} side", span.side),
+                )
+                .help("make that component 0, or use type = \"inlet\""));
+            }
+            peak = peak.max(self.lattice_speed(&key, speed)?);
+            let key = format!("{}.pressure", span.key);
+            self.pressure(&key, self.largest(&key, std::slice::from_ref(&span.pressure), &points, self.end_time)?)?;
+        }
+        for part in parts {
+            peak = peak.max(
+                self.lattice_speed(&format!("body.{}.angular_velocity", part.entry), self.drivers.surface_speed(part))?,
+            );
+        }
+        self.largest("fluid.acceleration", acceleration, &domain_points(grid, self.units, 24), self.end_time)?;
+        let points = domain_points(grid, self.units, 256);
+        let (key, speed) = match start {
+            Start::Formulas(formulas) => {
+                self.pressure("initial.pressure", self.largest("initial.pressure", &formulas[2..], &points, 0.0)?)?;
+                ("initial.velocity", self.largest("initial.velocity", &formulas[..2], &points, 0.0)?)
+            }
+            Start::Earlier(_) => (
+                "initial.from",
+                points.iter().map(|point| start.at(*point)).map(|[ux, uy, _]| ux.hypot(uy)).fold(0.0, f64::max),
+            ),
+        };
+        Ok(peak.max(self.lattice_speed(key, speed)?))
+    }
+
+    /// Inlets whose flow has nowhere to go.
+    pub fn trapped_inflow(&self) -> Option<String> {
+        let spans = self.drivers.spans;
+        if spans.iter().any(|span| matches!(span.kind, SideKind::Pressure | SideKind::Outlet)) {
+            return None;
+        }
+        let (mut net, mut gross) = (0.0, 0.0);
+        for span in spans.iter().filter(|span| span.kind == SideKind::Inlet) {
+            let mut inward = [0.0; 2];
+            inward[span.side.axis()] = if span.side.is_high() { -1.0 } else { 1.0 } * (span.ends[1] - span.ends[0]);
+            for (point, moment) in span
+                .points(self.drivers.grid, self.units)
+                .into_iter()
+                .flat_map(|point| (0..16).map(move |moment| (point, moment)))
+            {
+                let flux = dot(
+                    inward,
+                    span.velocity
+                        .each_ref()
+                        .map(|part| part.eval(point, self.end_time * (f64::from(moment) + 0.5) / 16.0)),
+                );
+                (net, gross) = (net + flux, gross + flux.abs());
+            }
+        }
+        (f64::abs(net) > 0.02 * gross).then(|| {
+            "the inlet's flow has no way out, so the pressure will grow until it blows up: make a side an `outlet`"
+                .to_owned()
+        })
+    }
+}
+
+/// The risks that the plan's own numbers show. `peak` is the largest prescribed lattice speed.
+pub fn warnings(plan: &Plan, peak: f64) -> Vec<String> {
+    let (model, scales, units) = (plan.model, plan.scales, plan.units);
+    let slower = if plan.lattice_units { "use lower speeds" } else { "lower solver.lattice_velocity" };
+    let cell_reynolds = scales.peak_speed * units.dx / scales.viscosity;
+    let cells = scales.length / units.dx;
+    let is_half = plan.settings.precision == Precision::F16;
+    let push = plan
+        .acceleration
+        .iter()
+        .map(|part| part.eval(plan.grid().size().map(|size| size / 4.0), 0.0))
+        .fold(0.0, f64::hypot);
+    let resolution = if is_half { 5e-4 } else { 6e-8 } * scales.velocity / units.velocity();
+    let mut warnings = Vec::new();
+    if peak / SOUND_SPEED > RISKY_MACH {
+        warnings.push(format!(
+            "the Mach number is {}, so compressibility will spoil the result: {slower}",
+            short(peak / SOUND_SPEED)
+        ));
+    }
+    if model.collision != Collision::Central
+        && model.smagorinsky == 0.0
+        && (model.tau < 0.505 || cell_reynolds > 2.0 * TRT_CELL_REYNOLDS)
+    {
+        warnings.push(format!(
+            "tau = {:.5} is near 0.5, where {} may blow up: use more cells, or solver.collision = \"central\"",
+            model.tau, model.collision
+        ));
+    } else if model.tau < 0.505 && model.smagorinsky == 0.0 && cells >= 3.0 * scales.reynolds().sqrt() && peak > 0.0 {
+        warnings.push(format!("tau = {:.5} is near 0.5, so noise at walls will die slowly: use more cells", model.tau));
+    }
+    if model.tau > 3.0 {
+        warnings.push(format!("tau = {} is large, so walls and fast changes will be inaccurate: shorten the time step or lower the viscosity", short(model.tau)));
+    }
+    // A boundary layer is about L / sqrt(Re) thick, and needs a few cells.
+    let needed = 3.0 * scales.reynolds().sqrt();
+    if cells < needed && (cells < needed / 2.0 || model.tau < 0.505) {
+        warnings.push(format!(
+            "the flow is under-resolved (tau = {:.5}): Re = {} has thin layers that need about {needed:.0} cells along the reference length, \
+             not {cells:.0}; treat the numbers as qualitative, or use more cells",
+            model.tau,
+            short(scales.reynolds())
+        ));
+    }
+    if scales.reynolds() > if plan.boundaries.parts.is_empty() { 2000.0 } else { 200.0 } {
+        warnings.push(format!(
+            "at Re = {} a real flow is usually three-dimensional, and this 2D result is not a 3D one",
+            short(scales.reynolds())
+        ));
+    }
+    if is_half
+        && (plan.steady.is_some()
+            || model.viscosity() / (cells * cells) < 1e-5
+            || plan.boundaries.sides.iter().flatten().any(|span| span.kind == SideKind::Outlet))
+    {
+        warnings.push("f16 keeps three digits, which is too few for slow viscous change, a steady stop or an outlet's pressure: check the result against f32".to_owned());
+    }
+    if push > 0.0 && push < 2.0 * resolution && plan.settings.precision != Precision::F64 {
+        warnings.push(format!(
+            "the force changes the velocity by {} a step, which {} may round away: use a higher precision",
+            short(push),
+            plan.settings.precision
+        ));
+    }
+    warnings
+}

@@ -1,0 +1,54 @@
+//! The `lbm` program: arguments and printing. Nothing outside this module prints.
+
+mod args;
+mod check;
+mod console;
+mod info;
+mod print;
+mod run;
+mod studies;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::error::{Error, ErrorKind, Result};
+use crate::run::Course;
+use crate::study::Outcome;
+use args::{Cli, Command};
+use console::Console;
+
+fn exit_status(outcome: Outcome, console: &Console) -> u8 {
+    match outcome {
+        Outcome::Met => 0,
+        Outcome::Diverged => 3,
+        Outcome::Missed => 4,
+        Outcome::Interrupted => console.signal_status(),
+    }
+}
+
+fn execute(Cli { command, json }: Cli) -> Result<u8> {
+    match command {
+        Command::Run(args) => return run::run(&args, json, &Course::new),
+        Command::Bench(args) => return studies::bench(&args, json),
+        Command::Validate(args) => return studies::validate(&args, json),
+        Command::Converge(args) => return studies::converge(&args, json),
+        Command::Permeability(args) => return studies::permeability(&args, json),
+        Command::Check(args) => check::check(&args, json)?,
+        Command::Render(args) => run::render(&args, json)?,
+        Command::New { name, force } => info::new(name.as_deref(), force, json)?,
+        Command::Devices => info::devices(json),
+        Command::Completions { shell } => info::completions(shell),
+        Command::Man => info::man().map_err(|cause| Error::machine(cause.to_string()))?,
+        Command::Schema => print::result(true, &crate::case::json_schema(), String::new),
+    }
+    Ok(0)
+}
+
+/// Runs the command that the process's arguments name.
+pub fn main() -> ExitCode {
+    ExitCode::from(execute(Cli::parse()).unwrap_or_else(|error| {
+        print::err(&format!("error: {error}"));
+        if error.kind() == ErrorKind::Input { 2 } else { 1 }
+    }))
+}

@@ -1,0 +1,5 @@
+//! The `lbm` program.
+
+fn main() -> std::process::ExitCode {
+    ninefold::lbm_main()
+}

@@ -1,0 +1,130 @@
+//! Reads `fields.h5`.
+
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use hdf5::types::VarLenUnicode;
+use ndarray::s;
+
+use super::fields_writer::{FORMAT_VERSION, PLANES};
+use super::h5;
+use crate::error::Result;
+use crate::fields::{BlockSums, Fields};
+use crate::grid::{Grid, Point};
+use crate::solver::transfer_bands;
+
+pub struct StoredFields {
+    path: PathBuf,
+    file: hdf5::File,
+    /// Resolved, as TOML.
+    pub case: String,
+    pub steps: Vec<u64>,
+    pub times: Vec<f64>,
+    pub double: bool,
+    /// It does not know which sides are periodic.
+    pub grid: Grid,
+    pub spacing: f64,
+    pub origin: Point,
+}
+
+/// The flow at one moment, at any point.
+pub struct Snapshot {
+    fields: Fields,
+    spacing: f64,
+    origin: Point,
+}
+
+impl StoredFields {
+    /// `path` is the file, or the folder of a run.
+    pub fn open(path: &Path) -> Result<StoredFields> {
+        let path = if path.is_dir() { path.join("fields.h5") } else { path.to_owned() };
+        let file = h5::open(&path, FORMAT_VERSION)?;
+        let read = || -> hdf5::Result<StoredFields> {
+            let (ux, spacing) = (file.dataset("ux")?, h5::read_attribute::<f64>(&file, "spacing")?);
+            let corner = |name: &str| {
+                Ok::<f64, hdf5::Error>(file.dataset(name)?.read_slice_1d::<f64, _>(s![..1])?[0] - spacing / 2.0)
+            };
+            let is_whole = |count: usize| {
+                ["step", "time"].iter().all(|name| file.dataset(name).is_ok_and(|stamps| stamps.shape() == [count]))
+            };
+            let [count @ (1..), ny @ (1..), nx @ (1..)] = ux.shape()[..] else {
+                return Err("it holds no snapshot".into());
+            };
+            if !is_whole(count)
+                || (count as f64) * (ny as f64) * (nx as f64) > 1e4 * file.size() as f64
+                || spacing.is_nan()
+                || spacing <= 0.0
+            {
+                return Err("its sizes disagree".into());
+            }
+            Ok(StoredFields {
+                case: h5::read_attribute::<VarLenUnicode>(&file, "case")?.to_string(),
+                steps: file.dataset("step")?.read_raw()?,
+                times: file.dataset("time")?.read_raw()?,
+                double: ux.dtype()?.size() == 8,
+                grid: Grid { nx, ny, periodic: [false; 2] },
+                origin: [corner("x")?, corner("y")?],
+                spacing,
+                path: path.clone(),
+                file: file.clone(),
+            })
+        };
+        read().map_err(|error| h5::damaged(&path, h5::cause(&error)))
+    }
+
+    pub fn band(&self, index: usize, rows: Range<usize>) -> Result<Fields> {
+        let read = || -> hdf5::Result<Fields> {
+            let [ux, uy, pressure] =
+                PLANES.map(|name| self.file.dataset(name)?.read_slice_2d::<f64, _>(s![index, rows.clone(), ..]));
+            let solid =
+                self.file.dataset("solid")?.read_slice_2d::<u8, _>(s![rows.clone(), ..])?.mapv(|solid| solid != 0);
+            let fields = Fields { ux: ux?, uy: uy?, pressure: pressure?, solid };
+            if fields.planes().iter().all(|plane| plane.dim() == fields.solid.dim()) {
+                Ok(fields)
+            } else {
+                Err("its sizes disagree".into())
+            }
+        };
+        read().map_err(|error| h5::damaged(&self.path, h5::cause(&error)))
+    }
+
+    /// A snapshot averaged over square blocks of `side` cells.
+    pub fn preview(&self, index: usize, side: usize) -> Result<Fields> {
+        let mut blocks = BlockSums::new(self.grid, side);
+        for rows in transfer_bands(self.grid.nx, 0..self.grid.ny) {
+            blocks.add_rows(rows.start, &self.band(index, rows)?);
+        }
+        Ok(blocks.means())
+    }
+
+    pub fn last(&self) -> Result<Snapshot> {
+        crate::machine::require_memory(
+            "main memory",
+            25.0 * self.grid.sites() as f64,
+            crate::machine::available_memory(),
+        )?;
+        let fields = self.band(self.steps.len() - 1, 0..self.grid.ny)?;
+        if fields.planes().iter().any(|plane| plane.iter().any(|value| !value.is_finite())) {
+            return Err(h5::damaged(&self.path, "its last snapshot is not finite"));
+        }
+        Ok(Snapshot { fields, spacing: self.spacing, origin: self.origin })
+    }
+}
+
+impl Snapshot {
+    /// ux, uy and pressure, bilinearly. Beyond the edge, the nearest values go on.
+    pub fn at(&self, point: Point) -> [f64; 3] {
+        let last = [self.fields.ux.ncols() - 1, self.fields.ux.nrows() - 1];
+        let [x, y] =
+            [0, 1].map(|axis| ((point[axis] - self.origin[axis]) / self.spacing - 0.5).clamp(0.0, last[axis] as f64));
+        let (mut sum, mut wet) = ([0.0; 3], 0.0);
+        for (right, up) in [(0, 0), (1, 0), (0, 1), (1, 1)] {
+            let cell = [(y as usize + up).min(last[1]), (x as usize + right).min(last[0])];
+            let weight = (1.0 - right as f64 - x.fract()).abs() * (1.0 - up as f64 - y.fract()).abs();
+            sum.iter_mut().zip(self.fields.planes()).for_each(|(sum, plane)| *sum += weight * plane[cell]);
+            wet += if self.fields.solid[cell] { 0.0 } else { weight };
+        }
+        // Velocity falls to the zero of a solid, but pressure does not.
+        [sum[0], sum[1], if wet > 1e-9 { sum[2] / wet } else { 0.0 }]
+    }
+}

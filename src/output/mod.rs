@@ -1,0 +1,24 @@
+//! The files of a run. Nothing outside this module names hdf5.
+
+mod animation;
+mod checkpoint;
+mod fields_reader;
+mod fields_writer;
+mod files;
+mod folder;
+mod h5;
+pub mod report;
+mod series;
+mod summary;
+mod worker;
+mod xdmf;
+
+pub use animation::{animate, require_ffmpeg};
+pub use checkpoint::{Checkpoint, CheckpointWriter};
+pub use fields_reader::{Snapshot, StoredFields};
+pub use fields_writer::{Description, FieldsWriter};
+pub use files::{Cell, file_stem, write_csv, write_png, write_whole};
+pub use folder::Folder;
+pub use series::{Series, SeriesFile};
+pub use summary::{BodySummary, Divergence, Lattice, ProbeSummary, Reference, Status, Summary};
+pub use worker::Worker;

@@ -1,0 +1,209 @@
+//! From a course's readings to the numbers that users see, in their own units.
+
+use super::course::Course;
+use crate::analysis::statistics::Verdict;
+use crate::case::Plan;
+use crate::model::Collision;
+use crate::output::{BodySummary, Divergence, Lattice, ProbeSummary, Reference, Status, Summary};
+use crate::solver::Reading;
+use crate::text::{rounded, short};
+
+/// In cells a step: a Mach number of about 0.43.
+const FAST: f64 = 0.25;
+
+impl Plan {
+    pub fn lattice(&self) -> Lattice {
+        Lattice {
+            nx: self.grid().nx,
+            ny: self.grid().ny,
+            dx: self.units.dx,
+            dt: self.units.dt,
+            tau: rounded(self.model.tau, 14),
+        }
+    }
+
+    pub fn reference(&self) -> Reference {
+        let scales = self.scales;
+        Reference {
+            length: scales.length,
+            velocity: scales.velocity,
+            reynolds: rounded(scales.reynolds(), 12),
+            mach: self.mach(),
+        }
+    }
+
+    /// The force that has a coefficient of 1.
+    pub fn unit_force(&self) -> f64 {
+        0.5 * self.units.density * self.scales.velocity.powi(2) * self.scales.length
+    }
+}
+
+impl Course {
+    /// fx, fy, torque, cd and cl.
+    fn load(&self, body: usize) -> [f64; 5] {
+        let (units, [fx, fy, torque]) = (self.plan.units, self.last.loads[body]);
+        let [fx, fy] = [fx, fy].map(|force| force * units.force());
+        [fx, fy, torque * units.energy(), fx / self.plan.unit_force(), fy / self.plan.unit_force()]
+    }
+
+    /// ux, uy and pressure.
+    fn probe(&self, probe: usize) -> [f64; 3] {
+        let (units, [excess, ux, uy]) = (self.plan.units, self.last.probes.get(probe).copied().unwrap_or_default());
+        [ux * units.velocity(), uy * units.velocity(), excess * units.pressure()]
+    }
+
+    /// The latest healthy reading as a row of the series.
+    pub(super) fn row(&self) -> Vec<f64> {
+        let (units, sums, step) = (self.plan.units, self.last.sums, self.last.step);
+        let mass = (self.fluid_sites as f64 + sums.excess_mass) * units.mass();
+        let mut row = vec![
+            step as f64,
+            units.time(step),
+            mass,
+            sums.energy * units.energy(),
+            sums.peak_speed_squared.sqrt() * units.velocity(),
+        ];
+        row.extend((0..self.last.loads.len()).flat_map(|body| self.load(body)));
+        row.extend((0..self.plan.outputs.probes.len()).flat_map(|probe| self.probe(probe)));
+        row
+    }
+
+    pub fn mean_velocity(&self) -> [f64; 2] {
+        self.last.sums.velocity.map(|sum| sum / self.plan.grid().sites() as f64 * self.plan.units.velocity())
+    }
+
+    fn slower(&self) -> &'static str {
+        if self.plan.lattice_units { "drive the flow more gently" } else { "lower solver.lattice_velocity" }
+    }
+
+    pub(super) fn describe_divergence(&self, bad: &Reading) -> Divergence {
+        let (plan, sums) = (&self.plan, bad.sums);
+        // Once it has spread, the fastest place of the last good reading says more than its middle.
+        let is_local = sums.bad_sites < 0.5 * self.fluid_sites as f64;
+        let at = if is_local {
+            sums.bad_position_sum.map(|sum| sum / sums.bad_sites)
+        } else {
+            crate::grid::centre(self.last.sums.peak_site)
+        };
+        let (at, peak) = (plan.units.to_case(at), self.last.sums.peak_speed_squared.sqrt());
+        let remedy = match plan.model.collision {
+            _ if peak > FAST && plan.model.tau > 0.55 => {
+                format!("{}: the peak speed had reached {} cells a step", self.slower(), short(peak))
+            }
+            Collision::Central => format!("use more cells, {}, or set solver.smagorinsky = 0.15", self.slower()),
+            _ => format!("set solver.collision = \"central\", use more cells, or {}", self.slower()),
+        };
+        let steps = [self.last.step, bad.step];
+        let ([x, y], [before, after]) = (at.map(short), steps.map(|step| short(plan.units.time(step))));
+        let message = format!(
+            "the flow diverged between step {} and step {} (t = {before} to {after}), near x = {x}, y = {y}. To cure it, {remedy}",
+            steps[0], steps[1]
+        );
+        Divergence { steps, at, message }
+    }
+
+    fn body_summary(&self, body: usize, status: Status) -> BodySummary {
+        let (plan, [fx, fy, torque, cd, cl]) = (&self.plan, self.load(body));
+        let plain =
+            |signal: &str| BodySummary { fx, fy, torque, cd, cl, signal: signal.to_owned(), ..BodySummary::default() };
+        let verdict = match status {
+            Status::Steady => Verdict::Steady,
+            Status::Diverged => Verdict::NotSettled,
+            _ => self.series.history(body, self.scheduled_rows).judge(plan.average_from),
+        };
+        // Rows that are far apart would show a slow false frequency.
+        let is_resolved = plan.outputs.series_every.interval()
+            <= (plan.scales.length / plan.scales.velocity / plan.units.dt).max(24.0);
+        match verdict {
+            Verdict::Steady => plain("steady"),
+            Verdict::Unsteady(found) if is_resolved => BodySummary {
+                cd_mean: Some(found.cd_mean),
+                cd_max: Some(found.cd_max),
+                cd_rms: Some(found.cd_rms),
+                cl_mean: Some(found.cl_mean),
+                cl_max: Some(found.cl_max),
+                cl_rms: Some(found.cl_rms),
+                strouhal: Some(found.frequency * plan.scales.length / plan.scales.velocity),
+                window: Some(found.window),
+                ..plain(if found.is_periodic { "periodic" } else { "irregular" })
+            },
+            _ => plain("not_settled"),
+        }
+    }
+
+    /// What only the run itself could show.
+    fn late_warnings(&self, summary: &Summary) -> Vec<String> {
+        let mut warnings = Vec::new();
+        let unsettled = summary.bodies.iter().find(|(_, body)| body.signal == "not_settled");
+        if let (Some((name, _)), Status::Finished | Status::NotSteady) = (unsettled, summary.status) {
+            warnings.push(format!("the forces on `{name}` have not settled, so there are no statistics: run for longer, with output.series_every well below a period"));
+        }
+        let peak = self.last.sums.peak_speed_squared.sqrt();
+        if peak > FAST && summary.status != Status::Diverged {
+            warnings.push(format!(
+                "the flow reached {} cells a step, where compressibility spoils the result: {}",
+                short(peak),
+                self.slower()
+            ));
+        }
+        if summary.status == Status::NotSteady {
+            let last = summary
+                .residuals
+                .last()
+                .map_or(String::new(), |[_, change]| format!(" (its last change was {})", short(*change)));
+            warnings.push(format!("the flow was not steady by the end{last}: run for longer, or raise run.steady"));
+        }
+        if self.mean.as_ref().is_some_and(|mean| mean.count == 0) {
+            warnings.push("the run ended before run.average_from, so there is no mean.h5: run for longer".to_owned());
+        }
+        warnings
+    }
+
+    pub fn summary(&self, status: Status) -> Summary {
+        let (plan, execution) = (&self.plan, self.solver.execution());
+        let steps = self.divergence.as_ref().map_or(self.step, |divergence| divergence.steps[1]);
+        let probe = |(index, (name, _)): (usize, &(String, _))| {
+            let [ux, uy, pressure] = self.probe(index);
+            (name.clone(), ProbeSummary { ux, uy, pressure })
+        };
+        let mut summary = Summary {
+            name: plan.case.name().to_owned(),
+            status,
+            steps,
+            time: plan.units.time(steps),
+            backend: execution.backend.to_string(),
+            device: execution.device,
+            ranks: execution.ranks,
+            layout: execution.layout.to_string(),
+            precision: execution.precision.to_string(),
+            steps_per_pass: execution.steps_per_pass,
+            mlups: plan.grid().sites() as f64 * self.step as f64 / self.stepping_seconds.max(1e-9) / 1e6,
+            warnings: plan.warnings.clone(),
+            lattice: plan.lattice(),
+            mean_velocity: self.mean_velocity(),
+            probes: plan.outputs.probes.iter().enumerate().map(probe).collect(),
+            bodies: plan
+                .boundaries
+                .bodies
+                .iter()
+                .enumerate()
+                .map(|(body, name)| (name.clone(), self.body_summary(body, status)))
+                .collect(),
+            reference: plan.reference(),
+            collision: plan.model.collision.to_string(),
+            equilibrium: plan.model.equilibrium.to_string(),
+            kernel: execution.kernel,
+            workgroup_size: execution.workgroup_size,
+            threads: execution.threads,
+            slabs: execution.slabs,
+            memory_bytes: execution.memory_bytes,
+            setup_seconds: self.setup_seconds,
+            tuning_seconds: execution.tuning_seconds,
+            stepping_seconds: self.stepping_seconds,
+            residuals: self.steady.as_ref().map(|steady| steady.record.residuals.clone()).unwrap_or_default(),
+            divergence: self.divergence.clone(),
+        };
+        summary.warnings.extend(self.late_warnings(&summary));
+        summary
+    }
+}
