@@ -38,7 +38,8 @@ struct Link {
 // The dispatch's argument, then SIGNALS numbers for each of its steps.
 @group(0) @binding(5) var<storage, read> schedule: array<Real>;
 @group(0) @binding(6) var<storage, read> force_planes: array<Vector>;
-@group(0) @binding(7) var<storage, read> work: array<u32>;
+// An item for each workgroup. Those that fill up a folded dispatch are empty.
+@group(0) @binding(7) var<storage, read> work: array<vec4u>;
 
 fn argument() -> u32 {
     return u32(schedule[0]);
@@ -46,12 +47,6 @@ fn argument() -> u32 {
 
 fn signal(level: u32, index: u32) -> Real {
     return schedule[1u + level * SIGNALS + index];
-}
-
-// The list of work starts with its length. Each item is four words.
-fn work_item(index: u32) -> vec4u {
-    let at = 4u * index + 1u;
-    return vec4u(work[at], work[at + 1u], work[at + 2u], work[at + 3u]);
 }
 
 // A dispatch has at most 65,535 workgroups a dimension, so a long one is folded into two.

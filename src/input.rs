@@ -16,7 +16,7 @@ pub fn read(path: &Path, limit: u64) -> Result<Vec<u8>> {
         let help = if shown.contains(char::is_control) || (cfg!(not(windows)) && shown.contains('\\')) {
             "this looks like a Windows path, whose backslashes are escapes in double quotes: write it with forward slashes"
         } else {
-            "check the name; a path in a case is relative to the case's own folder"
+            "check the name, and the folder that it is relative to"
         };
         Error::input(format!("cannot read {}: {cause}", shown.replace(char::is_control, "\u{fffd}"))).help(help)
     };

@@ -25,7 +25,7 @@ pub fn require_memory(kind: &str, needed: f64, available: u64) -> Result<()> {
         bytes(needed),
         bytes(available as f64),
     ))
-    .help("use fewer cells (domain.cells or domain.spacing), or halve the need with --precision f16"))
+    .help("use fewer cells, a lower precision (f16 needs half of f32), or a machine with more memory"))
 }
 
 pub fn cpu_name() -> String {

@@ -18,12 +18,26 @@ struct Row {
     blocked: u32,
 }
 
-fn load_row(site: u32) -> Row {
-    var row: Row;
-    row.blocked = (flags_at(site) & 255u) | (flags_at(site + 1u) << 8u);
+// A row as it comes from memory. Nothing is done to it until the next turn, so nothing waits for it.
+struct Fetched {
+    words: array<Word, 9>,
+    flags: vec2u,
+}
+
+fn fetch(site: u32) -> Fetched {
+    var fetched: Fetched;
+    fetched.flags = vec2u(flags_at(site), flags_at(site + 1u));
     for (var i = 0u; i < 9u; i++) { // unrolled
-        let stored = source[i * (PLANE / 2u) + site / 2u];
-        row.f[i] = Pair(unpack(stored.x), unpack(stored.y));
+        fetched.words[i] = source[i * (PLANE / 2u) + site / 2u];
+    }
+    return fetched;
+}
+
+fn unpacked(fetched: Fetched) -> Row {
+    var row: Row;
+    row.blocked = (fetched.flags.x & 255u) | (fetched.flags.y << 8u);
+    for (var i = 0u; i < 9u; i++) { // unrolled
+        row.f[i] = Pair(unpack(fetched.words[i].x), unpack(fetched.words[i].y));
     }
     return row;
 }
@@ -66,24 +80,33 @@ fn march(x: u32, owned: bool, first_row: u32, rows: u32) {
     var y = (first_row + steps * (ROWS - 1u)) % ROWS;
     var below: array<Row, DEPTH>;
     var here: array<Row, DEPTH>;
-    var fetched = load_row(y * PITCH + x);
-    for (var loaded = 0u; loaded < rows + 2u * steps; loaded++) {
-        var row = fetched;
+    // Loads run LOOKAHEAD rows ahead, since too few subgroups fit on a core to hide their latency.
+    var fetched: array<Fetched, LOOKAHEAD>;
+    for (var k = 0u; k < LOOKAHEAD; k++) { // unrolled
+        fetched[k] = fetch(y * PITCH + x);
         y = select(y + 1u, 0u, y + 1u == ROWS);
-        fetched = load_row(y * PITCH + x);
-        for (var level = 0u; level < DEPTH; level++) { // unrolled
-            if level < steps {
-                let site = (y + (level + 2u) * (ROWS - 1u)) % ROWS * PITCH + x;
-                let advanced = advance(below[level], here[level], row, site, level);
-                below[level] = here[level];
-                here[level] = row;
-                row = advanced;
+    }
+    for (var turn = 0u; turn < rows + 2u * steps; turn += LOOKAHEAD) {
+        for (var k = 0u; k < LOOKAHEAD; k++) { // unrolled
+            var row = unpacked(fetched[k]);
+            fetched[k] = fetch(y * PITCH + x);
+            for (var level = 0u; level < DEPTH; level++) { // unrolled
+                if level < steps {
+                    let site = (y + (level + 1u + LOOKAHEAD) * (ROWS - 1u)) % ROWS * PITCH + x;
+                    let advanced = advance(below[level], here[level], row, site, level);
+                    below[level] = here[level];
+                    here[level] = row;
+                    row = advanced;
+                }
             }
-        }
-        if owned && loaded >= 2u * steps {
-            let pair = ((first_row + loaded - 2u * steps) * PITCH + x) / 2u;
-            for (var i = 0u; i < 9u; i++) { // unrolled
-                destination[i * (PLANE / 2u) + pair] = Word(pack(row.f[i].x), pack(row.f[i].y));
+            y = select(y + 1u, 0u, y + 1u == ROWS);
+            // This wraps to a large number while the levels are still filling.
+            let done = turn + k - 2u * steps;
+            if owned && done < rows {
+                let pair = ((first_row + done) * PITCH + x) / 2u;
+                for (var i = 0u; i < 9u; i++) { // unrolled
+                    destination[i * (PLANE / 2u) + pair] = Word(pack(row.f[i].x), pack(row.f[i].y));
+                }
             }
         }
     }
@@ -98,15 +121,15 @@ fn main(
     @builtin(subgroup_invocation_id) lane: u32,
     @builtin(subgroup_size) lanes: u32,
 ) {
-    // Both loops run once when subgroups have the size that the work was planned for. With any
-    // other size they still cover it.
-    let first_item = group_index(group, groups) * ITEMS_PER_GROUP;
-    for (var item = first_item + subgroup; item < min(first_item + ITEMS_PER_GROUP, work[0]); item += subgroups) {
-        let rectangle = work_item(item);
-        let end = (rectangle.x + rectangle.z + 1u) / 2u;
-        for (var start = rectangle.x / 2u; start < end; start += lanes - 2u * HALO_LANES) {
-            let owned = lane >= HALO_LANES && lane < lanes - HALO_LANES && start + lane < end + HALO_LANES;
-            march(2u * ((start + lane + HALO_LANES * (PAIRS - 1u)) % PAIRS), owned, rectangle.y, rectangle.w);
-        }
+    // The subgroups share the rectangle's width. The loop runs once if they have the size that it
+    // was cut for, and still covers it if they do not. Its bounds are the same for the whole
+    // workgroup, because shuffles are slower where the compiler cannot tell that.
+    let rectangle = work[group_index(group, groups)];
+    let end = (rectangle.x + rectangle.z + 1u) / 2u;
+    let useful = lanes - 2u * HALO_LANES;
+    for (var start = rectangle.x / 2u; start < end; start += subgroups * useful) {
+        let pair = start + subgroup * useful + lane;
+        let owned = lane >= HALO_LANES && lane < lanes - HALO_LANES && pair < end + HALO_LANES;
+        march(2u * ((pair + HALO_LANES * (PAIRS - 1u)) % PAIRS), owned, rectangle.y, rectangle.w);
     }
 }

@@ -66,10 +66,7 @@ fn main(
     @builtin(local_invocation_index) thread: u32,
 ) {
     let item = group_index(group, groups);
-    if item >= work[0] {
-        return;
-    }
-    let job = work_item(item);
+    let job = work[item];
     var sums = Sums();
     if job.z == 0u {
         for (var k = thread; k < job.y; k += WORKGROUP) {
@@ -77,7 +74,7 @@ fn main(
         }
     } else {
         for (var k = thread; k < job.y; k += WORKGROUP) {
-            sums = combined(sums, of_surface(job.x, work[job.z + k]));
+            sums = combined(sums, of_surface(job.x, work[job.z + k / 4u][k % 4u]));
         }
     }
     partial[thread] = sums;
@@ -87,7 +84,7 @@ fn main(
             partial[thread] = combined(partial[thread], partial[thread + half]);
         }
     }
-    if thread == 0u {
+    if thread == 0u && job.y > 0u {
         let all = partial[0];
         let values = array(
             all.good.x, all.good.y, all.good.z, all.good.w, all.bad.x, all.bad.y, all.bad.z, all.peak.x, all.peak.y,

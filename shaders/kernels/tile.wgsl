@@ -6,7 +6,8 @@
 
 alias Word = Stored;
 alias Output = Stored;
-alias Place = u32;
+// A site of the tile, and how many steps the pass has taken.
+alias Place = vec2u;
 
 const TILE_SITES = TILE * TILE;
 
@@ -20,11 +21,18 @@ struct TileSite {
     last_step: i32,
 }
 
-fn previous(place: Place, offset: vec2i, i: u32) -> Real {
-    return published[(i - 1u) * TILE_SITES + u32(i32(place) + offset.y * i32(TILE) + offset.x)];
+// Without boundaries, each population has one reader. Its slot then drifts against its direction, so
+// that a site writes just the slots that it has read, and no barrier is needed between the two.
+fn slot(place: Place, offset: vec2i, i: u32) -> u32 {
+    let shift = select(offset - i32(place.y) * C[i], offset, FLAGGED);
+    return (i - 1u) * TILE_SITES + u32(i32(place.x) + shift.y * i32(TILE) + shift.x);
 }
 
-fn load_site(rectangle: vec4u, place: Place, steps: u32) -> TileSite {
+fn previous(place: Place, offset: vec2i, i: u32) -> Real {
+    return published[slot(place, offset, i)];
+}
+
+fn load_site(rectangle: vec4u, place: u32, steps: u32) -> TileSite {
     const SIZE = vec2u(NX, ROWS);
     let local = vec2u(place % TILE, place / TILE);
     let at = (rectangle.xy + local + DEPTH * (SIZE - 1u)) % SIZE;
@@ -32,7 +40,9 @@ fn load_site(rectangle: vec4u, place: Place, steps: u32) -> TileSite {
     let outside = max(max(-inside, inside + 1 - vec2i(rectangle.zw)), vec2i());
     var site = TileSite();
     site.index = at.y * PITCH + at.x;
-    site.last_step = i32(steps) - max(outside.x, outside.y);
+    // Nothing streams in from beyond a side, and the rules over there would only cost time.
+    let is_beyond = vec2(SIDES_IN_X, SIDES_IN_Y) & (vec2i(rectangle.xy) + inside != vec2i(at));
+    site.last_step = select(i32(steps) - max(outside.x, outside.y), -1, any(is_beyond) || rectangle.z == 0u);
     if site.last_step >= 0 {
         site.flags = flags_at(site.index);
         for (var i = 0u; i < 9u; i++) { // unrolled
@@ -48,20 +58,17 @@ fn main(
     @builtin(num_workgroups) groups: vec3u,
     @builtin(local_invocation_index) thread: u32,
 ) {
-    let item = group_index(group, groups);
-    if item >= work[0] {
-        return;
-    }
+    let rectangle = work[group_index(group, groups)];
     let steps = argument();
     var sites: array<TileSite, SITES_PER_THREAD>;
     for (var k = 0u; k < SITES_PER_THREAD; k++) { // unrolled
-        sites[k] = load_site(work_item(item), thread + k * WORKGROUP, steps);
+        sites[k] = load_site(rectangle, thread + k * WORKGROUP, steps);
     }
     for (var level = 0u; level < steps; level++) {
         for (var k = 0u; k < SITES_PER_THREAD; k++) { // unrolled
             if sites[k].last_step >= i32(level) {
                 for (var i = 1u; i < 9u; i++) { // unrolled
-                    published[(i - 1u) * TILE_SITES + thread + k * WORKGROUP] = sites[k].f[i];
+                    published[slot(Place(thread + k * WORKGROUP, level), vec2i(), i)] = sites[k].f[i];
                 }
             }
         }
@@ -69,11 +76,13 @@ fn main(
         for (var k = 0u; k < SITES_PER_THREAD; k++) { // unrolled
             if sites[k].last_step > i32(level) {
                 let acceleration = acceleration_at(sites[k].index, level);
-                let arrived = gather(thread + k * WORKGROUP, sites[k].f[0], sites[k].flags, level, acceleration);
+                let arrived = gather(Place(thread + k * WORKGROUP, level), sites[k].f[0], sites[k].flags, level, acceleration);
                 sites[k].f = collide(arrived, acceleration);
             }
         }
-        workgroupBarrier();
+        if FLAGGED {
+            workgroupBarrier();
+        }
     }
     for (var k = 0u; k < SITES_PER_THREAD; k++) { // unrolled
         if sites[k].last_step == i32(steps) {

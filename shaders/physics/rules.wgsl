@@ -68,6 +68,9 @@ fn absorb(arrived: Populations, own: Populations, opening: Opening, acceleration
 fn apply_links(streamed: Populations, place: Place, first_link: u32, level: u32, acceleration: Vector) -> Populations {
     var f = streamed;
     var opening = Opening();
+    var own = moving_populations(place, vec2i());
+    own[0] = f[0];
+    let j = momentum(own);
     var index = first_link;
     loop {
         let link = links[index];
@@ -79,8 +82,10 @@ fn apply_links(streamed: Populations, place: Place, first_link: u32, level: u32,
         if !OPEN_SIDES || link_rule(link) == BLEND {
             arriving = bounced + link.weight * (arriving - bounced) + value;
         } else {
-            let j = momentum(moving_populations(place, vec2i()));
-            let change = momentum(moving_populations(place, offset)) - j;
+            var change = Vector();
+            if any(offset != vec2i()) {
+                change = momentum(moving_populations(place, offset)) - j;
+            }
             let c = Vector(link_vector(link, 10u));
             let w = lattice_weight(i);
             if link_rule(link) == PRESSURE {
@@ -106,8 +111,6 @@ fn apply_links(streamed: Populations, place: Place, first_link: u32, level: u32,
         }
     }
     if OPEN_SIDES && opening.directions != 0u {
-        var own = moving_populations(place, vec2i());
-        own[0] = f[0];
         return absorb(f, own, opening, acceleration);
     }
     return f;

@@ -6,11 +6,11 @@ use super::start::Start;
 use crate::error::{Error, Result};
 use crate::expr::Expr;
 use crate::geometry::SideKind;
-use crate::geometry::shape::dot;
+use crate::geometry::shape::{Shape, dot};
 use crate::grid::Point;
 use crate::lattice::SOUND_SPEED;
 use crate::model::Collision;
-use crate::solver::Precision;
+use crate::solver::{Backend, Precision};
 use crate::text::short;
 use crate::units::Units;
 
@@ -19,7 +19,7 @@ const RISKY_MACH: f64 = 0.3;
 /// The moments of the run at which a value that changes is looked at.
 const MOMENTS: usize = 211;
 
-/// Checks values at sample points over the run's time, and finds the largest lattice speed among them.
+/// Checks values at sample points over the run's time.
 pub struct Prescribed<'a> {
     drivers: &'a Drivers<'a>,
     units: Units,
@@ -82,7 +82,8 @@ impl<'a> Prescribed<'a> {
         .help("give pressure relative to the fluid at rest, not absolute; or lower solver.lattice_velocity"))
     }
 
-    pub fn check(&self) -> Result<f64> {
+    /// Gives the largest speed and the largest acceleration, in lattice units.
+    pub fn check(&self) -> Result<[f64; 2]> {
         let Drivers { grid, spans, parts, acceleration, start, .. } = *self.drivers;
         let mut peak = 0f64;
         for span in spans {
@@ -105,7 +106,8 @@ impl<'a> Prescribed<'a> {
                 self.lattice_speed(&format!("body.{}.angular_velocity", part.entry), self.drivers.surface_speed(part))?,
             );
         }
-        self.largest("fluid.acceleration", acceleration, &domain_points(grid, self.units, 24), self.end_time)?;
+        let push =
+            self.largest("fluid.acceleration", acceleration, &domain_points(grid, self.units, 24), self.end_time)?;
         let points = domain_points(grid, self.units, 256);
         let (key, speed) = match start {
             Start::Formulas(formulas) => {
@@ -117,7 +119,7 @@ impl<'a> Prescribed<'a> {
                 points.iter().map(|point| start.at(*point)).map(|[ux, uy, _]| ux.hypot(uy)).fold(0.0, f64::max),
             ),
         };
-        Ok(peak.max(self.lattice_speed(key, speed)?))
+        Ok([peak.max(self.lattice_speed(key, speed)?), push / self.units.acceleration()])
     }
 
     /// Inlets whose flow has nowhere to go.
@@ -151,18 +153,15 @@ impl<'a> Prescribed<'a> {
     }
 }
 
-/// The risks that the plan's own numbers show. `peak` is the largest prescribed lattice speed.
-pub fn warnings(plan: &Plan, peak: f64) -> Vec<String> {
+/// The risks that the plan's own numbers show. `peak` and `push` are what `Prescribed::check` found.
+pub fn warnings(plan: &Plan, [peak, push]: [f64; 2]) -> Vec<String> {
     let (model, scales, units) = (plan.model, plan.scales, plan.units);
     let slower = if plan.lattice_units { "use lower speeds" } else { "lower solver.lattice_velocity" };
     let cell_reynolds = scales.peak_speed * units.dx / scales.viscosity;
     let cells = scales.length / units.dx;
-    let is_half = plan.settings.precision == Precision::F16;
-    let push = plan
-        .acceleration
-        .iter()
-        .map(|part| part.eval(plan.grid().size().map(|size| size / 4.0), 0.0))
-        .fold(0.0, f64::hypot);
+    let is_reference = plan.settings.backend == Some(Backend::Reference);
+    let precision = if is_reference { Precision::F64 } else { plan.settings.precision };
+    let is_half = precision == Precision::F16;
     let resolution = if is_half { 5e-4 } else { 6e-8 } * scales.velocity / units.velocity();
     let mut warnings = Vec::new();
     if peak / SOUND_SPEED > RISKY_MACH {
@@ -208,12 +207,18 @@ pub fn warnings(plan: &Plan, peak: f64) -> Vec<String> {
     {
         warnings.push("f16 keeps three digits, which is too few for slow viscous change, a steady stop or an outlet's pressure: check the result against f32".to_owned());
     }
-    if push > 0.0 && push < 2.0 * resolution && plan.settings.precision != Precision::F64 {
+    if push > 0.0 && push < 2.0 * resolution && precision != Precision::F64 {
         warnings.push(format!(
             "the force changes the velocity by {} a step, which {} may round away: use a higher precision",
             short(push),
-            plan.settings.precision
+            precision
         ));
+    }
+    if plan.average_from.is_some_and(|from| from >= units.time(plan.steps)) {
+        warnings.push("run.average_from is past the end, so there will be no statistics or mean: lower it".to_owned());
+    }
+    if plan.outputs.surface && plan.boundaries.parts.iter().any(|part| matches!(part.shape, Shape::Mask(_))) {
+        warnings.push("a picture has no outline, so output.surface leaves it out: draw it as an SVG".to_owned());
     }
     warnings
 }

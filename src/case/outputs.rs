@@ -118,9 +118,11 @@ impl Outputs {
     pub fn read(case: &toml::Table, grid: Grid, units: Units, scales: Scales) -> Result<Outputs> {
         let (output, reader) = (Node::section(case, "output")?, Reader { grid, units });
         let list = |name: &str| Node { path: name.to_owned(), value: case.get(name) };
-        let tenth = scales.time() / units.dt / 10.0;
+        // Forces and probes swing faster than the sums over the whole flow do.
+        let rows = if ["body", "probe"].iter().any(|name| case.contains_key(*name)) { 10.0 } else { 4.0 };
+        let apart = scales.time() / units.dt / rows;
         let usual =
-            Every::steps(((tenth / WHOLE_PASSES).round() * WHOLE_PASSES).clamp(WHOLE_PASSES, LONGEST_UNWATCHED));
+            Every::steps(((apart / WHOLE_PASSES).round() * WHOLE_PASSES).clamp(WHOLE_PASSES, LONGEST_UNWATCHED));
         let final_speed =
             Picture { name: "speed".to_owned(), every: None, animation: None, style: Style::of(Quantity::Speed) };
         let required = |node: &Node| node.get("name").name();

@@ -107,7 +107,7 @@ impl Plan {
         units.dt = scales::time_step(&solver, scales, dx, lattice_units, &mut notes)?;
         let steps = steps(&run, units.dt)?;
         let prescribed = Prescribed::new(&drivers, units, steps, lattice_units);
-        let peak = prescribed.check()?;
+        let peaks = prescribed.check()?;
 
         let sides = Side::ALL
             .map(|side| spans.iter().filter(|span| span.side == side).map(|span| span.to_lattice(units)).collect());
@@ -137,7 +137,7 @@ impl Plan {
             return Err(Error::at("output.mean", "a mean needs a time to start from")
                 .help("add run.average_from, after the start-up has died away"));
         }
-        plan.warnings.extend(checks::warnings(&plan, peak));
+        plan.warnings.extend(checks::warnings(&plan, peaks));
         plan.warnings.extend(clearance::warnings(&plan.boundaries, units));
         Ok(plan)
     }

@@ -199,6 +199,10 @@ impl Drivers<'_> {
             Error::at("reference.velocity", format!("it is needed, because {why}"))
                 .help("add [reference] with the flow's typical `velocity`")
         };
+        let is_unbounded = [SideKind::Inlet, SideKind::Wall].iter().any(|kind| self.side_speed(*kind, false).is_none());
+        if is_unbounded && !lattice_units && !reference.get("velocity").is_given() {
+            return Err(unclear("a prescribed speed grows with time without bound"));
+        }
         let viscosity = match fluid.one_of(&["viscosity", "reynolds", "tau"])? {
             ("viscosity", node) => node.positive()?,
             ("reynolds", node) => {
@@ -217,13 +221,10 @@ impl Drivers<'_> {
             }
             (_, node) => (node.number()? - 0.5) / 3.0,
         };
-        let is_unbounded = [SideKind::Inlet, SideKind::Wall].iter().any(|kind| self.side_speed(*kind, false).is_none());
         let velocity =
             match (velocity, self.driven_speed(viscosity), (self.initial_peaks()[1] / self.units.density).sqrt()) {
                 (Some(velocity), ..) => velocity,
-                _ if is_unbounded && !lattice_units => {
-                    return Err(unclear("a prescribed speed grows with time without bound"));
-                }
+
                 (_, driven, _) if driven > 0.0 => {
                     let driven = if lattice_units { driven.min(PEAK_VELOCITY) } else { driven };
                     inferred("velocity", (driven, "estimated from the force and the pressures; give it if you know it"))

@@ -80,7 +80,7 @@ Examples:
     /// Repeat a case on finer grids, and give each result an error bar
     #[command(after_help = "Examples:\n  lbm converge channel.toml\n  lbm converge channel.toml --refine 1,2,4 --json")]
     Converge(ConvergeArgs),
-    /// Find the porosity, permeability and tortuosity of a picture
+    /// Find the porosity, permeability and tortuosity of a picture, in f64 unless told otherwise
     #[command(after_help = "Example:\n  lbm permeability scan.tif --solid light --pixel-size 2.5e-6")]
     Permeability(PermeabilityArgs),
     /// Print shell completions

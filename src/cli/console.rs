@@ -38,7 +38,7 @@ impl Console {
         Console { signal: Arc::default(), progress: Mutex::default(), describes, warned: Mutex::default() }
     }
 
-    /// From here on, a first signal asks the work to stop, and a second one ends the program at once.
+    /// From here on, a signal asks the work to stop, and one that follows a Ctrl-C ends the program at once.
     pub fn catching_signals(self) -> Console {
         let seen = Arc::new(AtomicBool::new(false));
         for signal in [SIGINT, SIGTERM] {

@@ -47,6 +47,11 @@ fn execute(Cli { command, json }: Cli) -> Result<u8> {
 
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
+    // Without a desktop, Mesa's layer for choosing a display's GPU prints errors that mean nothing here.
+    if cfg!(target_os = "linux") && std::env::var_os("XDG_RUNTIME_DIR").is_none() {
+        // SAFETY: the program has just started, so no other thread is reading the environment.
+        unsafe { std::env::set_var("NODEVICE_SELECT", "1") };
+    }
     ExitCode::from(execute(Cli::parse()).unwrap_or_else(|error| {
         print::err(&format!("error: {error}"));
         if error.kind() == ErrorKind::Input { 2 } else { 1 }

@@ -136,8 +136,12 @@ impl<V: Lanes> Site<V> {
     #[inline(always)]
     fn relax_pair(&self, rates: &Rates<V>, pair: usize, gains: [V; 3], square: V, momentum: V) -> [V; 2] {
         let even = self.sums[pair].fma(rates.even_keep, square.fma(gains[1], gains[0]));
-        let odd = self.differences[pair].fma(rates.odd_keep, momentum * gains[2]);
-        [even + odd, even - odd]
+        // No more operations than adding and subtracting the odd part, and they spare the adders, which are the bottleneck.
+        let (difference, minus) = (self.differences[pair], even.like(-1.0));
+        [
+            difference.fma(rates.odd_keep, momentum.fma(gains[2], even)),
+            difference.fma(minus * rates.odd_keep, momentum.fma(minus * gains[2], even)),
+        ]
     }
 
     /// Sets the central moments `k`, shifts them to raw moments `m`, and turns those into populations.

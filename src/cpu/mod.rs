@@ -72,7 +72,11 @@ impl<T: Stored> Cpu<T> {
         let rows_for = |panels: usize| band_rows(grid.nx, grid.ny, panels, threads);
         // Deeper passes save memory traffic, but recompute more rows at the ends of each band.
         let room = rows_for(grid.nx.div_ceil(max_width)).min(grid.nx);
-        let suited = [8, 6, 4, 3].into_iter().find(|depth| 8 * depth <= room).unwrap_or(2);
+        let suited = [(12, 192), (8, 64), (6, 48), (4, 32), (3, 24)]
+            .into_iter()
+            .find(|(_, rows)| *rows <= room)
+            .map(|(depth, _)| depth)
+            .unwrap_or(2);
         let depth = settings.steps_per_pass.unwrap_or(if problem.forcing.is_entangled() { 2 } else { suited });
         let panels = Panel::split(&problem.geometry, grid.nx, depth, max_width);
         Ok(Cpu {

@@ -4,7 +4,7 @@ use num_traits::{One, Zero};
 use rayon::prelude::*;
 
 use super::Cpu;
-use super::panel::{CHUNK, LINE, Lines};
+use super::panel::{CHUNK, Lines, lines};
 use super::pass::fill_force;
 use super::rules::{Rules, momentum};
 use crate::fields::Moments;
@@ -16,17 +16,16 @@ use crate::storage::{Real, Stored};
 
 /// Room for one row's work.
 pub struct RowMoments<R> {
-    lines: Box<Lines<R>>,
-    force: Box<Lines<R, 2>>,
+    lines: Lines<R>,
+    force: Lines<R, 2>,
     /// Excess density, ux and uy along the row.
     pub values: [Vec<R>; 3],
 }
 
 impl<R: Real> RowMoments<R> {
     pub fn new(nx: usize) -> RowMoments<R> {
-        let line = [R::zero(); LINE];
         let values = [(); 3].map(|()| vec![R::zero(); nx]);
-        RowMoments { lines: Box::new(Lines([line; Q])), force: Box::new(Lines([line; 2])), values }
+        RowMoments { lines: lines(), force: lines(), values }
     }
 
     pub fn at(&self, x: usize) -> Moments {
@@ -85,8 +84,8 @@ impl<T: Stored> Cpu<T> {
             let count = panel.columns.len();
             self.state.load(panel.columns.start, y, &mut row.lines, 0..count);
             fill_force(&mut row.force, panel, nx, y, &self.force_planes, &signals[self.problem.force_signal()..]);
-            let f = row.lines.0.each_ref().map(|line| &line[..count]);
-            let [gx, gy] = row.force.0.each_ref().map(|line| &line[CHUNK + panel.halo..][..count]);
+            let f = row.lines.each_ref().map(|line| &line.0[..count]);
+            let [gx, gy] = row.force.each_ref().map(|line| &line.0[CHUNK + panel.halo..][..count]);
             let [excess, ux, uy] = row.values.each_mut().map(|values| &mut values[panel.columns.start..][..count]);
             for x in 0..count {
                 excess[x] = f[0][x] + f[1][x] + f[2][x] + f[3][x] + f[4][x] + f[5][x] + f[6][x] + f[7][x] + f[8][x];

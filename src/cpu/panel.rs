@@ -8,7 +8,7 @@ use crate::geometry::{Geometry, link_bit};
 use crate::grid::wrap;
 use crate::lattice::Q;
 use crate::solver::Layout;
-use crate::storage::Stored;
+use crate::storage::{Real, Stored};
 
 /// Sites in the widest vector. Masks come in words of this many bits.
 pub const CHUNK: usize = 16;
@@ -17,10 +17,16 @@ pub const MAX_WIDTH: usize = 33 * CHUNK;
 /// A line has a spare chunk at each end, so that a vector can be loaded one site to either side.
 pub const LINE: usize = MAX_WIDTH + 2 * CHUNK;
 
-/// One row of a panel and its halo, a line for each population.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
-pub struct Lines<R, const N: usize = Q>(pub [[R; LINE]; N]);
+pub struct Line<R>(pub [R; LINE]);
+
+/// One row of a panel and its halo, a line for each population. They are boxed so that they can change places.
+pub type Lines<R, const N: usize = Q> = [Box<Line<R>>; N];
+
+pub fn lines<R: Real, const N: usize>() -> Lines<R, N> {
+    std::array::from_fn(|_| Box::new(Line([R::zero(); LINE])))
+}
 
 /// The boundaries in one row of a panel.
 #[derive(Default)]
@@ -105,14 +111,20 @@ impl<T: Stored> State<T> {
         self.panels[panel][y * Q * width + self.layout.index(width, place, i)].unpack().into()
     }
 
+    /// Row `y` of the panel that holds column `x`.
+    pub fn row(&self, x: usize, y: usize) -> &[T] {
+        let (panel, _, width) = self.locate(x);
+        &self.panels[panel][y * Q * width..][..Q * width]
+    }
+
     /// Fills `places` of `lines` from row `y`, starting at column `x` and wrapping at the end.
     pub fn load(&self, mut x: usize, y: usize, lines: &mut Lines<T::Real>, mut places: Range<usize>) {
         while !places.is_empty() {
-            let (panel, first, width) = self.locate(x);
+            let (_, first, width) = self.locate(x);
             let count = places.len().min(width - first);
-            let row = &self.panels[panel][y * Q * width..][..Q * width];
-            for (i, line) in lines.0.iter_mut().enumerate() {
-                let line = &mut line[places.start..][..count];
+            let row = self.row(x, y);
+            for (i, line) in lines.iter_mut().enumerate() {
+                let line = &mut line.0[places.start..][..count];
                 match self.layout {
                     Layout::Soa => T::unpack_all(&row[i * width + first..][..count], line),
                     Layout::Aos => {
@@ -125,11 +137,23 @@ impl<T: Stored> State<T> {
     }
 }
 
+/// Asks for `values` to be brought into the cache, so that memory works while the core computes.
+#[inline]
+pub fn prefetch<T>(values: &[T]) {
+    for _line in values.chunks_exact(64 / size_of::<T>()) {
+        #[cfg(target_arch = "x86_64")]
+        // SAFETY: every x86-64 processor has the instruction, and it is only a hint.
+        unsafe {
+            std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T1 }>(_line.as_ptr().cast());
+        }
+    }
+}
+
 /// Writes one `row` of a panel from `lines`, starting at `place`.
 pub fn store<T: Stored>(layout: Layout, lines: &Lines<T::Real>, place: usize, row: &mut [T]) {
     let width = row.len() / Q;
-    for (i, line) in lines.0.iter().enumerate() {
-        let line = &line[place..][..width];
+    for (i, line) in lines.iter().enumerate() {
+        let line = &line.0[place..][..width];
         match layout {
             Layout::Soa => T::pack_all(line, &mut row[i * width..][..width]),
             Layout::Aos => row.chunks_exact_mut(Q).zip(line).for_each(|(f, from)| f[i] = T::pack(*from)),

@@ -4,7 +4,7 @@ use fearless_simd::{Level, Simd, dispatch};
 
 use super::collide::{Options, Rates, collide};
 use super::lanes::Wide;
-use super::panel::{CHUNK, LINE, Lines, MAX_WIDTH, Panel, State, store};
+use super::panel::{CHUNK, LINE, Lines, MAX_WIDTH, Panel, State, lines, prefetch, store};
 use super::rules::Rules;
 use crate::grid::wrap;
 use crate::lattice::{C, OPPOSITE, Q};
@@ -16,13 +16,14 @@ use crate::storage::{Real, Stored};
 /// The last three rows of every time level, and the force on the row in hand.
 pub struct Scratch<R> {
     levels: Vec<[Lines<R>; 3]>,
-    force: Box<Lines<R, 2>>,
+    force: Lines<R, 2>,
+    /// The row that is on its way from one level to the next.
+    passing: Lines<R>,
 }
 
 impl<R: Real> Scratch<R> {
     pub fn new(depth: usize) -> Scratch<R> {
-        let line = [R::zero(); LINE];
-        Scratch { levels: vec![[Lines([line; Q]); 3]; depth + 1], force: Box::new(Lines([line; 2])) }
+        Scratch { levels: (0..depth).map(|_| [lines(), lines(), lines()]).collect(), force: lines(), passing: lines() }
     }
 }
 
@@ -45,35 +46,47 @@ impl<T: Stored> Pass<'_, T> {
     pub fn run(&self, panel: &Panel, first_row: usize, band: &mut [T], scratch: &mut Scratch<T::Real>) {
         let (grid, steps) = (self.problem.grid(), self.signals.len());
         let row_length = panel.columns.len() * Q;
+        let share = row_length / steps;
         let options = Options::new(self.problem.model, !self.problem.forcing.is_zero());
         for loaded in 0..band.len() / row_length + 2 * steps {
             let row_at = |level: usize| wrap((first_row + loaded) as i64 - (steps + level) as i64, grid.ny);
             let slot = loaded % 3;
             let places = CHUNK..CHUNK + panel.width();
-            self.source.load(panel.column(0, grid.nx), row_at(0), &mut scratch.levels[0][slot], places);
-            for level in 1..=steps.min(loaded / 2) {
+            self.source.load(panel.column(0, grid.nx), row_at(0), &mut scratch.passing, places);
+            let next_loaded = self.source.row(panel.columns.start, wrap(row_at(0) as i64 + 1, grid.ny));
+            let next_stored =
+                loaded.checked_sub(2 * steps).map_or(&[][..], |done| &band[done * row_length..][..row_length]);
+            for level in 1..=steps {
+                for row in [next_loaded, next_stored] {
+                    prefetch(row.get((level - 1) * share..level * share).unwrap_or_default());
+                }
+                let rows = &mut scratch.levels[level - 1];
+                std::mem::swap(&mut rows[slot], &mut scratch.passing);
+                if loaded < 2 * level {
+                    break;
+                }
                 let (y, signals) = (row_at(level), &self.signals[level - 1]);
                 if options.forced {
                     let amplitudes = &signals[self.problem.force_signal()..];
                     fill_force(&mut scratch.force, panel, grid.nx, y, self.force_planes, amplitudes);
                 }
-                let (earlier, later) = scratch.levels.split_at_mut(level);
+                let ages = [1, 2, 3].map(|age| (slot + age) % 3);
                 let update = RowUpdate {
-                    rows: [1, 2, 3].map(|age| &earlier[level - 1][(slot + age) % 3]),
+                    rows: ages.map(|age| &rows[age]),
                     force: &scratch.force,
                     blocked: &panel.rows[y].blocked,
                     width: panel.width(),
                     constants: self.constants,
                     options,
                 };
-                // The last level is stored at once, so one row of it is enough.
-                let out = &mut later[0][if level == steps { 0 } else { slot }];
-                dispatch!(self.level, simd => update.vectors(simd, out));
-                self.ruled_sites(&update, panel, y, signals, out);
+                dispatch!(self.level, simd => update.vectors(simd, &mut scratch.passing));
+                self.ruled_sites(&update, panel, y, signals, &mut scratch.passing);
+                if level < steps {
+                    recycle(&mut scratch.levels[level - 1..=level], ages, panel, y);
+                }
             }
             if let Some(done) = loaded.checked_sub(2 * steps) {
-                let row = &mut band[done * row_length..][..row_length];
-                store(self.layout, &scratch.levels[steps][0], CHUNK + panel.halo, row);
+                store(self.layout, &scratch.passing, CHUNK + panel.halo, &mut band[done * row_length..][..row_length]);
             }
         }
     }
@@ -91,16 +104,35 @@ impl<T: Stored> Pass<'_, T> {
         let rules = Rules { model: self.problem.model, constants: self.constants, signals };
         for &(place, index) in &panel.rows[y].ruled {
             let (ruled, at) = (&row.ruled[index], CHUNK + place);
-            let force = [update.force.0[0][at].into(), update.force.0[1][at].into()];
+            let force = [update.force[0].0[at].into(), update.force[1].0[at].into()];
             let previous = |[dx, dy]: [i32; 2], i: usize| {
-                update.rows[(1 + dy) as usize].0[i][at.wrapping_add_signed(dx as isize)].into()
+                update.rows[(1 + dy) as usize][i].0[at.wrapping_add_signed(dx as isize)].into()
             };
             let f = rules.gather(row.flags[ruled.x as usize], row.links_of(ruled), force, previous);
-            for (line, value) in
-                out.0.iter_mut().zip(collide(update.options, &Rates::new(0.0, self.constants), f, force))
+            for (line, value) in out.iter_mut().zip(collide(update.options, &Rates::new(0.0, self.constants), f, force))
             {
-                line[at] = Real::of(value);
+                line.0[at] = Real::of(value);
             }
+        }
+    }
+}
+
+/// After row `y` has been updated from the first of two `levels`, moves the lines that this was the
+/// last use of into the second's oldest row, which is where the next update will write. It then
+/// finds them in the first-level cache, which halves the traffic to the second.
+#[inline]
+fn recycle<R>(levels: &mut [[Lines<R>; 3]], [below, here, above]: [usize; 3], panel: &Panel, y: usize) {
+    let [read, next] = levels else { return };
+    let row = |up: usize| &panel.rows[wrap((y + up) as i64, panel.rows.len())];
+    // Bounce-back reads a row's own lines, and rules may read all three rows.
+    let here_is_spent = row(1).ruled.is_empty();
+    let above_is_spent = row(1).blocked.is_empty() && row(2).ruled.is_empty();
+    for (i, line) in next[above].iter_mut().enumerate() {
+        match C[i][1] {
+            1 => std::mem::swap(line, &mut read[below][i]),
+            0 if here_is_spent => std::mem::swap(line, &mut read[here][i]),
+            -1 if above_is_spent => std::mem::swap(line, &mut read[above][i]),
+            _ => {}
         }
     }
 }
@@ -113,8 +145,8 @@ pub fn fill_force<R: Real>(
     planes: &ForcePlanes<R>,
     amplitudes: &[f64],
 ) {
-    for (axis, line) in force.0.iter_mut().enumerate() {
-        let line = &mut line[CHUNK..][..panel.width()];
+    for (axis, line) in force.iter_mut().enumerate() {
+        let line = &mut line.0[CHUNK..][..panel.width()];
         line.fill(R::of(amplitudes[axis]));
         for (plane, amplitude) in planes.iter().zip(&amplitudes[2..]).filter(|(_, amplitude)| **amplitude != 0.0) {
             let row = &plane[(2 * y + axis) * nx..][..nx];
@@ -150,24 +182,27 @@ impl<R: Real> RowUpdate<'_, R> {
         let zero = Wide::<S, R>::splat(simd, 0.0);
         let rates = Rates::new(zero, self.constants);
         let (rows, force, blocked, lanes) = (self.rows, self.force, self.blocked, Wide::<S, R>::LEN);
+        let upstream: [&[R; LINE]; Q] = std::array::from_fn(|i| &rows[(1 - C[i][1]) as usize][i].0);
+        let out = out.each_mut().map(|line| &mut line.0);
         for vector in 0..self.width.min(MAX_WIDTH).div_ceil(lanes) {
             let (place, at) = (vector * lanes, CHUNK + vector * lanes);
             let mut f = [zero; Q];
             for i in 0..Q {
-                f[i] = Wide::load(simd, &rows[(1 - C[i][1]) as usize].0[i], at.wrapping_add_signed(-C[i][0] as isize));
+                f[i] = Wide::load(simd, upstream[i], at.wrapping_add_signed(-C[i][0] as isize));
             }
             if let Some(bits) = blocked.get(place / CHUNK).filter(|bits| **bits != [0; 8]) {
                 for i in 1..Q {
-                    let bounced = Wide::load(simd, &rows[1].0[OPPOSITE[i]], at);
+                    let bounced = Wide::load(simd, &rows[1][OPPOSITE[i]].0, at);
                     f[i] = f[i].replaced(simd, bits[i - 1] >> (place % CHUNK), bounced);
                 }
             }
             let mut acceleration = [zero; 2];
             if options.forced {
-                acceleration = [Wide::load(simd, &force.0[0], at), Wide::load(simd, &force.0[1], at)];
+                acceleration = [Wide::load(simd, &force[0].0, at), Wide::load(simd, &force[1].0, at)];
             }
-            for (value, line) in collide(options, &rates, f, acceleration).into_iter().zip(&mut out.0) {
-                value.store(line, at);
+            let f = collide(options, &rates, f, acceleration);
+            for i in 0..Q {
+                f[i].store(out[i], at);
             }
         }
     }

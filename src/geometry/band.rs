@@ -182,7 +182,10 @@ impl Band {
 
     /// The piece that covers `site`.
     pub fn owner(&self, site: Site) -> Option<usize> {
-        self.owners.get(self.index(site)).and_then(|owner| (*owner as usize).checked_sub(1))
+        self.owners
+            .get(self.index(site))
+            .filter(|_| self.window.contains(site))
+            .and_then(|owner| (*owner as usize).checked_sub(1))
     }
 
     /// The cut on each link that leaves a fluid `site`, by direction.

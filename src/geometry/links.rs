@@ -58,6 +58,11 @@ impl Linker<'_> {
         for (i, obstacle) in obstacles.iter().enumerate().filter_map(|(i, obstacle)| Some((i, (*obstacle)?))) {
             flags |= link_bit(i);
             let link = match obstacle {
+                Obstacle::Side(side)
+                    if side.kind == SideKind::Wall && ends_at_body(band, site, i, side.axis, &cuts) =>
+                {
+                    self.side_link(i, SideLink { value: Value::default(), ..side }, &obstacles)
+                }
                 Obstacle::Side(side) => self.side_link(i, side, &obstacles),
                 Obstacle::Body(cut) => {
                     let frame = self.pieces.all[cut.piece].frame;
@@ -132,19 +137,25 @@ fn projected(i: usize, axis: usize) -> usize {
     }
 }
 
+/// Whether a body takes away the link that crosses a wall at the same point as that of `i`. A lid ends there.
+fn ends_at_body(band: &Band, site: [usize; 2], i: usize, axis: usize, cuts: &[Option<Cut>; Q]) -> bool {
+    let towards = OPPOSITE[projected(i, 1 - axis)];
+    let partner = [0, 1].map(|k| site[k] as i64 + i64::from(C[towards][k]));
+    let is_cut = || band.cuts(partner)[mirrored(i, axis)].is_some_and(|cut| cut.q < 0.5 - TOLERANCE);
+    towards != 0 && (cuts[towards].is_some() || is_cut())
+}
+
 fn obstacle(i: usize, cuts: &[Option<Cut>; Q], side: Option<SideLink>) -> Option<Obstacle> {
     let cut_along = |direction: usize| cuts[OPPOSITE[direction]];
     let Some(side) = side else { return cut_along(i).map(Obstacle::Body) };
     let before_side = |cut: &Cut| cut.q < 0.5 - TOLERANCE;
     let body = match side.kind {
-        // A lid keeps all the links of the sites that it drives, or it would make mass.
-        _ if side.is_lid && cut_along(projected(i, side.axis)).filter(before_side).is_none() => None,
         SideKind::Inlet | SideKind::Wall => cut_along(i).filter(before_side),
         kind => {
             // The link reaches the side beside a body, which it would enter if it were mirrored.
             let beside = cut_along(projected(i, 1 - side.axis));
             match (cut_along(i), beside) {
-                (Some(cut), _) if before_side(&cut) => Some(cut),
+                (Some(cut), _) if cut.q < 0.5 + TOLERANCE => Some(cut),
                 (Some(cut), Some(_)) if kind == SideKind::Slip => Some(cut),
                 (_, Some(cut)) if kind == SideKind::Slip || cut.q < 0.5 + TOLERANCE => Some(Cut { q: 0.5, ..cut }),
                 _ => None,

@@ -13,13 +13,6 @@ named_enum! {
     }
 }
 
-impl SideKind {
-    /// Whether fluid can pass it.
-    pub fn is_open(self) -> bool {
-        matches!(self, SideKind::Inlet | SideKind::Pressure | SideKind::Outlet)
-    }
-}
-
 /// A stretch of a side, in lattice units. It starts where the one before it ends.
 #[derive(Clone, Debug)]
 pub struct Span {
@@ -33,10 +26,6 @@ impl Span {
     pub fn new(kind: SideKind, end: f64, velocity: [Expr; 2], excess_density: Expr) -> Span {
         Span { kind, end, velocity: velocity.map(Source::new), excess_density: Source::new(excess_density) }
     }
-
-    fn moves(&self) -> bool {
-        self.velocity.iter().any(|component| !component.expr.is_zero())
-    }
 }
 
 /// The spans of each side, in the order of `Side::ALL`.
@@ -47,7 +36,6 @@ pub struct SideLink {
     pub kind: SideKind,
     /// The axis that the side is normal to.
     pub axis: usize,
-    pub is_lid: bool,
     pub value: Value,
 }
 
@@ -140,8 +128,8 @@ impl<'a> Resolver<'a> {
                 }
             }
         }
-        let is_lid = met.iter().any(|placed| placed.span.kind == SideKind::Wall && placed.span.moves());
-        SideLink { kind, axis, is_lid, value: signals.value(&terms) }
+
+        SideLink { kind, axis, value: signals.value(&terms) }
     }
 
     /// Adds `factor` times one component of the velocity at the point where a link meets `met`.
@@ -157,21 +145,16 @@ impl<'a> Resolver<'a> {
         };
         let Some(&placed) = chosen else { return };
         let source = &placed.span.velocity[component];
-        // The mass that a lid adds cancels from site to site, except for its two end links. Those
-        // cancel too if both carry the same velocity.
-        if placed.span.kind == SideKind::Wall && placed.ends.contains(&at[component]) && self.is_enclosed(placed) {
-            terms.extend(placed.ends.map(|end| (factor / 2.0, source, placed.side.point(self.grid, end))));
-        } else {
-            terms.push((factor, source, at));
+        let is_end = placed.span.kind == SideKind::Wall && placed.ends.contains(&at[component]);
+        let wraps = self.grid.periodic[component] && placed.ends == [0.0, placed.side.length(self.grid)];
+        // The two links that cross a lid at one point add and take the same mass. At a closed end
+        // one of them is missing, so the other is at rest, and the lid as a whole makes none.
+        match (is_end, wraps, kind(across)) {
+            (true, true, _) => {
+                terms.extend(placed.ends.map(|end| (factor / 2.0, source, placed.side.point(self.grid, end))));
+            }
+            (true, _, None | Some(SideKind::Wall | SideKind::Slip)) => {}
+            _ => terms.push((factor, source, at)),
         }
-    }
-
-    /// Whether neither end of a span meets an open side.
-    fn is_enclosed(&self, placed: Placed<'a>) -> bool {
-        let (normal, length) = (placed.side.axis(), placed.side.length(self.grid));
-        let row = if placed.side.is_high() { self.grid.cells()[normal] - 1 } else { 0 };
-        [(false, 0.0), (true, length)].into_iter().all(|(high, corner)| {
-            placed.ends[usize::from(high)] != corner || !self.span(Side::new(1 - normal, high), row).span.kind.is_open()
-        })
     }
 }

@@ -23,7 +23,7 @@ impl Value {
 /// An expression on a side, split once for all of its links.
 #[derive(Clone, Debug)]
 pub struct Source {
-    pub expr: Expr,
+    expr: Expr,
     separated: Option<Separated>,
 }
 

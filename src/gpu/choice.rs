@@ -91,7 +91,7 @@ pub fn check(capabilities: &Capabilities, settings: &Settings) -> Result<()> {
         return Err(Error::at(key, "the `site` kernel takes one step a pass")
             .help("use the `march` or `tile` kernel, or steps_per_pass = 1"));
     }
-    let anywhere = Chooser { capabilities, settings, sites: 0, walls: false };
+    let anywhere = Chooser { capabilities, settings, cells: [1; 2], ruled: false, walls: false };
     if anywhere.ordered(&[Kernel::March, Kernel::Tile, Kernel::Site]).is_empty() {
         Err(anywhere.refusal())
     } else {
@@ -105,7 +105,8 @@ pub fn candidates(capabilities: &Capabilities, settings: &Settings, problem: &Pr
     let chooser = Chooser {
         capabilities,
         settings,
-        sites: grid.sites(),
+        cells: grid.cells(),
+        ruled: problem.geometry.rows.iter().any(|row| !row.ruled.is_empty()),
         walls: blocks.share(Content::Walls) > MARCHED_WALL_SHARE,
     };
     // A force that must be uploaded for every step leaves nothing for a deep pass to save.
@@ -121,7 +122,8 @@ pub fn candidates(capabilities: &Capabilities, settings: &Settings, problem: &Pr
 struct Chooser<'a> {
     capabilities: &'a Capabilities,
     settings: &'a Settings,
-    sites: usize,
+    cells: [usize; 2],
+    ruled: bool,
     walls: bool,
 }
 
@@ -171,16 +173,11 @@ impl Chooser<'_> {
     }
 
     fn tile_guesses(&self) -> Vec<Choice> {
-        let guesses = [
-            (4, 32, 512),
-            (6, 32, 512),
-            (6, 39, 768),
-            (8, 39, 768),
-            (4, 32, 1024),
-            (4, 32, 256),
-            (3, 24, 576),
-            (2, 16, 256),
-        ];
+        // Rules need many registers and make some tiles slow, so they favour small tiles that share a core.
+        let deepest = (self.largest_tile().saturating_sub(24) / 2).clamp(4, 7);
+        let large = (deepest, 24 + 2 * deepest, ((24 + 2 * deepest).pow(2).div_ceil(2) as u32).next_multiple_of(32));
+        let [first, second] = if self.ruled { [(4, 24, 576), large] } else { [large, (4, 24, 576)] };
+        let guesses = [first, second, (6, 32, 1024), (4, 32, 512), (8, 39, 768), (4, 24, 288), (2, 16, 256)];
         let tiling = |(depth, side, workgroup)| self.tiling(self.depth(depth), side, self.workgroup(workgroup));
         guesses.into_iter().filter_map(tiling).map(Choice::Tile).collect()
     }
@@ -192,22 +189,27 @@ impl Chooser<'_> {
             (Precision::F16, _) | (_, true) => [6, 8, 4],
             _ => [8, 6, 4],
         };
-        let rows = (self.sites / 200_000).clamp(16, 96);
+
         let usual = 32.clamp(fewest, most);
+        // Tall strips recompute fewer rows. A large card runs about a thousand at once, and a last
+        // round that is partly empty costs as much as a full one.
+        let strips = if self.cells[0] * self.cells[1] < 3_000_000 { 1000 } else { 2000 };
         let guesses = [
-            (depths[0], rows, usual, most),
-            (depths[1], rows, usual, most),
-            (depths[0], rows, most, most),
-            (depths[0], rows * 2 / 3, usual, most),
-            (depths[0], rows * 3 / 2, usual, most),
-            (depths[2], rows, usual, most),
-            (depths[0], rows, usual, 4 * most),
-            (depths[0], rows, fewest, most),
-            (2, rows, usual, most),
+            (depths[0], strips, usual, most),
+            (depths[1], strips, usual, most),
+            (depths[0], strips, most, most),
+            (depths[0], strips / 2, usual, most),
+            (depths[0], strips * 3, usual, most),
+            (depths[2], strips * 2, usual, most),
+            (depths[0], strips, usual, 2 * most),
+            (depths[0], strips, fewest, most),
+            (2, strips * 4, usual, most),
         ];
-        let marching = |(depth, rows, lanes, workgroup): (usize, usize, u32, u32)| {
+        let marching = |(depth, strips, lanes, workgroup): (usize, usize, u32, u32)| {
             let (depth, workgroup) = (self.depth(depth), self.workgroup(workgroup));
-            let tiling = self.tiling(depth, 32, self.capabilities.max_workgroup_size.min(512))?;
+            let columns = self.cells[0].div_ceil(strip_width(lanes, depth).max(1));
+            let rows = self.cells[1].div_ceil((strips / columns).max(1)).clamp(16, 256);
+            let tiling = self.tiling(depth, 39, self.capabilities.max_workgroup_size.min(768))?;
             let fits = strip_width(fewest, depth) > 0 && workgroup.is_multiple_of(most);
             fits.then_some(Choice::March(Marching { workgroup, lanes, rows, walls: self.walls }, tiling))
         };

@@ -151,8 +151,18 @@ impl Readback {
     }
 }
 
-/// `count` workgroups, folded into two dimensions if one cannot hold them.
-pub fn dispatch(pass: &mut wgpu::ComputePass<'_>, count: usize) {
+/// `count` workgroups in two dimensions, as one holds at most 65,535.
+fn folded(count: usize) -> [usize; 2] {
     let rows = count.div_ceil(65_535).max(1);
-    pass.dispatch_workgroups(count.div_ceil(rows) as u32, rows as u32, 1);
+    [count.div_ceil(rows), rows]
+}
+
+/// The workgroups that run when `count` are asked for.
+pub fn dispatched(count: usize) -> usize {
+    folded(count).iter().product()
+}
+
+pub fn dispatch(pass: &mut wgpu::ComputePass<'_>, count: usize) {
+    let [columns, rows] = folded(count);
+    pass.dispatch_workgroups(columns as u32, rows as u32, 1);
 }

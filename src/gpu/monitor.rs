@@ -3,10 +3,10 @@
 use std::collections::{BTreeMap, VecDeque};
 
 use super::batch::Batch;
-use super::device::{Readback, dispatch};
+use super::device::{Readback, dispatch, dispatched};
 use super::shader::{Entry, HELPER_WORKGROUP};
 use super::slabs::{Bound, Slabs};
-use super::tables::{read_reals, work_words};
+use super::tables::read_reals;
 use crate::error::Result;
 use crate::grid::centre;
 use crate::solver::{Reading, SiteSums};
@@ -79,15 +79,16 @@ fn jobs(slabs: &Slabs, slab: usize) -> Vec<Job> {
 }
 
 /// The jobs, followed by the entries that they point to.
-fn words(jobs: &mut [Job]) -> Vec<u32> {
-    let (start, mut entries) = (1 + 4 * jobs.len(), Vec::new());
-    let item = |job: &mut Job| {
-        let at = if job.entries.is_empty() { 0 } else { start + entries.len() };
-        entries.extend(std::mem::take(&mut job.entries));
-        [job.first_site, job.count, at, 0].map(|word| word as u32)
-    };
-    let items: Vec<[u32; 4]> = jobs.iter_mut().map(item).collect();
-    [work_words(&items), entries].concat()
+fn work(jobs: &mut [Job]) -> Vec<[u32; 4]> {
+    let mut work = vec![[0; 4]; dispatched(jobs.len())];
+    for (index, job) in jobs.iter_mut().enumerate() {
+        let mut entries = std::mem::take(&mut job.entries);
+        let at = if entries.is_empty() { 0 } else { work.len() };
+        work[index] = [job.first_site, job.count, at, 0].map(|word| word as u32);
+        entries.resize(entries.len().next_multiple_of(4), 0);
+        work.extend(entries.as_chunks().0);
+    }
+    work
 }
 
 impl Monitor {
@@ -96,7 +97,7 @@ impl Monitor {
         let of_slab = |slab: usize| {
             let mut jobs = jobs(slabs, slab);
             let results = slabs.device.storage((jobs.len() * RESULTS * slabs.variant.precision.real_bytes()) as u64)?;
-            Ok(SlabJobs { bound: slabs.bind(slab, &words(&mut jobs), Some(&results))?, jobs, results })
+            Ok(SlabJobs { bound: slabs.bind(slab, &work(&mut jobs), Some(&results))?, jobs, results })
         };
         let slabs = (0..slabs.slabs.len()).map(of_slab).collect::<Result<_>>()?;
         Ok(Monitor { pipeline, slabs, pending: VecDeque::new(), idle: Vec::new() })

@@ -1,11 +1,10 @@
 //! The dispatches of one pass.
 
 use super::choice::{Choice, Tiling, strip_width};
-use super::device::dispatch;
+use super::device::{dispatch, dispatched};
 use super::regions::{Blocks, Content, Rectangle};
 use super::shader::Entry;
 use super::slabs::{Bound, Slabs};
-use super::tables::work_words;
 use crate::error::Result;
 
 /// One kernel's share of a pass.
@@ -47,12 +46,15 @@ fn sketches(slabs: &Slabs, choice: Choice) -> Vec<Sketch> {
         }
         Choice::Tile(tiling) => vec![tiles(&blocks(tiling.side - 2 * tiling.depth, tiling), tiling, Content::Solid)],
         Choice::March(marching, tiling) => {
-            let blocks = blocks(strip_width(marching.lanes, tiling.depth), tiling);
+            let blocks = blocks(
+                strip_width(marching.lanes, tiling.depth) * (marching.workgroup / marching.lanes) as usize,
+                tiling,
+            );
             let most = if marching.walls { Content::Walls } else { Content::Fluid };
             let entry = |partial: bool| Entry::March {
                 workgroup: marching.workgroup,
                 depth: tiling.depth,
-                items_per_group: marching.workgroup / marching.lanes,
+
                 walls: marching.walls,
                 partial,
             };
@@ -65,7 +67,7 @@ fn sketches(slabs: &Slabs, choice: Choice) -> Vec<Sketch> {
 fn workgroups(entry: Entry, work: &[Rectangle]) -> usize {
     match entry {
         Entry::Site { workgroup } => (work[0][2] * work[0][3]).div_ceil(workgroup as usize),
-        Entry::March { items_per_group, .. } => work.len().div_ceil(items_per_group as usize),
+
         _ => work.len(),
     }
 }
@@ -79,9 +81,10 @@ impl Plan {
         let mut stages = Vec::new();
         for (sketch, pipelines) in sketches.iter().zip(pipelines.chunks(2)) {
             let bind = |(slab, work): (usize, &Vec<Rectangle>)| {
-                let items: Vec<[u32; 4]> =
+                let mut items: Vec<[u32; 4]> =
                     work.iter().map(|&[x, y, width, height]| [x, y + halo, width, height].map(|n| n as u32)).collect();
-                Ok((slabs.bind(slab, &work_words(&items), None)?, workgroups(sketch.entries[0], work)))
+                items.resize(dispatched(items.len()), [0; 4]);
+                Ok((slabs.bind(slab, &items, None)?, workgroups(sketch.entries[0], work)))
             };
             let bound =
                 sketch.work.iter().enumerate().filter(|(_, work)| !work.is_empty()).map(bind).collect::<Result<_>>()?;

@@ -108,6 +108,9 @@ impl Blocks {
             let parts = runs.into_iter().flat_map(move |run| even_parts(run, side));
             parts.map(move |part| [part.start, y, part.len(), side.min(self.extent[1] - y)])
         };
-        self.contents.iter().zip((0..).step_by(side)).flat_map(of_row).collect()
+        let mut tiles: Vec<Rectangle> = self.contents.iter().zip((0..).step_by(side)).flat_map(of_row).collect();
+        // Those with rules take longest, so they start first.
+        tiles.sort_by_key(|[x, y, ..]| std::cmp::Reverse(self.contents[y / side][x / self.size[0]]));
+        tiles
     }
 }

@@ -20,7 +20,7 @@ pub const HELPER_WORKGROUP: u32 = 128;
 pub enum Entry {
     Site { workgroup: u32 },
     Tile { workgroup: u32, depth: usize, side: usize },
-    March { workgroup: u32, depth: usize, items_per_group: u32, walls: bool, partial: bool },
+    March { workgroup: u32, depth: usize, walls: bool, partial: bool },
     Monitor,
     Sample,
 }
@@ -37,6 +37,7 @@ pub struct Variant {
     pub flagged: bool,
     pub ruled: bool,
     pub open_sides: bool,
+    pub periodic: [bool; 2],
     pub force_signal: usize,
     pub force_planes: usize,
 }
@@ -64,6 +65,7 @@ impl Variant {
             flagged: problem.geometry.has_flags(),
             ruled: links().next().is_some(),
             open_sides: links().any(|link| link.rule != Rule::Blend),
+            periodic: problem.grid().periodic,
             force_signal: problem.force_signal(),
             force_planes: problem.forcing.plane_count(depth),
         }
@@ -92,6 +94,8 @@ impl Variant {
             ("FLAGGED", if let Entry::March { walls, .. } = entry { walls } else { self.flagged }),
             ("RULED", self.ruled),
             ("OPEN_SIDES", self.open_sides),
+            ("SIDES_IN_X", !self.periodic[0]),
+            ("SIDES_IN_Y", !self.periodic[1] && extent.halo == 0),
         ];
         let (workgroup, kernel): (u32, &[&str]) = match entry {
             Entry::Site { workgroup } => (workgroup, &[wgsl!("global"), wgsl!("physics/rules"), wgsl!("kernels/site")]),
@@ -102,8 +106,10 @@ impl Variant {
                 sizes.extend([("DEPTH", depth), ("TILE", side), ("SITES_PER_THREAD", per_thread)]);
                 (workgroup, &[wgsl!("physics/rules"), wgsl!("kernels/tile")])
             }
-            Entry::March { workgroup, depth, items_per_group, partial, .. } => {
-                sizes.extend([("DEPTH", depth), ("ITEMS_PER_GROUP", items_per_group as usize)]);
+            Entry::March { workgroup, depth, walls, partial } => {
+                // Walls and f64 leave no registers for a second row.
+                let lookahead = if walls || self.precision == Precision::F64 { 1 } else { 2 };
+                sizes.extend([("DEPTH", depth), ("LOOKAHEAD", lookahead)]);
                 switches.push(("PARTIAL", partial));
                 (workgroup, &[wgsl!("kernels/march")])
             }
@@ -165,7 +171,7 @@ mod tests {
 
     #[test]
     fn every_variant_is_valid_wgsl_with_its_loops_unrolled() {
-        let march = |walls, partial| Entry::March { workgroup: 64, depth: 3, items_per_group: 2, walls, partial };
+        let march = |walls, partial| Entry::March { workgroup: 64, depth: 3, walls, partial };
         let tile = Entry::Tile { workgroup: 256, depth: 4, side: 22 };
         let entries = [
             Entry::Site { workgroup: 64 },
@@ -190,6 +196,7 @@ mod tests {
                         flagged: on,
                         ruled: on,
                         open_sides: on,
+                        periodic: [!on; 2],
                         force_signal: 2,
                         force_planes: usize::from(on),
                     };

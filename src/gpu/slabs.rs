@@ -15,7 +15,7 @@ use crate::lattice::Q;
 use crate::problem::Problem;
 
 /// The most dispatches, and about the most bytes of their signals, in one submission.
-const SCHEDULE_BLOCKS: usize = 256;
+const SCHEDULE_BLOCKS: usize = 1024;
 const SCHEDULE_BYTES: usize = 1 << 20;
 
 pub struct Slab {
@@ -131,7 +131,7 @@ impl Slabs {
     }
 
     /// Binds a slab with a list of `work`. The kernel writes to `output`, or else to the spare populations.
-    pub fn bind(&self, index: usize, work: &[u32], output: Option<&wgpu::Buffer>) -> Result<Bound> {
+    pub fn bind(&self, index: usize, work: &[[u32; 4]], output: Option<&wgpu::Buffer>) -> Result<Bound> {
         let (slab, work) = (&self.slabs[index], self.device.storage_with(bytemuck::cast_slice(work))?);
         let largest = work.size().max(self.block_bytes as u64).max(output.map_or(0, wgpu::Buffer::size));
         if largest > self.binding_limit {

@@ -63,8 +63,3 @@ fn link_code(link: &Link, more: bool) -> u32 {
     let choices = link.direction as u32 | (link.tap as u32) << 4 | (link.rule as u32) << 8;
     choices | vector(C[link.direction]) << 10 | vector(link.tap_offset) << 14 | u32::from(more) << 18
 }
-
-/// A list of work as the kernels read it: its length, then its items.
-pub fn work_words(items: &[[u32; 4]]) -> Vec<u32> {
-    std::iter::once(items.len() as u32).chain(items.iter().flatten().copied()).collect()
-}

@@ -79,12 +79,16 @@ pub fn tune(slabs: &mut Slabs, candidates: &[Choice], steps: u64) -> Result<(Pla
     let known = timings.entry(format!("{:?} {:?} {sizes:?}", slabs.partition.extent, slabs.variant)).or_default();
     let label = |choice: &Choice| format!("{choice:?}");
     let cached = candidates.iter().filter_map(|choice| Some((*known.get(&label(choice))?, *choice)));
-    let cached = cached.min_by(|a, b| a.0.total_cmp(&b.0));
+    // Timings from runs that were held to other kernels say nothing until the first guess has one too.
+    let cached = cached.min_by(|a, b| a.0.total_cmp(&b.0)).filter(|_| known.contains_key(&label(&candidates[0])));
 
     let building = Instant::now();
     let mut plan = Plan::new(slabs, cached.map_or(candidates[0], |(_, choice)| choice))?;
-    let untried: Vec<Choice> =
-        candidates.iter().copied().filter(|c| *c != plan.choice && !known.contains_key(&label(c))).collect();
+    let untried: Vec<Choice> = candidates
+        .iter()
+        .copied()
+        .filter(|c| *c != plan.choice && (cached.is_none() || !known.contains_key(&label(c))))
+        .collect();
     if untried.is_empty() || steps < MIN_PASSES * plan.choice.depth() as u64 {
         return Ok((plan, 0.0));
     }

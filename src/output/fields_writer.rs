@@ -270,7 +270,7 @@ impl FieldsWriter {
 
     /// Gives back the room that a run which ended early did not use.
     pub fn compact(&mut self) {
-        let bytes = self.count * self.description.grid.sites() as u64 * 12;
+        let bytes = self.count * self.description.grid.sites() as u64 * if self.description.double { 24 } else { 12 };
         if self.room.as_ref().is_some_and(|room| room.capacity > self.count)
             && (1..MAX_COMPACTED_BYTES).contains(&bytes)
         {

@@ -14,8 +14,8 @@ use crate::text::Named;
 const MANIFEST: &str = ".ninefold-run.json";
 const LOCK: &str = ".ninefold.lock";
 /// The checkpoint comes first, so that a deletion that is cut short leaves nothing to resume from.
-const FIXED_NAMES: [&str; 8] =
-    ["checkpoint.h5", "summary.json", "series.csv", "fields.h5", "fields.xdmf", "mean.h5", "mean.xdmf", "report.html"];
+const RECORDS: [&str; 4] = ["checkpoint.h5", "series.csv", "fields.h5", "fields.xdmf"];
+const CONCLUSIONS: [&str; 4] = ["summary.json", "report.html", "mean.h5", "mean.xdmf"];
 
 /// What is known of a run from its first moment.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -72,7 +72,7 @@ impl Folder {
     }
 
     pub fn holds_a_run(&self) -> bool {
-        FIXED_NAMES.iter().chain([&MANIFEST]).any(|name| self.file(name).exists())
+        RECORDS.iter().chain(&CONCLUSIONS).chain([&MANIFEST]).any(|name| self.file(name).exists())
     }
 
     pub fn free_bytes(&self) -> Option<u64> {
@@ -123,8 +123,12 @@ impl Folder {
         Animation::NAMES.iter().try_for_each(|(_, kind)| remove(&self.animation(picture, *kind)))
     }
 
-    pub fn remove(&self, name: &str) -> Result<()> {
-        remove(&self.file(name))
+    /// Deletes what a run writes at its end, which is out of date once it goes on.
+    pub fn remove_conclusions(&self, manifest: &Manifest) -> Result<()> {
+        CONCLUSIONS.iter().try_for_each(|name| remove(&self.file(name)))?;
+        [("lines", &manifest.lines), ("surfaces", &manifest.surfaces)]
+            .into_iter()
+            .try_for_each(|(kind, names)| names.iter().try_for_each(|name| remove(&self.table(kind, name))))
     }
 
     /// Deletes the run's own files, and no others.
@@ -132,15 +136,13 @@ impl Folder {
         let usual =
             || Manifest { pictures: Quantity::names().into_iter().map(str::to_owned).collect(), ..Manifest::default() };
         let manifest = self.manifest().unwrap_or_else(usual);
-        FIXED_NAMES.iter().try_for_each(|name| self.remove(name))?;
+        RECORDS.iter().try_for_each(|name| remove(&self.file(name)))?;
+        self.remove_conclusions(&manifest)?;
         manifest.pictures.iter().try_for_each(|picture| self.remove_frames(picture, 0))?;
-        for (kind, names) in
-            [("lines", &manifest.lines), ("surfaces", &manifest.surfaces), ("frames", &BTreeSet::new())]
-        {
-            names.iter().try_for_each(|name| remove(&self.table(kind, name)))?;
+        for folder in ["lines", "surfaces", "frames"] {
             // This fails, as it should, if the user keeps something there.
-            let _ = std::fs::remove_dir(self.file(kind));
+            let _ = std::fs::remove_dir(self.file(folder));
         }
-        self.remove(MANIFEST)
+        remove(&self.file(MANIFEST))
     }
 }

@@ -46,6 +46,7 @@ impl Engine {
             ("device", settings.device.is_some()),
             ("kernel", settings.kernel.is_some()),
             ("workgroup_size", settings.workgroup_size.is_some()),
+            ("max_binding_bytes", settings.max_binding_bytes.is_some()),
         ];
         for (key, _) in for_gpus.into_iter().filter(|(_, given)| *given) {
             warnings.push(format!(

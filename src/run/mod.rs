@@ -118,7 +118,12 @@ fn find_start(folder: &Folder, plan: &Plan, observer: &dyn Observer) -> Result<S
     let (saved, summary) = (Saved::find(folder, plan)?, read_summary(folder));
     let manifest = folder.manifest().filter(|_| saved.is_none());
     manifest.as_ref().map_or(Ok(()), |manifest| resume::require_same_physics(&manifest.physics, plan, folder))?;
+    // A run at its end whose outputs have changed takes no step, but writes them again.
+    let outputs = |case: &toml::Table| ["output", "line", "run"].map(|key| case.get(key).cloned());
+    let earlier = folder.manifest().and_then(|manifest| manifest.case.parse().ok());
+    let has_changed = saved.is_some() && earlier.is_some_and(|earlier| outputs(&earlier) != outputs(&plan.resolved()));
     let is_done = |summary: &Summary| match summary.status {
+        _ if has_changed => false,
         Status::Finished => summary.steps == plan.steps && plan.steady.is_none(),
         Status::Steady => plan.steady.is_some() && saved.as_ref().is_none_or(|saved| saved.is_complete(plan)),
         _ => false,

@@ -58,7 +58,7 @@ impl Recorder {
         manifest.lines.extend(outputs.lines.iter().map(|line| line.name.clone()));
         manifest.surfaces.extend(plan.boundaries.bodies.iter().filter(|_| outputs.surface).cloned());
         folder.write_manifest(&manifest)?;
-        ["summary.json", "report.html"].iter().try_for_each(|name| folder.remove(name))?;
+        folder.remove_conclusions(&manifest)?;
         let series = SeriesFile::create(&folder.file("series.csv"), &course.series)?;
         for picture in outputs.pictures.iter().filter(|_| course.step > 0) {
             folder.remove_frames(&picture.name, kept.frames(&picture.name))?;

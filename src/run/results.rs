@@ -153,8 +153,8 @@ impl Course {
                 .map_or(String::new(), |[_, change]| format!(" (its last change was {})", short(*change)));
             warnings.push(format!("the flow was not steady by the end{last}: run for longer, or raise run.steady"));
         }
-        if self.mean.as_ref().is_some_and(|mean| mean.count == 0) {
-            warnings.push("the run ended before run.average_from, so there is no mean.h5: run for longer".to_owned());
+        if self.mean.as_ref().is_some_and(|mean| mean.count == 0) && summary.status == Status::Steady {
+            warnings.push("the flow was steady before run.average_from, so there is no mean.h5".to_owned());
         }
         warnings
     }

@@ -74,7 +74,7 @@ pub fn converge(case: &Case, refinements: Option<Vec<f64>>, observer: &dyn Obser
         || !refinements.windows(2).all(|pair| pair[1] >= 1.1 * pair[0] && pair[1] <= 1024.0)
     {
         return Err(Error::input(
-            "--refine needs at least three factors that start at 1, each a tenth or more above the last",
+            "--refine needs at least three factors that start at 1, each a tenth or more above the last, up to 1024",
         )
         .help("for example --refine 1,2,4"));
     }

@@ -171,11 +171,10 @@ pub fn permeability(
     let (rate, outcome) = settle(&mut course, options.axis, observer)?;
     let fields = course.fields()?;
     let speeds = Zip::from(&fields.ux).and(&fields.uy).fold(0.0, |sum, ux, uy| sum + ux.hypot(*uy));
-    found.warnings.extend(
-        (outcome != Outcome::Met).then(|| {
-            "the flow had not settled, so the permeability is not to be trusted: try another --tau".to_owned()
-        }),
-    );
+    found.warnings.extend((outcome != Outcome::Met).then(|| match &course.divergence {
+        Some(divergence) => divergence.message.clone(),
+        None => "the run ended before the flow had settled, so the permeability is not to be trusted".to_owned(),
+    }));
     Ok(Permeability {
         permeability: course.plan.model.viscosity() * rate / drive * options.pixel_size.powi(2),
         tortuosity: Some(speeds / fields.planes()[options.axis].sum()),

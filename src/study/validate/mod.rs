@@ -98,6 +98,7 @@ impl Trial<'_> {
         self.observer.note(&format!("{}: {} x {} cells", self.benchmark.name, self.cells[0], self.cells[1]));
         let (course, summary) = compute(plan, self.observer)?;
         self.is_sound = Outcome::of(&summary) <= Outcome::Missed;
+        summary.divergence.iter().for_each(|divergence| self.observer.note(&divergence.message));
         self.validation.device.clone_from(&summary.device);
         Ok((course, summary))
     }
@@ -179,4 +180,20 @@ pub fn validate(
         Outcome::Missed
     };
     Ok(validation)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn too_coarse(trial: &mut Trial) -> Result<()> {
+        profiles::ghia(trial, 100, [6, 6], 0.02)
+    }
+
+    #[test]
+    fn a_result_out_of_tolerance_is_a_miss() {
+        const COARSE: Benchmark = Benchmark { name: "coarse", source: GHIA, run: too_coarse };
+        let found = validate(&[&COARSE], false, &vec![("solver.backend", "cpu".to_owned())], &()).unwrap();
+        assert!(!found.passed && found.outcome == Outcome::Missed);
+    }
 }
