@@ -1,0 +1,174 @@
+//! Every back end, layout, kernel, depth and split gives the reference's answer.
+
+use ninefold::Case;
+use proptest::prelude::*;
+
+use crate::support::{Changes, Run, case, changed, difference, run, seeded};
+
+const CURVED: &str = include_str!("../data/agreement.toml");
+
+fn reference(case: &Case) -> Run {
+    run(&changed(case, &[("solver.backend", "reference")]))
+}
+
+/// The larger of the relative differences in velocity, and in each group of columns of the series.
+fn disagreement(case: &Case, expected: &Run, changes: Changes) -> f64 {
+    let found = run(&changed(case, changes));
+    let [ours, theirs] = [&found, expected].map(|run| run.table("series.csv"));
+    let of_group = |endings: &[&str]| {
+        let group = |table: &crate::support::Table| -> Vec<f64> {
+            table
+                .iter()
+                .filter(|(name, _)| endings.iter().any(|end| name.ends_with(end)))
+                .flat_map(|(_, column)| column.clone())
+                .collect()
+        };
+        difference(&group(&ours), &group(&theirs))
+    };
+    let groups: [&[&str]; 4] =
+        [&[".fx", ".fy", ".torque"], &[".ux", ".uy", ".pressure"], &["mass"], &["kinetic_energy"]];
+    let errors = groups.map(of_group).into_iter().chain([difference(&found.velocity(), &expected.velocity())]);
+    errors.max_by(f64::total_cmp).unwrap()
+}
+
+fn assert_agree(case: &Case, tolerance: f64, settings: &[Changes]) {
+    let expected = reference(case);
+    for changes in settings {
+        let error = disagreement(case, &expected, changes);
+        assert!(error <= tolerance, "{changes:?} differs by {error:e}");
+    }
+}
+
+const GPU: (&str, &str) = ("solver.backend", "gpu");
+const SPLIT: (&str, &str) = ("solver.max_binding_bytes", "60000");
+const USUAL: [Changes; 5] = [
+    &[],
+    &[("solver.layout", "aos")],
+    &[GPU],
+    &[GPU, ("solver.layout", "aos"), SPLIT],
+    &[GPU, SPLIT, ("solver.steps_per_pass", "3")],
+];
+
+#[test]
+fn curved_walls_and_an_unsteady_inlet() {
+    assert_agree(&case(CURVED), 2e-5, &USUAL);
+}
+
+#[test]
+fn every_kind_of_side_and_corner() {
+    let lid = r#"{ type = "wall", velocity = ["0.04*sin(x/9 - t/30)", 0] }"#;
+    let pressure = r#"{ type = "pressure", pressure = "1e-3*tanh(y/20 - t/100)" }"#;
+    let jet = r#"[{ type = "slip", to = 20 }, { type = "inlet", to = 31, velocity = [0.01, 0.04] }, { type = "outlet", from = 50 }]"#;
+    let sides: [Changes; 3] = [
+        &[("boundary.top", lid), ("boundary.left", pressure), ("boundary.right", "slip"), ("boundary.bottom", jet)],
+        &[
+            ("boundary.left", "periodic"),
+            ("boundary.right", "periodic"),
+            ("boundary.top", lid),
+            ("body.0.center", "[1.3, 20]"),
+        ],
+        &[("boundary.top", "outlet"), ("boundary.bottom", "pressure"), ("solver.equilibrium", "compressible")],
+    ];
+    sides.iter().for_each(|changes| assert_agree(&changed(&case(CURVED), changes), 2e-5, &USUAL[1..]));
+}
+
+#[test]
+fn every_collision_and_kind_of_force() {
+    let models: [Changes; 4] = [
+        &[("solver.collision", "bgk"), ("fluid.acceleration", r#"["2e-5*cos(t/40)", -1e-5]"#)],
+        &[("solver.collision", "central"), ("fluid.acceleration", r#"["3e-5*sin(y/7 - t/50)", "1e-6*x/9"]"#)],
+        &[
+            ("solver.smagorinsky", "0.3"),
+            ("solver.equilibrium", "compressible"),
+            ("fluid.acceleration", r#"[0, "3e-5*tanh(x/20 - t/99)"]"#),
+        ],
+        &[("solver.smagorinsky", "0.3"), ("solver.collision", "bgk")],
+    ];
+    models
+        .iter()
+        .for_each(|changes| assert_agree(&changed(&case(CURVED), changes), 2e-5, &[USUAL[0], USUAL[2], USUAL[4]]));
+}
+
+#[test]
+fn every_depth_of_every_kernel() {
+    let (case, depths) = (case(CURVED), ["1", "2", "3", "4", "5", "6"]);
+    let on_cpu =
+        depths.into_iter().chain(["12"]).map(|depth| vec![("solver.steps_per_pass", depth), ("solver.threads", "3")]);
+    let on_gpu = |kernel| depths.map(|depth| vec![GPU, ("solver.kernel", kernel), ("solver.steps_per_pass", depth)]);
+    let settings: Vec<_> = on_cpu.chain(on_gpu("march")).chain(on_gpu("tile")).collect();
+    assert_agree(&case, 5e-5, &settings.iter().map(Vec::as_slice).collect::<Vec<_>>());
+}
+
+#[test]
+fn double_and_half_precision() {
+    for (precision, tolerance) in [("f64", 1e-10), ("f16", 1e-2)] {
+        let (precision, deep) = (("solver.precision", precision), ("solver.steps_per_pass", "4"));
+        let settings: [Changes; 5] = [
+            &[precision],
+            &[precision, ("solver.steps_per_pass", "1")],
+            &[precision, GPU],
+            &[precision, GPU, deep],
+            &[precision, GPU, ("solver.layout", "aos"), SPLIT],
+        ];
+        assert_agree(&case(CURVED), tolerance, &settings);
+    }
+}
+
+#[test]
+fn marching_through_plain_walls_on_a_wide_grid() {
+    let blocks: Vec<String> = (0..60)
+        .map(|k| (k * 37 % 590, k * 11 % 28))
+        .map(|(x, y)| format!("{{ shape = \"rectangle\", min = [{x}, {y}], max = [{}, {}] }}", x + 7, y + 5))
+        .collect();
+    let text = "domain.cells = [602, 34]\nfluid = { tau = 0.7, acceleration = [2e-5, 1e-5] }\nboundary.all = \"periodic\"\nrun.steps = 101";
+    let case = changed(&case(text), &[("body", &format!("[{}]", blocks.join(", ")))]);
+    assert_agree(
+        &case,
+        2e-5,
+        &[&[], &[GPU, ("solver.kernel", "march"), ("solver.steps_per_pass", "4"), ("solver.workgroup_size", "128")]],
+    );
+}
+
+#[test]
+fn readings_are_the_same_every_time() {
+    let series = |changes: Changes| run(&changed(&case(CURVED), changes)).table("series.csv");
+    assert_eq!(series(&[GPU, ("solver.steps_per_pass", "1")]), series(&[GPU, ("solver.steps_per_pass", "1")]));
+    assert_eq!(series(&[("solver.threads", "1")]), series(&[("solver.threads", "4")]));
+}
+
+fn sides(axis: usize) -> impl Strategy<Value = [String; 2]> {
+    let along = if axis == 0 { "[0, 0.03]" } else { "[0.03, 0]" };
+    let lid = format!("{{ type = \"wall\", velocity = {along} }}");
+    let inlet = r#"{ type = "inlet", velocity = ["0.02*cos(t/25 + y/9)", "0.01*sin(t/40)"] }"#;
+    let one = prop::sample::select(["wall", "slip", "outlet", "pressure", inlet, &lid].map(str::to_owned).to_vec());
+    prop_oneof![1 => Just(["periodic", "periodic"].map(str::to_owned)), 3 => [one.clone(), one]]
+}
+
+proptest! {
+    #![proptest_config(seeded(16))]
+
+    #[test]
+    fn any_size_sides_bodies_depth_and_split(
+        (nx, ny) in (1u32..90, 1u32..70),
+        ([left, right], [bottom, top]) in (sides(0), sides(1)),
+        bodies in prop::collection::vec((0.0..1.0f64, 0.0..1.0f64, 0.05..0.25f64, any::<bool>()), 0..3),
+        depth in 1u32..7,
+        kernel in prop::sample::select(vec!["march", "tile"]),
+        slab_rows in 1u32..30,
+    ) {
+        let body = |(x, y, size, round): &(f64, f64, f64, bool)| {
+            let (x, y, size) = (x * f64::from(nx), y * f64::from(ny), size * f64::from(nx.min(ny)));
+            match round {
+                true => format!("{{ shape = \"circle\", center = [{x}, {y}], radius = {size}, angular_velocity = {} }}", 0.02 / size.max(1.0)),
+                false => format!("{{ shape = \"rectangle\", min = [{x}, {y}], max = [{}, {}], angle = 20 }}", x + size, y + size / 2.0),
+            }
+        };
+        let text = format!("domain.cells = [{nx}, {ny}]\nfluid.tau = 0.65\nrun.steps = 61\ninitial.velocity = [\"0.03*cos(y/5)\", \"0.02*sin(x/4)\"]");
+        let bodies = format!("[{}]", bodies.iter().map(body).collect::<Vec<_>>().join(", "));
+        let case = changed(&case(&text), &[("boundary.left", &left), ("boundary.right", &right), ("boundary.bottom", &bottom), ("boundary.top", &top), ("body", &bodies)]);
+        // The tables of the boundaries need some room too.
+        let limit = (36 * nx.next_multiple_of(2) * (slab_rows + 2 * depth)).max(16_000).to_string();
+        let depth = ("solver.steps_per_pass", &*depth.to_string());
+        assert_agree(&case, 5e-5, &[&[depth], &[depth, GPU, ("solver.kernel", kernel), ("solver.max_binding_bytes", &limit)]]);
+    }
+}

@@ -1,0 +1,9 @@
+//! The integration tests, in one program so that it is linked once.
+
+mod agreement;
+mod commands;
+mod exact;
+mod pictures;
+mod resume;
+mod studies;
+mod support;
