@@ -42,7 +42,7 @@ pub fn ticks(low: f64, high: f64, most: f32) -> Vec<f64> {
 }
 
 pub fn label(value: f64) -> String {
-    let text = if value != 0.0 && !(1e-3..1e5).contains(&value.abs()) {
+    let text = if value != 0.0 && !(0.99e-4..1e5).contains(&value.abs()) {
         format!("{:e}", crate::text::rounded(value, 4))
     } else {
         significant(value, 5)
