@@ -4,11 +4,11 @@ alias Word = Stored;
 alias Place = vec2u;
 
 fn site_index(place: Place) -> u32 {
-    return place.y * PITCH + place.x;
+    return index_of(place.x, place.y);
 }
 
 fn place_of(site: u32) -> Place {
-    return Place(site % PITCH, site / PITCH);
+    return Place(site % PITCH, site / PITCH - member * ROWS);
 }
 
 // The slab is a torus. At a side that is not periodic, the links that wrap are blocked.

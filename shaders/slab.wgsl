@@ -1,8 +1,9 @@
 // What every kernel knows about its slab: ROWS rows of NX sites, PITCH apart, with HALO rows at each end.
+// A slab may instead stack MEMBERS independent flows of ROWS rows, each with its own model and signals.
 //
 // The kernel supplies `Word` and `Output`, the elements of the buffers that it reads and writes.
 
-const PLANE = PITCH * ROWS;
+const PLANE = PITCH * ROWS * MEMBERS;
 
 // A site's flags: eight bits of blocked links, one for solid, then one more than its first link.
 const SOLID = 1u << 8u;
@@ -20,6 +21,8 @@ struct Model {
     // The grid's rows that this slab owns.
     first_row: u32,
     owned_rows: u32,
+    // An array of uniforms has a stride of 16 bytes.
+    padding: vec2u,
 }
 
 struct Link {
@@ -30,23 +33,46 @@ struct Link {
     scale: Real,
 }
 
-@group(0) @binding(0) var<uniform> model: Model;
+@group(0) @binding(0) var<uniform> models: array<Model, MEMBERS>;
 @group(0) @binding(1) var<storage, read> source: array<Word>;
 @group(0) @binding(2) var<storage, read_write> destination: array<Output>;
 @group(0) @binding(3) var<storage, read> flags: array<u32>;
 @group(0) @binding(4) var<storage, read> links: array<Link>;
-// The dispatch's argument, then SIGNALS numbers for each of its steps.
+// The dispatch's argument, then SIGNALS numbers for each of its steps and members.
 @group(0) @binding(5) var<storage, read> schedule: array<Real>;
 @group(0) @binding(6) var<storage, read> force_planes: array<Vector>;
 // An item for each workgroup. Those that fill up a folded dispatch are empty.
 @group(0) @binding(7) var<storage, read> work: array<vec4u>;
+
+var<private> member: u32;
+
+// Every kernel starts with this, to say which flow its row belongs to.
+fn enter(row: u32) {
+    member = select(0u, row / ROWS, MEMBERS > 1u);
+}
+
+// A work item that is x, y, width and height, with y from the member's own first row.
+fn enter_rectangle(item: u32) -> vec4u {
+    let rectangle = work[item];
+    enter(rectangle.y);
+    return rectangle - vec4u(0u, member * ROWS, 0u, 0u);
+}
+
+fn model() -> Model {
+    return models[member];
+}
+
+// `row` counts from the member's own first.
+fn index_of(x: u32, row: u32) -> u32 {
+    return (member * ROWS + row) * PITCH + x;
+}
 
 fn argument() -> u32 {
     return u32(schedule[0]);
 }
 
 fn signal(level: u32, index: u32) -> Real {
-    return schedule[1u + level * SIGNALS + index];
+    return schedule[1u + (level * MEMBERS + member) * SIGNALS + index];
 }
 
 // A dispatch has at most 65,535 workgroups a dimension, so a long one is folded into two.

@@ -22,9 +22,14 @@ mod analysis;
 mod case;
 mod cli;
 mod cpu;
+#[cfg(feature = "mpi")]
+mod distributed;
 mod error;
 mod expr;
 mod fields;
+#[cfg(any(fuzzing, test))]
+#[doc(hidden)]
+pub mod fuzzing;
 mod geometry;
 mod gpu;
 mod grid;

@@ -1,5 +1,8 @@
 //! What the host has, so that a grid too large is refused before anything is allocated.
 
+use std::sync::atomic::AtomicUsize;
+use std::sync::{Arc, LazyLock, OnceLock};
+
 use crate::error::{Error, Result};
 use crate::text::bytes;
 
@@ -35,7 +38,25 @@ pub fn cpu_name() -> String {
     brand.filter(|brand| !brand.is_empty()).unwrap_or_else(|| "CPU".to_owned())
 }
 
-/// The threads that this process may run at once.
+/// This process's part of a machine that it shares with others of the same job.
+#[derive(Clone, Copy)]
+pub struct Share {
+    /// Its place among those on the machine.
+    pub turn: usize,
+    /// How many may run on the same cores, itself included.
+    pub rivals: usize,
+}
+
+pub static SHARE: OnceLock<Share> = OnceLock::new();
+
+/// The number of a signal that asks the work to stop, or 0.
+pub static STOP_SIGNAL: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
+
+pub fn share() -> Share {
+    SHARE.get().copied().unwrap_or(Share { turn: 0, rivals: 1 })
+}
+
+/// The threads that this process should run at once.
 pub fn cores() -> usize {
-    std::thread::available_parallelism().map_or(1, usize::from)
+    (std::thread::available_parallelism().map_or(1, usize::from) / share().rivals).max(1)
 }

@@ -157,7 +157,7 @@ impl Reference {
         if self.problem.geometry.is_solid(site) {
             return [0.0; 3];
         }
-        let (f, acceleration) = (self.at(site, [0, 0]), self.problem.forcing.at(centre(site), self.step));
+        let (f, acceleration) = (self.at(site, [0, 0]), self.problem.forcing.at(site, self.step));
         let excess = density(f) - 1.0;
         let u: Vector =
             from_fn(|axis| momentum(f)[axis] / self.problem.model.inertia(excess) - acceleration[axis] / 2.0);
@@ -195,7 +195,7 @@ impl Solver for Reference {
                 if self.problem.geometry.is_solid([x, y]) {
                     return W;
                 }
-                let acceleration = self.problem.forcing.at(centre([x, y]), self.step);
+                let acceleration = self.problem.forcing.at([x, y], self.step);
                 collide(self.problem.model, &self.stream([x, y], &signals, acceleration), acceleration)
             });
         }

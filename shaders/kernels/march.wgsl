@@ -83,16 +83,16 @@ fn march(x: u32, owned: bool, first_row: u32, rows: u32) {
     // Loads run LOOKAHEAD rows ahead, since too few subgroups fit on a core to hide their latency.
     var fetched: array<Fetched, LOOKAHEAD>;
     for (var k = 0u; k < LOOKAHEAD; k++) { // unrolled
-        fetched[k] = fetch(y * PITCH + x);
+        fetched[k] = fetch(index_of(x, y));
         y = select(y + 1u, 0u, y + 1u == ROWS);
     }
     for (var turn = 0u; turn < rows + 2u * steps; turn += LOOKAHEAD) {
         for (var k = 0u; k < LOOKAHEAD; k++) { // unrolled
             var row = unpacked(fetched[k]);
-            fetched[k] = fetch(y * PITCH + x);
+            fetched[k] = fetch(index_of(x, y));
             for (var level = 0u; level < DEPTH; level++) { // unrolled
                 if level < steps {
-                    let site = (y + (level + 1u + LOOKAHEAD) * (ROWS - 1u)) % ROWS * PITCH + x;
+                    let site = index_of(x, (y + (level + 1u + LOOKAHEAD) * (ROWS - 1u)) % ROWS);
                     let advanced = advance(below[level], here[level], row, site, level);
                     below[level] = here[level];
                     here[level] = row;
@@ -103,7 +103,7 @@ fn march(x: u32, owned: bool, first_row: u32, rows: u32) {
             // This wraps to a large number while the levels are still filling.
             let done = turn + k - 2u * steps;
             if owned && done < rows {
-                let pair = ((first_row + done) * PITCH + x) / 2u;
+                let pair = index_of(x, first_row + done) / 2u;
                 for (var i = 0u; i < 9u; i++) { // unrolled
                     destination[i * (PLANE / 2u) + pair] = Word(pack(row.f[i].x), pack(row.f[i].y));
                 }
@@ -124,7 +124,7 @@ fn main(
     // The subgroups share the rectangle's width. The loop runs once if they have the size that it
     // was cut for, and still covers it if they do not. Its bounds are the same for the whole
     // workgroup, because shuffles are slower where the compiler cannot tell that.
-    let rectangle = work[group_index(group, groups)];
+    let rectangle = enter_rectangle(group_index(group, groups));
     let end = (rectangle.x + rectangle.z + 1u) / 2u;
     let useful = lanes - 2u * HALO_LANES;
     for (var start = rectangle.x / 2u; start < end; start += subgroups * useful) {

@@ -67,6 +67,7 @@ fn main(
 ) {
     let item = group_index(group, groups);
     let job = work[item];
+    enter(job.x / PITCH);
     var sums = Sums();
     if job.z == 0u {
         for (var k = thread; k < job.y; k += WORKGROUP) {

@@ -14,16 +14,17 @@ fn main(
     let side = argument();
     let across = (NX + side - 1u) / side;
     let block = group_index(group, groups) * WORKGROUP + thread;
-    let corner = vec2u(block % across, block / across + model.first_row / side) * side;
-    let start = max(corner, vec2u(0u, model.first_row));
-    let end = min(corner + side, vec2u(NX, model.first_row + model.owned_rows));
+    let corner = vec2u(block % across, block / across + models[0].first_row / side) * side;
+    let start = max(corner, vec2u(0u, models[0].first_row));
+    let end = min(corner + side, vec2u(NX, models[0].first_row + models[0].owned_rows));
     if start.y >= end.y {
         return;
     }
     var sum = Output();
     for (var y = start.y; y < end.y; y++) {
         for (var x = start.x; x < end.x; x++) {
-            let site = site_index(Place(x, y - model.first_row + HALO));
+            let site = (y - models[0].first_row + HALO) * PITCH + x;
+            enter(site / PITCH);
             if (flags_at(site) & SOLID) == 0u {
                 sum += vec4(moments_at(site), 1.0);
             }

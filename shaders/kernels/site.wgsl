@@ -9,10 +9,11 @@ fn main(
     @builtin(local_invocation_index) thread: u32,
 ) {
     let site = HALO * PITCH + group_index(group, groups) * WORKGROUP + thread;
-    let place = place_of(site);
-    if place.x >= NX || place.y >= HALO + model.owned_rows {
+    if site % PITCH >= NX || site / PITCH >= HALO + models[0].owned_rows {
         return;
     }
+    enter(site / PITCH);
+    let place = place_of(site);
     let acceleration = acceleration_at(site, 0u);
     let arrived = gather(place, unpack(source[address(site, 0u)]), flags_at(site), 0u, acceleration);
     let f = collide(arrived, acceleration);

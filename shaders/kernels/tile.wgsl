@@ -39,7 +39,7 @@ fn load_site(rectangle: vec4u, place: u32, steps: u32) -> TileSite {
     let inside = vec2i(local) - i32(DEPTH);
     let outside = max(max(-inside, inside + 1 - vec2i(rectangle.zw)), vec2i());
     var site = TileSite();
-    site.index = at.y * PITCH + at.x;
+    site.index = index_of(at.x, at.y);
     // Nothing streams in from beyond a side, and the rules over there would only cost time.
     let is_beyond = vec2(SIDES_IN_X, SIDES_IN_Y) & (vec2i(rectangle.xy) + inside != vec2i(at));
     site.last_step = select(i32(steps) - max(outside.x, outside.y), -1, any(is_beyond) || rectangle.z == 0u);
@@ -58,7 +58,7 @@ fn main(
     @builtin(num_workgroups) groups: vec3u,
     @builtin(local_invocation_index) thread: u32,
 ) {
-    let rectangle = work[group_index(group, groups)];
+    let rectangle = enter_rectangle(group_index(group, groups));
     let steps = argument();
     var sites: array<TileSite, SITES_PER_THREAD>;
     for (var k = 0u; k < SITES_PER_THREAD; k++) { // unrolled

@@ -28,7 +28,7 @@ fn stress(f: Populations, flow: Flow) -> Vector {
 fn eddy_rates(f: Populations, flow: Flow) -> Rates {
     let s = stress(f, flow);
     let size = sqrt(s.x * s.x + 4.0 * s.y * s.y) / inertia(flow.excess);
-    let tau = 0.5 * (model.tau + sqrt(model.tau * model.tau + model.eddy * size));
+    let tau = 0.5 * (model().tau + sqrt(model().tau * model().tau + model().eddy * size));
     let odd_gain = (1.0 / 3.0) / select(0.5 + (3.0 / 16.0) / (tau - 0.5), tau, ONE_RATE);
     return Rates(0.5 - 0.5 / tau, (1.0 / 9.0) / tau, 0.5 - 1.5 * odd_gain, odd_gain);
 }
@@ -46,5 +46,5 @@ fn collide(f: Populations, acceleration: Vector) -> Populations {
     if EDDIES {
         return relax(f, flow, eddy_rates(f, flow));
     }
-    return relax(f, flow, Rates(model.even_keep, model.even_gain, model.odd_keep, model.odd_gain));
+    return relax(f, flow, Rates(model().even_keep, model().even_gain, model().odd_keep, model().odd_gain));
 }

@@ -56,7 +56,7 @@ fn absorb(arrived: Populations, own: Populations, opening: Opening, acceleration
     let speed = SOUND_SPEED + old_flux;
     let rise = speed * (excess_density(arrived) - excess) - (dot(normal, momentum(arrived)) - old_flux);
     let pull = opening.pull / opening.mass;
-    let drive = rise + model.outlet_speed * opening.spread + pull * (excess - opening.excess / opening.mass);
+    let drive = rise + model().outlet_speed * opening.spread + pull * (excess - opening.excess / opening.mass);
     let density_step = -drive / (speed * opening.mass + push + 0.5 * pull);
     var f = arrived;
     for (var i = 1u; i < 9u; i++) { // unrolled
@@ -91,7 +91,7 @@ fn apply_links(streamed: Populations, place: Place, first_link: u32, level: u32,
             if link_rule(link) == PRESSURE {
                 let u = (j + 0.5 * change) / inertia(value) - 0.5 * acceleration;
                 let even = value + inertia(value) * (4.5 * dot(c, u) * dot(c, u) - 1.5 * dot(u, u));
-                arriving = w * (2.0 * even + model.pressure_shear * dot(c + Vector(offset), change)) - bounced;
+                arriving = w * (2.0 * even + model().pressure_shear * dot(c + Vector(offset), change)) - bounced;
             } else {
                 opening.directions |= 1u << i;
                 opening.mass += w;

@@ -25,6 +25,10 @@ impl Case {
         self.table.get_mut(section).and_then(Value::as_table_mut).map(|table| table.remove(key));
     }
 
+    pub(crate) fn has(&self, section: &str, key: &str) -> bool {
+        self.table.get(section).is_some_and(|table| table.get(key).is_some())
+    }
+
     fn pictures(&self) -> &[Value] {
         self.table.get("output").and_then(|output| output.get("image")?.as_array()).map_or(&[], Vec::as_slice)
     }

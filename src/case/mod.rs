@@ -25,7 +25,6 @@ pub(crate) use identity::{Physics, differences};
 pub(crate) use outputs::{Every, LONGEST_UNWATCHED, Picture};
 pub(crate) use plan::Plan;
 pub(crate) use schema::json_schema;
-pub(crate) use set::parse_value;
 
 use crate::error::{Error, Result};
 use source::Source;

@@ -156,15 +156,24 @@ impl Plan {
 
     /// Resolves the geometry, and adds what that shows to the warnings.
     pub fn problem(&mut self) -> Result<Problem> {
-        let geometry = Geometry::resolve(&self.boundaries);
-        if geometry.solid_sites(0..self.grid().ny) == self.grid().sites() {
-            let error = Error::at("body", "the bodies cover the whole domain")
-                .help("check their size, `invert`, and `solid` for a picture");
-            return Err(self.case.locate(error));
-        }
-        let stencil =
-            |(name, at): &(String, _)| Probe { name: name.clone(), stencil: Stencil::new(self.grid(), &geometry, *at) };
-        let probes: Vec<Probe> = self.outputs.probes.iter().map(stencil).collect();
+        let problem = self.problem_with(Geometry::resolve(&self.boundaries));
+        self.fluid_sites(problem.geometry.solid_sites(0..self.grid().ny)).map(|_| problem)
+    }
+
+    pub fn fluid_sites(&self, solid_sites: usize) -> Result<usize> {
+        let error = || {
+            Error::at("body", "the bodies cover the whole domain")
+                .help("check their size, `invert`, and `solid` for a picture")
+        };
+        Some(self.grid().sites() - solid_sites).filter(|fluid| *fluid > 0).ok_or_else(|| self.case.locate(error()))
+    }
+
+    /// `geometry` need not have every row.
+    pub fn problem_with(&mut self, geometry: Geometry) -> Problem {
+        let (names, points): (Vec<String>, Vec<_>) = self.outputs.probes.iter().cloned().unzip();
+        let stencils = Stencil::for_points(&self.boundaries, &points);
+        let probes: Vec<Probe> =
+            names.into_iter().zip(stencils).map(|(name, stencil)| Probe { name, stencil }).collect();
         let buried = probes.iter().find(|probe| probe.stencil.0.is_empty());
         self.warnings.extend(
             buried.map(|probe| format!("the probe `{}` is inside a body, and will read 0: move it", probe.name)),
@@ -173,7 +182,7 @@ impl Plan {
             self.warnings.extend(clearance::narrow_passages(&geometry, self.units));
         }
         let (boundaries, forcing) = (self.boundaries.clone(), Forcing::new(self.acceleration.clone()));
-        Ok(Problem {
+        Problem {
             boundaries,
             geometry,
             units: self.units,
@@ -181,7 +190,9 @@ impl Plan {
             forcing,
             initial: self.initial.clone(),
             probes,
-        })
+            halo: 0,
+            stacked: Vec::new(),
+        }
     }
 
     pub fn size(&self, backend: Backend) -> Size {

@@ -83,6 +83,12 @@ Examples:
     /// Find the porosity, permeability and tortuosity of a picture, in f64 unless told otherwise
     #[command(after_help = "Example:\n  lbm permeability scan.tif --solid light --pixel-size 2.5e-6")]
     Permeability(PermeabilityArgs),
+    /// Run many variants of one case
+    #[command(after_help = "\
+Examples:
+  lbm sweep airfoil.toml --vary body.0.angle_of_attack=0:12:2
+  lbm sweep cavity.toml --vary fluid.reynolds=100,400,1000 --vary solver.collision=trt,central")]
+    Sweep(SweepArgs),
     /// Print shell completions
     #[command(after_help = "Example:\n  lbm completions bash > ~/.local/share/bash-completion/completions/lbm")]
     Completions { shell: clap_complete::Shell },
@@ -133,7 +139,7 @@ pub struct CaseArgs {
 
 #[derive(Args)]
 pub struct FolderArgs {
-    /// The folder for the results [default: out/<case name>]
+    /// The folder for the results [default: out/<case name>, and -sweep for a sweep]
     #[arg(short, long, value_name = "DIR")]
     pub output: Option<PathBuf>,
     /// Replace the files of a run that the folder holds
@@ -146,6 +152,17 @@ pub struct FolderArgs {
 
 #[derive(Args)]
 pub struct RunArgs {
+    #[command(flatten)]
+    pub folder: FolderArgs,
+    #[command(flatten)]
+    pub case: CaseArgs,
+}
+
+#[derive(Args)]
+pub struct SweepArgs {
+    /// A key and its values: a list, in which FIRST:LAST:STEP is a range. Every combination is run
+    #[arg(long, required = true, value_name = "KEY=A,B,C")]
+    pub vary: Vec<String>,
     #[command(flatten)]
     pub folder: FolderArgs,
     #[command(flatten)]

@@ -1,7 +1,7 @@
 //! Shows a run's progress, and hears the signals that stop it.
 
 use std::io::IsTerminal;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -10,6 +10,7 @@ use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::flag;
 
 use super::{check, print};
+use crate::machine::STOP_SIGNAL;
 use crate::run::{Course, Observer};
 use crate::text::short;
 
@@ -25,8 +26,6 @@ struct Progress {
 }
 
 pub struct Console {
-    /// The number of the signal that came, or 0.
-    signal: Arc<AtomicUsize>,
     progress: Mutex<Option<Progress>>,
     /// Whether to say what each run is.
     describes: bool,
@@ -35,7 +34,7 @@ pub struct Console {
 
 impl Console {
     pub fn new(describes: bool) -> Console {
-        Console { signal: Arc::default(), progress: Mutex::default(), describes, warned: Mutex::default() }
+        Console { progress: Mutex::default(), describes, warned: Mutex::default() }
     }
 
     /// From here on, a signal asks the work to stop, and one that follows a Ctrl-C ends the program at once.
@@ -44,7 +43,7 @@ impl Console {
         for signal in [SIGINT, SIGTERM] {
             // Where a handler cannot be set, the signal still stops the program.
             let _ = flag::register_conditional_shutdown(signal, 128 + signal, Arc::clone(&seen))
-                .and_then(|_| flag::register_usize(signal, Arc::clone(&self.signal), signal as usize))
+                .and_then(|_| flag::register_usize(signal, Arc::clone(&STOP_SIGNAL), signal as usize))
                 .and_then(
                     |_| if signal == SIGINT { flag::register(signal, Arc::clone(&seen)).map(drop) } else { Ok(()) },
                 );
@@ -56,7 +55,7 @@ impl Console {
     }
 
     pub fn signal_status(&self) -> u8 {
-        128 + self.signal.load(Ordering::Relaxed).max(SIGINT as usize) as u8
+        128 + STOP_SIGNAL.load(Ordering::Relaxed).max(SIGINT as usize) as u8
     }
 
     /// Prints those of `warnings` that are new.
@@ -142,6 +141,6 @@ impl Observer for Console {
     }
 
     fn should_stop(&self) -> bool {
-        self.signal.load(Ordering::Relaxed) != 0
+        STOP_SIGNAL.load(Ordering::Relaxed) != 0
     }
 }

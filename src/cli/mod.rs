@@ -4,17 +4,17 @@ mod args;
 mod check;
 mod console;
 mod info;
+mod launch;
 mod print;
 mod run;
 mod studies;
 
 use std::process::ExitCode;
 
-use clap::Parser;
-
 use crate::error::{Error, ErrorKind, Result};
-use crate::run::Course;
+use crate::run::Builder;
 use crate::study::Outcome;
+use crate::study::sweep::Crew;
 use args::{Cli, Command};
 use console::Console;
 
@@ -27,9 +27,10 @@ fn exit_status(outcome: Outcome, console: &Console) -> u8 {
     }
 }
 
-fn execute(Cli { command, json }: Cli) -> Result<u8> {
+fn execute(Cli { command, json }: Cli, build: Builder, crew: &dyn Crew) -> Result<u8> {
     match command {
-        Command::Run(args) => return run::run(&args, json, &Course::new),
+        Command::Run(args) => return run::run(&args, json, build),
+        Command::Sweep(args) => return studies::sweep(&args, json, crew),
         Command::Bench(args) => return studies::bench(&args, json),
         Command::Validate(args) => return studies::validate(&args, json),
         Command::Converge(args) => return studies::converge(&args, json),
@@ -45,6 +46,12 @@ fn execute(Cli { command, json }: Cli) -> Result<u8> {
     Ok(0)
 }
 
+/// Prints a failure, and gives its exit status.
+fn report(error: Error) -> u8 {
+    print::err(&format!("error: {error}"));
+    if error.kind() == ErrorKind::Input { 2 } else { 1 }
+}
+
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
     // Without a desktop, Mesa's layer for choosing a display's GPU prints errors that mean nothing here.
@@ -52,8 +59,5 @@ pub fn main() -> ExitCode {
         // SAFETY: the program has just started, so no other thread is reading the environment.
         unsafe { std::env::set_var("NODEVICE_SELECT", "1") };
     }
-    ExitCode::from(execute(Cli::parse()).unwrap_or_else(|error| {
-        print::err(&format!("error: {error}"));
-        if error.kind() == ErrorKind::Input { 2 } else { 1 }
-    }))
+    ExitCode::from(launch::launch())
 }

@@ -1,10 +1,10 @@
-//! `lbm bench`, `validate`, `converge` and `permeability`.
+//! `lbm bench`, `validate`, `converge`, `permeability` and `sweep`.
 
 use std::path::Path;
 
 use serde::Serialize;
 
-use super::args::{BenchArgs, ConvergeArgs, PermeabilityArgs, ValidateArgs};
+use super::args::{BenchArgs, ConvergeArgs, PermeabilityArgs, SweepArgs, ValidateArgs, key_and_value};
 use super::console::Console;
 use super::run::usual_folder;
 use super::{exit_status, print};
@@ -13,7 +13,7 @@ use crate::error::Result;
 use crate::output::Folder;
 use crate::render::chart::Chart;
 use crate::run::Observer;
-use crate::study::{self, Outcome, permeability::Options};
+use crate::study::{self, Outcome, permeability::Options, sweep::Crew};
 use crate::text::{short, significant};
 
 /// Comes after the result is printed, so that a folder that cannot be written loses nothing.
@@ -130,5 +130,21 @@ pub fn permeability(args: &PermeabilityArgs, json: bool) -> Result<u8> {
         ("tortuosity", found.tortuosity.map_or("none".to_owned(), short)),
     ];
     print::result(json, &found, || print::table(rows.map(|(name, text)| [name.to_owned(), text])));
+    Ok(exit_status(found.outcome, &console))
+}
+
+pub fn sweep(args: &SweepArgs, json: bool, crew: &dyn Crew) -> Result<u8> {
+    let (console, case) = (Console::new(false).catching_signals(), args.case.load()?);
+    let varied = args.vary.iter().map(|text| key_and_value("--vary", text)).collect::<Result<Vec<_>>>()?;
+    let folder = args.folder.output.clone().unwrap_or_else(|| usual_folder(&format!("{}-sweep", case.name())));
+    let Some(found) = study::sweep::sweep(&case, &varied, &folder, args.folder.existing(), crew, &console)? else {
+        return Ok(0);
+    };
+    console.warn_once(&found.warnings);
+    let counts = found
+        .statuses
+        .iter()
+        .map(|(status, count)| [status.replace('_', " "), format!("{count} of {} variants", found.variants.len())]);
+    print::result(json, &found, || print::table(counts.chain([["results".to_owned(), folder.display().to_string()]])));
     Ok(exit_status(found.outcome, &console))
 }

@@ -18,7 +18,7 @@ use crate::fields::Fields;
 use crate::lattice::{Populations, Q};
 use crate::model::Constants;
 use crate::problem::Problem;
-use crate::solver::{Backend, Execution, Precision, Reading, Settings, Solver};
+use crate::solver::{Backend, Execution, Export, Precision, Reading, Settings, SlabSolver, Solver};
 use crate::storage::{Real, Stored};
 use monitor::RowMoments;
 use panel::{MAX_WIDTH, Panel, State};
@@ -27,7 +27,7 @@ use pass::{ForcePlanes, Pass, Scratch};
 /// Below this many sites, a thread's share of a pass is shorter than waking it.
 const MIN_TASK_SITES: usize = 4096;
 
-pub fn solver(problem: Arc<Problem>, settings: &Settings) -> Result<Box<dyn Solver>> {
+pub fn solver(problem: Arc<Problem>, settings: &Settings) -> Result<Box<dyn SlabSolver>> {
     Ok(match settings.precision {
         Precision::F16 => Box::new(Cpu::<half::f16>::new(problem, settings)?),
         Precision::F32 => Box::new(Cpu::<f32>::new(problem, settings)?),
@@ -107,7 +107,8 @@ impl<T: Stored> Cpu<T> {
         }
     }
 
-    fn pass(&mut self, steps: u64) {
+    /// Computes `ranges` of rows, which rise and do not overlap, into the spare state.
+    fn compute(&mut self, steps: u64, ranges: &[Range<usize>]) {
         let steps = self.step + 1..=self.step + steps;
         steps.clone().for_each(|step| self.refresh_force(step, false));
         let signals: Vec<Vec<f64>> = steps.map(|step| self.problem.signals(step, self.force_planes.len())).collect();
@@ -122,15 +123,65 @@ impl<T: Stored> Cpu<T> {
         };
         let mut tasks: Vec<(&Panel, usize, &mut [T])> = Vec::new();
         for (panel, stored) in self.panels.iter().zip(&mut self.spare.panels) {
-            let bands = stored.chunks_mut(self.band_rows * panel.columns.len() * Q);
-            tasks.extend(bands.enumerate().map(|(index, band)| (panel, index * self.band_rows, band)));
+            let (row_length, mut rest, mut reached) = (panel.columns.len() * Q, &mut stored[..], 0);
+            for rows in ranges {
+                let (wanted, after) = rest[(rows.start - reached) * row_length..].split_at_mut(rows.len() * row_length);
+                let bands = wanted.chunks_mut(self.band_rows * row_length);
+                tasks.extend(
+                    rows.clone().step_by(self.band_rows).zip(bands).map(|(first_row, band)| (panel, first_row, band)),
+                );
+                (rest, reached) = (after, rows.end);
+            }
         }
         tasks.into_par_iter().with_max_len(1).for_each(|(panel, first_row, band)| {
             let scratch = &self.scratch[rayon::current_thread_index().unwrap_or(0)];
             pass.run(panel, first_row, band, &mut scratch.lock().unwrap_or_else(PoisonError::into_inner));
         });
+    }
+
+    fn complete_pass(&mut self, steps: u64, ranges: &[Range<usize>]) {
+        self.compute(steps, ranges);
         std::mem::swap(&mut self.state, &mut self.spare);
-        self.step += signals.len() as u64;
+        self.step += steps;
+    }
+
+    /// Where `rows` lie in each panel.
+    fn spans(&self, rows: Range<usize>) -> Vec<Range<usize>> {
+        self.panels
+            .iter()
+            .map(|panel| panel.columns.len() * Q)
+            .map(|length| rows.start * length..rows.end * length)
+            .collect()
+    }
+}
+
+impl<T: Stored> SlabSolver for Cpu<T> {
+    fn export_rows(&mut self, rows: Range<usize>) -> Result<Export> {
+        let parts =
+            self.state.panels.iter().zip(self.spans(rows)).map(|(stored, span)| bytemuck::cast_slice(&stored[span]));
+        let bytes = parts.collect::<Vec<&[u8]>>().concat();
+        Ok(Box::new(|| Ok(bytes)))
+    }
+
+    fn import_rows(&mut self, rows: Range<usize>, mut bytes: &[u8]) -> Result<()> {
+        for (span, stored) in self.spans(rows).into_iter().zip(&mut self.state.panels) {
+            let (own, rest) = bytes.split_at(span.len() * size_of::<T>());
+            bytemuck::cast_slice_mut(&mut stored[span]).copy_from_slice(own);
+            bytes = rest;
+        }
+        Ok(())
+    }
+
+    fn begin_pass(&mut self, steps: u64) -> Result<()> {
+        let [lower, upper] = self.problem.edge_rows(steps as usize);
+        Arc::clone(&self.pool).install(|| self.compute(steps, std::slice::from_ref(&(lower.end..upper.start))));
+        Ok(())
+    }
+
+    fn end_pass(&mut self, steps: u64) -> Result<()> {
+        let edges = self.problem.edge_rows(steps as usize);
+        Arc::clone(&self.pool).install(|| self.complete_pass(steps, &edges));
+        Ok(())
     }
 }
 
@@ -158,7 +209,7 @@ impl<T: Stored> Solver for Cpu<T> {
         let end = self.step + steps;
         Arc::clone(&self.pool).install(|| {
             while self.step < end {
-                self.pass((end - self.step).min(self.depth as u64));
+                self.complete_pass((end - self.step).min(self.depth as u64), &[self.problem.owned_rows()]);
             }
         });
         Ok(())

@@ -104,7 +104,7 @@ impl<T: Stored> Cpu<T> {
 
     fn site_moments(&self, site: [usize; 2]) -> Moments {
         let excess = (0..Q).map(|i| self.state.get(site, i)).sum();
-        let (j, g) = (momentum(|i| self.state.get(site, i)), self.problem.forcing.at(centre(site), self.step));
+        let (j, g) = (momentum(|i| self.state.get(site, i)), self.problem.forcing.at(site, self.step));
         let [ux, uy] = [0, 1].map(|axis| j[axis] / self.problem.model.inertia(excess) - g[axis] / 2.0);
         [excess, ux, uy]
     }
@@ -133,7 +133,7 @@ impl<T: Stored> Cpu<T> {
             self.row_moments(y, &signals, moments);
             (moments.sums(y, compressible), self.row_loads(y, &rules))
         };
-        let rows = (0..grid.ny).into_par_iter().with_min_len(self.band_rows.min(64));
+        let rows = problem.owned_rows().into_par_iter().with_min_len(self.band_rows.min(64));
         let mut reading = Reading::new(self.step, problem.boundaries.bodies.len());
         for (sums, loads) in rows.map_init(|| RowMoments::new(grid.nx), of_row).collect::<Vec<_>>() {
             reading.sums.add(&sums);

@@ -99,6 +99,14 @@ impl Adapter {
         Adapter::all().iter().min_by_key(|adapter| ORDER.iter().position(|kind| *kind == adapter.capabilities.kind))
     }
 
+    /// One of the adapters that are as good as this one, so that processes with different `turn`s take different ones.
+    pub fn peer(&'static self, turn: usize) -> &'static Adapter {
+        let is_like = |other: &&Adapter| {
+            (other.capabilities.kind, &other.capabilities.api) == (self.capabilities.kind, &self.capabilities.api)
+        };
+        Adapter::all().iter().filter(is_like).cycle().nth(turn).unwrap_or(self)
+    }
+
     /// The adapter that `auto` picks, which is never a software one.
     pub fn automatic() -> Option<&'static Adapter> {
         Adapter::best().filter(|adapter| !adapter.capabilities.is_software())

@@ -13,6 +13,8 @@ const MAX_IN_FLIGHT: usize = 3;
 pub struct Batch {
     encoder: Option<wgpu::CommandEncoder>,
     schedule: Vec<u8>,
+    /// Staging memory for large uploads, which is used again because it is slow to allocate.
+    belt: wgpu::util::StagingBelt,
     updates: u64,
     max_updates: u64,
     in_flight: VecDeque<wgpu::SubmissionIndex>,
@@ -26,11 +28,20 @@ impl Batch {
             "software" => 1 << 22,
             _ => 1 << 26,
         };
-        Batch { encoder: None, schedule: Vec::new(), updates: 0, max_updates, in_flight: VecDeque::new() }
+        let belt = wgpu::util::StagingBelt::new(slabs.device.handle.clone(), 1 << 22);
+        Batch { belt, encoder: None, schedule: Vec::new(), updates: 0, max_updates, in_flight: VecDeque::new() }
     }
 
     pub fn encoder(&mut self, slabs: &Slabs) -> &mut wgpu::CommandEncoder {
         self.encoder.get_or_insert_with(|| slabs.device.encoder())
+    }
+
+    /// Records a write, in order with the passes.
+    pub fn write(&mut self, slabs: &Slabs, buffer: &wgpu::Buffer, offset: u64, bytes: &[u8]) {
+        let encoder = self.encoder.get_or_insert_with(|| slabs.device.encoder());
+        if let Some(size) = wgpu::BufferSize::new(bytes.len() as u64) {
+            self.belt.write_buffer(encoder, buffer, offset, size).copy_from_slice(bytes);
+        }
     }
 
     pub fn is_full(&self, slabs: &Slabs) -> bool {
@@ -57,6 +68,7 @@ impl Batch {
         let device = &slabs.device;
         let Some(encoder) = self.encoder.take() else { return device.check() };
         device.queue.write_buffer(&slabs.schedule, 0, &self.schedule);
+        self.belt.finish_and_recall_on_submit(&encoder);
         self.schedule.clear();
         self.updates = 0;
         self.in_flight.extend(device.queue.submit([encoder.finish()]));

@@ -10,6 +10,8 @@ use crate::solver::{Kernel, Layout, Precision, Settings};
 const MIN_MARCH_SITES: usize = 600_000;
 /// With more of the grid near walls than this, it pays to march through them instead of tiling them.
 const MARCHED_WALL_SHARE: f64 = 0.15;
+/// With more of it near rules than this, the tiles set the pace, and they prefer shallow passes.
+const MANY_RULES: f64 = 0.25;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Choice {
@@ -91,7 +93,7 @@ pub fn check(capabilities: &Capabilities, settings: &Settings) -> Result<()> {
         return Err(Error::at(key, "the `site` kernel takes one step a pass")
             .help("use the `march` or `tile` kernel, or steps_per_pass = 1"));
     }
-    let anywhere = Chooser { capabilities, settings, cells: [1; 2], ruled: false, walls: false };
+    let anywhere = Chooser { capabilities, settings, cells: [1; 2], ruled: 0.0, walls: false };
     if anywhere.ordered(&[Kernel::March, Kernel::Tile, Kernel::Site]).is_empty() {
         Err(anywhere.refusal())
     } else {
@@ -101,29 +103,38 @@ pub fn check(capabilities: &Capabilities, settings: &Settings) -> Result<()> {
 
 pub fn candidates(capabilities: &Capabilities, settings: &Settings, problem: &Problem) -> Vec<Choice> {
     let grid = problem.grid();
-    let blocks = Blocks::new(problem, 0..grid.ny, [48, 16], 8);
+    let first = problem.members()[0];
+    let blocks = Blocks::new(first, 0..first.grid().ny, [48, 16], 8);
     let chooser = Chooser {
         capabilities,
         settings,
         cells: grid.cells(),
-        ruled: problem.geometry.rows.iter().any(|row| !row.ruled.is_empty()),
+        ruled: blocks.share(Content::Rules),
         walls: blocks.share(Content::Walls) > MARCHED_WALL_SHARE,
     };
     // A force that must be uploaded for every step leaves nothing for a deep pass to save.
     chooser.ordered(&if capabilities.is_software() || problem.forcing.is_entangled() {
         [Kernel::Site, Kernel::March, Kernel::Tile]
-    } else if grid.sites() < MIN_MARCH_SITES || blocks.share(Content::Rules) > 0.5 {
+    } else if grid.sites() < MIN_MARCH_SITES || chooser.ruled > 0.9 {
         [Kernel::Tile, Kernel::March, Kernel::Site]
     } else {
         [Kernel::March, Kernel::Tile, Kernel::Site]
     })
 }
 
+/// Tiles for the few rows beside a process's halos.
+pub fn edge_choice(capabilities: &Capabilities, settings: &Settings, depth: usize) -> Result<Choice> {
+    let chooser = Chooser { capabilities, settings, cells: [1; 2], ruled: 0.0, walls: false };
+    let tiling = chooser.tiling(depth, (3 * depth).max(16), capabilities.max_workgroup_size.min(512));
+    tiling.map(Choice::Tile).ok_or_else(|| chooser.refusal())
+}
+
 struct Chooser<'a> {
     capabilities: &'a Capabilities,
     settings: &'a Settings,
     cells: [usize; 2],
-    ruled: bool,
+    /// The share of the grid that is near a site with rules.
+    ruled: f64,
     walls: bool,
 }
 
@@ -176,7 +187,7 @@ impl Chooser<'_> {
         // Rules need many registers and make some tiles slow, so they favour small tiles that share a core.
         let deepest = (self.largest_tile().saturating_sub(24) / 2).clamp(4, 7);
         let large = (deepest, 24 + 2 * deepest, ((24 + 2 * deepest).pow(2).div_ceil(2) as u32).next_multiple_of(32));
-        let [first, second] = if self.ruled { [(4, 24, 576), large] } else { [large, (4, 24, 576)] };
+        let [first, second] = if self.ruled > 0.0 { [(4, 24, 576), large] } else { [large, (4, 24, 576)] };
         let guesses = [first, second, (6, 32, 1024), (4, 32, 512), (8, 39, 768), (4, 24, 288), (2, 16, 256)];
         let tiling = |(depth, side, workgroup)| self.tiling(self.depth(depth), side, self.workgroup(workgroup));
         guesses.into_iter().filter_map(tiling).map(Choice::Tile).collect()
@@ -185,6 +196,7 @@ impl Chooser<'_> {
     fn march_guesses(&self) -> Vec<Choice> {
         let Some([fewest, most]) = self.capabilities.subgroup_sizes else { return Vec::new() };
         let depths = match (self.settings.precision, self.walls) {
+            _ if self.ruled > MANY_RULES => [4, 3, 6],
             (Precision::F64, _) => [4, 3, 2],
             (Precision::F16, _) | (_, true) => [6, 8, 4],
             _ => [8, 6, 4],
@@ -209,7 +221,8 @@ impl Chooser<'_> {
             let (depth, workgroup) = (self.depth(depth), self.workgroup(workgroup));
             let columns = self.cells[0].div_ceil(strip_width(lanes, depth).max(1));
             let rows = self.cells[1].div_ceil((strips / columns).max(1)).clamp(16, 256);
-            let tiling = self.tiling(depth, 39, self.capabilities.max_workgroup_size.min(768))?;
+            let (side, threads) = if self.ruled > MANY_RULES && depth <= 4 { (24, 576) } else { (39, 768) };
+            let tiling = self.tiling(depth, side, self.capabilities.max_workgroup_size.min(threads))?;
             let fits = strip_width(fewest, depth) > 0 && workgroup.is_multiple_of(most);
             fits.then_some(Choice::March(Marching { workgroup, lanes, rows, walls: self.walls }, tiling))
         };

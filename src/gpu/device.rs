@@ -143,7 +143,7 @@ impl Readback {
         while !self.is_ready() {
             // A blocking wait on this thread would hold up the one that submits.
             device.poll()?;
-            std::thread::sleep(std::time::Duration::from_micros(200));
+            std::thread::sleep(std::time::Duration::from_micros(50));
         }
         let result = read(&self.buffer.get_mapped_range(..).map_err(gpu_failure)?);
         self.buffer.unmap();

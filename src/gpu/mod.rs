@@ -12,23 +12,25 @@ mod regions;
 mod sample;
 mod shader;
 mod slabs;
+mod stack;
 mod tables;
 mod transfer;
 mod tune;
 
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 pub use adapter::{Adapter, Capabilities};
 pub use choice::check;
 pub use copy::Copier;
+pub use stack::{stack_capacity, stacked_solvers};
 
 use crate::error::Result;
 use crate::fields::Fields;
 use crate::grid::Grid;
 use crate::lattice::Populations;
 use crate::problem::Problem;
-use crate::solver::{Backend, Execution, Precision, Preview, Reading, Settings, Solver};
+use crate::solver::{Backend, Execution, Export, Precision, Preview, Reading, Settings, SlabSolver, Solver};
 use batch::Batch;
 use device::Device;
 use monitor::Monitor;
@@ -42,6 +44,9 @@ pub struct Gpu {
     slabs: Slabs,
     batch: Batch,
     plan: Plan,
+    /// For the rows beside the halos, if the problem has any.
+    edges: Option<Plan>,
+    idle_staging: Arc<Mutex<Vec<wgpu::Buffer>>>,
     monitor: Monitor,
     sampler: Sampler,
     /// Which of each slab's two buffers holds the state.
@@ -70,8 +75,23 @@ impl Gpu {
         let mut slabs = Slabs::new(Device::open(adapter)?, problem, variant, depth, limit)?;
         slabs.pipelines(&[Entry::Sample, Entry::Monitor])?;
         let (plan, tuning_seconds) = tune::tune(&mut slabs, &candidates, steps)?;
+        let edge_rows = slabs.problem.edge_rows(depth);
+        let edges = (slabs.problem.halo > 0)
+            .then(|| Plan::over(&mut slabs, choice::edge_choice(capabilities, settings, depth)?, &edge_rows))
+            .transpose()?;
         let (batch, monitor, sampler) = (Batch::new(&slabs), Monitor::new(&mut slabs)?, Sampler::new(&mut slabs)?);
-        Ok(Gpu { slabs, batch, plan, monitor, sampler, state: 0, step: 0, tuning_seconds })
+        Ok(Gpu {
+            slabs,
+            batch,
+            plan,
+            edges,
+            idle_staging: Arc::default(),
+            monitor,
+            sampler,
+            state: 0,
+            step: 0,
+            tuning_seconds,
+        })
     }
 
     /// Records passes towards step `end`, up to the first thing that must come between two of them.
@@ -101,6 +121,46 @@ impl Gpu {
         drop(pass);
         self.slabs.exchange_halos(encoder, self.state);
         self.batch.submit_if_full(&self.slabs)
+    }
+}
+
+impl Gpu {
+    /// Records a pass over all rows or only over the `edges`, and leaves the state as it is.
+    fn record_part(&mut self, steps: u64, edges: bool) {
+        let offset = self.batch.schedule(&self.slabs, steps, self.step + 1..=self.step + steps);
+        let mut pass = self.batch.encoder(&self.slabs).begin_compute_pass(&Default::default());
+        self.edges.as_ref().filter(|_| edges).unwrap_or(&self.plan).record(&mut pass, self.state, steps, offset);
+    }
+}
+
+impl SlabSolver for Gpu {
+    fn export_rows(&mut self, rows: Range<usize>) -> Result<Export> {
+        let download = self.request(&self.state_ranges(rows))?;
+        Ok(Box::new(|| download.read(<[u8]>::to_vec)))
+    }
+
+    fn import_rows(&mut self, rows: Range<usize>, bytes: &[u8]) -> Result<()> {
+        self.upload(rows.clone(), bytes);
+        // The slabs' own halos may hold copies of these rows. At the ring's seam those are never used.
+        let (partition, reach) = (&self.slabs.partition, self.slabs.partition.extent.halo);
+        if partition.split(rows.start.saturating_sub(reach)..rows.end + reach).count() > 1 {
+            self.slabs.exchange_halos(self.batch.encoder(&self.slabs), self.state);
+        }
+        Ok(())
+    }
+
+    /// The rows beside the halos come out wrong here, and `end_pass` writes over them.
+    fn begin_pass(&mut self, steps: u64) -> Result<()> {
+        (self.step + 1..=self.step + steps).for_each(|step| self.slabs.refresh_force(step, false));
+        self.record_part(steps, false);
+        self.batch.submit(&self.slabs)
+    }
+
+    fn end_pass(&mut self, steps: u64) -> Result<()> {
+        self.record_part(steps, true);
+        (self.state, self.step) = (1 - self.state, self.step + steps);
+        self.slabs.exchange_halos(self.batch.encoder(&self.slabs), self.state);
+        self.batch.submit(&self.slabs)
     }
 }
 
@@ -146,7 +206,7 @@ impl Solver for Gpu {
     }
 
     fn fields(&mut self, rows: Range<usize>) -> Result<Fields> {
-        self.download_fields(rows)
+        self.download_fields(&Arc::clone(&self.slabs.problem), 0, rows)
     }
 
     fn preview(&mut self, _grid: Grid, side: usize) -> Result<Preview> {

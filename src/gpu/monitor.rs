@@ -9,6 +9,7 @@ use super::slabs::{Bound, Slabs};
 use super::tables::read_reals;
 use crate::error::Result;
 use crate::grid::centre;
+use crate::problem::Problem;
 use crate::solver::{Reading, SiteSums};
 
 /// The numbers that each job gives.
@@ -25,6 +26,7 @@ enum Purpose {
 
 struct Job {
     purpose: Purpose,
+    member: usize,
     /// An index into the slab.
     first_site: usize,
     count: usize,
@@ -47,12 +49,24 @@ pub struct Monitor {
 }
 
 fn jobs(slabs: &Slabs, slab: usize) -> Vec<Job> {
-    let (problem, extent, owned) = (&slabs.problem, slabs.partition.extent, &slabs.partition.owned[slab]);
-    let index = |[x, y]: [usize; 2]| (y - owned.start + extent.halo) * extent.pitch + x;
-    let job =
-        |purpose: Purpose, first_site: usize, count: usize| Job { purpose, first_site, count, entries: Vec::new() };
+    let members = slabs.problem.members().into_iter().enumerate();
+    members.flat_map(|(member, problem)| member_jobs(slabs, slab, member, problem)).collect()
+}
+
+fn member_jobs(slabs: &Slabs, slab: usize, member: usize, problem: &Problem) -> Vec<Job> {
+    let (extent, in_slab, counted) = (slabs.partition.extent, &slabs.partition.owned[slab], problem.owned_rows());
+    let owned = in_slab.start.max(counted.start)..in_slab.end.min(counted.end).max(in_slab.start.max(counted.start));
+    let index = |[x, y]: [usize; 2]| (member * problem.grid().ny + y - in_slab.start + extent.halo) * extent.pitch + x;
+    let job = |purpose: Purpose, first_site: usize, count: usize| Job {
+        purpose,
+        member,
+        first_site,
+        count,
+        entries: Vec::new(),
+    };
     let sites = index([0, owned.start])..index([0, owned.end]);
-    let length = (sites.len() / SITE_JOBS).max(1).next_multiple_of(4 * HELPER_WORKGROUP as usize);
+    let length =
+        (sites.len() * slabs.variant.members / SITE_JOBS).max(1).next_multiple_of(4 * HELPER_WORKGROUP as usize);
     let mut jobs: Vec<Job> =
         sites.clone().step_by(length).map(|first| job(Purpose::Sites, first, length.min(sites.end - first))).collect();
     for (probe, stencil) in problem.probes.iter().map(|probe| &probe.stencil).enumerate() {
@@ -124,30 +138,43 @@ impl Monitor {
         batch.submit_if_full(slabs)
     }
 
+    pub fn is_pending(&self, step: u64) -> bool {
+        self.pending.back().is_some_and(|(last, _)| *last == step)
+    }
+
     /// With `wait`, the requests must have been submitted.
     pub fn collect(&mut self, slabs: &Slabs, wait: bool) -> Result<Vec<Reading>> {
         let ready = self.pending.iter().take_while(|(_, readback)| wait || readback.is_ready()).count();
         let mut readings = Vec::new();
         for (step, readback) in self.pending.drain(..ready).collect::<Vec<_>>() {
-            readings.push(readback.read(&slabs.device, |bytes| self.reading(slabs, step, bytes))?);
+            readings.extend(readback.read(&slabs.device, |bytes| self.reading(slabs, step, bytes))?);
             self.idle.push(readback.buffer);
         }
         Ok(readings)
     }
 
-    fn reading(&self, slabs: &Slabs, step: u64, mut bytes: &[u8]) -> Reading {
-        let (problem, extent) = (&slabs.problem, slabs.partition.extent);
-        let mut reading = Reading::new(step, problem.boundaries.bodies.len());
-        reading.probes = vec![[0.0; 3]; problem.probes.len()];
+    /// One for each member.
+    fn reading(&self, slabs: &Slabs, step: u64, mut bytes: &[u8]) -> Vec<Reading> {
+        let (members, extent) = (slabs.problem.members(), slabs.partition.extent);
+        let blank = |problem: &&Problem| Reading {
+            probes: vec![[0.0; 3]; problem.probes.len()],
+            ..Reading::new(step, problem.boundaries.bodies.len())
+        };
+        let mut readings: Vec<Reading> = members.iter().map(blank).collect();
         for (slab, owned) in self.slabs.iter().zip(&slabs.partition.owned) {
             let (own, rest) = bytes.split_at(slab.results.size() as usize);
             bytes = rest;
-            let site_at =
-                |index: usize| [index % extent.pitch, (index / extent.pitch + owned.start).saturating_sub(extent.halo)];
+            let site_at = |index: usize| {
+                [
+                    index % extent.pitch,
+                    (index / extent.pitch + owned.start).saturating_sub(extent.halo) % members[0].grid().ny,
+                ]
+            };
             let results = read_reals(own, slabs.variant.precision);
             for (job, &[a, b, c, energy, bad, bad_x, bad_y, peak, peak_offset]) in
                 slab.jobs.iter().zip(results.as_chunks().0)
             {
+                let (problem, reading) = (members[job.member], &mut readings[job.member]);
                 match job.purpose {
                     Purpose::Sites => reading.sums.add(&SiteSums {
                         excess_mass: a,
@@ -170,6 +197,6 @@ impl Monitor {
                 }
             }
         }
-        reading
+        readings
     }
 }

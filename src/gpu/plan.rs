@@ -1,5 +1,7 @@
 //! The dispatches of one pass.
 
+use std::ops::Range;
+
 use super::choice::{Choice, Tiling, strip_width};
 use super::device::{dispatch, dispatched};
 use super::regions::{Blocks, Content, Rectangle};
@@ -27,18 +29,36 @@ struct Sketch {
     work: Vec<Vec<Rectangle>>,
 }
 
-fn sketches(slabs: &Slabs, choice: Choice) -> Vec<Sketch> {
-    let blocks = |width: usize, tiling: Tiling| -> Vec<Blocks> {
-        let size = [width, tiling.side - 2 * tiling.depth];
-        slabs.partition.owned.iter().map(|rows| Blocks::new(&slabs.problem, rows.clone(), size, tiling.depth)).collect()
+/// For each slab, the blocks of its part of `ranges` in every member.
+fn blocks(slabs: &Slabs, ranges: &[Range<usize>], width: usize, tiling: Tiling) -> Vec<Vec<Blocks>> {
+    let (size, halo) = ([width, tiling.side - 2 * tiling.depth], slabs.partition.extent.halo);
+    let of_slab = |owned: &Range<usize>| {
+        let mut found = Vec::new();
+        for (member, problem) in slabs.problem.members().into_iter().enumerate() {
+            for rows in ranges
+                .iter()
+                .map(|rows| rows.start.max(owned.start)..rows.end.min(owned.end))
+                .filter(|rows| !rows.is_empty())
+            {
+                let mut blocks = Blocks::new(problem, rows, size, tiling.depth);
+                blocks.first_row = member * problem.grid().ny + blocks.first_row - owned.start + halo;
+                found.push(blocks);
+            }
+        }
+        found
     };
-    let tiles = |blocks: &[Blocks], Tiling { depth, workgroup, side }: Tiling, least: Content| Sketch {
+    slabs.partition.owned.iter().map(of_slab).collect()
+}
+
+fn sketches(slabs: &Slabs, choice: Choice, ranges: &[Range<usize>]) -> Vec<Sketch> {
+    let blocks = |width: usize, tiling: Tiling| blocks(slabs, ranges, width, tiling);
+    let tiles = |blocks: &[Vec<Blocks>], Tiling { depth, workgroup, side }: Tiling, least: Content| Sketch {
         entries: [Entry::Tile { workgroup, depth, side }; 2],
-        work: blocks.iter().map(|blocks| blocks.tiles(least)).collect(),
+        work: blocks.iter().map(|slab| slab.iter().flat_map(|blocks| blocks.tiles(least)).collect()).collect(),
     };
     match choice {
         Choice::Site { workgroup } => {
-            let whole = |rows: &std::ops::Range<usize>| vec![[0, 0, slabs.partition.extent.pitch, rows.len()]];
+            let whole = |rows: &Range<usize>| vec![[0, 0, slabs.partition.extent.pitch, rows.len()]];
             vec![Sketch {
                 entries: [Entry::Site { workgroup }; 2],
                 work: slabs.partition.owned.iter().map(whole).collect(),
@@ -58,7 +78,10 @@ fn sketches(slabs: &Slabs, choice: Choice) -> Vec<Sketch> {
                 walls: marching.walls,
                 partial,
             };
-            let work = blocks.iter().map(|blocks| blocks.strips(most, marching.rows)).collect();
+            let work = blocks
+                .iter()
+                .map(|slab| slab.iter().flat_map(|blocks| blocks.strips(most, marching.rows)).collect())
+                .collect();
             vec![Sketch { entries: [false, true].map(entry), work }, tiles(&blocks, tiling, most)]
         }
     }
@@ -74,15 +97,18 @@ fn workgroups(entry: Entry, work: &[Rectangle]) -> usize {
 
 impl Plan {
     pub fn new(slabs: &mut Slabs, choice: Choice) -> Result<Plan> {
-        let mut sketches = sketches(slabs, choice);
+        Plan::over(slabs, choice, &[slabs.problem.members()[0].owned_rows()])
+    }
+
+    /// For only some rows. The one-step kernel always takes all.
+    pub fn over(slabs: &mut Slabs, choice: Choice, ranges: &[Range<usize>]) -> Result<Plan> {
+        let mut sketches = sketches(slabs, choice, ranges);
         sketches.retain(|sketch| sketch.work.iter().any(|work| !work.is_empty()));
         let pipelines = slabs.pipelines(&sketches.iter().flat_map(|sketch| sketch.entries).collect::<Vec<_>>())?;
-        let halo = slabs.partition.extent.halo;
         let mut stages = Vec::new();
         for (sketch, pipelines) in sketches.iter().zip(pipelines.chunks(2)) {
             let bind = |(slab, work): (usize, &Vec<Rectangle>)| {
-                let mut items: Vec<[u32; 4]> =
-                    work.iter().map(|&[x, y, width, height]| [x, y + halo, width, height].map(|n| n as u32)).collect();
+                let mut items: Vec<[u32; 4]> = work.iter().map(|rectangle| rectangle.map(|n| n as u32)).collect();
                 items.resize(dispatched(items.len()), [0; 4]);
                 Ok((slabs.bind(slab, &items, None)?, workgroups(sketch.entries[0], work)))
             };

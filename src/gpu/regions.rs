@@ -8,7 +8,7 @@ use crate::geometry::{Row, SOLID};
 use crate::grid::wrap;
 use crate::problem::Problem;
 
-/// x, y, width and height, with y counted from the first row that was sorted.
+/// x, y, width and height.
 pub type Rectangle = [usize; 4];
 
 /// What a pass over a block would meet, its halo included.
@@ -25,6 +25,8 @@ pub enum Content {
 pub struct Blocks {
     size: [usize; 2],
     extent: [usize; 2],
+    /// The y that rectangles give to the first row.
+    pub first_row: usize,
     /// Row after row.
     contents: Vec<Vec<Content>>,
 }
@@ -78,7 +80,7 @@ impl Blocks {
         };
         let starts = rows.clone().into_par_iter().step_by(size[1]);
         let contents = starts.map(|y| (0..grid.nx).step_by(size[0]).map(|x| block(x, y)).collect()).collect();
-        Blocks { size, extent: [grid.nx, rows.len()], contents }
+        Blocks { size, extent: [grid.nx, rows.len()], first_row: rows.start, contents }
     }
 
     /// The share of the blocks with work in them that hold `content`.
@@ -93,7 +95,9 @@ impl Blocks {
         for (column, x) in (0..self.extent[0]).step_by(self.size[0]).enumerate() {
             let wanted = self.contents.iter().map(|row| (Content::Fluid..=most).contains(&row[column])).collect();
             let parts = runs(wanted, self.size[1], self.extent[1]).into_iter().flat_map(|run| even_parts(run, rows));
-            strips.extend(parts.map(|part| [x, part.start, self.size[0].min(self.extent[0] - x), part.len()]));
+            strips.extend(
+                parts.map(|part| [x, self.first_row + part.start, self.size[0].min(self.extent[0] - x), part.len()]),
+            );
         }
         // Strips that run together then share their halos in the cache.
         strips.sort_by_key(|[x, y, ..]| (*y, *x));
@@ -106,11 +110,11 @@ impl Blocks {
         let of_row = |(row, y): (&Vec<Content>, usize)| {
             let runs = runs(row.iter().map(|content| *content > least).collect(), self.size[0], self.extent[0]);
             let parts = runs.into_iter().flat_map(move |run| even_parts(run, side));
-            parts.map(move |part| [part.start, y, part.len(), side.min(self.extent[1] - y)])
+            parts.map(move |part| [part.start, self.first_row + y, part.len(), side.min(self.extent[1] - y)])
         };
         let mut tiles: Vec<Rectangle> = self.contents.iter().zip((0..).step_by(side)).flat_map(of_row).collect();
         // Those with rules take longest, so they start first.
-        tiles.sort_by_key(|[x, y, ..]| std::cmp::Reverse(self.contents[y / side][x / self.size[0]]));
+        tiles.sort_by_key(|[x, y, ..]| std::cmp::Reverse(self.contents[(y - self.first_row) / side][x / self.size[0]]));
         tiles
     }
 }

@@ -1,18 +1,18 @@
 //! Fields and previews. They are made in the spare populations, so they cost no memory on the GPU.
 
 use std::ops::Range;
-use std::sync::{Arc, Mutex, PoisonError};
 
 use ndarray::Axis;
 use rayon::prelude::*;
 
 use super::Gpu;
-use super::device::{Readback, dispatch};
+use super::device::dispatch;
 use super::shader::{Entry, HELPER_WORKGROUP};
 use super::slabs::{Bound, Slabs};
 use super::tables::read_reals;
 use crate::error::Result;
 use crate::fields::{BlockSums, Fields};
+use crate::problem::Problem;
 use crate::solver::Preview;
 
 pub struct Sampler {
@@ -20,14 +20,12 @@ pub struct Sampler {
     bound: Vec<Bound>,
     /// The step and the block size that the spare buffers hold.
     held: Option<(u64, usize)>,
-    /// Staging buffers that previews have finished with. Making one takes longer than filling it.
-    idle: Arc<Mutex<Vec<wgpu::Buffer>>>,
 }
 
 impl Sampler {
     pub fn new(slabs: &mut Slabs) -> Result<Sampler> {
         let bound = (0..slabs.slabs.len()).map(|slab| slabs.bind(slab, &[], None)).collect::<Result<_>>()?;
-        Ok(Sampler { pipeline: slabs.pipelines(&[Entry::Sample])?.remove(0), bound, held: None, idle: Arc::default() })
+        Ok(Sampler { pipeline: slabs.pipelines(&[Entry::Sample])?.remove(0), bound, held: None })
     }
 
     pub fn forget(&mut self) {
@@ -56,57 +54,61 @@ impl Gpu {
         across * 4 * self.slabs.variant.precision.real_bytes()
     }
 
-    pub(super) fn download_fields(&mut self, rows: Range<usize>) -> Result<Fields> {
-        let row_bytes = self.sample(1);
-        let (partition, problem) = (self.slabs.partition.clone(), Arc::clone(&self.slabs.problem));
-        let mut bytes = Vec::with_capacity(rows.len() * row_bytes);
-        for part in partition.split(rows.clone()) {
+    fn spare(&self, slab: usize, rows: Range<usize>, row_bytes: usize) -> (wgpu::Buffer, Range<u64>) {
+        let bytes = (rows.start * row_bytes) as u64..(rows.end * row_bytes) as u64;
+        (self.slabs.slabs[slab].populations[1 - self.state].clone(), bytes)
+    }
+
+    /// `rows` of the slabs as fields of `problem`, whose own rows start at `first_row` of them.
+    pub(super) fn download_fields(
+        &mut self,
+        problem: &Problem,
+        first_row: usize,
+        rows: Range<usize>,
+    ) -> Result<Fields> {
+        let (row_bytes, partition) = (self.sample(1), &self.slabs.partition);
+        let range = |part: Range<usize>| {
             let slab = partition.locate(part.start).0;
-            let [start, end] = [part.start, part.end].map(|y| ((y - partition.owned[slab].start) * row_bytes) as u64);
-            let spare = self.slabs.slabs[slab].populations[1 - self.state].clone();
-            self.download(&spare, std::slice::from_ref(&(start..end)), |read| bytes.extend(read))?;
-        }
+            self.spare(
+                slab,
+                part.start - partition.owned[slab].start..part.end - partition.owned[slab].start,
+                row_bytes,
+            )
+        };
+        let ranges: Vec<_> = partition.split(first_row + rows.start..first_row + rows.end).map(range).collect();
         let precision = self.slabs.variant.precision;
-        Ok(problem.fields(rows.clone(), |y| {
-            let values = read_reals(&bytes[(y - rows.start) * row_bytes..][..row_bytes], precision);
-            values.as_chunks().0.iter().map(|&[excess, ux, uy, _]| [excess, ux, uy]).collect()
-        }))
+        self.request(&ranges)?.read(|bytes| {
+            problem.fields(rows.clone(), |y| {
+                let values = read_reals(&bytes[(y - rows.start) * row_bytes..][..row_bytes], precision);
+                values.as_chunks().0.iter().map(|&[excess, ux, uy, _]| [excess, ux, uy]).collect()
+            })
+        })
     }
 
     pub(super) fn request_preview(&mut self, side: usize) -> Result<Preview> {
         let row_bytes = self.sample(side);
-        let mut parts: Vec<(Range<usize>, Readback)> = Vec::new();
-        for (slab, owned) in self.slabs.slabs.iter().zip(&self.slabs.partition.owned) {
-            let size = (block_rows(owned, side).len() * row_bytes) as u64;
-            let mut idle = self.sampler.idle.lock().unwrap_or_else(PoisonError::into_inner);
-            let reused = idle.iter().position(|buffer| buffer.size() >= size).map(|index| idle.swap_remove(index));
-            let staging = reused.map_or_else(|| self.slabs.device.staging(size), Ok)?;
-            let encoder = self.batch.encoder(&self.slabs);
-            encoder.copy_buffer_to_buffer(&slab.populations[1 - self.state], 0, &staging, 0, size);
-            parts.push((block_rows(owned, side), Readback::after(encoder, staging)));
-        }
-        self.batch.submit(&self.slabs)?;
-        let (device, idle) = (Arc::clone(&self.slabs.device), Arc::clone(&self.sampler.idle));
+        let parts: Vec<Range<usize>> = self.slabs.partition.owned.iter().map(|owned| block_rows(owned, side)).collect();
+        let ranges: Vec<_> =
+            parts.iter().enumerate().map(|(slab, rows)| self.spare(slab, 0..rows.len(), row_bytes)).collect();
+        let download = self.request(&ranges)?;
         let (grid, units, precision) =
             (self.slabs.problem.grid(), self.slabs.problem.units, self.slabs.variant.precision);
         let (speed, pressure) = (units.velocity(), units.pressure());
-        Ok(Box::new(move || {
+        let add_up = move |mut bytes: &[u8]| {
             let mut blocks = BlockSums::new(grid, side);
-            for (rows, readback) in parts {
+            for rows in parts {
+                let (own, rest) = bytes.split_at(rows.len() * row_bytes);
                 let mut sums = blocks.sums.slice_mut(ndarray::s![rows, ..]);
-                readback.read(&device, |bytes| {
-                    bytes.par_chunks(row_bytes).zip(sums.axis_iter_mut(Axis(0))).for_each(|(row, mut sums)| {
-                        for (sum, &[excess, ux, uy, count]) in
-                            sums.iter_mut().zip(read_reals(row, precision).as_chunks().0)
-                        {
-                            *sum =
-                                [sum[0] + ux * speed, sum[1] + uy * speed, sum[2] + excess * pressure, sum[3] + count];
-                        }
-                    });
-                })?;
-                idle.lock().unwrap_or_else(PoisonError::into_inner).push(readback.buffer);
+                own.par_chunks(row_bytes).zip(sums.axis_iter_mut(Axis(0))).for_each(|(row, mut sums)| {
+                    for (sum, &[excess, ux, uy, count]) in sums.iter_mut().zip(read_reals(row, precision).as_chunks().0)
+                    {
+                        *sum = [sum[0] + ux * speed, sum[1] + uy * speed, sum[2] + excess * pressure, sum[3] + count];
+                    }
+                });
+                bytes = rest;
             }
-            Ok(blocks.means())
-        }))
+            blocks.means()
+        };
+        Ok(Box::new(move || download.read(add_up)))
     }
 }

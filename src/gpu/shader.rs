@@ -38,6 +38,7 @@ pub struct Variant {
     pub ruled: bool,
     pub open_sides: bool,
     pub periodic: [bool; 2],
+    pub members: usize,
     pub force_signal: usize,
     pub force_planes: usize,
 }
@@ -66,12 +67,13 @@ impl Variant {
             ruled: links().next().is_some(),
             open_sides: links().any(|link| link.rule != Rule::Blend),
             periodic: problem.grid().periodic,
+            members: problem.members().len(),
             force_signal: problem.force_signal(),
             force_planes: problem.forcing.plane_count(depth),
         }
     }
 
-    /// The numbers that one step takes from the schedule.
+    /// The numbers that one step of one member takes from the schedule.
     pub fn signals(&self) -> usize {
         self.force_signal + 2 + self.force_planes
     }
@@ -80,7 +82,8 @@ impl Variant {
         let mut sizes = vec![
             ("NX", extent.nx),
             ("PITCH", extent.pitch),
-            ("ROWS", extent.rows),
+            ("ROWS", extent.rows / self.members),
+            ("MEMBERS", self.members),
             ("HALO", extent.halo),
             ("SIGNALS", self.signals()),
             ("FORCE_SIGNAL", self.force_signal),
@@ -197,6 +200,7 @@ mod tests {
                         ruled: on,
                         open_sides: on,
                         periodic: [!on; 2],
+                        members: if on { 1 } else { 4 },
                         force_signal: 2,
                         force_planes: usize::from(on),
                     };

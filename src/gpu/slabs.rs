@@ -73,14 +73,22 @@ impl Slabs {
         limit: u64,
     ) -> Result<Slabs> {
         let partition = Partition::new(&problem, &variant, depth, limit)?;
+        if variant.members > 1 && partition.owned.len() > 1 {
+            return Err(
+                Error::at("solver.max_binding_bytes", "a stack of flows does not fit one binding").help("allow more")
+            );
+        }
         let (precision, extent) = (variant.precision, partition.extent);
         let sites = (extent.pitch * extent.rows) as u64;
         let slab = |index: usize| {
             let rows: Vec<_> = partition.grid_rows(index).map(|y| &problem.geometry.rows[y]).collect();
             let (flags, links) =
                 if variant.flagged { flags_and_links(&rows, extent.pitch, precision) } else { Default::default() };
-            let model = device.buffer(128, wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST)?;
-            device.queue.write_buffer(&model, 0, &model_bytes(problem.model, precision, &partition.owned[index]));
+            let of_member = |member: &Problem| model_bytes(member.model, precision, &partition.owned[index]);
+            let models: Vec<u8> = problem.members().into_iter().flat_map(of_member).collect();
+            let model =
+                device.buffer(models.len() as u64, wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST)?;
+            device.queue.write_buffer(&model, 0, &models);
             let populations = || device.storage(sites * (Q * precision.bytes()) as u64);
             Ok(Slab {
                 populations: [populations()?, populations()?],
@@ -92,7 +100,8 @@ impl Slabs {
         };
         let slabs = (0..partition.owned.len()).map(slab).collect::<Result<_>>()?;
         let alignment = device.handle.limits().min_storage_buffer_offset_alignment as usize;
-        let block_bytes = ((1 + depth * variant.signals()) * precision.real_bytes()).next_multiple_of(alignment);
+        let block_bytes =
+            ((1 + depth * variant.members * variant.signals()) * precision.real_bytes()).next_multiple_of(alignment);
         let blocks = (SCHEDULE_BYTES / block_bytes).clamp(1, SCHEDULE_BLOCKS);
         Ok(Slabs {
             schedule: device.storage((blocks * block_bytes) as u64)?,

@@ -1,12 +1,14 @@
 //! Moves populations between the host and the slabs.
 
 use std::ops::Range;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use ndarray::{Array3, ArrayView3, Axis, ShapeBuilder};
 use rayon::prelude::*;
 
 use super::Gpu;
-use super::device::Readback;
+use super::device::{Device, Readback};
+use super::shader::Extent;
 use crate::error::{Error, Result};
 use crate::lattice::{Populations, Q};
 use crate::solver::Layout;
@@ -22,74 +24,95 @@ fn misshapen(cause: ndarray::ShapeError) -> Error {
     Error::machine(format!("a transfer from the GPU has the wrong size: {cause}"))
 }
 
+/// Bytes on their way to the host. Any thread may wait for them.
+pub struct Download {
+    readback: Readback,
+    size: usize,
+    device: Arc<Device>,
+    idle: Arc<Mutex<Vec<wgpu::Buffer>>>,
+}
+
+impl Download {
+    pub fn read<T>(self, read: impl FnOnce(&[u8]) -> T) -> Result<T> {
+        let result = self.readback.read(&self.device, |bytes| read(&bytes[..self.size]))?;
+        self.idle.lock().unwrap_or_else(PoisonError::into_inner).push(self.readback.buffer);
+        Ok(result)
+    }
+}
+
 impl Gpu {
-    /// Waits for `ranges` of `buffer`, and lends them to `read` end to end.
-    pub(super) fn download<T>(
-        &mut self,
-        buffer: &wgpu::Buffer,
-        ranges: &[Range<u64>],
-        read: impl FnOnce(&[u8]) -> T,
-    ) -> Result<T> {
-        let size: u64 = ranges.iter().map(|range| range.end - range.start).sum();
-        let staging = self.slabs.device.staging(size)?;
+    /// Starts to fetch `ranges` of buffers, end to end. Staging buffers are used again, as making one takes longer than filling it.
+    pub(super) fn request(&mut self, ranges: &[(wgpu::Buffer, Range<u64>)]) -> Result<Download> {
+        let size: u64 = ranges.iter().map(|(_, range)| range.end - range.start).sum();
+        let mut idle = self.idle_staging.lock().unwrap_or_else(PoisonError::into_inner);
+        let reused = idle.iter().position(|buffer| buffer.size() >= size).map(|index| idle.swap_remove(index));
+        let staging = reused.map_or_else(|| self.slabs.device.staging(size), Ok)?;
+        drop(idle);
         let (encoder, mut at) = (self.batch.encoder(&self.slabs), 0);
-        for range in ranges {
+        for (buffer, range) in ranges {
             encoder.copy_buffer_to_buffer(buffer, range.start, &staging, at, range.end - range.start);
             at += range.end - range.start;
         }
         let readback = Readback::after(encoder, staging);
-        self.batch.finish(&self.slabs)?;
-        readback.read(&self.slabs.device, |bytes| read(&bytes[..size as usize]))
+        self.batch.submit(&self.slabs)?;
+        Ok(Download {
+            readback,
+            size: size as usize,
+            device: Arc::clone(&self.slabs.device),
+            idle: Arc::clone(&self.idle_staging),
+        })
+    }
+
+    /// The bytes of the state that hold `rows`. Each plane is whole before the next, however the slabs cut it.
+    pub(super) fn state_ranges(&self, rows: Range<usize>) -> Vec<(wgpu::Buffer, Range<u64>)> {
+        let (partition, mut ranges) = (&self.slabs.partition, Vec::new());
+        for part in partition.split(rows) {
+            let (slab, first) = partition.locate(part.start);
+            let planes = partition.byte_ranges(&self.slabs.variant, first, part.len()).enumerate();
+            ranges.extend(
+                planes.map(|(plane, range)| (plane, (self.slabs.slabs[slab].populations[self.state].clone(), range))),
+            );
+        }
+        ranges.sort_by_key(|(plane, _)| *plane);
+        ranges.into_iter().map(|(_, range)| range).collect()
+    }
+
+    pub(super) fn upload(&mut self, rows: Range<usize>, mut bytes: &[u8]) {
+        for (buffer, range) in self.state_ranges(rows) {
+            let (own, rest) = bytes.split_at((range.end - range.start) as usize);
+            self.batch.write(&self.slabs, &buffer, range.start, own);
+            bytes = rest;
+        }
     }
 
     pub(super) fn download_rows<T: Stored>(&mut self, rows: Range<usize>) -> Result<Vec<Populations>> {
-        let (partition, variant) = (self.slabs.partition.clone(), self.slabs.variant);
-        let nx = partition.extent.nx;
+        let Extent { nx, pitch, .. } = self.slabs.partition.extent;
+        let stored: Vec<T> = self.request(&self.state_ranges(rows.clone()))?.read(bytemuck::pod_collect_to_vec)?;
+        let stored = ArrayView3::from_shape(strided(self.slabs.variant.layout, rows.len(), pitch), &stored)
+            .map_err(misshapen)?;
         let mut sites = vec![[0.0; Q]; rows.len() * nx];
-        for part in partition.split(rows.clone()) {
-            let (slab, first) = partition.locate(part.start);
-            let ranges: Vec<_> = partition.byte_ranges(&variant, first, part.len()).collect();
-            let buffer = self.slabs.slabs[slab].populations[self.state].clone();
-            let stored: Vec<T> = self.download(&buffer, &ranges, bytemuck::pod_collect_to_vec)?;
-            let stored = ArrayView3::from_shape(strided(variant.layout, part.len(), partition.extent.pitch), &stored)
-                .map_err(misshapen)?;
-            let out = sites[(part.start - rows.start) * nx..].par_chunks_mut(nx);
-            out.zip(stored.axis_iter(Axis(0))).zip(&self.slabs.problem.geometry.rows[part]).for_each(
-                |((out, row), geometry)| {
-                    for (x, site) in out.iter_mut().enumerate().filter(|(x, _)| !geometry.is_solid(*x)) {
-                        *site = std::array::from_fn(|i| row[[x, i]].unpack().into());
-                    }
-                },
-            );
-        }
+        let geometry = &self.slabs.problem.geometry.rows[rows];
+        sites.par_chunks_mut(nx).zip(stored.axis_iter(Axis(0))).zip(geometry).for_each(|((out, row), geometry)| {
+            for (x, site) in out.iter_mut().enumerate().filter(|(x, _)| !geometry.is_solid(*x)) {
+                *site = std::array::from_fn(|i| row[[x, i]].unpack().into());
+            }
+        });
         Ok(sites)
     }
 
     pub(super) fn upload_rows<T: Stored>(&mut self, first_row: usize, sites: &[Populations]) -> Result<()> {
-        let (partition, variant) = (&self.slabs.partition, &self.slabs.variant);
-        let (nx, pitch) = (partition.extent.nx, partition.extent.pitch);
-        for part in partition.split(first_row..first_row + sites.len() / nx) {
-            let zeros = bytemuck::zeroed_vec::<T>(part.len() * pitch * Q);
-            let mut stored =
-                Array3::from_shape_vec(strided(variant.layout, part.len(), pitch), zeros).map_err(misshapen)?;
-            sites[(part.start - first_row) * nx..].par_chunks(nx).zip(stored.axis_iter_mut(Axis(0))).for_each(
-                |(given, mut row)| {
-                    for (x, site) in given.iter().enumerate() {
-                        (0..Q).for_each(|i| row[[x, i]] = T::pack(Real::of(site[i])));
-                    }
-                },
-            );
-            let (slab, first) = partition.locate(part.start);
-            let stored = stored.into_raw_vec_and_offset().0;
-            let mut bytes: &[u8] = bytemuck::cast_slice(&stored);
-            for range in partition.byte_ranges(variant, first, part.len()) {
-                let (own, rest) = bytes.split_at((range.end - range.start) as usize);
-                self.slabs.device.queue.write_buffer(&self.slabs.slabs[slab].populations[self.state], range.start, own);
-                bytes = rest;
+        let Extent { nx, pitch, .. } = self.slabs.partition.extent;
+        let rows = first_row..first_row + sites.len() / nx;
+        let (shape, zeros) =
+            (strided(self.slabs.variant.layout, rows.len(), pitch), bytemuck::zeroed_vec::<T>(rows.len() * pitch * Q));
+        let mut stored = Array3::from_shape_vec(shape, zeros).map_err(misshapen)?;
+        sites.par_chunks(nx).zip(stored.axis_iter_mut(Axis(0))).for_each(|(given, mut row)| {
+            for (x, site) in given.iter().enumerate() {
+                (0..Q).for_each(|i| row[[x, i]] = T::pack(Real::of(site[i])));
             }
-        }
+        });
+        self.upload(rows, bytemuck::cast_slice(&stored.into_raw_vec_and_offset().0));
         // Only a submission frees the staging memory of the writes.
-        self.batch.encoder(&self.slabs);
         self.batch.submit(&self.slabs)
     }
 }

@@ -2,6 +2,7 @@
 
 mod animation;
 mod checkpoint;
+mod dataset;
 mod fields_reader;
 mod fields_writer;
 mod files;
@@ -15,6 +16,7 @@ mod xdmf;
 
 pub use animation::{animate, require_ffmpeg};
 pub use checkpoint::{Checkpoint, CheckpointWriter};
+pub use dataset::write_dataset;
 pub use fields_reader::{Snapshot, StoredFields};
 pub use fields_writer::{Description, FieldsWriter};
 pub use files::{Cell, file_stem, write_csv, write_png, write_whole};

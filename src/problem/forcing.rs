@@ -1,7 +1,7 @@
 //! The body force per unit mass, as a uniform part plus planes of values times amplitudes in time.
 
 use crate::expr::Expr;
-use crate::grid::{Point, centres};
+use crate::grid::{centres, wrap};
 
 #[derive(Clone, Debug)]
 pub struct Forcing {
@@ -9,6 +9,8 @@ pub struct Forcing {
     uniform: [Expr; 2],
     /// `None` where space and time cannot be separated, and each step needs a plane of its own.
     planes: Option<Vec<Plane>>,
+    /// Where the solver has only some of the rows: the domain's row for its first, and their number.
+    pub window: Option<(i64, usize)>,
 }
 
 #[derive(Clone, Debug)]
@@ -23,7 +25,7 @@ impl Forcing {
         let mut planes: Vec<Plane> = Vec::new();
         for (axis, component) in acceleration.iter().enumerate() {
             let Some(separated) = component.separate() else {
-                return Forcing { acceleration, uniform: [Expr::ZERO; 2], planes: None };
+                return Forcing { acceleration, uniform: [Expr::ZERO; 2], planes: None, window: None };
             };
             for term in separated.terms {
                 if !term.profile.varies_in_space() {
@@ -37,7 +39,7 @@ impl Forcing {
                 planes[index].profile[axis] = term.profile;
             }
         }
-        Forcing { acceleration, uniform, planes: Some(planes) }
+        Forcing { acceleration, uniform, planes: Some(planes), window: None }
     }
 
     pub fn is_zero(&self) -> bool {
@@ -49,7 +51,12 @@ impl Forcing {
         self.planes.is_none()
     }
 
-    pub fn at(&self, point: Point, step: u64) -> [f64; 2] {
+    fn height(&self, y: usize) -> f64 {
+        self.window.map_or(y, |(first, ny)| wrap(first + y as i64, ny)) as f64 + 0.5
+    }
+
+    pub fn at(&self, [x, y]: [usize; 2], step: u64) -> [f64; 2] {
+        let point = [x as f64 + 0.5, self.height(y)];
         self.acceleration.each_ref().map(|component| component.eval(point, step as f64))
     }
 
@@ -83,6 +90,6 @@ impl Forcing {
     pub fn plane_row(&self, plane: usize, step: u64, nx: usize, y: usize) -> [Vec<f64>; 2] {
         let profile = self.planes.as_ref().map_or(&self.acceleration, |planes| &planes[plane].profile);
         let xs = centres(nx);
-        profile.each_ref().map(|component| component.eval_row(&xs, y as f64 + 0.5, step as f64))
+        profile.each_ref().map(|component| component.eval_row(&xs, self.height(y), step as f64))
     }
 }

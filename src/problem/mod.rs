@@ -1,5 +1,6 @@
 //! A validated, immutable problem in lattice units: all that a solver needs.
 
+mod compose;
 mod forcing;
 mod initial;
 mod stencil;
@@ -9,6 +10,7 @@ pub use initial::Initial;
 pub use stencil::Stencil;
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use crate::fields::{Fields, Moments};
 use crate::geometry::{Boundaries, Geometry};
@@ -29,6 +31,10 @@ pub struct Problem {
     pub forcing: Forcing,
     pub initial: Initial,
     pub probes: Vec<Probe>,
+    /// Rows at each end that are copies of another process's.
+    pub halo: usize,
+    /// Of a stack: the problems whose rows follow each other in it.
+    pub stacked: Vec<Arc<Problem>>,
 }
 
 impl Problem {
@@ -36,11 +42,32 @@ impl Problem {
         self.boundaries.grid
     }
 
+    pub fn owned_rows(&self) -> Range<usize> {
+        self.halo..self.grid().ny - self.halo
+    }
+
+    /// The owned rows that `steps` steps make depend on the halos.
+    pub fn edge_rows(&self, steps: usize) -> [Range<usize>; 2] {
+        let owned = self.owned_rows();
+        let lower = owned.start..(owned.start + steps).min(owned.end);
+        [lower.clone(), owned.end.saturating_sub(steps).max(lower.end)..owned.end]
+    }
+
+    /// The independent flows in it.
+    pub fn members(&self) -> Vec<&Problem> {
+        if self.stacked.is_empty() { vec![self] } else { self.stacked.iter().map(Arc::as_ref).collect() }
+    }
+
     /// All that changes with time, for the update that ends at `step`: the links' signals, the
-    /// uniform force, and the amplitude of each of `planes` planes of force.
+    /// uniform force, and the amplitude of each of `planes` planes of force. A stack has these for each member.
     pub fn signals(&self, step: u64, planes: usize) -> Vec<f64> {
-        let mut signals = self.geometry.signals.at(step);
-        signals.extend(self.forcing.amplitudes(step, planes));
+        let (mut signals, before_force) = (Vec::new(), self.force_signal());
+        for member in self.members() {
+            let start = signals.len();
+            signals.extend(member.geometry.signals.at(step));
+            signals.resize(start + before_force, 0.0);
+            signals.extend(member.forcing.amplitudes(step, planes));
+        }
         signals
     }
 
@@ -63,6 +90,6 @@ impl Problem {
 
     /// Where the uniform force starts in `signals`.
     pub fn force_signal(&self) -> usize {
-        self.geometry.signals.count()
+        self.stacked.iter().map(|member| member.force_signal()).fold(self.geometry.signals.count(), usize::max)
     }
 }

@@ -183,7 +183,7 @@ pub fn draw(canvas: &mut Canvas, directions: &Directions, spacing: f32, colour: 
     for (index, line) in trace(directions, spacing).into_iter().enumerate() {
         polyline(&line).inspect(|path| canvas.stroke(path, &paint, (spacing / 13.0).max(0.6)));
         // Staggered, so that the arrows of neighbours do not line up.
-let middle = line[((0.2 + 0.6 * (0.618 * index as f32).fract()) * line.len() as f32) as usize];
+        let middle = line[((0.2 + 0.6 * (0.618 * index as f32).fract()) * line.len() as f32) as usize];
         if let Some([x, y]) = directions.at(middle).filter(|_| line.len() as f32 * STEP > 5.0 * spacing) {
             let base = moved(middle, [x, y], -head);
             let arrow =

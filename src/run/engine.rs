@@ -8,7 +8,7 @@ use crate::gpu::{self, Adapter, Gpu};
 use crate::machine::{available_memory, cpu_name, require_memory};
 use crate::problem::Problem;
 use crate::reference::Reference;
-use crate::solver::{Backend, Settings, Solver};
+use crate::solver::{Backend, Settings, SlabSolver, Solver};
 
 #[derive(Clone, Copy)]
 pub enum Engine {
@@ -20,10 +20,12 @@ pub enum Engine {
 impl Engine {
     /// `warnings` hears of settings that will have no effect.
     pub fn choose(settings: &Settings, warnings: &mut Vec<String>) -> Result<Engine> {
+        let turn = crate::machine::share().turn;
         let engine = match (settings.backend, &settings.device) {
             (Some(Backend::Cpu), _) => Engine::Cpu,
             (Some(Backend::Reference), _) => Engine::Reference,
-            (Some(Backend::Gpu), _) | (None, Some(_)) => Engine::Gpu(Adapter::select(settings.device.as_deref())?),
+            (Some(Backend::Gpu), None) => Engine::Gpu(Adapter::select(None)?.peer(turn)),
+            (_, Some(device)) => Engine::Gpu(Adapter::select(Some(device))?),
             (None, None) => match Adapter::automatic() {
                 Some(adapter) if !adapter.capabilities.supports(settings.precision) => {
                     warnings.push(format!(
@@ -32,7 +34,7 @@ impl Engine {
                     ));
                     Engine::Cpu
                 }
-                found => found.map_or(Engine::Cpu, Engine::Gpu),
+                found => found.map_or(Engine::Cpu, |adapter| Engine::Gpu(adapter.peer(turn))),
             },
         };
         if let Engine::Gpu(adapter) = engine {
@@ -85,10 +87,19 @@ impl Engine {
 
     /// `steps` is how long the run may be, which sets how much tuning it can afford.
     pub fn solver(self, problem: Arc<Problem>, settings: &Settings, steps: u64) -> Result<Box<dyn Solver>> {
-        Ok(match self {
-            Engine::Gpu(adapter) => Box::new(Gpu::new(adapter, problem, settings, steps)?),
-            Engine::Cpu => crate::cpu::solver(problem, settings)?,
-            Engine::Reference => Box::new(Reference::new(problem)),
-        })
+        match self {
+            Engine::Reference => Ok(Box::new(Reference::new(problem))),
+            _ => Ok(self.slab_solver(problem, settings, steps)?),
+        }
+    }
+
+    /// For a problem that may have halos, which the reference cannot take.
+    pub fn slab_solver(self, problem: Arc<Problem>, settings: &Settings, steps: u64) -> Result<Box<dyn SlabSolver>> {
+        match self {
+            Engine::Gpu(adapter) => Ok(Box::new(Gpu::new(adapter, problem, settings, steps)?)),
+            Engine::Cpu => crate::cpu::solver(problem, settings),
+            Engine::Reference => Err(Error::at("solver.backend", "the reference runs in one process")
+                .help("use the cpu or the gpu back end under mpirun")),
+        }
     }
 }

@@ -87,6 +87,32 @@ fn drive(course: &mut Course, mut recorder: Option<&mut Recorder>, observer: &dy
     Ok(status)
 }
 
+/// Runs courses in step with each other, each into its own folder, which it takes over.
+pub fn run_together(courses: Vec<Course>, folders: &[Folder], observer: &dyn Observer) -> Result<()> {
+    let start = Instant::now();
+    let begin = |(course, folder): (Course, &Folder)| {
+        folder.clear()?;
+        Ok((Recorder::new(folder.clone(), &course, Kept::default())?, course))
+    };
+    let mut live: Vec<(Recorder, Course)> = courses.into_iter().zip(folders).map(begin).collect::<Result<_>>()?;
+    let (stepping, setup_seconds, count) = (Instant::now(), start.elapsed().as_secs_f64(), live.len() as f64);
+    loop {
+        live.iter_mut().try_for_each(|(recorder, course)| course.arrive().and_then(|()| recorder.arrive(course)))?;
+        let ended: Vec<_> = live.extract_if(.., |(_, course)| course.ending().is_some()).collect();
+        let mut seconds = None;
+        for (mut recorder, mut course) in ended {
+            let status = course.conclude()?;
+            // Each has had its share of the time.
+            course.stepping_seconds = *seconds.get_or_insert_with(|| stepping.elapsed().as_secs_f64()) / count;
+            course.setup_seconds += setup_seconds / count;
+            recorder.conclude(&mut course, status)?;
+        }
+        let stop = live.iter().map(|(recorder, course)| course.next_stop().min(recorder.next_stop(course))).min();
+        let Some(stop) = stop.filter(|_| !observer.should_stop()) else { return Ok(()) };
+        live.iter_mut().try_for_each(|(_, course)| course.advance_to(stop))?;
+    }
+}
+
 /// Runs a plan without writing anything.
 pub fn compute(plan: Plan, observer: &dyn Observer) -> Result<(Course, Summary)> {
     let mut course = Course::new(plan, true)?;

@@ -54,9 +54,27 @@ pub trait Solver: Send {
     fn start_at(&mut self, step: u64) -> Result<()>;
 }
 
+/// Rows that are on their way out of a solver, as it stores them.
+pub type Export = Box<dyn FnOnce() -> Result<Vec<u8>>>;
+
+/// A solver of one process's share of the rows. It can compute those that need no halo while the halos travel.
+#[cfg_attr(not(feature = "mpi"), allow(dead_code))]
+pub trait SlabSolver: Solver {
+    fn export_rows(&mut self, rows: Range<usize>) -> Result<Export>;
+
+    /// Takes what `export_rows` gave in a solver with the same settings.
+    fn import_rows(&mut self, rows: Range<usize>, bytes: &[u8]) -> Result<()>;
+
+    /// Starts one pass, and leaves the state as it is, so that its halos can still be imported.
+    fn begin_pass(&mut self, steps: u64) -> Result<()>;
+
+    /// Computes the rows beside the halos, and makes the result the state.
+    fn end_pass(&mut self, steps: u64) -> Result<()>;
+}
+
 /// Bands of rows that are small enough to pass through memory as `Populations`.
 pub fn transfer_bands(nx: usize, rows: Range<usize>) -> impl Iterator<Item = Range<usize>> {
-    let height = ((1 << 21) / nx).max(1);
+    let height = ((1 << 20) / nx).max(1);
     rows.clone().step_by(height).map(move |first| first..(first + height).min(rows.end))
 }
 

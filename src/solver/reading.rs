@@ -1,5 +1,7 @@
 //! The sums over the grid that a run watches, in lattice units.
 
+use serde::{Deserialize, Serialize};
+
 use crate::fields::Moments;
 use crate::geometry::shape::{cross, minus, plus};
 use crate::geometry::{Frame, link_bit};
@@ -7,7 +9,7 @@ use crate::grid::{Point, centre};
 use crate::lattice::{C, OPPOSITE, Populations, Q};
 
 /// Sums over fluid sites.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct SiteSums {
     pub excess_mass: f64,
     pub velocity: [f64; 2],
@@ -54,7 +56,7 @@ impl SiteSums {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Reading {
     pub step: u64,
     pub sums: SiteSums,

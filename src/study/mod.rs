@@ -3,6 +3,7 @@
 pub mod bench;
 pub mod converge;
 pub mod permeability;
+pub mod sweep;
 pub mod validate;
 
 use std::path::Path;

@@ -59,7 +59,7 @@ fn quickest_tau(open: &Array2<bool>, length: f64, periodic: bool) -> f64 {
     };
     let rim = if periodic { 1.0 } else { 2.0 * length };
     let hydraulic_radius = share(open) * open.len() as f64 / ((faces((1, 2)) + faces((2, 1))) as f64 + rim);
-    let viscosity = 2.0 * PI * SOUND_SPEED * hydraulic_radius.powi(2) / (3.0 * length);
+    let viscosity = 2.0 * PI * SOUND_SPEED * hydraulic_radius.powi(2) / (5.0 * length);
     crate::text::rounded((0.5 + 3.0 * viscosity).clamp(0.52, 2.0), 3)
 }
 

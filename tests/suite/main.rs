@@ -5,5 +5,6 @@ mod commands;
 mod exact;
 mod pictures;
 mod resume;
+mod scaling;
 mod studies;
 mod support;
