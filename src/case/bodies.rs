@@ -166,7 +166,7 @@ impl Reader<'_> {
         Ok(self.outline(points.iter().map(Node::point).collect::<Result<Vec<_>>>()?))
     }
 
-    fn from_file<T>(&self, limit: u64, read: impl FnOnce(&[u8]) -> Result<T>) -> Result<T> {
+    fn parsed_file<T>(&self, limit: u64, read: impl FnOnce(&[u8]) -> Result<T>) -> Result<T> {
         let node = self.node.get("file");
         let name = node.text()?;
         let contents = self.case.read_file(&name, limit).map_err(|error| error.with_key(&node.path))?;
@@ -183,7 +183,9 @@ impl Reader<'_> {
                 };
                 airfoil::naca(&digits).map_err(|error| error.with_key(&node.path))?
             }
-            _ => self.from_file(shapes::MAX_TEXT_BYTES, |contents| airfoil::parse(&crate::input::decode(contents)))?,
+            _ => {
+                self.parsed_file(shapes::MAX_TEXT_BYTES, |contents| airfoil::parse(&crate::input::decode(contents)))?
+            }
         };
         let (chord, nose) = (self.node.get("chord").positive()?, self.node.get("leading_edge").point()?);
         let angle = self.node.get("angle_of_attack").optional(Node::number)?.unwrap_or(0.0);
@@ -200,7 +202,7 @@ impl Reader<'_> {
     fn image(&self) -> Result<Shape> {
         let tone = self.node.get("solid").optional(Node::word)?.unwrap_or(Tone::Dark);
         let Bounds { min, max } = self.corners(true)?;
-        let solid = self.from_file(mask::MAX_BYTES, |contents| mask::decode(contents, tone))?;
+        let solid = self.parsed_file(mask::MAX_BYTES, |contents| mask::decode(contents, tone))?;
         Ok(Shape::Mask(Mask {
             solid: Arc::new(solid),
             bounds: Bounds::of([min, max].map(|corner| self.units.to_lattice(corner))),
@@ -211,7 +213,7 @@ impl Reader<'_> {
         let page = self.corners(true)?;
         let cells = page.size().map(|length| length / self.units.dx);
         let outlines =
-            self.from_file(shapes::MAX_TEXT_BYTES, |contents| svg::parse(&crate::input::decode(contents), cells))?;
+            self.parsed_file(shapes::MAX_TEXT_BYTES, |contents| svg::parse(&crate::input::decode(contents), cells))?;
         let place = |point: Point| [0, 1].map(|axis| page.min[axis] + point[axis] * page.size()[axis]);
         let placed = |outline: Outline| {
             let rings = outline.rings.into_iter().map(|ring| self.ring(ring.into_iter().map(place))).collect();

@@ -19,8 +19,8 @@ const USUAL_VELOCITY: f64 = 0.05;
 const PEAK_VELOCITY: f64 = 0.1;
 /// A longer relaxation time moves curved walls and slows the approach to a steady flow.
 const LARGEST_AUTO_TAU: f64 = 1.0;
-/// The cell Reynolds number, on the peak speed, past which two relaxation times may blow up.
-pub const TRT_CELL_REYNOLDS: f64 = 10.0;
+/// The cell Reynolds number, on the peak speed, past which two relaxation times may ring or blow up.
+pub const TRT_CELL_REYNOLDS: f64 = 8.0;
 
 /// In the case's units.
 #[derive(Clone, Copy, Debug)]

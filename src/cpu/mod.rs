@@ -26,6 +26,8 @@ use pass::{ForcePlanes, Pass, Scratch};
 
 /// Below this many sites, a thread's share of a pass is shorter than waking it.
 const MIN_TASK_SITES: usize = 4096;
+/// A thinner band allows only shallow passes, which spend their time on copies and on waiting.
+const MIN_BAND_ROWS: usize = 32;
 
 pub fn solver(problem: Arc<Problem>, settings: &Settings) -> Result<Box<dyn SlabSolver>> {
     Ok(match settings.precision {
@@ -55,7 +57,7 @@ struct Cpu<T: Stored> {
 
 /// The rows of a task, such that the tasks share out evenly among the threads.
 fn band_rows(nx: usize, ny: usize, panels: usize, threads: usize) -> usize {
-    let threads = threads.min(nx * ny / MIN_TASK_SITES).max(1);
+    let threads = threads.min(nx * ny / MIN_TASK_SITES).min(panels * ny / MIN_BAND_ROWS).max(1);
     let even = |bands: &usize| (panels * bands).is_multiple_of(threads) || panels * bands >= 8 * threads;
     let bands = (1..=threads).find(even).unwrap_or(threads);
     ny.div_ceil(bands * (ny / bands / 512).max(1))
@@ -156,11 +158,12 @@ impl<T: Stored> Cpu<T> {
 }
 
 impl<T: Stored> SlabSolver for Cpu<T> {
-    fn export_rows(&mut self, rows: Range<usize>) -> Result<Export> {
-        let parts =
-            self.state.panels.iter().zip(self.spans(rows)).map(|(stored, span)| bytemuck::cast_slice(&stored[span]));
-        let bytes = parts.collect::<Vec<&[u8]>>().concat();
-        Ok(Box::new(|| Ok(bytes)))
+    fn export_rows(&mut self, rows: Range<usize>, mut buffer: Vec<u8>) -> Result<Export> {
+        buffer.clear();
+        for (stored, span) in self.state.panels.iter().zip(self.spans(rows)) {
+            buffer.extend_from_slice(bytemuck::cast_slice(&stored[span]));
+        }
+        Ok(Box::new(|| Ok(buffer)))
     }
 
     fn import_rows(&mut self, rows: Range<usize>, mut bytes: &[u8]) -> Result<()> {

@@ -151,7 +151,7 @@ pub fn fill_force<R: Real>(
         for (plane, amplitude) in planes.iter().zip(&amplitudes[2..]).filter(|(_, amplitude)| **amplitude != 0.0) {
             let row = &plane[(2 * y + axis) * nx..][..nx];
             let values = row[panel.column(0, nx)..].iter().chain(row.iter().cycle());
-            line.iter_mut().zip(values).for_each(|(sum, value)| *sum = *sum + R::of(*amplitude) * *value);
+            line.iter_mut().zip(values).for_each(|(sum, value)| *sum += R::of(*amplitude) * *value);
         }
     }
 }

@@ -22,6 +22,7 @@ pub struct Rank {
     grid: Grid,
     owned: Range<usize>,
     depth: usize,
+    edges: [Vec<u8>; 2],
     halos: [Vec<u8>; 2],
     /// Whether the halos are those of the present step.
     is_fresh: bool,
@@ -50,6 +51,7 @@ impl Rank {
             grid,
             owned,
             depth,
+            edges: Default::default(),
             halos: Default::default(),
             is_fresh: false,
             solid_sites,
@@ -63,12 +65,14 @@ impl Rank {
     /// Renews the halos, and meanwhile computes the interior of a pass of `steps`, if there are any.
     fn exchange(&mut self, steps: u64) -> Result<()> {
         let (depth, own) = (self.depth, self.local(self.owned.clone()));
-        let [lower, upper] = [own.start, own.end - depth].map(|first| self.solver.export_rows(first..first + depth));
+        let [lower, upper] = [(0, own.start), (1, own.end - depth)]
+            .map(|(side, first)| self.solver.export_rows(first..first + depth, std::mem::take(&mut self.edges[side])));
         // A GPU only queues its pass, so that goes first, and the edges arrive while it runs.
         let is_queued = self.solver.execution().backend == Backend::Gpu;
         let mut begin = |now: bool| if now && steps > 0 { self.solver.begin_pass(steps) } else { Ok(()) };
         begin(is_queued)?;
-        self.team.exchange(&[lower?()?, upper?()?], &mut self.halos, || begin(!is_queued))?;
+        self.edges = [lower?()?, upper?()?];
+        self.team.exchange(&self.edges, &mut self.halos, || begin(!is_queued))?;
         [0, own.end]
             .into_iter()
             .zip(&self.halos)

@@ -170,12 +170,11 @@ impl Trace {
 
 /// The fractions of an edge between which it is within a cell of the window.
 fn clip(window: Window, edge: &Edge) -> Option<[f64; 2]> {
-    let step = minus(edge.to, edge.from);
     let (mut first, mut last) = (0f64, 1f64);
-    for axis in 0..2 {
+    for (axis, step) in minus(edge.to, edge.from).into_iter().enumerate() {
         let [low, high] = [window.min[axis] - 1, window.max[axis] + 1].map(|limit| limit as f64 - edge.from[axis]);
-        if step[axis] != 0.0 {
-            let [a, b] = [low / step[axis], high / step[axis]];
+        if step != 0.0 {
+            let [a, b] = [low / step, high / step];
             (first, last) = (first.max(a.min(b)), last.min(a.max(b)));
         } else if low > 0.0 || high < 0.0 {
             return None;

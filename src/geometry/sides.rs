@@ -112,8 +112,8 @@ impl<'a> Resolver<'a> {
         let mut terms: Vec<Term<'a>> = Vec::new();
         match kind {
             SideKind::Inlet | SideKind::Wall => {
-                for component in 0..2 {
-                    self.add_velocity(&mut terms, &met, component, 6.0 * W[i] * f64::from(C[i][component]), at);
+                for (component, c) in C[i].into_iter().enumerate() {
+                    self.add_velocity(&mut terms, &met, component, 6.0 * W[i] * f64::from(c), at);
                 }
             }
             SideKind::Pressure | SideKind::Outlet => {

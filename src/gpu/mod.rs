@@ -134,9 +134,9 @@ impl Gpu {
 }
 
 impl SlabSolver for Gpu {
-    fn export_rows(&mut self, rows: Range<usize>) -> Result<Export> {
+    fn export_rows(&mut self, rows: Range<usize>, mut buffer: Vec<u8>) -> Result<Export> {
         let download = self.request(&self.state_ranges(rows))?;
-        Ok(Box::new(|| download.read(<[u8]>::to_vec)))
+        Ok(Box::new(move || download.read(|bytes| bytes.clone_into(&mut buffer)).map(|()| buffer)))
     }
 
     fn import_rows(&mut self, rows: Range<usize>, bytes: &[u8]) -> Result<()> {

@@ -9,9 +9,10 @@ use crate::error::{Error, Result};
 const QUEUE: usize = 3;
 
 type Job<S> = Box<dyn FnOnce(&mut S) -> Result<()> + Send>;
+type Thread = JoinHandle<Result<()>>;
 
 pub struct Worker<S> {
-    running: Option<(SyncSender<Job<S>>, JoinHandle<Result<()>>)>,
+    running: Option<(SyncSender<Job<S>>, Thread)>,
 }
 
 impl<S: Send + 'static> Worker<S> {

@@ -149,7 +149,10 @@ impl Recorder {
             tables::write_mean(&self.folder, description(course, &self.case), course)?;
         }
         if let Some(fields) = &mut self.fields {
-            fields.call(|writer| Ok(writer.compact()))?;
+            fields.call(|writer| {
+                writer.compact();
+                Ok(())
+            })?;
         }
         self.studio.flush()?;
         let (plan, summary) = (&course.plan, course.summary(status));

@@ -60,7 +60,8 @@ pub type Export = Box<dyn FnOnce() -> Result<Vec<u8>>>;
 /// A solver of one process's share of the rows. It can compute those that need no halo while the halos travel.
 #[cfg_attr(not(feature = "mpi"), allow(dead_code))]
 pub trait SlabSolver: Solver {
-    fn export_rows(&mut self, rows: Range<usize>) -> Result<Export>;
+    /// The bytes replace those of `buffer`, because fresh memory would cost more than the copy.
+    fn export_rows(&mut self, rows: Range<usize>, buffer: Vec<u8>) -> Result<Export>;
 
     /// Takes what `export_rows` gave in a solver with the same settings.
     fn import_rows(&mut self, rows: Range<usize>, bytes: &[u8]) -> Result<()>;

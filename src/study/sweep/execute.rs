@@ -83,14 +83,14 @@ pub fn execute(variants: &[&Variant], observer: &dyn Observer, tells: bool) -> R
             group,
         )?;
     }
-    side_by_side(&on_cpu, observer, &run)
+    side_by_side(&on_cpu, observer, run)
 }
 
 /// As many at once as there are threads and memory for. Each takes an equal share of the threads.
 fn side_by_side(
     variants: &[&Variant],
     observer: &dyn Observer,
-    run: &(dyn Fn(Vec<Course>, &[&Variant]) -> Result<()> + Sync),
+    run: impl Fn(Vec<Course>, &[&Variant]) -> Result<()> + Sync,
 ) -> Result<()> {
     let Some(first) = variants.first() else { return Ok(()) };
     let threads = first.plan.settings.threads.unwrap_or_else(crate::machine::cores);
