@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::Instant;
 
+use etcetera::BaseStrategy;
+
 use super::adapter::Capabilities;
 use super::batch::Batch;
 use super::choice::Choice;
@@ -26,7 +28,11 @@ impl Cache {
     fn of(adapter: &Capabilities) -> Cache {
         let name = format!("{} {} {} {}", env!("CARGO_PKG_VERSION"), adapter.name, adapter.api, adapter.driver);
         let name: String = name.chars().take(160).map(|c| if c.is_ascii_alphanumeric() { c } else { '-' }).collect();
-        Cache(dirs::cache_dir().map(|folder| folder.join("ninefold").join(format!("tuning-{name}.json"))))
+        Cache(
+            etcetera::choose_base_strategy()
+                .ok()
+                .map(|folders| folders.cache_dir().join("ninefold").join(format!("tuning-{name}.json"))),
+        )
     }
 
     fn read(&self) -> Timings {
