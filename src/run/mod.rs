@@ -156,6 +156,8 @@ fn find_start(folder: &Folder, plan: &Plan, observer: &dyn Observer) -> Result<S
     };
     match (summary.clone().filter(is_done), saved) {
         (Some(summary), _) => Ok(Start::Complete(summary.into())),
+        // A run that was stopped while it was being set up has taken no step to keep.
+        (None, Some(saved)) if saved.step() == 0 => Ok(Start::Afresh),
         (None, Some(saved)) => Ok(Start::From(saved.into())),
         // Only a run that was killed before its first checkpoint has nothing to lose by starting again.
         (None, None) if summary.is_some() || (manifest.is_none() && folder.holds_a_run()) => {
@@ -216,4 +218,29 @@ pub fn run(
     let outcome =
         drive(&mut course, Some(&mut recorder), observer).and_then(|status| recorder.conclude(&mut course, status));
     outcome.map_err(|error| recorder.explain(error))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::case::Case;
+    use crate::output::StoredFields;
+
+    struct StopAtOnce;
+
+    impl Observer for StopAtOnce {
+        fn should_stop(&self) -> bool {
+            true
+        }
+    }
+
+    #[test]
+    fn a_run_stopped_before_its_first_step_resumes_without_a_repeat() {
+        let folder = tempfile::tempdir().unwrap();
+        let plan = Case::from_toml("small", include_str!("../../tests/data/small.toml")).unwrap().plan().unwrap();
+        for observer in [&StopAtOnce as &dyn Observer, &()] {
+            run(plan.clone(), folder.path(), Existing::Resume, &Course::new, observer).unwrap();
+        }
+        assert_eq!(StoredFields::open(folder.path()).unwrap().steps, [0, 100, 200, 300, 301]);
+    }
 }

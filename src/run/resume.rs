@@ -112,6 +112,10 @@ impl Saved {
         Ok(Some(Saved { checkpoint, record }))
     }
 
+    pub fn step(&self) -> u64 {
+        self.checkpoint.step
+    }
+
     /// Whether the plan asks for no more steps.
     pub fn is_complete(&self, plan: &Plan) -> bool {
         self.checkpoint.step == plan.steps || self.is_steady(plan)
