@@ -1,4 +1,4 @@
-//! The entry points of `fuzz/`. Any bytes may give an error, but none may cause a panic.
+//! The entry points of `.fuzz/`. Any bytes may give an error, but none may cause a panic.
 
 use crate::case::Case;
 use crate::expr::Expr;
