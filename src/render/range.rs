@@ -65,7 +65,7 @@ impl AutoRange {
         (self.small_frames, self.small_size) =
             if is_small { (self.small_frames + 1, self.small_size.max(size)) } else { (0, 0.0) };
         // The jolt of a start is many times the flow that follows it.
-        let patience = if self.small_size < self.limit / 5.0 { 2 } else { PATIENCE };
+        let patience = if size < self.limit / 5.0 { 2 } else { PATIENCE };
         if size > 1.15 * self.limit && size > 1e-7 * fallback {
             // A flow that has outgrown one range is likely to grow further.
             self.limit = round_up(if self.limit > 0.0 { 1.15 * size } else { size });
