@@ -87,7 +87,8 @@ fn main(
     }
     if thread == 0u && job.y > 0u {
         let all = partial[0];
-        let values = array(
+        // Direct3D's compilers refuse what a bare `array(...)` is translated to.
+        let values = Populations(
             all.good.x, all.good.y, all.good.z, all.good.w, all.bad.x, all.bad.y, all.bad.z, all.peak.x, all.peak.y,
         );
         for (var k = 0u; k < 9u; k++) { // unrolled
