@@ -3,7 +3,7 @@
 use crate::geometry::SideKind;
 use crate::model::{Collision, Equilibrium};
 use crate::render::{Animation, Colormap, Quantity};
-use crate::shapes::Tone;
+use crate::shapes::{Fit, Tone};
 use crate::solver::{Backend, Kernel, Layout, Precision};
 use crate::text::{Named, named_enum};
 
@@ -45,8 +45,13 @@ const POINT: Kind = Pair(&Number);
 const VECTOR: Kind = Pair(&Expression);
 
 /// Keys of one table that say the same thing in different ways.
-pub const ALTERNATIVES: [&[&str]; 4] =
-    [&["cells", "spacing"], &["viscosity", "reynolds", "tau"], &["time", "steps"], &["naca", "file"]];
+pub const ALTERNATIVES: [&[&str]; 5] = [
+    &["cells", "spacing"],
+    &["viscosity", "reynolds", "tau"],
+    &["time", "steps"],
+    &["naca", "file"],
+    &["points", "file"],
+];
 
 pub const CASE: &[Key] = &[
     key("domain", Table(DOMAIN), "The rectangle and its cells."),
@@ -112,11 +117,13 @@ const BODY: &[Key] = &[
     key("angle", Number, "Degrees that a rectangle is turned, anticlockwise."),
     key("points", List(&POINT), "The corners of a polygon."),
     key("naca", Text, "An airfoil's four digits."),
-    key("file", Text, "Airfoil coordinates, a picture or an SVG drawing."),
+    key("file", Text, "Coordinates of an airfoil or a polygon, a picture or an SVG drawing."),
     key("chord", Number, "An airfoil's length."),
     key("leading_edge", POINT, "Where an airfoil's nose is."),
     key("angle_of_attack", Number, "Degrees that an airfoil's nose is up."),
-    key("solid", Word(Tone::names), "Which pixels of a picture are solid."),
+    key("solid", Word(Tone::names), "Which pixels of a picture, or which paint of a drawing, are solid."),
+    key("strokes", Flag, "Whether a drawing's strokes are solid."),
+    key("fit", Word(Fit::names), "Whether a picture or drawing is stretched, or keeps its proportions."),
     key("invert", Flag, "Solid outside the shape instead of inside."),
 ];
 

@@ -1,6 +1,7 @@
 //! Turns sides and shapes into flags and links, once, for every back end.
 
 mod band;
+mod centroid;
 mod cut;
 mod links;
 pub mod shape;
@@ -15,7 +16,7 @@ use crate::grid::{Grid, Point};
 pub use band::periodic_shifts;
 use band::{BAND_ROWS, Band, Pieces};
 use links::Linker;
-use shape::{Shape, plus};
+use shape::Shape;
 use sides::SideLinks;
 pub use sides::{SideKind, Sides, Span};
 pub use signal::{Signals, Value};
@@ -47,20 +48,6 @@ pub struct Boundaries {
     pub sides: Sides,
     pub bodies: Vec<String>,
     pub parts: Vec<Part>,
-}
-
-impl Boundaries {
-    /// The centre of each body: the centroid of its parts' areas.
-    pub fn centres(&self) -> Vec<Point> {
-        let mut sums = vec![(0.0, [0.0; 2]); self.bodies.len()];
-        for part in &self.parts {
-            let (area, centroid) = part.shape.area_and_centroid();
-            let (total, moment) = &mut sums[part.body];
-            *total += area;
-            *moment = plus(*moment, centroid.map(|arm| arm * area));
-        }
-        sums.into_iter().map(|(area, moment)| moment.map(|sum| sum / area)).collect()
-    }
 }
 
 /// How a link finds its population. `docs/method.md` has the formulas.

@@ -6,6 +6,11 @@ pub mod svg;
 
 pub use mask::Tone;
 
+crate::text::named_enum! {
+    /// How a picture or a page is laid over its rectangle.
+    Fit { Stretch = "stretch", Contain = "contain" }
+}
+
 /// Of one polygon, airfoil or drawing.
 pub const MAX_POINTS: usize = 150_000;
 /// Of an airfoil file or a drawing.

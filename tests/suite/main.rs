@@ -6,5 +6,8 @@ mod exact;
 mod pictures;
 mod resume;
 mod scaling;
+mod shapes;
+mod storage;
 mod studies;
 mod support;
+mod systems;

@@ -1,0 +1,1 @@
+//! Files of shapes mean what a viewer shows, or get a message that names the cause.

@@ -1,0 +1,1 @@
+//! Stored results survive kills, full disks and changed schedules.

@@ -1,0 +1,1 @@
+//! What differs between systems: launchers, limits and outside programs.
