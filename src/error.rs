@@ -3,6 +3,8 @@
 use std::fmt;
 use std::path::Path;
 
+use crate::warning::{Code, Warning};
+
 /// The result of anything in this crate that can fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -71,6 +73,12 @@ impl Error {
     pub(crate) fn help(mut self, help: impl Into<String>) -> Self {
         self.0.help = Some(help.into());
         self
+    }
+
+    /// For a failure that the work can go on without.
+    pub(crate) fn to_warning(&self, code: Code) -> Warning {
+        let fix = self.0.help.as_deref().unwrap_or("mend that and try again");
+        Warning::new(code, self.0.message.as_str(), fix)
     }
 
     /// Whose fault this is.

@@ -51,6 +51,7 @@ mod study;
 mod testing;
 mod text;
 mod units;
+mod warning;
 
 pub use case::Case;
 /// The `lbm` program. It is no part of the library's interface.

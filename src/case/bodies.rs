@@ -12,6 +12,7 @@ use crate::geometry::shape::{Bounds, Mask, Outline, Shape, minus, plus, signed_a
 use crate::grid::{Grid, Point};
 use crate::shapes::{self, MAX_POINTS, Tone, airfoil, mask, svg};
 use crate::units::Units;
+use crate::warning::Warning;
 
 const MAX_BODIES: usize = 50_000;
 /// In cells. Further out, a coordinate no longer resolves a fraction of a link.
@@ -24,6 +25,8 @@ pub struct Bodies {
     pub parts: Vec<Part>,
     /// The length that the first body plainly has, in the case's units.
     pub length: Option<f64>,
+    /// Where a file may not mean what was read from it.
+    pub warnings: Vec<Warning>,
 }
 
 struct Reader<'a> {

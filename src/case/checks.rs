@@ -13,6 +13,7 @@ use crate::model::Collision;
 use crate::solver::{Backend, Precision};
 use crate::text::short;
 use crate::units::Units;
+use crate::warning::{Code, Warning};
 
 pub const MAX_LATTICE_SPEED: f64 = 0.4;
 const RISKY_MACH: f64 = 0.3;
@@ -123,7 +124,7 @@ impl<'a> Prescribed<'a> {
     }
 
     /// Inlets whose flow has nowhere to go.
-    pub fn trapped_inflow(&self) -> Option<String> {
+    pub fn trapped_inflow(&self) -> Option<Warning> {
         let spans = self.drivers.spans;
         if spans.iter().any(|span| matches!(span.kind, SideKind::Pressure | SideKind::Outlet)) {
             return None;
@@ -147,14 +148,14 @@ impl<'a> Prescribed<'a> {
             }
         }
         (f64::abs(net) > 0.02 * gross).then(|| {
-            "the inlet's flow has no way out, so the pressure will grow until it blows up: make a side an `outlet`"
-                .to_owned()
+            let finding = "the inlet's flow has no way out, so the pressure will grow until it blows up";
+            Warning::new(Code::Sealed, finding, "make a side an `outlet`")
         })
     }
 }
 
 /// The risks that the plan's own numbers show. `peak` and `push` are what `Prescribed::check` found.
-pub fn warnings(plan: &Plan, [peak, push]: [f64; 2]) -> Vec<String> {
+pub fn warnings(plan: &Plan, [peak, push]: [f64; 2]) -> Vec<Warning> {
     let (model, scales, units) = (plan.model, plan.scales, plan.units);
     let slower = if plan.lattice_units { "use lower speeds" } else { "lower solver.lattice_velocity" };
     let cell_reynolds = scales.peak_speed * units.dx / scales.viscosity;
@@ -164,61 +165,64 @@ pub fn warnings(plan: &Plan, [peak, push]: [f64; 2]) -> Vec<String> {
     let is_half = precision == Precision::F16;
     let resolution = if is_half { 5e-4 } else { 6e-8 } * scales.velocity / units.velocity();
     let mut warnings = Vec::new();
-    if peak / SOUND_SPEED > RISKY_MACH {
-        warnings.push(format!(
-            "the Mach number is {}, so compressibility will spoil the result: {slower}",
-            short(peak / SOUND_SPEED)
-        ));
+    let mut warn = |code: Code, figure: f64, finding: String, fix: &str| {
+        warnings.push(Warning::new(code, finding, fix).measured(figure));
+    };
+    let mach = peak / SOUND_SPEED;
+    if mach > RISKY_MACH {
+        let finding = format!("the Mach number is {}, so compressibility will spoil the result", short(mach));
+        warn(Code::Compressibility, mach, finding, slower);
     }
     if model.collision != Collision::Central
         && model.smagorinsky == 0.0
         && (model.tau < 0.505 || cell_reynolds > 2.0 * TRT_CELL_REYNOLDS)
     {
-        warnings.push(format!(
-            "tau = {:.5} is near 0.5, where {} may blow up: use more cells, or solver.collision = \"central\"",
-            model.tau, model.collision
-        ));
+        let finding = format!("tau = {:.5} is near 0.5, where {} may blow up", model.tau, model.collision);
+        warn(Code::Stability, model.tau, finding, "use more cells, or solver.collision = \"central\"");
     } else if model.tau < 0.505 && model.smagorinsky == 0.0 && cells >= 3.0 * scales.reynolds().sqrt() && peak > 0.0 {
-        warnings.push(format!("tau = {:.5} is near 0.5, so noise at walls will die slowly: use more cells", model.tau));
+        let finding = format!("tau = {:.5} is near 0.5, so noise at walls will die slowly", model.tau);
+        warn(Code::Stability, model.tau, finding, "use more cells");
     }
     if model.tau > 3.0 {
-        warnings.push(format!("tau = {} is large, so walls and fast changes will be inaccurate: shorten the time step or lower the viscosity", short(model.tau)));
+        let finding = format!("tau = {} is large, so walls and fast changes will be inaccurate", short(model.tau));
+        warn(Code::Resolution, model.tau, finding, "shorten the time step or lower the viscosity");
     }
     // A boundary layer is about L / sqrt(Re) thick, and needs a few cells.
     let needed = 3.0 * scales.reynolds().sqrt();
     if cells < needed && (cells < needed / 2.0 || model.tau < 0.505) {
-        warnings.push(format!(
-            "the flow is under-resolved (tau = {:.5}): Re = {} has thin layers that need about {needed:.0} cells along the reference length, \
-             not {cells:.0}; treat the numbers as qualitative, or use more cells",
+        let finding = format!(
+            "the flow is under-resolved (tau = {:.5}): Re = {} has thin layers that need about {needed:.0} cells along the \
+             reference length, not {cells:.0}",
             model.tau,
             short(scales.reynolds())
-        ));
+        );
+        warn(Code::Resolution, cells, finding, "treat the numbers as qualitative, or use more cells");
     }
     if scales.reynolds() > if plan.boundaries.parts.is_empty() { 2000.0 } else { 200.0 } {
-        warnings.push(format!(
-            "at Re = {} a real flow is usually three-dimensional, and this 2D result is not a 3D one",
-            short(scales.reynolds())
-        ));
+        let finding = format!("at Re = {} a real flow is usually three-dimensional", short(scales.reynolds()));
+        warn(Code::ThreeDimensional, scales.reynolds(), finding, "do not take this 2D result for a 3D one");
+    }
+    if push > 0.0 && push < 2.0 * resolution && precision != Precision::F64 {
+        let finding =
+            format!("the force changes the velocity by {} a step, which {precision} may round away", short(push));
+        warn(Code::RoundOff, push, finding, "use a higher precision");
     }
     if is_half
         && (plan.steady.is_some()
             || model.viscosity() / (cells * cells) < 1e-5
             || plan.boundaries.sides.iter().flatten().any(|span| span.kind == SideKind::Outlet))
     {
-        warnings.push("f16 keeps three digits, which is too few for slow viscous change, a steady stop or an outlet's pressure: check the result against f32".to_owned());
-    }
-    if push > 0.0 && push < 2.0 * resolution && precision != Precision::F64 {
-        warnings.push(format!(
-            "the force changes the velocity by {} a step, which {} may round away: use a higher precision",
-            short(push),
-            precision
-        ));
+        let finding =
+            "f16 keeps three digits, which is too few for slow viscous change, a steady stop or an outlet's pressure";
+        warnings.push(Warning::new(Code::RoundOff, finding, "check the result against f32"));
     }
     if plan.average_from.is_some_and(|from| from >= units.time(plan.steps)) {
-        warnings.push("run.average_from is past the end, so there will be no statistics or mean: lower it".to_owned());
+        let finding = "run.average_from is past the end, so there will be no statistics or mean";
+        warnings.push(Warning::new(Code::Output, finding, "lower it"));
     }
     if plan.outputs.surface && plan.boundaries.parts.iter().any(|part| matches!(part.shape, Shape::Mask(_))) {
-        warnings.push("a picture has no outline, so output.surface leaves it out: draw it as an SVG".to_owned());
+        let finding = "a picture has no outline, so output.surface leaves it out";
+        warnings.push(Warning::new(Code::Output, finding, "draw it as an SVG"));
     }
     warnings
 }

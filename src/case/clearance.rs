@@ -7,6 +7,7 @@ use crate::geometry::{Boundaries, Geometry, Part, SOLID, SideKind, link_bit, per
 use crate::grid::{Point, Side, centre};
 use crate::text::short;
 use crate::units::Units;
+use crate::warning::{Code, Warning};
 
 /// In cells.
 const NARROW: f64 = 2.0;
@@ -22,15 +23,16 @@ fn and_others(count: usize) -> String {
     if count > 1 { format!(" (and {} more)", count - 1) } else { String::new() }
 }
 
-fn gap_warning(units: Units, at: Point, count: usize) -> String {
+fn gap_warning(units: Units, at: Point, count: usize) -> Warning {
     let [x, y] = units.to_case(at).map(short);
-    format!(
-        "a gap at ({x}, {y}){} is under two cells wide, so the flow through it is not resolved: use more cells, or close it",
+    let finding = format!(
+        "a gap at ({x}, {y}){} is under two cells wide, so the flow through it is not resolved",
         and_others(count)
-    )
+    );
+    Warning::new(Code::Resolution, finding, "use more cells, or close it")
 }
 
-pub fn warnings(boundaries: &Boundaries, units: Units) -> Vec<String> {
+pub fn warnings(boundaries: &Boundaries, units: Units) -> Vec<Warning> {
     let grid = boundaries.grid;
     let domain = Bounds { min: [0.0; 2], max: grid.size() };
     let entries: Vec<(&Part, Bounds)> = boundaries
@@ -46,30 +48,33 @@ pub fn warnings(boundaries: &Boundaries, units: Units) -> Vec<String> {
         (0..2).any(|axis| bounds.size()[axis] < SMALL && bounds.min[axis] > 0.0 && bounds.max[axis] < domain.max[axis])
     };
     let mut warnings = Vec::new();
-    let mut warn = |found: Vec<&(&Part, Bounds)>, problem: &str| {
+    let mut warn = |found: Vec<&(&Part, Bounds)>, code: Code, problem: &str, fix: &str| {
         if let Some((part, _)) = found.first() {
-            warnings.push(format!(
-                "body.{} (`{}`){} {problem}",
-                part.entry,
-                boundaries.bodies[part.body],
-                and_others(found.len())
-            ));
+            let name = &boundaries.bodies[part.body];
+            let finding = format!("body.{} (`{name}`){} {problem}", part.entry, and_others(found.len()));
+            warnings.push(Warning::new(code, finding, fix));
         }
     };
     warn(
         entries.iter().filter(|(_, bounds)| !is_seen(*bounds)).collect(),
-        "is outside the domain: check its position and units",
+        Code::Placement,
+        "is outside the domain",
+        "check its position and units",
     );
     warn(
         entries.iter().filter(|(_, bounds)| is_seen(*bounds) && is_small(*bounds)).collect(),
-        "is under four cells wide, so the forces on it will be rough: use more cells, 20 or more across a body",
+        Code::Resolution,
+        "is under four cells wide, so the forces on it will be rough",
+        "use more cells, 20 or more across a body",
     );
     warn(
         entries
             .iter()
             .filter(|(part, _)| matches!(&part.shape, Shape::Mask(mask) if !mask.solid.iter().any(|solid| *solid)))
             .collect(),
-        "has no solid pixel: check `solid`, which is \"dark\" or \"light\"",
+        Code::ShapeFile,
+        "has no solid pixel",
+        "check `solid`, which is \"dark\" or \"light\"",
     );
     let gaps = [gaps_to_walls(boundaries), gaps_between(boundaries, domain)].concat();
     warnings.extend(gaps.first().map(|at| gap_warning(units, *at, gaps.len())));
@@ -117,7 +122,7 @@ fn gaps_between(boundaries: &Boundaries, domain: Bounds) -> Vec<Point> {
 }
 
 /// Passages one site wide, which finds the gaps within a picture or within one outline.
-pub fn narrow_passages(geometry: &Geometry, units: Units) -> Option<String> {
+pub fn narrow_passages(geometry: &Geometry, units: Units) -> Option<Warning> {
     let is_narrow = |flags: u16| {
         flags & SOLID == 0 && [1, 3].iter().any(|i| flags & link_bit(*i) != 0 && flags & link_bit(i + 1) != 0)
     };

@@ -19,6 +19,7 @@ use crate::model::Model;
 use crate::problem::{Forcing, Initial, Probe, Problem, Stencil};
 use crate::solver::{Backend, Layout, MAX_DEPTH, Precision, Settings};
 use crate::units::Units;
+use crate::warning::{Code, Warning};
 
 const MAX_STEPS: u64 = 1 << 50;
 const MAX_THREADS: u64 = 1024;
@@ -41,7 +42,7 @@ pub struct Plan {
     pub outputs: Outputs,
     /// What was chosen for the user, and why.
     pub notes: Vec<String>,
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Warning>,
 }
 
 /// What a run needs, in bytes.
@@ -126,7 +127,7 @@ impl Plan {
             average_from: run.get("average_from").optional(Node::number)?,
             settings: settings(&solver)?,
             outputs: Outputs::read(&case.table, grid, units, scales)?,
-            warnings: prescribed.trapped_inflow().into_iter().collect(),
+            warnings: bodies.warnings.iter().cloned().chain(prescribed.trapped_inflow()).collect(),
             units,
             lattice_units,
             scales,
@@ -175,10 +176,14 @@ impl Plan {
         let probes: Vec<Probe> =
             names.into_iter().zip(stencils).map(|(name, stencil)| Probe { name, stencil }).collect();
         let buried = probes.iter().find(|probe| probe.stencil.0.is_empty());
-        self.warnings.extend(
-            buried.map(|probe| format!("the probe `{}` is inside a body, and will read 0: move it", probe.name)),
-        );
-        if !self.warnings.iter().any(|warning| warning.starts_with("a gap")) {
+        self.warnings.extend(buried.map(|probe| {
+            Warning::new(
+                Code::Placement,
+                format!("the probe `{}` is inside a body, and will read 0", probe.name),
+                "move it",
+            )
+        }));
+        if !self.warnings.iter().any(|warning| warning.finding.starts_with("a gap")) {
             self.warnings.extend(clearance::narrow_passages(&geometry, self.units));
         }
         let (boundaries, forcing) = (self.boundaries.clone(), Forcing::new(self.acceleration.clone()));

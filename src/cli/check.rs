@@ -9,6 +9,7 @@ use crate::error::{Error, Result};
 use crate::output::write_png;
 use crate::run::{Engine, check_films};
 use crate::text::{bytes, short, significant};
+use crate::warning::{self, Code};
 
 pub fn describe(plan: &Plan, more: impl IntoIterator<Item = [String; 2]>) -> String {
     let (grid, units, model, scales) = (plan.grid(), plan.units, plan.model, plan.scales);
@@ -50,9 +51,9 @@ pub fn check(args: &CheckArgs, json: bool) -> Result<()> {
     let size = plan.size(engine.backend());
     // A case may be checked on a small machine and run on a large one.
     let obstacles = [Engine::for_plan(&mut plan.clone(), 1).map(drop), check_films(&plan.outputs.pictures)];
-    plan.warnings.extend(
-        obstacles.iter().filter_map(|obstacle| Some(format!("it cannot run here: {}", obstacle.as_ref().err()?))),
-    );
+    for error in obstacles.iter().filter_map(|obstacle| obstacle.as_ref().err()) {
+        plan.warnings.push(error.to_warning(Code::Machine).about("it cannot run here"));
+    }
     if obstacles[0].is_ok() || args.preview.is_some() {
         crate::machine::require_memory(
             "main memory",
@@ -87,7 +88,9 @@ pub fn check(args: &CheckArgs, json: bool) -> Result<()> {
         "host_memory_bytes": size.host as u64,
         "disk_bytes": size.disk as u64,
         "notes": plan.notes,
-        "warnings": plan.warnings,
+        "warnings": warning::texts(&plan.warnings),
+        "warning_codes": warning::codes(&plan.warnings),
+        "warning_details": plan.warnings,
     });
     let more = [
         ("device", format!("{}: {}", engine.backend(), engine.device())),
@@ -95,6 +98,6 @@ pub fn check(args: &CheckArgs, json: bool) -> Result<()> {
         ("disk", format!("about {}", bytes(size.disk))),
     ];
     print::result(json, &report, || describe(&plan, more.map(|(name, text)| [name.to_owned(), text])));
-    print::warnings(&plan.warnings);
+    print::warnings(&warning::texts(&plan.warnings));
     Ok(())
 }

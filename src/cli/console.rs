@@ -89,7 +89,7 @@ impl Observer for Console {
                 ran.backend, ran.device, ran.layout, ran.precision, ran.kernel, ran.steps_per_pass
             );
             print::err(&check::describe(&course.plan, [["device".to_owned(), device]]));
-            self.warn_once(&course.plan.warnings);
+            self.warn_once(&crate::warning::texts(&course.plan.warnings));
         }
         let style = ProgressStyle::with_template("{wide_bar} {percent:>3}%  {msg}")
             .unwrap_or_else(|_| ProgressStyle::default_bar());

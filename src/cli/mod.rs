@@ -5,6 +5,7 @@ mod check;
 mod console;
 mod info;
 mod launch;
+mod permeability;
 mod print;
 mod run;
 mod studies;
@@ -34,7 +35,7 @@ fn execute(Cli { command, json }: Cli, build: Builder, crew: &dyn Crew) -> Resul
         Command::Bench(args) => return studies::bench(&args, json),
         Command::Validate(args) => return studies::validate(&args, json),
         Command::Converge(args) => return studies::converge(&args, json),
-        Command::Permeability(args) => return studies::permeability(&args, json),
+        Command::Permeability(args) => return permeability::permeability(&args, json),
         Command::Check(args) => check::check(&args, json)?,
         Command::Render(args) => run::render(&args, json)?,
         Command::New { name, force } => info::new(name.as_deref(), force, json)?,

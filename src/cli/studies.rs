@@ -1,10 +1,10 @@
-//! `lbm bench`, `validate`, `converge`, `permeability` and `sweep`.
+//! `lbm bench`, `validate`, `converge` and `sweep`.
 
 use std::path::Path;
 
 use serde::Serialize;
 
-use super::args::{BenchArgs, ConvergeArgs, PermeabilityArgs, SweepArgs, ValidateArgs, key_and_value};
+use super::args::{BenchArgs, ConvergeArgs, SweepArgs, ValidateArgs, key_and_value};
 use super::console::Console;
 use super::run::usual_folder;
 use super::{exit_status, print};
@@ -13,8 +13,9 @@ use crate::error::Result;
 use crate::output::Folder;
 use crate::render::chart::Chart;
 use crate::run::Observer;
-use crate::study::{self, Outcome, permeability::Options, sweep::Crew};
-use crate::text::{short, significant};
+use crate::study::{self, Outcome, sweep::Crew};
+use crate::text::significant;
+use crate::warning;
 
 /// Comes after the result is printed, so that a folder that cannot be written loses nothing.
 fn save(folder: &Path, name: &str, result: &impl Serialize, charts: &[(String, Chart)]) -> Result<()> {
@@ -88,7 +89,7 @@ pub fn validate(args: &ValidateArgs, json: bool) -> Result<u8> {
 pub fn converge(args: &ConvergeArgs, json: bool) -> Result<u8> {
     let (console, case) = (Console::new(false).catching_signals(), args.case.load()?);
     let found = study::converge::converge(&case, args.refine.clone(), &console)?;
-    console.warn_once(&found.warnings);
+    console.warn_once(&warning::texts(&found.warnings));
     let rows = found.quantities.iter().map(|(name, estimate)| {
         let values: Vec<String> = estimate.values.iter().map(|value| significant(*value, 6)).collect();
         let order = estimate.order.map_or("none".to_owned(), |order| significant(order, 3));
@@ -108,31 +109,6 @@ pub fn converge(args: &ConvergeArgs, json: bool) -> Result<u8> {
     Ok(exit_status(found.outcome, &console))
 }
 
-pub fn permeability(args: &PermeabilityArgs, json: bool) -> Result<u8> {
-    let (console, axis) =
-        (Console::new(false).catching_signals(), usize::from(args.direction.eq_ignore_ascii_case("y")));
-    let options =
-        Options { solid: args.solid, axis, pixel_size: args.pixel_size, periodic: args.periodic, tau: args.tau };
-    let found = study::permeability::permeability(&args.image, &options, &args.solver.overrides(), &console)?;
-    console.warn_once(&found.warnings);
-    let unit = if args.pixel_size == 1.0 { "pixels²" } else { "in the square of the pixel size's unit" };
-    let rows = [
-        ("porosity", short(found.porosity)),
-        (
-            "connected",
-            if found.connected {
-                format!("yes, with a porosity of {}", short(found.connected_porosity))
-            } else {
-                "no".to_owned()
-            },
-        ),
-        ("permeability", format!("{} {unit}", significant(found.permeability, 5))),
-        ("tortuosity", found.tortuosity.map_or("none".to_owned(), short)),
-    ];
-    print::result(json, &found, || print::table(rows.map(|(name, text)| [name.to_owned(), text])));
-    Ok(exit_status(found.outcome, &console))
-}
-
 pub fn sweep(args: &SweepArgs, json: bool, crew: &dyn Crew) -> Result<u8> {
     let (console, case) = (Console::new(false).catching_signals(), args.case.load()?);
     let varied = args.vary.iter().map(|text| key_and_value("--vary", text)).collect::<Result<Vec<_>>>()?;
@@ -140,7 +116,7 @@ pub fn sweep(args: &SweepArgs, json: bool, crew: &dyn Crew) -> Result<u8> {
     let Some(found) = study::sweep::sweep(&case, &varied, &folder, args.folder.existing(), crew, &console)? else {
         return Ok(0);
     };
-    console.warn_once(&found.warnings);
+    console.warn_once(&warning::texts(&found.warnings));
     let counts = found
         .statuses
         .iter()

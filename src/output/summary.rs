@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use crate::warning::{Code, Warning};
+
 /// How a run ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -55,6 +57,11 @@ pub struct Summary {
     pub mlups: f64,
     /// The risks that were seen, each with its remedy.
     pub warnings: Vec<String>,
+    /// The kind of each of the warnings, such as `compressibility` or `resolution`.
+    #[serde(default)]
+    pub warning_codes: Vec<String>,
+    #[serde(default)]
+    pub(crate) warning_details: Vec<Warning>,
     /// The grid and the time step.
     pub lattice: Lattice,
     /// The mean of ux and uy over the whole domain, with solids as 0.
@@ -111,6 +118,16 @@ pub struct Divergence {
     pub steps: [u64; 2],
     pub at: [f64; 2],
     pub message: String,
+}
+
+impl Divergence {
+    /// Joins what happened to its cure, in `message`.
+    pub const TO_CURE: &str = ". To cure it, ";
+
+    pub fn warning(&self) -> Warning {
+        let (finding, fix) = self.message.split_once(Divergence::TO_CURE).unwrap_or((&self.message, "use more cells"));
+        Warning::new(Code::Diverged, finding, fix)
+    }
 }
 
 /// The flow at a probe.
@@ -185,6 +202,18 @@ impl BodySummary {
 }
 
 impl Summary {
+    pub(crate) fn warn(&mut self, warning: Warning) {
+        self.warnings.push(warning.to_string());
+        self.warning_codes.push(warning.code.to_string());
+        self.warning_details.push(warning);
+    }
+
+    /// All that a study must pass on: the blow-up, if there was one, and each warning.
+    pub(crate) fn doubts(&self) -> Vec<Warning> {
+        let blow_up = self.divergence.iter().map(Divergence::warning);
+        blow_up.chain(self.warning_details.iter().cloned()).collect()
+    }
+
     /// The flow's numbers under dotted names, such as `cylinder.cd`.
     pub(crate) fn quantities(&self) -> Vec<(String, f64)> {
         let dotted = |owner: &str, (name, value): (&str, f64)| (format!("{owner}.{name}"), value);

@@ -9,6 +9,7 @@ use crate::machine::{available_memory, cpu_name, require_memory};
 use crate::problem::Problem;
 use crate::reference::Reference;
 use crate::solver::{Backend, Settings, SlabSolver, Solver};
+use crate::warning::{Code, Warning};
 
 #[derive(Clone, Copy)]
 pub enum Engine {
@@ -19,7 +20,7 @@ pub enum Engine {
 
 impl Engine {
     /// `warnings` hears of settings that will have no effect.
-    pub fn choose(settings: &Settings, warnings: &mut Vec<String>) -> Result<Engine> {
+    pub fn choose(settings: &Settings, warnings: &mut Vec<Warning>) -> Result<Engine> {
         let turn = crate::machine::share().turn;
         let engine = match (settings.backend, &settings.device) {
             (Some(Backend::Cpu), _) => Engine::Cpu,
@@ -28,9 +29,10 @@ impl Engine {
             (_, Some(device)) => Engine::Gpu(Adapter::select(Some(device))?),
             (None, None) => match Adapter::automatic() {
                 Some(adapter) if !adapter.capabilities.supports(settings.precision) => {
-                    warnings.push(format!(
-                        "{} has no {}, so this runs on the CPU",
-                        adapter.capabilities.name, settings.precision
+                    warnings.push(Warning::new(
+                        Code::Machine,
+                        format!("{} has no {}, so this runs on the CPU", adapter.capabilities.name, settings.precision),
+                        "use f32 to run on the GPU",
                     ));
                     Engine::Cpu
                 }
@@ -51,9 +53,10 @@ impl Engine {
             ("max_binding_bytes", settings.max_binding_bytes.is_some()),
         ];
         for (key, _) in for_gpus.into_iter().filter(|(_, given)| *given) {
-            warnings.push(format!(
-                "solver.{key} is for a GPU, but the back end is {}: use --backend gpu, or remove the key",
-                engine.backend()
+            warnings.push(Warning::new(
+                Code::Setting,
+                format!("solver.{key} is for a GPU, but the back end is {}", engine.backend()),
+                "use --backend gpu, or remove the key",
             ));
         }
         Ok(engine)

@@ -22,6 +22,7 @@ use crate::case::Plan;
 use crate::error::{Error, Result};
 use crate::output::{Folder, Status, Summary};
 use crate::text::bytes;
+use crate::warning::{Code, Warning};
 use recorder::Recorder;
 use resume::{Kept, Saved};
 
@@ -189,11 +190,13 @@ pub fn run(
     };
     let needed = plan.size(crate::solver::Backend::Cpu).disk;
     if let Some(free) = unclaimed.free_bytes().filter(|free| (*free as f64) < needed) {
-        plan.warnings.push(format!(
-            "the output needs about {}, but the disk has {} free and may fill: write fewer snapshots and frames, or use -o for another disk",
+        let finding = format!(
+            "the output needs about {}, but the disk has {} free and may fill",
             bytes(needed),
             bytes(free as f64)
-        ));
+        );
+        let fix = "write fewer snapshots and frames, or use -o for another disk";
+        plan.warnings.push(Warning::new(Code::Machine, finding, fix).measured(needed));
     }
     let (mut course, kept) = match start {
         Start::Complete(summary) => return Ok(*summary),

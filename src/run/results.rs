@@ -7,6 +7,7 @@ use crate::model::Collision;
 use crate::output::{BodySummary, Divergence, Lattice, ProbeSummary, Reference, Status, Summary};
 use crate::solver::Reading;
 use crate::text::{rounded, short};
+use crate::warning::{Code, Warning};
 
 /// In cells a step: a Mach number of about 0.43.
 const FAST: f64 = 0.25;
@@ -96,8 +97,10 @@ impl Course {
         let steps = [self.last.step, bad.step];
         let ([x, y], [before, after]) = (at.map(short), steps.map(|step| short(plan.units.time(step))));
         let message = format!(
-            "the flow diverged between step {} and step {} (t = {before} to {after}), near x = {x}, y = {y}. To cure it, {remedy}",
-            steps[0], steps[1]
+            "the flow diverged between step {} and step {} (t = {before} to {after}), near x = {x}, y = {y}{}{remedy}",
+            steps[0],
+            steps[1],
+            Divergence::TO_CURE
         );
         Divergence { steps, at, message }
     }
@@ -132,29 +135,44 @@ impl Course {
     }
 
     /// What only the run itself could show.
-    fn late_warnings(&self, summary: &Summary) -> Vec<String> {
+    fn late_warnings(&self, summary: &Summary) -> Vec<Warning> {
         let mut warnings = Vec::new();
         let unsettled = summary.bodies.iter().find(|(_, body)| body.signal == "not_settled");
         if let (Some((name, _)), Status::Finished | Status::NotSteady) = (unsettled, summary.status) {
-            warnings.push(format!("the forces on `{name}` have not settled, so there are no statistics: run for longer, with output.series_every well below a period"));
+            warnings.push(Warning::new(
+                Code::NotSettled,
+                format!("the forces on `{name}` have not settled, so there are no statistics"),
+                "run for longer, with output.series_every well below a period",
+            ));
         }
         let peak = self.last.sums.peak_speed_squared.sqrt();
         if peak > FAST && summary.status != Status::Diverged {
-            warnings.push(format!(
-                "the flow reached {} cells a step, where compressibility spoils the result: {}",
-                short(peak),
-                self.slower()
-            ));
+            warnings.push(
+                Warning::new(
+                    Code::Compressibility,
+                    format!("the flow reached {} cells a step, where compressibility spoils the result", short(peak)),
+                    self.slower(),
+                )
+                .measured(peak),
+            );
         }
         if summary.status == Status::NotSteady {
             let last = summary
                 .residuals
                 .last()
                 .map_or(String::new(), |[_, change]| format!(" (its last change was {})", short(*change)));
-            warnings.push(format!("the flow was not steady by the end{last}: run for longer, or raise run.steady"));
+            warnings.push(Warning::new(
+                Code::NotSettled,
+                format!("the flow was not steady by the end{last}"),
+                "run for longer, or raise run.steady",
+            ));
         }
         if self.mean.as_ref().is_some_and(|mean| mean.count == 0) && summary.status == Status::Steady {
-            warnings.push("the flow was steady before run.average_from, so there is no mean.h5".to_owned());
+            warnings.push(Warning::new(
+                Code::Output,
+                "the flow was steady before run.average_from, so there is no mean.h5",
+                "use fields.h5, which holds the same",
+            ));
         }
         warnings
     }
@@ -178,7 +196,9 @@ impl Course {
             precision: execution.precision.to_string(),
             steps_per_pass: execution.steps_per_pass,
             mlups: plan.grid().sites() as f64 * self.step as f64 / self.stepping_seconds.max(1e-9) / 1e6,
-            warnings: plan.warnings.clone(),
+            warnings: Vec::new(),
+            warning_codes: Vec::new(),
+            warning_details: Vec::new(),
             lattice: plan.lattice(),
             mean_velocity: self.mean_velocity(),
             probes: plan.outputs.probes.iter().enumerate().map(probe).collect(),
@@ -203,7 +223,9 @@ impl Course {
             residuals: self.steady.as_ref().map(|steady| steady.record.residuals.clone()).unwrap_or_default(),
             divergence: self.divergence.clone(),
         };
-        summary.warnings.extend(self.late_warnings(&summary));
+        for warning in plan.warnings.iter().cloned().chain(self.late_warnings(&summary)) {
+            summary.warn(warning);
+        }
         summary
     }
 }

@@ -13,6 +13,7 @@ use crate::error::{Error, Result};
 use crate::lattice::Q;
 use crate::output::{Checkpoint, CheckpointWriter, Folder, StoredFields};
 use crate::solver::Precision;
+use crate::warning::{Code, Warning};
 
 /// The entries of each output that are on its schedule. Whatever follows them is dropped on resuming.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -152,10 +153,11 @@ impl Saved {
         } else if course.mean.is_some()
             && course.plan.average_from.is_some_and(|from| from < course.plan.units.time(step))
         {
-            course.plan.warnings.push(
-                "the mean starts at the checkpoint, because it was not being taken from run.average_from before"
-                    .to_owned(),
-            );
+            course.plan.warnings.push(Warning::new(
+                Code::Resume,
+                "the mean starts at the checkpoint, because it was not being taken from run.average_from before",
+                "start again with --force for a mean over the whole time",
+            ));
         }
         (course.is_steady, course.stepping_seconds) = (self.is_steady(&course.plan), record.stepping_seconds);
 
@@ -170,10 +172,11 @@ impl Saved {
             || kept.snapshots < record.kept.snapshots
             || kept.frames != record.kept.frames
         {
-            course.plan.warnings.push(
-                "some output from before the checkpoint is no longer in the folder, so the history has a gap"
-                    .to_owned(),
-            );
+            course.plan.warnings.push(Warning::new(
+                Code::Resume,
+                "some output from before the checkpoint is no longer in the folder, so the history has a gap",
+                "start again with --force if you need all of it",
+            ));
         }
         course.continue_from(step, series);
         Ok(kept)

@@ -13,6 +13,7 @@ use crate::output::{Lattice, Status, Summary};
 use crate::render::chart::{Chart, Mark};
 use crate::run::{Engine, Observer, compute};
 use crate::text::{rounded, short};
+use crate::warning::{Code, Warning};
 
 const MAX_CHARTS: usize = 60;
 
@@ -28,7 +29,8 @@ pub struct GridRun {
 pub struct Convergence {
     pub grids: Vec<GridRun>,
     pub quantities: BTreeMap<String, Estimate>,
-    pub warnings: Vec<String>,
+    #[serde(flatten, serialize_with = "crate::warning::as_lists")]
+    pub warnings: Vec<Warning>,
     #[serde(skip)]
     pub outcome: Outcome,
 }
@@ -107,13 +109,13 @@ fn compare(refinements: &[f64], summaries: &[Summary]) -> Convergence {
     let quantities: BTreeMap<String, Estimate> =
         values.into_iter().map(|(name, values)| (name, estimate(refinements, &values))).collect();
     let finest = &summaries[summaries.len() - 1];
-    let mut warnings: Vec<String> =
-        finest.divergence.iter().map(|divergence| divergence.message.clone()).chain(finest.warnings.clone()).collect();
+    let mut warnings = finest.doubts();
     if finest.bodies.values().any(|body| body.strouhal.is_some()) {
-        warnings.push(
-            "the flow is unsteady, so a final value depends on its phase: use cd_mean, cl_max, strouhal and the like"
-                .to_owned(),
-        );
+        warnings.push(Warning::new(
+            Code::Convergence,
+            "the flow is unsteady, so a final value depends on its phase",
+            "use cd_mean, cl_max, strouhal and the like",
+        ));
     }
     let erratic: Vec<&str> = quantities
         .iter()
@@ -122,7 +124,11 @@ fn compare(refinements: &[f64], summaries: &[Summary]) -> Convergence {
         .collect();
     if !erratic.is_empty() {
         let names = erratic[..erratic.len().min(12)].join(", ");
-        warnings.push(format!("convergence is not monotone for {names}: each has its finest value and a wider bar. Start from a finer grid, or add one with --refine"));
+        warnings.push(Warning::new(
+            Code::Convergence,
+            format!("convergence is not monotone for {names}, so each has its finest value and a wider bar"),
+            "start from a finer grid, or add one with --refine",
+        ));
     }
     let grid = |(refinement, summary): (&f64, &Summary)| GridRun {
         refinement: *refinement,

@@ -16,6 +16,7 @@ use crate::geometry::shape::{Bounds, Mask, Shape};
 use crate::lattice::SOUND_SPEED;
 use crate::run::{Course, Observer};
 use crate::shapes::{Tone, mask};
+use crate::warning::{Code, Warning};
 
 /// That of the picture's width if it held no solid, so the pores' own is far lower.
 const REYNOLDS: f64 = 0.1;
@@ -42,7 +43,8 @@ pub struct Permeability {
     pub connected_porosity: f64,
     pub tau: Option<f64>,
     pub steps: u64,
-    pub warnings: Vec<String>,
+    #[serde(flatten, serialize_with = "crate::warning::as_lists")]
+    pub warnings: Vec<Warning>,
     #[serde(skip)]
     pub outcome: Outcome,
 }
@@ -151,9 +153,8 @@ pub fn permeability(
     }
     if found.porosity == 1.0 || !found.connected {
         let problem = if found.connected { "no pixel is solid" } else { "no path of pores leads from face to face" };
-        found
-            .warnings
-            .push(format!("{problem}: check that {} pixels are the solid ones, which --solid sets", options.solid));
+        let fix = format!("check that {} pixels are the solid ones, which --solid sets", options.solid);
+        found.warnings.push(Warning::new(Code::ShapeFile, problem, fix));
     }
     if !found.connected {
         return Ok(found);
@@ -172,8 +173,12 @@ pub fn permeability(
     let fields = course.fields()?;
     let speeds = Zip::from(&fields.ux).and(&fields.uy).fold(0.0, |sum, ux, uy| sum + ux.hypot(*uy));
     found.warnings.extend((outcome != Outcome::Met).then(|| match &course.divergence {
-        Some(divergence) => divergence.message.clone(),
-        None => "the run ended before the flow had settled, so the permeability is not to be trusted".to_owned(),
+        Some(divergence) => divergence.warning(),
+        None => Warning::new(
+            Code::NotSettled,
+            "the run ended before the flow had settled, so the permeability is not to be trusted",
+            "let it run to its end, and leave --tau out",
+        ),
     }));
     Ok(Permeability {
         permeability: course.plan.model.viscosity() * rate / drive * options.pixel_size.powi(2),

@@ -13,6 +13,7 @@ use crate::render::{AutoRange, Painter, Quantity, Style, contact_sheet};
 use crate::run::read_summary;
 use crate::study::{Outcome, write_charts};
 use crate::text::significant;
+use crate::warning::{Code, Warning};
 
 const MAX_CHARTS: usize = 60;
 const MAX_THUMBNAILS: usize = 64;
@@ -22,7 +23,8 @@ pub struct Findings {
     /// The rows of `results.csv`.
     pub variants: Vec<Map<String, Value>>,
     pub statuses: BTreeMap<String, usize>,
-    pub warnings: Vec<String>,
+    #[serde(flatten, serialize_with = "crate::warning::as_lists")]
+    pub warnings: Vec<Warning>,
     #[serde(skip)]
     pub outcome: Outcome,
 }
@@ -126,12 +128,12 @@ pub fn gather(folder: &Folder, keys: &[String], variants: &[Variant]) -> Result<
     let rows: Vec<Vec<Cell>> = (0..variants.len()).map(row).collect();
     write_csv(&folder.file("results.csv"), &header, rows.clone())?;
 
-    let mut warnings: Vec<String> =
-        summaries.iter().flatten().flat_map(|summary| summary.warnings.first().cloned()).take(1).collect();
+    let mut warnings: Vec<Warning> = summaries.iter().flatten().flat_map(Summary::doubts).take(1).collect();
     let mut counts: BTreeMap<String, usize> = BTreeMap::new();
     statuses.iter().for_each(|status| *counts.entry(status.to_string()).or_default() += 1);
     warnings.extend(counts.get("diverged").map(|count| {
-        format!("{count} variants diverged, and are marked in results.csv: each one's summary.json says why")
+        let finding = format!("{count} variants diverged, and are marked in results.csv");
+        Warning::new(Code::Diverged, finding, "each one's summary.json says why")
     }));
     let outcome = match () {
         () if statuses.contains(&Status::Interrupted) => Outcome::Interrupted,
@@ -162,9 +164,11 @@ pub fn gather(folder: &Folder, keys: &[String], variants: &[Variant]) -> Result<
                 .collect();
             write_dataset(&folder.file("dataset.h5"), first.grid(), first.units, &columns, &files)?;
         } else {
-            warnings.push(
-                "the variants are on different grids, so there is no dataset.h5: each has its own fields.h5".to_owned(),
-            );
+            warnings.push(Warning::new(
+                Code::Output,
+                "the variants are on different grids, so there is no dataset.h5",
+                "each has its own fields.h5",
+            ));
         }
     }
     let json = |cell: Cell| match cell {
