@@ -1,5 +1,6 @@
 //! Expressions in x, y and t.
 
+mod build;
 mod function;
 mod parse;
 mod separate;
