@@ -13,7 +13,7 @@ pub struct Fields {
     pub ux: Array2<f64>,
     /// Velocity upwards.
     pub uy: Array2<f64>,
-    /// Pressure above that of the fluid at rest.
+    /// On the scale of the pressures in the case, with the weight of the fluid.
     pub pressure: Array2<f64>,
     /// Whether a cell's centre is inside a body.
     pub solid: Array2<bool>,

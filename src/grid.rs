@@ -90,6 +90,13 @@ impl Side {
         point
     }
 
+    /// The site beside this side that is `along` sites from its low end.
+    pub fn site(self, grid: Grid, along: usize) -> [usize; 2] {
+        let mut site = [along; 2];
+        site[self.axis()] = if self.is_high() { grid.cells()[self.axis()] - 1 } else { 0 };
+        site
+    }
+
     pub fn length(self, grid: Grid) -> f64 {
         grid.size()[1 - self.axis()]
     }

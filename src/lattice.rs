@@ -25,6 +25,11 @@ pub fn along(i: usize, v: [f64; 2]) -> f64 {
     f64::from(C[i][0]) * v[0] + f64::from(C[i][1]) * v[1]
 }
 
+/// Whether a moving direction lies along an axis.
+pub fn is_straight(i: usize) -> bool {
+    i < 5
+}
+
 /// Direction `i` with its component on `axis` reversed.
 pub fn mirrored(i: usize, axis: usize) -> usize {
     [[0, 2, 1, 3, 4, 8, 7, 6, 5], [0, 1, 2, 4, 3, 7, 8, 5, 6]][axis][i]

@@ -12,10 +12,10 @@ use crate::fields::{Fields, Moments};
 use crate::geometry::shape::dot;
 use crate::geometry::{Link, Rule, link_bit};
 use crate::grid::centre;
-use crate::lattice::{C, OPPOSITE, Populations, Q, SOUND_SPEED, W, along};
+use crate::lattice::{C, OPPOSITE, Populations, Q, SOUND_SPEED, W, along, is_straight};
 use crate::model::{Collision, Model};
 use crate::problem::Problem;
-use crate::solver::{Backend, Execution, Layout, Precision, Reading, Solver};
+use crate::solver::{Backend, Execution, Layout, Precision, Reading, SideSums, Solver};
 
 /// Whole populations, with their weights.
 type Site = [f64; Q];
@@ -87,6 +87,13 @@ fn from_central_moments(u: Vector, k: [[f64; 3]; 3]) -> Site {
     })
 }
 
+/// 0 while the lattice resolves the layer in front of an inlet that draws fluid out, and up to a half beyond that.
+fn drain_weight(link: &Link, own: &Site, beside: &Site) -> f64 {
+    let inward: Vector = from_fn(|k| f64::from(C[link.direction][k] + link.tap_offset[k]));
+    let outflow = -(dot(inward, momentum(own)) + dot(inward, momentum(beside))) / 2.0;
+    (1.0 - link.weight / outflow.max(link.weight)).min(0.5)
+}
+
 impl Reference {
     pub const BYTES_PER_SITE: usize = 2 * size_of::<Site>();
 
@@ -108,10 +115,20 @@ impl Reference {
         let links = row.links_at(site[0]);
         for link in links {
             let (i, tapped, value) = (link.direction, self.at(site, link.tap_offset), link.value.at(signals));
+            let bounced = own[OPPOSITE[i]];
             f[i] = match link.rule {
-                Rule::Blend => (1.0 - link.weight) * f[i] + link.weight * tapped[link.tap] + value,
+                Rule::Blend => (1.0 - link.weight) * bounced + link.weight * tapped[link.tap] + value,
+                Rule::Wall | Rule::Drain => {
+                    let weight = if link.rule == Rule::Wall { link.weight } else { drain_weight(link, own, tapped) };
+                    // A tap that moves away from the wall has the wall's push in it already.
+                    let push = if link.tap == i { value } else { 0.0 };
+                    let shift = weight * (tapped[link.tap] - bounced - push);
+                    f[0] -= shift;
+                    bounced + value + shift
+                }
                 Rule::Pressure => self.anti_bounce_back(link, own, tapped, 1.0 + value, acceleration),
-                Rule::Outlet => tapped[i],
+                Rule::Outlet if is_straight(i) => own[i],
+                Rule::Outlet => tapped[link.tap],
             };
         }
         let outlets: Vec<&Link> = links.iter().filter(|link| link.rule == Rule::Outlet).collect();
@@ -145,6 +162,9 @@ impl Reference {
         let invariant_rise = speed * (density(f) - density(own)) - (dot(normal, momentum(f)) - old_flux);
         let spread = |link: &&Link| {
             let towards = link.tap_offset.map(f64::from);
+            if is_straight(link.direction) {
+                return -dot(towards, momentum(own));
+            }
             (dot(towards, momentum(self.at(site, link.tap_offset))) - dot(towards, momentum(own))) / 2.0
         };
         let convection = model.outlet_speed * links.iter().map(spread).sum::<f64>();
@@ -204,7 +224,7 @@ impl Solver for Reference {
 
     fn request_reading(&mut self) -> Result<()> {
         let problem = &self.problem;
-        let mut reading = Reading::new(self.step, problem.boundaries.bodies.len());
+        let mut reading = Reading::new(self.step, &problem.boundaries);
         let signals = problem.geometry.signals.at(self.step);
         for (y, row) in problem.geometry.rows.iter().enumerate() {
             for x in 0..problem.grid().nx {
@@ -216,6 +236,13 @@ impl Solver for Reference {
                 let (sent, returned) = (self.at(site, [0, 0]), self.stream(site, &signals, [0.0; 2]));
                 let force = Reading::exchanged_momentum(surface.links, &less_weights(sent), &less_weights(&returned));
                 reading.add_load(problem.geometry.frames[surface.frame as usize], centre(site), force, 0.0);
+            }
+            for gauged in &row.gauged {
+                let site = [gauged.x as usize, y];
+                let returned = self.stream(site, &signals, problem.forcing.at(site, self.step));
+                let sent = |offset: [i32; 2]| less_weights(self.at(site, offset));
+                let sums = SideSums::of_site(gauged.links, row.flags_at(site[0]), sent, &less_weights(&returned));
+                reading.sides[gauged.gauge].add(sums, gauged.share);
             }
         }
         reading.probes = problem.probes.iter().map(|probe| probe.stencil.apply(|site| self.moments(site))).collect();

@@ -1,12 +1,14 @@
-// Sums over sites and over the surfaces of bodies, a workgroup for each job.
+// Sums over sites, the surfaces of bodies and open sides, a workgroup for each job.
 //
 // Every sum is taken in a fixed order and the host adds the jobs up, so readings are repeatable.
-// A job is its first site, its count, and for a surface the place of its entries in `work`.
+// A job is its first site, its count, the place of its entries in `work` if it has any, and whether
+// those are a side's.
 
 alias Output = Real;
 
 struct Sums {
     // Sites: excess density, ux, uy, energy. Surfaces: fx, fy, torque about the first site.
+    // Sides: the mass that comes in, the excess density at the side, the number of sites.
     good: vec4<Real>,
     // The sites that have blown up: their number, and the sums of their x and y.
     bad: vec3<Real>,
@@ -59,6 +61,29 @@ fn of_surface(first: u32, entry: u32) -> Sums {
     return sums;
 }
 
+// The same for the links that cross a side.
+fn of_side(first: u32, entry: u32) -> Sums {
+    let site = first + (entry >> 8u);
+    let sent = populations_at(site);
+    let returned = gather(place_of(site), sent[0], flags_at(site), 0u, acceleration_at(site, 0u));
+    var sums = Sums();
+    for (var i = 1u; i < 9u; i++) { // unrolled
+        if is_blocked(entry, i) {
+            sums.good.x += returned[i] - sent[OPPOSITE[i]];
+        }
+    }
+    for (var i = 1u; i < 5u; i++) { // unrolled
+        if is_blocked(entry, i) {
+            let inward = select(C[i], vec2i(), is_blocked(flags_at(site), OPPOSITE[i]));
+            let place = place_of(site);
+            let inner = site_index(Place(wrap(place.x, inward.x, NX), wrap(place.y, inward.y, ROWS)));
+            sums.good.y += 1.5 * excess_density(sent) - 0.5 * excess_density(populations_at(inner));
+            sums.good.z += 1.0;
+        }
+    }
+    return sums;
+}
+
 @compute @workgroup_size(WORKGROUP)
 fn main(
     @builtin(workgroup_id) group: vec3u,
@@ -72,6 +97,10 @@ fn main(
     if job.z == 0u {
         for (var k = thread; k < job.y; k += WORKGROUP) {
             sums = combined(sums, of_site(job.x, k));
+        }
+    } else if job.w != 0u {
+        for (var k = thread; k < job.y; k += WORKGROUP) {
+            sums = combined(sums, of_side(job.x, work[job.z + k / 4u][k % 4u]));
         }
     } else {
         for (var k = thread; k < job.y; k += WORKGROUP) {

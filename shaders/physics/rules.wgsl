@@ -4,17 +4,19 @@
 // population i of the last step at an offset from the site.
 
 const BLEND = 0u;
-const PRESSURE = 1u;
-const OUTLET = 2u;
+const WALL = 1u;
+const DRAIN = 2u;
+const PRESSURE = 3u;
+const OUTLET = 4u;
 
-// A link's code, from its lowest bit: direction (4 bits), tap (4), rule (2), the direction's
+// A link's code, from its lowest bit: direction (4 bits), tap (4), rule (3), the direction's
 // vector (2 and 2), the tap's offset (2 and 2), and whether the site has more links (1).
 fn link_direction(link: Link) -> u32 {
     return link.code & 15u;
 }
 
 fn link_rule(link: Link) -> u32 {
-    return (link.code >> 8u) & 3u;
+    return (link.code >> 8u) & 7u;
 }
 
 fn link_vector(link: Link, first_bit: u32) -> vec2i {
@@ -22,7 +24,7 @@ fn link_vector(link: Link, first_bit: u32) -> vec2i {
 }
 
 fn is_last(link: Link) -> bool {
-    return (link.code >> 18u) == 0u;
+    return (link.code >> 19u) == 0u;
 }
 
 fn lattice_weight(i: u32) -> Real {
@@ -75,31 +77,46 @@ fn apply_links(streamed: Populations, place: Place, first_link: u32, level: u32,
     loop {
         let link = links[index];
         let i = link_direction(link);
-        let offset = link_vector(link, 14u);
+        let offset = link_vector(link, 15u);
         let value = link.constant + link.scale * signal(level, link.signal);
         let bounced = previous(place, vec2i(), ((i - 1u) ^ 1u) + 1u);
-        var arriving = previous(place, offset, (link.code >> 4u) & 15u);
-        if !OPEN_SIDES || link_rule(link) == BLEND {
-            arriving = bounced + link.weight * (arriving - bounced) + value;
-        } else {
+        let rule = link_rule(link);
+        let tap = (link.code >> 4u) & 15u;
+        var arriving = previous(place, offset, tap);
+        var weight = link.weight;
+        if OPEN_SIDES && rule > WALL {
             var change = Vector();
-            if any(offset != vec2i()) {
+            if i > 4u && any(offset != vec2i()) {
                 change = momentum(moving_populations(place, offset)) - j;
             }
-            let c = Vector(link_vector(link, 10u));
+            let c = Vector(link_vector(link, 11u));
+            let inward = c + Vector(offset);
             let w = lattice_weight(i);
-            if link_rule(link) == PRESSURE {
-                let u = (j + 0.5 * change) / inertia(value) - 0.5 * acceleration;
-                let even = value + inertia(value) * (4.5 * dot(c, u) * dot(c, u) - 1.5 * dot(u, u));
-                arriving = w * (2.0 * even + model().pressure_shear * dot(c + Vector(offset), change)) - bounced;
-            } else {
+            if rule == OUTLET {
                 opening.directions |= 1u << i;
                 opening.mass += w;
                 opening.inward += w * c;
                 opening.pull += w * link.weight;
                 opening.excess += w * value;
-                opening.spread += 0.5 * dot(Vector(offset), change);
+                opening.spread += dot(Vector(offset), select(0.5 * change, -j, i < 5u));
+                if i < 5u {
+                    arriving = previous(place, vec2i(), i);
+                }
+            } else if rule == PRESSURE {
+                let u = (j + 0.5 * change) / inertia(value) - 0.5 * acceleration;
+                let even = value + inertia(value) * (4.5 * dot(c, u) * dot(c, u) - 1.5 * dot(u, u));
+                arriving = w * (2.0 * even + model().pressure_shear * dot(inward, change)) - bounced;
+            } else {
+                let outflow = -dot(inward, j + 0.5 * change);
+                weight = min(1.0 - link.weight / max(outflow, link.weight), 0.5);
             }
+        }
+        if !OPEN_SIDES || rule <= DRAIN {
+            // A tap that moves away from a wall has the wall's push in it already.
+            let push = select(Real(0.0), value, tap == i);
+            let shift = weight * (arriving - bounced - push);
+            arriving = bounced + shift + value;
+            f[0] -= select(shift, Real(0.0), rule == BLEND);
         }
         // Indexing f by a variable would move it out of registers, for every site.
         for (var k = 1u; k < 9u; k++) { // unrolled

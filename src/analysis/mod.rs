@@ -1,6 +1,7 @@
 //! From fields and histories to numbers.
 
 pub mod extrapolation;
+pub mod passage;
 pub mod points;
 pub mod pores;
 pub mod statistics;

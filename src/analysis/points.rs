@@ -1,11 +1,11 @@
 //! The flow at any points: along lines, and over the surfaces of bodies.
 
 use crate::error::Result;
-use crate::geometry::shape::{Shape, dot, plus};
+use crate::geometry::shape::{Shape, cross, distance, dot, minus, plus};
 use crate::geometry::{Boundaries, Part};
-use crate::grid::Point;
+use crate::grid::{Grid, Point};
 use crate::model::Model;
-use crate::problem::Stencil;
+use crate::problem::{Locator, Stencil};
 use crate::solver::{Solver, transfer_bands};
 use crate::units::Units;
 
@@ -23,7 +23,10 @@ pub struct Sample {
 
 /// `points` are in lattice units. The fields pass through a band at a time, so any grid will do.
 pub fn sample(solver: &mut dyn Solver, boundaries: &Boundaries, points: &[Point]) -> Result<Vec<Sample>> {
-    let (grid, stencils) = (boundaries.grid, Stencil::for_points(boundaries, points));
+    apply(solver, boundaries.grid, points, &Stencil::for_points(boundaries, points))
+}
+
+fn apply(solver: &mut dyn Solver, grid: Grid, points: &[Point], stencils: &[Stencil]) -> Result<Vec<Sample>> {
     let mut samples = vec![Sample::default(); points.len()];
     let cell = |point: &Point| {
         [0, 1].map(|axis| {
@@ -43,7 +46,7 @@ pub fn sample(solver: &mut dyn Solver, boundaries: &Boundaries, points: &[Point]
         }
         let band = solver.fields(rows.clone())?;
         let index = |[x, y]: [usize; 2]| [y - rows.start, x];
-        for ((sample, stencil), point) in samples.iter_mut().zip(&stencils).zip(points) {
+        for ((sample, stencil), point) in samples.iter_mut().zip(stencils).zip(points) {
             let [ux, uy, pressure] = stencil
                 .apply(|site| if is_here(&site) { band.planes().map(|plane| plane[index(site)]) } else { [0.0; 3] });
             let solid = sample.solid || (is_here(&cell(point)) && band.solid[index(cell(point))]);
@@ -51,6 +54,28 @@ pub fn sample(solver: &mut dyn Solver, boundaries: &Boundaries, points: &[Point]
         }
     }
     Ok(samples)
+}
+
+/// The flow through each of some lines, to its right, in the case's velocity times cells.
+pub fn flow_rates(solver: &mut dyn Solver, boundaries: &Boundaries, lines: &[[Point; 2]]) -> Result<Vec<f64>> {
+    // Gauss's two points in each half of a cell.
+    const NODES: [f64; 2] = [0.211_324_865_405_187_1, 0.788_675_134_594_812_9];
+    let pieces = |[from, to]: [Point; 2]| (2.0 * distance(from, to)).ceil().max(1.0) as usize;
+    let nodes = |&[from, to]: &[Point; 2]| {
+        let count = pieces([from, to]);
+        let parts = (0..count).flat_map(move |piece| NODES.map(|node| (piece as f64 + node) / count as f64));
+        parts.map(move |part| plus(from, minus(to, from).map(|length| length * part)))
+    };
+    let points: Vec<Point> = lines.iter().flat_map(nodes).collect();
+    let wet_stencil =
+        |locator: &Locator, at: Point| if locator.is_wet(at) { locator.stencil(at) } else { Stencil::default() };
+    let stencils = Locator::each(boundaries, &points, wet_stencil);
+    let mut samples = apply(solver, boundaries.grid, &points, &stencils)?.into_iter();
+    let rate = |&[from, to]: &[Point; 2]| {
+        let count = NODES.len() * pieces([from, to]);
+        samples.by_ref().take(count).map(|sample| cross(sample.velocity, minus(to, from))).sum::<f64>() / count as f64
+    };
+    Ok(lines.iter().map(rate).collect())
 }
 
 /// The stress on a point of a body, in the case's units.

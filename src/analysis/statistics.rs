@@ -9,6 +9,9 @@ const IRREGULAR_CYCLES: usize = 12;
 const LIKENESS: [f64; 2] = [0.004, 0.02];
 /// A variation below this fraction of the force is none.
 const STILL: f64 = 1e-3;
+/// A swing grows if it gains this factor, unless it is below that fraction of the force.
+const GROWTH: f64 = 1.15;
+const NOISE: f64 = 1e-5;
 const MIN_SAMPLES_A_PERIOD: f64 = 6.0;
 
 #[derive(Clone, Copy)]
@@ -125,6 +128,19 @@ impl<'a> History<'a> {
         self.stretch(self.cl, window).spectrum((1..=500).map(|k| highest * f64::from(k) / 500.0))
     }
 
+    /// Whether the lift swings more in the last eighth of the time than in the eighth before, or does
+    /// so in the last quarter, however little that is as yet.
+    pub fn is_growing(&self) -> bool {
+        let (Some(&first), Some(&end)) = (self.time.first(), self.time.last()) else { return false };
+        let size = self.cd[self.cd.len() - 1].hypot(self.cl[self.cl.len() - 1]);
+        let grows_over = |length: f64| {
+            let [earlier, later] =
+                [[end - 2.0 * length, end - length], [end - length, end]].map(|window| self.stretch(self.cl, window));
+            earlier.inside().len() >= 3 && later.rms() > GROWTH * earlier.rms() && later.rms() > NOISE * size
+        };
+        [8.0, 4.0].into_iter().any(|parts| grows_over((end - first) / parts))
+    }
+
     /// `from` is where the user says that the transient is over.
     pub fn judge(&self, from: Option<f64>) -> Verdict {
         let (Some(&first), Some(&end)) = (self.time.first(), self.time.last()) else { return Verdict::NotSettled };
@@ -142,9 +158,7 @@ impl<'a> History<'a> {
         let halves =
             |window: [f64; 2]| [[window[0], (window[0] + window[1]) / 2.0], [(window[0] + window[1]) / 2.0, window[1]]];
         if is_still {
-            let [earlier, later] = halves(late).map(|window| self.stretch(self.cl, window).rms());
-            let is_growing = later > 1.5 * earlier && later > 0.01 * STILL * size;
-            return if is_growing { Verdict::NotSettled } else { Verdict::Steady };
+            return if self.is_growing() { Verdict::NotSettled } else { Verdict::Steady };
         }
         let cycles: Vec<[f64; 3]> = rises
             .windows(2)
@@ -169,6 +183,15 @@ impl<'a> History<'a> {
             Some(_) => (cycles.len() >= 2 && alike(5.0 * LIKENESS[1]) == cycles.len()).then_some(cycles.len()),
             None => LIKENESS.into_iter().map(alike).find(|count| *count >= PERIODIC_CYCLES),
         };
+        // Near the onset of shedding, cycles that are nearly alike may still grow at a rate that does not fall.
+        let gains: Vec<f64> = cycles.windows(2).rev().take(3).map(|pair| pair[1][1] / pair[0][1] - 1.0).collect();
+        if periodic.is_some()
+            && gains.len() == 3
+            && gains.iter().all(|gain| *gain > STILL)
+            && gains[0] > 0.95 * gains[2]
+        {
+            return Verdict::NotSettled;
+        }
         let count = periodic.unwrap_or_else(|| {
             cycles.len().min(rises.iter().filter(|t| from.is_some() || **t > first + 0.4 * (end - first)).count())
         });

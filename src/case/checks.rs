@@ -2,23 +2,33 @@
 
 use super::plan::Plan;
 use super::scales::{Drivers, TRT_CELL_REYNOLDS, domain_points};
-use super::start::Start;
 use crate::error::{Error, Result};
 use crate::expr::Expr;
 use crate::geometry::SideKind;
-use crate::geometry::shape::{Shape, dot};
+use crate::geometry::shape::{Bounds, Shape};
 use crate::grid::Point;
 use crate::lattice::SOUND_SPEED;
+use crate::level::Level;
 use crate::model::Collision;
-use crate::solver::{Backend, Precision};
+use crate::solver::Precision;
 use crate::text::short;
 use crate::units::Units;
 use crate::warning::{Code, Warning};
 
 pub const MAX_LATTICE_SPEED: f64 = 0.4;
 const RISKY_MACH: f64 = 0.3;
+/// Past this, noise at walls dies slowly.
+const COARSE_CELL_REYNOLDS: f64 = 30.0;
 /// The moments of the run at which a value that changes is looked at.
 const MOMENTS: usize = 211;
+
+/// The largest that a case prescribes, in lattice units.
+#[derive(Clone, Copy)]
+pub struct Peaks {
+    pub speed: f64,
+    /// The acceleration.
+    pub push: f64,
+}
 
 /// Checks values at sample points over the run's time.
 pub struct Prescribed<'a> {
@@ -75,20 +85,28 @@ impl<'a> Prescribed<'a> {
         Err(Error::at(
             key,
             format!(
-                "a pressure of {} is more than this time step can carry, {}",
+                "a difference in pressure of {} is more than this time step can carry, {}",
                 short(pressure),
                 short(self.units.pressure())
             ),
         )
-        .help("give pressure relative to the fluid at rest, not absolute; or lower solver.lattice_velocity"))
+        .help("give all pressures on one scale, absolute or relative; or lower solver.lattice_velocity"))
     }
 
-    /// Gives the largest speed and the largest acceleration, in lattice units.
-    pub fn check(&self) -> Result<[f64; 2]> {
+    pub fn check(&self, level: &Level) -> Result<Peaks> {
         let Drivers { grid, spans, parts, acceleration, start, .. } = *self.drivers;
+        self.largest("fluid.acceleration", &level.gradient, &[level.anchor], self.end_time)?;
+        let holder = spans.iter().find(|span| span.holds_pressure()).map_or("initial", |span| &span.key);
+        self.largest(
+            &format!("{holder}.pressure"),
+            std::slice::from_ref(&level.at_anchor),
+            &[level.anchor],
+            self.end_time,
+        )?;
         let mut peak = 0f64;
         for span in spans {
-            let (points, key) = (span.points(grid, self.units), format!("{}.velocity", span.key));
+            let key = format!("{}.{}", span.key, if span.given_rate.is_some() { "flow_rate" } else { "velocity" });
+            let points = span.points(grid, self.units);
             let speed = self.largest(&key, &span.velocity, &points, self.end_time)?;
             let through = self.largest(&key, &span.velocity[span.side.axis()..][..1], &points, self.end_time)?;
             if span.kind == SideKind::Wall && through > 1e-9 * speed {
@@ -110,60 +128,53 @@ impl<'a> Prescribed<'a> {
         let push =
             self.largest("fluid.acceleration", acceleration, &domain_points(grid, self.units, 24), self.end_time)?;
         let points = domain_points(grid, self.units, 256);
-        let (key, speed) = match start {
-            Start::Formulas(formulas) => {
+        let (key, speed) = match start.formulas() {
+            Some(formulas) => {
                 self.pressure("initial.pressure", self.largest("initial.pressure", &formulas[2..], &points, 0.0)?)?;
                 ("initial.velocity", self.largest("initial.velocity", &formulas[..2], &points, 0.0)?)
             }
-            Start::Earlier(_) => (
+            None => (
                 "initial.from",
                 points.iter().map(|point| start.at(*point)).map(|[ux, uy, _]| ux.hypot(uy)).fold(0.0, f64::max),
             ),
         };
-        Ok([peak.max(self.lattice_speed(key, speed)?), push / self.units.acceleration()])
-    }
-
-    /// Inlets whose flow has nowhere to go.
-    pub fn trapped_inflow(&self) -> Option<Warning> {
-        let spans = self.drivers.spans;
-        if spans.iter().any(|span| matches!(span.kind, SideKind::Pressure | SideKind::Outlet)) {
-            return None;
-        }
-        let (mut net, mut gross) = (0.0, 0.0);
-        for span in spans.iter().filter(|span| span.kind == SideKind::Inlet) {
-            let mut inward = [0.0; 2];
-            inward[span.side.axis()] = if span.side.is_high() { -1.0 } else { 1.0 } * (span.ends[1] - span.ends[0]);
-            for (point, moment) in span
-                .points(self.drivers.grid, self.units)
-                .into_iter()
-                .flat_map(|point| (0..16).map(move |moment| (point, moment)))
-            {
-                let flux = dot(
-                    inward,
-                    span.velocity
-                        .each_ref()
-                        .map(|part| part.eval(point, self.end_time * (f64::from(moment) + 0.5) / 16.0)),
-                );
-                (net, gross) = (net + flux, gross + flux.abs());
-            }
-        }
-        (f64::abs(net) > 0.02 * gross).then(|| {
-            let finding = "the inlet's flow has no way out, so the pressure will grow until it blows up";
-            Warning::new(Code::Sealed, finding, "make a side an `outlet`")
-        })
+        Ok(Peaks { speed: peak.max(self.lattice_speed(key, speed)?), push: push / self.units.acceleration() })
     }
 }
 
-/// The risks that the plan's own numbers show. `peak` and `push` are what `Prescribed::check` found.
-pub fn warnings(plan: &Plan, [peak, push]: [f64; 2]) -> Vec<Warning> {
-    let (model, scales, units) = (plan.model, plan.scales, plan.units);
-    let slower = if plan.lattice_units { "use lower speeds" } else { "lower solver.lattice_velocity" };
+/// The warning for a force that changes a velocity near `speed` by `push` in a step, if `precision` is too low for that.
+pub fn rounded_force(push: f64, speed: f64, precision: Precision) -> Option<Warning> {
+    let least = match precision {
+        // It rounds only once a pass, and has a warning of its own.
+        Precision::F16 => 1e-3,
+        // Rounding then takes or adds about a percent of the force.
+        Precision::F32 => 2.4e-6,
+        Precision::F64 => 5e-15,
+    };
+    let finding = format!("the force changes the velocity by {} a step, which {precision} may round away", short(push));
+    (push > 0.0 && push < least * speed)
+        .then(|| Warning::new(Code::RoundOff, finding, "use a higher precision").measured(push / speed))
+}
+
+/// Whether a real flow would be three-dimensional. That of a box without sides or bodies is plane on purpose.
+fn is_past_plane_flow(plan: &Plan) -> bool {
+    let is_slender = |extent: Bounds| {
+        let [width, height] = extent.size();
+        width.min(height) * plan.units.dx < plan.scales.length / 3.0
+    };
+    match plan.boundaries.extent_of_bodies() {
+        None if plan.grid().periodic == [true; 2] => false,
+        Some(extent) if !is_slender(extent) => plan.scales.reynolds() > 200.0 * (1.0 + 1e-9),
+        _ => plan.scales.reynolds() > 2000.0 * (1.0 + 1e-9),
+    }
+}
+
+/// The risks that the plan's own numbers show.
+pub fn warnings(plan: &Plan, Peaks { speed: peak, push }: Peaks) -> Vec<Warning> {
+    let (model, scales, units, slower) = (plan.model, plan.scales, plan.units, plan.slower());
     let cell_reynolds = scales.peak_speed * units.dx / scales.viscosity;
     let cells = scales.length / units.dx;
-    let is_reference = plan.settings.backend == Some(Backend::Reference);
-    let precision = if is_reference { Precision::F64 } else { plan.settings.precision };
-    let is_half = precision == Precision::F16;
-    let resolution = if is_half { 5e-4 } else { 6e-8 } * scales.velocity / units.velocity();
+    let is_half = plan.precision() == Precision::F16;
     let mut warnings = Vec::new();
     let mut warn = |code: Code, figure: f64, finding: String, fix: &str| {
         warnings.push(Warning::new(code, finding, fix).measured(figure));
@@ -173,15 +184,15 @@ pub fn warnings(plan: &Plan, [peak, push]: [f64; 2]) -> Vec<Warning> {
         let finding = format!("the Mach number is {}, so compressibility will spoil the result", short(mach));
         warn(Code::Compressibility, mach, finding, slower);
     }
-    if model.collision != Collision::Central
-        && model.smagorinsky == 0.0
-        && (model.tau < 0.505 || cell_reynolds > 2.0 * TRT_CELL_REYNOLDS)
-    {
+    // A short time step brings tau near 0.5 too, and does no harm: it is the cell Reynolds number that counts.
+    let is_shaky = match model.collision {
+        Collision::Bgk => cell_reynolds > 2.0 * TRT_CELL_REYNOLDS || (model.tau < 0.505 && cell_reynolds > 2.0),
+        Collision::Trt => cell_reynolds > 2.0 * TRT_CELL_REYNOLDS,
+        Collision::Central => false,
+    };
+    if is_shaky && model.smagorinsky == 0.0 {
         let finding = format!("tau = {:.5} is near 0.5, where {} may blow up", model.tau, model.collision);
         warn(Code::Stability, model.tau, finding, "use more cells, or solver.collision = \"central\"");
-    } else if model.tau < 0.505 && model.smagorinsky == 0.0 && cells >= 3.0 * scales.reynolds().sqrt() && peak > 0.0 {
-        let finding = format!("tau = {:.5} is near 0.5, so noise at walls will die slowly", model.tau);
-        warn(Code::Stability, model.tau, finding, "use more cells");
     }
     if model.tau > 3.0 {
         let finding = format!("tau = {} is large, so walls and fast changes will be inaccurate", short(model.tau));
@@ -189,7 +200,8 @@ pub fn warnings(plan: &Plan, [peak, push]: [f64; 2]) -> Vec<Warning> {
     }
     // A boundary layer is about L / sqrt(Re) thick, and needs a few cells.
     let needed = 3.0 * scales.reynolds().sqrt();
-    if cells < needed && (cells < needed / 2.0 || model.tau < 0.505) {
+    let has_walls = plan.grid().periodic != [true; 2] || !plan.boundaries.parts.is_empty();
+    if cells < needed && (cells < needed / 2.0 || (cell_reynolds > COARSE_CELL_REYNOLDS && has_walls)) {
         let finding = format!(
             "the flow is under-resolved (tau = {:.5}): Re = {} has thin layers that need about {needed:.0} cells along the \
              reference length, not {cells:.0}",
@@ -198,15 +210,11 @@ pub fn warnings(plan: &Plan, [peak, push]: [f64; 2]) -> Vec<Warning> {
         );
         warn(Code::Resolution, cells, finding, "treat the numbers as qualitative, or use more cells");
     }
-    if scales.reynolds() > if plan.boundaries.parts.is_empty() { 2000.0 } else { 200.0 } {
+    if is_past_plane_flow(plan) {
         let finding = format!("at Re = {} a real flow is usually three-dimensional", short(scales.reynolds()));
         warn(Code::ThreeDimensional, scales.reynolds(), finding, "do not take this 2D result for a 3D one");
     }
-    if push > 0.0 && push < 2.0 * resolution && precision != Precision::F64 {
-        let finding =
-            format!("the force changes the velocity by {} a step, which {precision} may round away", short(push));
-        warn(Code::RoundOff, push, finding, "use a higher precision");
-    }
+    warnings.extend(rounded_force(push, peak, plan.precision()));
     if is_half
         && (plan.steady.is_some()
             || model.viscosity() / (cells * cells) < 1e-5

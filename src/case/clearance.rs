@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use super::through::Through;
 use crate::geometry::shape::{Bounds, Shape, distance, plus};
 use crate::geometry::{Boundaries, Geometry, Part, SOLID, SideKind, link_bit, periodic_shifts};
 use crate::grid::{Point, Side, centre};
@@ -119,6 +120,14 @@ fn gaps_between(boundaries: &Boundaries, domain: Bounds) -> Vec<Point> {
         bin.extend((bin.len() < MAX_SAMPLES_A_BIN).then_some((index, point)));
     }
     nearest.into_values().filter(|(width, _)| *width > TOUCHING).map(|(_, at)| at).collect()
+}
+
+/// All of the flow passes there, so it needs more cells than another gap does.
+pub fn narrowest_passage(through: &Through, units: Units) -> Option<Warning> {
+    let passage = through.passage.filter(|passage| passage.narrowest < SMALL)?;
+    let [x, y] = units.to_case(passage.narrowest_at).map(short);
+    let finding = format!("all of the flow passes a gap near ({x}, {y}) that is only {} cells wide", passage.narrowest);
+    Some(Warning::new(Code::Resolution, finding, "use more cells, ten or more across it").measured(passage.narrowest))
 }
 
 /// Passages one site wide, which finds the gaps within a picture or within one outline.

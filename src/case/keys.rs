@@ -1,5 +1,6 @@
 //! Every key of a case. The check for unknown keys and the JSON Schema both come from this table.
 
+use super::inlets::Profile;
 use crate::geometry::SideKind;
 use crate::model::{Collision, Equilibrium};
 use crate::render::{Animation, Colormap, Quantity};
@@ -45,12 +46,13 @@ const POINT: Kind = Pair(&Number);
 const VECTOR: Kind = Pair(&Expression);
 
 /// Keys of one table that say the same thing in different ways.
-pub const ALTERNATIVES: [&[&str]; 5] = [
+pub const ALTERNATIVES: [&[&str]; 6] = [
     &["cells", "spacing"],
-    &["viscosity", "reynolds", "tau"],
+    &["viscosity", "reynolds", "tau", "omega"],
     &["time", "steps"],
     &["naca", "file"],
     &["points", "file"],
+    &["velocity", "flow_rate"],
 ];
 
 pub const CASE: &[Key] = &[
@@ -78,6 +80,7 @@ const FLUID: &[Key] = &[
     key("viscosity", Number, "Kinematic viscosity."),
     key("reynolds", Number, "Reynolds number on the reference scales."),
     key("tau", Number, "Relaxation time, in lattice units only."),
+    key("omega", Number, "One over the relaxation time, in lattice units only."),
     key("density", Number, "Density at rest."),
     key("acceleration", VECTOR, "Body force per unit mass."),
 ];
@@ -95,6 +98,13 @@ const BOUNDARY: &[Key] = &[
 pub const SPAN: &[Key] = &[
     key("type", Word(SideKind::names), "What the side does."),
     key("velocity", VECTOR, "Of an inlet, or of a wall along itself."),
+    key(
+        "flow_rate",
+        Expression,
+        "Of an inlet, in place of its velocity: volume per unit time and depth, into the domain.",
+    ),
+    key("profile", Word(Profile::names), "How an inlet's flow rate is spread over it."),
+    key("name", Text, "Names it in the results. Sides that share a name are summed."),
     key("pressure", Expression, "Of a pressure side or an outlet."),
     key("from", Number, "Where a span starts along the side."),
     key("to", Number, "Where a span ends along the side."),
@@ -104,6 +114,11 @@ const INITIAL: &[Key] = &[
     key("velocity", VECTOR, "Velocity at time 0."),
     key("pressure", Expression, "Pressure at time 0."),
     key("from", Text, "Another run's folder or fields.h5, whose last snapshot is the start."),
+    key(
+        "disturbance",
+        OrAuto(&Number),
+        "The peak of a swirl that breaks a symmetry, as a share of the reference velocity.",
+    ),
 ];
 
 const BODY: &[Key] = &[
@@ -148,6 +163,7 @@ const SOLVER: &[Key] = &[
     key("equilibrium", OrAuto(&Word(Equilibrium::names)), "The equilibrium."),
     key("smagorinsky", Number, "The Smagorinsky constant; 0 is off."),
     key("lattice_velocity", OrAuto(&Number), "The reference velocity in cells a step. It sets the time step."),
+    key("subtract_level", Flag, "Whether a level of pressure and the fluid's weight are kept off the lattice."),
     key("backend", OrAuto(&Word(Backend::names)), "Where the flow is computed."),
     key("device", Text, "A GPU's index, or a part of its name."),
     key("layout", Word(Layout::names), "The populations' order in memory."),

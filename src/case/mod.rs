@@ -3,24 +3,35 @@
 mod bodies;
 mod checks;
 mod clearance;
+mod disturbance;
 mod domain;
 mod edits;
 mod examples;
+mod exits;
+mod history;
 mod identity;
+mod inlets;
 mod keys;
+mod levels;
 mod node;
 mod outputs;
 mod plan;
 mod scales;
+mod schedule;
 mod schema;
+mod sealing;
 mod set;
 mod sides;
 mod source;
 mod start;
+mod through;
+mod time_step;
 
 use std::path::{Path, PathBuf};
 
+pub(crate) use checks::rounded_force;
 pub(crate) use examples::{EXAMPLES, Example};
+pub(crate) use exits::Hold;
 pub(crate) use identity::{Physics, differences};
 pub(crate) use outputs::{Every, LONGEST_UNWATCHED, Picture};
 pub(crate) use plan::Plan;

@@ -4,17 +4,25 @@ use serde::Serialize;
 use toml::{Table, Value};
 
 use super::checks::{self, Prescribed};
+use super::disturbance::Disturbance;
 use super::domain::Domain;
+use super::exits::{Exits, Hold};
+use super::levels::Loading;
 use super::node::Node;
 use super::outputs::{Every, Outputs};
 use super::scales::{self, Drivers, Scales};
+use super::schedule::Schedule;
+use super::sides::Gauge;
 use super::start::Start;
-use super::{Case, bodies, clearance, sides};
+use super::through::Through;
+use super::time_step::{Sound, time_step};
+use super::{Case, bodies, clearance, inlets, sealing, sides};
 use crate::error::{Error, Result};
 use crate::expr::Expr;
-use crate::geometry::{Boundaries, Geometry, Part};
-use crate::grid::{Grid, Side};
+use crate::geometry::{Boundaries, Geometry};
+use crate::grid::Grid;
 use crate::lattice::{Q, SOUND_SPEED};
+use crate::level::Level;
 use crate::model::Model;
 use crate::problem::{Forcing, Initial, Probe, Problem, Stencil};
 use crate::solver::{Backend, Layout, MAX_DEPTH, Precision, Settings};
@@ -32,8 +40,22 @@ pub struct Plan {
     pub lattice_units: bool,
     pub scales: Scales,
     pub model: Model,
+    /// The sides that are reported.
+    pub gauges: Vec<Gauge>,
+    /// The pressure that is kept off the lattice.
+    pub level: Level,
+    /// Of the outlets.
+    pub hold: Hold,
+    /// In lattice units, without what the level bears.
     pub acceleration: [Expr; 2],
+    /// The largest size of that.
+    pub push: f64,
     pub initial: Initial,
+    /// The swirl's share of the reference velocity.
+    pub disturbance: f64,
+    pub schedule: Schedule,
+    /// The probes that are deep inside a body. It is known once there is a problem.
+    pub buried_probes: Vec<usize>,
     pub steps: u64,
     pub steady: Option<f64>,
     /// In the case's units.
@@ -82,6 +104,15 @@ fn steps(run: &Node, dt: f64) -> Result<u64> {
     }
 }
 
+/// What lowers the Mach number.
+fn slower(lattice_units: bool) -> &'static str {
+    if lattice_units {
+        "use lower speeds and a lower viscosity, with more steps"
+    } else {
+        "lower solver.lattice_velocity"
+    }
+}
+
 impl Plan {
     pub(super) fn new(case: &Case) -> Result<Plan> {
         let section = |name: &str| Node::section(&case.table, name);
@@ -89,45 +120,71 @@ impl Plan {
         let Domain { cells, dx, origin, lattice_units } = Domain::read(&section("domain")?)?;
         let mut units =
             Units { dx, dt: 1.0, density: fluid.get("density").optional(Node::positive)?.unwrap_or(1.0), origin };
-        let (grid, spans) = sides::read(&section("boundary")?, cells, units)?;
+        let (grid, mut spans) = sides::read(&section("boundary")?, cells, units)?;
         let bodies = bodies::read(case, grid, units)?;
-        let acceleration = fluid.get("acceleration").optional(Node::vector)?.unwrap_or([Expr::ZERO; 2]);
-        let start = Start::read(case, &section("initial")?)?;
+        let mut boundaries = Boundaries { grid, sides: sides::bare(&spans), bodies: bodies.names, parts: bodies.parts };
+        let gauges = sides::open(&mut spans, &boundaries, units);
+        inlets::spread_flow_rates(&mut spans, grid, units);
+
+        let initial = section("initial")?;
+        let mut acceleration = fluid.get("acceleration").optional(Node::vector)?.unwrap_or([Expr::ZERO; 2]);
+        let mut start = Start::read(case, &initial)?;
+        let mut loading =
+            Loading { grid, units, spans: &mut spans, acceleration: &mut acceleration, start: &mut start };
+        loading.weigh_outlets();
+        let level = if solver.get("subtract_level").flag(true)? { loading.take_level() } else { Level::NONE };
         let drivers = Drivers {
             grid,
             units,
             spans: &spans,
-            parts: &bodies.parts,
+            parts: &boundaries.parts,
             body_length: bodies.length,
             acceleration: &acceleration,
             start: &start,
         };
 
         let mut notes = Vec::new();
-        let scales = drivers.scales(&case.table, lattice_units, &mut notes)?;
-        units.dt = scales::time_step(&solver, scales, dx, lattice_units, &mut notes)?;
+        let mut scales = drivers.scales(&case.table, lattice_units, &mut notes)?;
+        let through = Through::new(&drivers, &boundaries, scales.velocity);
+        scales.peak_speed = through.peak_speed(scales.peak_speed, dx);
+        let sound = Sound::new(&drivers, scales, &through);
+        units.dt = time_step(&solver, scales, &sound, dx, lattice_units, &mut notes)?;
         let steps = steps(&run, units.dt)?;
         let prescribed = Prescribed::new(&drivers, units, steps, lattice_units);
-        let peaks = prescribed.check()?;
+        let peaks = prescribed.check(&level)?;
+        let exits = Exits { drivers: &drivers, through: &through, scales, units };
+        let hold = exits.hold();
+        let model = scales::model(&solver, scales, units, hold, &mut notes)?;
+        notes.extend(exits.note());
+        let disturbance = Disturbance { drivers: &drivers, boundaries: &boundaries, through: &through, scales };
+        let (disturbance, swirl) =
+            disturbance.read(&initial.get("disturbance"), scales.velocity / units.velocity(), &mut notes)?;
 
-        let sides = Side::ALL
-            .map(|side| spans.iter().filter(|span| span.side == side).map(|span| span.to_lattice(units)).collect());
-        let parts = bodies
-            .parts
-            .iter()
-            .map(|part| Part { angular_velocity: part.angular_velocity * units.dt, ..part.clone() })
-            .collect();
+        let mut warnings = bodies.warnings;
+        warnings.extend(sealing::warnings(&drivers, &through, units.time(steps)));
+        warnings.extend(sound.warnings(units.dt, units.time(steps), model, slower(lattice_units)));
+        warnings.extend(clearance::narrowest_passage(&through, units));
+        let schedule = Schedule::new(&drivers, scales);
+        boundaries.sides = exits.sides();
+        boundaries.parts.iter_mut().for_each(|part| part.angular_velocity *= units.dt);
         let mut plan = Plan {
             case: case.clone(),
-            boundaries: Boundaries { grid, sides, bodies: bodies.names.clone(), parts },
-            model: scales::model(&solver, scales, units, &mut notes)?,
             acceleration: acceleration.each_ref().map(|part| units.expr_to_lattice(part, units.acceleration())),
-            initial: start.to_lattice(units),
+            initial: Initial { flow: start.to_lattice(units), swirl },
             steady: run.get("steady").optional(Node::positive)?,
             average_from: run.get("average_from").optional(Node::number)?,
             settings: settings(&solver)?,
             outputs: Outputs::read(&case.table, grid, units, scales)?,
-            warnings: bodies.warnings.iter().cloned().chain(prescribed.trapped_inflow()).collect(),
+            push: peaks.push,
+            buried_probes: Vec::new(),
+            boundaries,
+            gauges,
+            level,
+            hold,
+            schedule,
+            disturbance,
+            model,
+            warnings,
             units,
             lattice_units,
             scales,
@@ -149,6 +206,15 @@ impl Plan {
 
     pub fn lattice_velocity(&self) -> f64 {
         self.scales.velocity / self.units.velocity()
+    }
+
+    pub fn slower(&self) -> &'static str {
+        slower(self.lattice_units)
+    }
+
+    /// That of the populations, on the back end that the case names.
+    pub fn precision(&self) -> Precision {
+        if self.settings.backend == Some(Backend::Reference) { Precision::F64 } else { self.settings.precision }
     }
 
     pub fn mach(&self) -> f64 {
@@ -175,7 +241,8 @@ impl Plan {
         let stencils = Stencil::for_points(&self.boundaries, &points);
         let probes: Vec<Probe> =
             names.into_iter().zip(stencils).map(|(name, stencil)| Probe { name, stencil }).collect();
-        let buried = probes.iter().find(|probe| probe.stencil.0.is_empty());
+        self.buried_probes = (0..probes.len()).filter(|probe| probes[*probe].stencil.0.is_empty()).collect();
+        let buried = self.buried_probes.first().map(|probe| &probes[*probe]);
         self.warnings.extend(buried.map(|probe| {
             Warning::new(
                 Code::Placement,
@@ -183,7 +250,7 @@ impl Plan {
                 "move it",
             )
         }));
-        if !self.warnings.iter().any(|warning| warning.finding.starts_with("a gap")) {
+        if !self.warnings.iter().any(|warning| warning.code == Code::Resolution && warning.finding.contains("a gap")) {
             self.warnings.extend(clearance::narrow_passages(&geometry, self.units));
         }
         let (boundaries, forcing) = (self.boundaries.clone(), Forcing::new(self.acceleration.clone()));
@@ -211,7 +278,7 @@ impl Plan {
         let entries = |every: Option<Every>| Every::entries(every, self.steps) as f64;
         let when = |wanted: bool, bytes: f64| if wanted { bytes } else { 0.0 };
         let pixels = |picture: &super::Picture| picture.style.pixels(grid) as f64;
-        let columns = (5 + 5 * self.boundaries.bodies.len() + 3 * outputs.probes.len()) as f64;
+        let columns = (5 + 5 * self.boundaries.bodies.len() + 3 * outputs.probes.len() + 2 * self.gauges.len()) as f64;
         Size {
             solver: sites * ((2 * Q * precision.bytes()) as f64 + on_device + 2.0 * real * planes),
             host: sites * (flags + when(self.steady.is_some(), 16.0) + when(outputs.mean, 24.0))
@@ -235,6 +302,7 @@ impl Plan {
         put("reference", "velocity", self.scales.velocity.into());
         put("solver", "collision", self.model.collision.to_string().into());
         put("solver", "equilibrium", self.model.equilibrium.to_string().into());
+        put("initial", "disturbance", self.disturbance.into());
         if !self.lattice_units {
             put("solver", "lattice_velocity", crate::text::rounded(self.lattice_velocity(), 15).into());
         }

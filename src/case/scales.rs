@@ -1,7 +1,10 @@
-//! The reference scales, the time step and the model, chosen where the case leaves them open.
+//! The reference scales and the model, chosen where the case leaves them open.
 //!
 //! Nothing here may depend on how long the run is, so that a run can be extended.
 
+use super::exits::Hold;
+use super::history::peak_over_time;
+use super::levels::pressure_range;
 use super::node::Node;
 use super::sides::CaseSpan;
 use super::start::Start;
@@ -15,10 +18,8 @@ use crate::text::{rounded, short};
 use crate::units::Units;
 
 /// In cells a step. The error of compressibility grows with their squares.
-const USUAL_VELOCITY: f64 = 0.05;
-const PEAK_VELOCITY: f64 = 0.1;
-/// A longer relaxation time moves curved walls and slows the approach to a steady flow.
-const LARGEST_AUTO_TAU: f64 = 1.0;
+pub const USUAL_VELOCITY: f64 = 0.05;
+pub const PEAK_VELOCITY: f64 = 0.1;
 /// The cell Reynolds number, on the peak speed, past which two relaxation times may ring or blow up.
 pub const TRT_CELL_REYNOLDS: f64 = 8.0;
 
@@ -66,18 +67,6 @@ pub fn speed(vector: &[Expr; 2], point: Point, t: f64) -> f64 {
     vector[0].eval(point, t).hypot(vector[1].eval(point, t))
 }
 
-/// The largest that `size` ever is, or `None` if it grows without bound.
-fn over_all_time(exprs: &[Expr], size: impl Fn(f64) -> f64) -> Option<f64> {
-    if !exprs.iter().any(Expr::varies_in_time) {
-        return Some(size(0.0));
-    }
-    let largest = |decades: std::ops::Range<i32>| {
-        (decades.start * 40..decades.end * 40).map(|k| size(10f64.powf(f64::from(k) / 40.0))).fold(size(0.0), f64::max)
-    };
-    let peak = largest(-7..8);
-    (peak.is_finite() && largest(8..10) <= 1.5 * peak).then(|| rounded(peak, 3))
-}
-
 fn largest(values: impl IntoIterator<Item = f64>) -> f64 {
     values.into_iter().filter(|value| value.is_finite()).fold(0.0, f64::max)
 }
@@ -85,6 +74,11 @@ fn largest(values: impl IntoIterator<Item = f64>) -> f64 {
 impl Drivers<'_> {
     fn size(&self) -> Point {
         self.grid.size().map(|cells| cells * self.units.dx)
+    }
+
+    /// A time in which next to nothing happens: a small part of the usual step at this reference velocity.
+    pub fn instant(&self, velocity: f64) -> f64 {
+        USUAL_VELOCITY * self.units.dx / velocity / 16.0
     }
 
     fn length(&self) -> (f64, &'static str) {
@@ -101,15 +95,14 @@ impl Drivers<'_> {
     /// The mean or the peak speed over the spans of one kind.
     fn side_speed(&self, kind: SideKind, mean: bool) -> Option<f64> {
         let of_span = |span: &CaseSpan| {
-            let points = span.points(self.grid, self.units);
+            let samples = span.quadrature(self.grid, self.units);
+            let length: f64 = samples.iter().map(|(_, weight)| weight).sum();
             let at = |t: f64| {
-                let speeds: Vec<f64> = points.iter().map(|point| speed(&span.velocity, *point, t)).collect();
-                // Simpson's rule, which is exact for a parabola.
-                let simpson = speeds.windows(3).step_by(2).map(|s| s[0] + 4.0 * s[1] + s[2]).sum::<f64>()
-                    / (3 * (speeds.len() - 1)) as f64;
-                if mean && !simpson.is_nan() { simpson } else { speeds.into_iter().fold(0.0, f64::max) }
+                let speeds = || samples.iter().map(|(point, weight)| (speed(&span.velocity, *point, t), weight));
+                let average = speeds().map(|(speed, weight)| speed * weight).sum::<f64>() / length;
+                if mean && !average.is_nan() { average } else { speeds().map(|(speed, _)| speed).fold(0.0, f64::max) }
             };
-            over_all_time(&span.velocity, at)
+            peak_over_time(&span.velocity, at)
         };
         self.spans.iter().filter(|span| span.kind == kind).map(of_span).collect::<Option<Vec<_>>>().map(largest)
     }
@@ -133,24 +126,12 @@ impl Drivers<'_> {
     /// A generous guess at the speed that a force or a difference in pressure leads to.
     fn driven_speed(&self, viscosity: f64) -> f64 {
         let (size, points) = (self.size(), domain_points(self.grid, self.units, 16));
-        let is_held = |span: &&CaseSpan| matches!(span.kind, SideKind::Pressure | SideKind::Outlet);
-        let held: Vec<(&CaseSpan, Point)> = self
-            .spans
-            .iter()
-            .filter(is_held)
-            .flat_map(|span| span.points(self.grid, self.units).into_iter().step_by(16).map(move |point| (span, point)))
-            .collect();
-        let drop_at = |t: f64| {
-            let pressures = || held.iter().map(|(span, point)| span.pressure.eval(*point, t) / self.units.density);
-            (pressures().fold(f64::MIN, f64::max) - pressures().fold(f64::MAX, f64::min)).max(0.0)
-        };
-        let pressures: Vec<Expr> = self.spans.iter().map(|span| span.pressure.clone()).collect();
-        let drop = over_all_time(&pressures, drop_at).unwrap_or(0.0);
+        let drop = pressure_range(self.spans, self.grid, self.units, |span| span.pressure.clone()) / self.units.density;
         let along = |axis: usize| {
             let force = &self.acceleration[axis..=axis];
-            let push = over_all_time(force, |t| largest(points.iter().map(|point| force[0].eval(*point, t).abs())))
+            let push = peak_over_time(force, |t| largest(points.iter().map(|point| force[0].eval(*point, t).abs())))
                 .unwrap_or(0.0);
-            let is_driven = held.iter().any(|(span, _)| span.side.axis() == axis);
+            let is_driven = self.spans.iter().any(|span| span.holds_pressure() && span.side.axis() == axis);
             let push = push + if is_driven { drop / size[axis] } else { 0.0 };
             let poiseuille = push * size[1 - axis].powi(2) / (8.0 * viscosity);
             let is_through = is_driven || self.grid.periodic[axis];
@@ -203,17 +184,23 @@ impl Drivers<'_> {
         if is_unbounded && !lattice_units && !reference.get("velocity").is_given() {
             return Err(unclear("a prescribed speed grows with time without bound"));
         }
-        let viscosity = match fluid.one_of(&["viscosity", "reynolds", "tau"])? {
+        let viscosity = match fluid.one_of(&["viscosity", "reynolds", "tau", "omega"])? {
             ("viscosity", node) => node.positive()?,
             ("reynolds", node) => {
                 velocity.ok_or_else(|| unclear("fluid.reynolds is given and the case prescribes no speed"))? * length
                     / node.positive()?
             }
-            (_, node) if !lattice_units => {
+            (name, node) if !lattice_units => {
                 return Err(node
-                    .error("tau is for lattice units, but this case has a domain.size")
+                    .error(format!("{name} is for lattice units, but this case has a domain.size"))
                     .help("give fluid.viscosity or fluid.reynolds"));
             }
+            ("omega", node) if node.positive()? >= 2.0 => {
+                return Err(node
+                    .error("omega must be below 2, where the viscosity is zero")
+                    .help("use a value from about 1 to 1.96"));
+            }
+            ("omega", node) => (1.0 / node.positive()? - 0.5) / 3.0,
             (_, node) if node.number()? <= 0.5 => {
                 return Err(node
                     .error("tau must be above 0.5, where the viscosity is zero")
@@ -248,37 +235,7 @@ impl Drivers<'_> {
     }
 }
 
-/// The time step. An automatic one is a round number, so that round times fall on steps.
-pub fn time_step(solver: &Node, scales: Scales, dx: f64, lattice_units: bool, notes: &mut Vec<String>) -> Result<f64> {
-    let node = solver.get("lattice_velocity");
-    match node.or_auto(Node::positive)? {
-        Some(given) if lattice_units && (given / scales.velocity - 1.0).abs() > 1e-6 => Err(node
-            .error("in lattice units the time step is 1, so velocities are already lattice velocities")
-            .help("remove this key, or add domain.size to use units of your own")),
-        _ if lattice_units => Ok(1.0),
-        Some(given) if given > super::checks::MAX_LATTICE_SPEED => {
-            Err(node.error(format!("a lattice speed of {given} is above the limit of 0.4")).help("use 0.1 or less"))
-        }
-        Some(given) => Ok(rounded(given * dx / scales.velocity, 14)),
-        None => {
-            let limits = [
-                (USUAL_VELOCITY * dx / scales.velocity, "keeps the Mach number low"),
-                (PEAK_VELOCITY * dx / scales.peak_speed, "keeps the Mach number of the peak speed low"),
-                ((LARGEST_AUTO_TAU - 0.5) / 3.0 * dx * dx / scales.viscosity, "keeps tau at or below 1"),
-            ];
-            let (limit, why) =
-                limits.into_iter().fold(limits[0], |least, other| if other.0 < least.0 { other } else { least });
-            let decade = 10f64.powf((limit * (1.0 + 1e-9)).log10().floor());
-            let round =
-                [8.0, 5.0, 4.0, 2.5, 2.0, 1.25].into_iter().find(|round| round * decade <= limit * (1.0 + 1e-9));
-            let dt = rounded(round.unwrap_or(1.0) * decade, 3);
-            notes.push(format!("solver.lattice_velocity = {}: it {why}", short(scales.velocity * dt / dx)));
-            Ok(dt)
-        }
-    }
-}
-
-pub fn model(solver: &Node, scales: Scales, units: Units, notes: &mut Vec<String>) -> Result<Model> {
+pub fn model(solver: &Node, scales: Scales, units: Units, hold: Hold, notes: &mut Vec<String>) -> Result<Model> {
     let equilibrium = solver.get("equilibrium").or_auto(Node::word)?;
     let cell_reynolds = scales.peak_speed * units.dx / scales.viscosity;
     let collision = solver.get("collision").or_auto(Node::word)?.unwrap_or_else(|| {
@@ -318,6 +275,8 @@ pub fn model(solver: &Node, scales: Scales, units: Units, notes: &mut Vec<String
         )
         .help("check the viscosity's units, or change the spacing or solver.lattice_velocity"));
     }
-    let outlet_speed = (scales.velocity / units.velocity()).clamp(USUAL_VELOCITY, 2.0 * PEAK_VELOCITY);
+    // At a soft outlet only this speed evens out the flow along the side, so a slow flow gets more than its own.
+    let slowest = if hold == Hold::Soft { USUAL_VELOCITY } else { 0.0 };
+    let outlet_speed = (scales.velocity / units.velocity()).clamp(slowest, 2.0 * PEAK_VELOCITY);
     Ok(Model { collision, equilibrium, tau, smagorinsky, outlet_speed })
 }

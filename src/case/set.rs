@@ -60,6 +60,10 @@ fn set_within(place: &mut Value, parts: &[String], value: Value, in_boundary: bo
             for group in ALTERNATIVES.iter().filter(|group| group.contains(&part.as_str())) {
                 table.retain(|key, _| key == part || !group.contains(&key));
             }
+            if in_boundary && part == "velocity" {
+                // It belonged to the flow rate.
+                table.remove("profile");
+            }
             set_within(table.entry(part).or_insert_with(empty), rest, value, in_boundary)
         }
         Value::Array(items) => {

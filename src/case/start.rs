@@ -7,46 +7,83 @@ use super::node::Node;
 use crate::error::Result;
 use crate::expr::Expr;
 use crate::grid::Point;
+use crate::level::Level;
 use crate::output::{Snapshot, StoredFields};
-use crate::problem::Initial;
+use crate::problem::InitialFlow;
 use crate::units::Units;
 
-/// ux, uy and pressure at time 0, in the case's units.
+/// The flow at time 0, in the case's units.
 #[derive(Clone)]
-pub enum Start {
-    Formulas([Expr; 3]),
+pub struct Start {
+    pub origin: Origin,
+    /// What is taken out of its pressure.
+    pub level: Level,
+}
+
+#[derive(Clone)]
+pub enum Origin {
+    /// Without a pressure, the fluid starts at its level.
+    Formulas {
+        velocity: [Expr; 2],
+        pressure: Option<Expr>,
+    },
     Earlier(Arc<Snapshot>),
 }
 
 impl Start {
     pub fn read(case: &Case, node: &Node) -> Result<Start> {
         let from = node.get("from");
-        if let Some(written) = from.optional(Node::text)? {
-            node.allow_only(&["from"], "a start from another run")?;
-            let last = StoredFields::open(&case.path(&written)).and_then(|stored| stored.last());
-            return last.map(|snapshot| Start::Earlier(Arc::new(snapshot))).map_err(|error| error.with_key(&from.path));
-        }
-        let [ux, uy] = node.get("velocity").optional(Node::vector)?.unwrap_or([Expr::ZERO; 2]);
-        Ok(Start::Formulas([ux, uy, node.get("pressure").optional(Node::expression)?.unwrap_or(Expr::ZERO)]))
-    }
-
-    pub fn at(&self, point: Point) -> [f64; 3] {
-        match self {
-            Start::Formulas(formulas) => formulas.each_ref().map(|formula| formula.eval(point, 0.0)),
-            Start::Earlier(snapshot) => snapshot.at(point),
-        }
-    }
-
-    pub fn to_lattice(&self, units: Units) -> Initial {
-        match self.clone() {
-            Start::Formulas([ux, uy, pressure]) => {
-                let parts = [(pressure, units.pressure()), (ux, units.velocity()), (uy, units.velocity())];
-                Initial::Formulas(parts.map(|(formula, unit)| units.expr_to_lattice(&formula, unit)))
+        let origin = match from.optional(Node::text)? {
+            Some(written) => {
+                node.allow_only(&["from", "disturbance"], "a start from another run")?;
+                let last = StoredFields::open(&case.path(&written)).and_then(|stored| stored.last());
+                Origin::Earlier(Arc::new(last.map_err(|error| error.with_key(&from.path))?))
             }
-            Start::Earlier(snapshot) => Initial::Sampled(Arc::new(move |point| {
-                let [ux, uy, pressure] = snapshot.at(units.to_case(point));
-                [pressure / units.pressure(), ux / units.velocity(), uy / units.velocity()]
-            })),
+            None => Origin::Formulas {
+                velocity: node.get("velocity").optional(Node::vector)?.unwrap_or([Expr::ZERO; 2]),
+                pressure: node.get("pressure").optional(Node::expression)?,
+            },
+        };
+        Ok(Start { origin, level: Level::NONE })
+    }
+
+    pub fn has_even_pressure(&self) -> bool {
+        matches!(&self.origin, Origin::Formulas { pressure, .. } if !pressure.as_ref().is_some_and(Expr::varies_in_space))
+    }
+
+    /// As it was given, if it was.
+    pub fn true_pressure(&self, point: Point) -> Option<f64> {
+        match &self.origin {
+            Origin::Formulas { pressure, .. } => pressure.as_ref().map(|pressure| pressure.eval(point, 0.0)),
+            // Inside the earlier run's bodies, all is zero.
+            Origin::Earlier(snapshot) => Some(snapshot.at(point)).filter(|flow| *flow != [0.0; 3]).map(|flow| flow[2]),
         }
+    }
+
+    /// ux, uy and the pressure above the level.
+    pub fn at(&self, point: Point) -> [f64; 3] {
+        let [ux, uy] = match &self.origin {
+            Origin::Formulas { velocity, .. } => velocity.each_ref().map(|formula| formula.eval(point, 0.0)),
+            Origin::Earlier(snapshot) => [0, 1].map(|axis| snapshot.at(point)[axis]),
+        };
+        [ux, uy, self.true_pressure(point).map_or(0.0, |pressure| pressure - self.level.at(0.0).pressure(point))]
+    }
+
+    /// ux, uy and the pressure above the level, if they are formulas.
+    pub fn formulas(&self) -> Option<[Expr; 3]> {
+        let Origin::Formulas { velocity: [ux, uy], pressure } = &self.origin else { return None };
+        Some([ux.clone(), uy.clone(), pressure.as_ref().map_or(Expr::ZERO, |pressure| self.level.taken_from(pressure))])
+    }
+
+    pub fn to_lattice(&self, units: Units) -> InitialFlow {
+        if let Some([ux, uy, pressure]) = self.formulas() {
+            let parts = [(pressure, units.pressure()), (ux, units.velocity()), (uy, units.velocity())];
+            return InitialFlow::Formulas(parts.map(|(formula, unit)| units.expr_to_lattice(&formula, unit)));
+        }
+        let start = self.clone();
+        InitialFlow::Sampled(Arc::new(move |point| {
+            let [ux, uy, pressure] = start.at(units.to_case(point));
+            [pressure / units.pressure(), ux / units.velocity(), uy / units.velocity()]
+        }))
     }
 }

@@ -8,10 +8,10 @@ use super::panel::{CHUNK, Lines, lines};
 use super::pass::fill_force;
 use super::rules::{Rules, momentum};
 use crate::fields::Moments;
-use crate::geometry::{Frame, SOLID};
+use crate::geometry::{Frame, Gauged, SOLID};
 use crate::grid::{Point, centre};
 use crate::lattice::Q;
-use crate::solver::{Reading, SiteSums};
+use crate::solver::{Reading, SideSums, SiteSums};
 use crate::storage::{Real, Stored};
 
 /// Room for one row's work.
@@ -123,6 +123,14 @@ impl<T: Stored> Cpu<T> {
         row.surface.iter().map(load).collect()
     }
 
+    fn side_sums(&self, gauged: &Gauged, y: usize, rules: &Rules) -> SideSums {
+        let (grid, row, site) = (self.problem.grid(), &self.problem.geometry.rows[y], [gauged.x as usize, y]);
+        let previous = |offset: [i32; 2], i: usize| self.state.get(grid.wrapped(site, offset), i);
+        let (flags, acceleration) = (row.flags[site[0]], self.problem.forcing.at(site, self.step));
+        let returned = rules.gather(flags, row.links_at(site[0]), acceleration, previous);
+        SideSums::of_site(gauged.links, flags, |offset| std::array::from_fn(|i| previous(offset, i)), &returned)
+    }
+
     /// Rows are summed in their order, so the result does not depend on the threads.
     pub(super) fn reading(&self) -> Reading {
         let (problem, grid) = (&self.problem, self.problem.grid());
@@ -131,13 +139,16 @@ impl<T: Stored> Cpu<T> {
         let compressible = problem.model.is_compressible();
         let of_row = |moments: &mut RowMoments<T::Real>, y: usize| {
             self.row_moments(y, &signals, moments);
-            (moments.sums(y, compressible), self.row_loads(y, &rules))
+            let gauged = problem.geometry.rows[y].gauged.iter();
+            let sides: Vec<_> = gauged.map(|gauged| (gauged, self.side_sums(gauged, y, &rules))).collect();
+            (moments.sums(y, compressible), self.row_loads(y, &rules), sides)
         };
         let rows = problem.owned_rows().into_par_iter().with_min_len(self.band_rows.min(64));
-        let mut reading = Reading::new(self.step, problem.boundaries.bodies.len());
-        for (sums, loads) in rows.map_init(|| RowMoments::new(grid.nx), of_row).collect::<Vec<_>>() {
+        let mut reading = Reading::new(self.step, &problem.boundaries);
+        for (sums, loads, sides) in rows.map_init(|| RowMoments::new(grid.nx), of_row).collect::<Vec<_>>() {
             reading.sums.add(&sums);
             loads.into_iter().for_each(|(frame, at, force)| reading.add_load(frame, at, force, 0.0));
+            sides.into_iter().for_each(|(gauged, sums)| reading.sides[gauged.gauge].add(sums, gauged.share));
         }
         let (peak_row, mut moments) = (reading.sums.peak_site[1], RowMoments::new(grid.nx));
         self.row_moments(peak_row, &signals, &mut moments);

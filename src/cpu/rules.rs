@@ -2,7 +2,7 @@
 
 use crate::geometry::shape::{dot, minus, plus};
 use crate::geometry::{Link, Rule, link_bit};
-use crate::lattice::{C, OPPOSITE, Populations, Q, SOUND_SPEED, W, along};
+use crate::lattice::{C, OPPOSITE, Populations, Q, SOUND_SPEED, W, along, is_straight};
 use crate::model::{Constants, Model};
 
 pub struct Rules<'a> {
@@ -49,21 +49,40 @@ impl Rules<'_> {
                 f[i] += link.weight * (previous(link.tap_offset, link.tap) - f[i]) + value;
                 continue;
             }
+            let move_to_tap = |f: &mut Populations, weight: f64| {
+                let push = if link.tap == i { value } else { 0.0 };
+                let shift = weight * (previous(link.tap_offset, link.tap) - f[i] - push);
+                f[i] += value + shift;
+                f[0] -= shift;
+            };
+            if link.rule == Rule::Wall {
+                move_to_tap(&mut f, link.weight);
+                continue;
+            }
             let j = momentum(|k| previous([0, 0], k));
-            let change = minus(momentum(|k| previous(link.tap_offset, k)), j);
+            let is_alone = link.tap_offset == [0, 0] || is_straight(i);
+            let change = if is_alone { [0.0; 2] } else { minus(momentum(|k| previous(link.tap_offset, k)), j) };
             let (c, towards) = (C[i].map(f64::from), link.tap_offset.map(f64::from));
-            if link.rule == Rule::Pressure {
-                let inertia = self.model.inertia(value);
-                let u = [0, 1].map(|k| (j[k] + 0.5 * change[k]) / inertia - 0.5 * acceleration[k]);
-                let even = value + inertia * (4.5 * along(i, u).powi(2) - 1.5 * dot(u, u));
-                f[i] = W[i] * (2.0 * even + self.constants.pressure_shear * dot(plus(c, towards), change)) - f[i];
-            } else {
-                f[i] = previous(link.tap_offset, i);
-                opening.mass += W[i];
-                opening.inward = plus(opening.inward, c.map(|c| c * W[i]));
-                opening.pull += W[i] * link.weight;
-                opening.target += W[i] * value;
-                opening.spread += 0.5 * dot(towards, change);
+            let inward = plus(c, towards);
+            match link.rule {
+                Rule::Drain => {
+                    let outflow = -dot(inward, j) - 0.5 * dot(inward, change);
+                    move_to_tap(&mut f, (1.0 - link.weight / outflow.max(link.weight)).min(0.5));
+                }
+                Rule::Pressure => {
+                    let inertia = self.model.inertia(value);
+                    let u = [0, 1].map(|k| (j[k] + 0.5 * change[k]) / inertia - 0.5 * acceleration[k]);
+                    let even = value + inertia * (4.5 * along(i, u).powi(2) - 1.5 * dot(u, u));
+                    f[i] = W[i] * (2.0 * even + self.constants.pressure_shear * dot(inward, change)) - f[i];
+                }
+                _ => {
+                    f[i] = previous(if is_alone { [0, 0] } else { link.tap_offset }, link.tap);
+                    opening.mass += W[i];
+                    opening.inward = plus(opening.inward, c.map(|c| c * W[i]));
+                    opening.pull += W[i] * link.weight;
+                    opening.target += W[i] * value;
+                    opening.spread += if is_straight(i) { -dot(towards, j) } else { 0.5 * dot(towards, change) };
+                }
             }
         }
         if opening.mass > 0.0 {

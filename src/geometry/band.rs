@@ -3,13 +3,15 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::cut::{Crossing, Edge, Site, Trace, Window};
+use super::cut::{Crossing, Edge, Site, Trace, Window, meet_circle};
 use super::shape::{Bounds, Shape, minus, plus};
 use super::{Boundaries, Frame, Part};
 use crate::grid::{Grid, Point};
 use crate::lattice::C;
 
 pub const BAND_ROWS: usize = 32;
+/// Of a short way: more than a point that was put on a surface can be off it.
+const HAIR: f64 = 1e-5;
 
 /// A part, or its copy on the far side of a periodic one.
 #[derive(Clone, Copy, Debug)]
@@ -23,7 +25,8 @@ pub struct Piece {
 /// Every piece that can touch the grid, sorted into bands so that set-up grows linearly.
 pub struct Pieces {
     pub all: Vec<Piece>,
-    pub frames: Vec<Frame>,
+    /// The body and the shift of each frame.
+    copies: Vec<(usize, Point)>,
     /// For each band, the pieces in it, with the edges of an outline that reach it.
     bands: Vec<BTreeMap<usize, Vec<Edge>>>,
 }
@@ -32,19 +35,40 @@ impl Pieces {
     pub fn new(boundaries: &Boundaries) -> Pieces {
         let grid = boundaries.grid;
         let bands = vec![BTreeMap::new(); grid.ny.div_ceil(BAND_ROWS)];
-        let mut pieces = Pieces { all: Vec::new(), frames: Vec::new(), bands };
-        let centres = boundaries.centres();
+        let mut pieces = Pieces { all: Vec::new(), copies: Vec::new(), bands };
         let mut known_frames: BTreeMap<(usize, [i64; 2]), u32> = BTreeMap::new();
         for (index, part) in boundaries.parts.iter().enumerate() {
             for shift in periodic_shifts(grid, part.shape.bounds()) {
                 let frame = *known_frames.entry((part.body, shift.map(|cells| cells as i64))).or_insert_with(|| {
-                    pieces.frames.push(Frame { body: part.body, centre: plus(centres[part.body], shift) });
-                    pieces.frames.len() as u32 - 1
+                    pieces.copies.push((part.body, shift));
+                    pieces.copies.len() as u32 - 1
                 });
                 pieces.add(Piece { part: index, shift, frame }, part);
             }
         }
         pieces
+    }
+
+    pub fn frames(&self, boundaries: &Boundaries) -> Vec<Frame> {
+        let centres = boundaries.centres();
+        self.copies.iter().map(|&(body, shift)| Frame { body, centre: plus(centres[body], shift) }).collect()
+    }
+
+    /// How many outlines and circles the straight way between two points crosses. The points are at
+    /// most two cells apart, and what is nearer to `from` than a hair does not count.
+    pub fn crossings(&self, boundaries: &Boundaries, from: Point, to: Point) -> usize {
+        let band = (from[1].max(0.0) as usize / BAND_ROWS).min(self.bands.len() - 1);
+        let way = minus(to, from);
+        let is_on_the_way = |part: &f64| (HAIR..=1.0).contains(part);
+        let of_piece = |(index, edges): (&usize, &Vec<Edge>)| {
+            let piece = self.all[*index];
+            if let Shape::Circle { centre, radius } = boundaries.parts[piece.part].shape {
+                let parts = meet_circle(minus(from, plus(centre, piece.shift)), way, radius);
+                return parts.into_iter().flatten().filter(is_on_the_way).count();
+            }
+            edges.iter().filter_map(|edge| edge.meet(minus(from, [0.5; 2]), way)).filter(is_on_the_way).count()
+        };
+        self.bands[band].iter().map(of_piece).sum()
     }
 
     fn add(&mut self, piece: Piece, part: &Part) {
@@ -72,13 +96,25 @@ impl Pieces {
     }
 }
 
-/// No shift, then each whole period that brings a copy of `bounds` within reach of the grid.
+/// The whole periods that bring a copy of `bounds` nearest to the grid, then each other that brings one within reach.
 pub fn periodic_shifts(grid: Grid, bounds: Bounds) -> Vec<Point> {
-    let periods = |axis: usize| if grid.periodic[axis] { vec![0.0, -1.0, 1.0] } else { vec![0.0] };
-    let reach = Bounds { min: [-0.5; 2], max: plus(grid.size(), [0.5; 2]) };
-    let [width, height] = grid.size();
-    let shifts = periods(1).into_iter().flat_map(|y| periods(0).into_iter().map(move |x| [x * width, y * height]));
-    shifts.filter(|shift| *shift == [0.0; 2] || bounds.shifted(*shift).overlaps(reach)).collect()
+    let size = grid.size();
+    let shifts_along = |axis: usize| {
+        if !grid.periodic[axis] {
+            return vec![0.0];
+        }
+        let middle = (bounds.min[axis] + bounds.max[axis]) / 2.0;
+        let nearest = -(middle / size[axis]).floor();
+        // A shape that is longer still covers what it can with these.
+        [0.0, -1.0, 1.0, -2.0, 2.0, -3.0, 3.0].map(|periods| (nearest + periods) * size[axis]).to_vec()
+    };
+    let reach = Bounds { min: [-0.5; 2], max: plus(size, [0.5; 2]) };
+    let (in_x, in_y) = (shifts_along(0), shifts_along(1));
+    let shifts = in_y.iter().flat_map(|y| in_x.iter().map(|x| [*x, *y])).enumerate();
+    shifts
+        .filter(|(index, shift)| *index == 0 || bounds.shifted(*shift).overlaps(reach))
+        .map(|(_, shift)| shift)
+        .collect()
 }
 
 /// A piece's surface, a fraction `q` along a link.
@@ -93,6 +129,7 @@ pub struct Band {
     window: Window,
     /// For each site of the window, one more than the piece that covers it. Empty without bodies.
     owners: Vec<u32>,
+    near_body: Vec<bool>,
     /// Sorted by row, column and direction, with the nearest cut of each link.
     cuts: Vec<(Crossing, usize)>,
     /// The columns that bodies can affect.
@@ -103,7 +140,7 @@ impl Band {
     pub fn new(boundaries: &Boundaries, pieces: &Pieces, rows: Range<usize>) -> Band {
         let nx = boundaries.grid.nx;
         let window = Window { min: [-1, rows.start as i64 - 1], max: [nx as i64, rows.end as i64] };
-        let mut band = Band { window, owners: Vec::new(), cuts: Vec::new(), columns: 0..0 };
+        let mut band = Band { window, owners: Vec::new(), near_body: Vec::new(), cuts: Vec::new(), columns: 0..0 };
         let present: Vec<(&usize, &Vec<Edge>)> = pieces.bands[rows.start / BAND_ROWS].iter().collect();
         if present.is_empty() {
             return band;
@@ -125,6 +162,7 @@ impl Band {
         band.columns = (left as usize).min(nx)..(right as usize).min(nx);
         band.cuts.sort_by(|a, b| link_order(&a.0).cmp(&link_order(&b.0)).then(a.0.q.total_cmp(&b.0.q)));
         band.cuts.dedup_by_key(|(crossing, _)| link_order(crossing));
+        band.mark_near_bodies();
         band
     }
 
@@ -186,6 +224,26 @@ impl Band {
             .get(self.index(site))
             .filter(|_| self.window.contains(site))
             .and_then(|owner| (*owner as usize).checked_sub(1))
+    }
+
+    /// Whether any link of `site` may be cut. It is much quicker than `cuts`.
+    pub fn is_near_body(&self, site: Site) -> bool {
+        self.near_body.get(self.index(site)).is_some_and(|is_near| *is_near)
+    }
+
+    fn mark_near_bodies(&mut self) {
+        let width = (self.window.max[0] + 2) as usize;
+        self.near_body = vec![false; self.owners.len()];
+        for first in (width..self.owners.len() - width).step_by(width) {
+            let is_covered = |at: usize| (self.owners[at - width] | self.owners[at] | self.owners[at + width]) != 0;
+            for at in self.columns.clone().map(|x| first + x + 1) {
+                self.near_body[at] = is_covered(at - 1) | is_covered(at) | is_covered(at + 1);
+            }
+        }
+        for (crossing, _) in &self.cuts {
+            let index = self.index(crossing.site);
+            self.near_body[index] = true;
+        }
     }
 
     /// The cut on each link that leaves a fluid `site`, by direction.

@@ -6,7 +6,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::shape::{Mask, cross, minus};
+use super::shape::{Mask, cross, dot, minus};
 use crate::grid::Point;
 use crate::lattice::{C, OPPOSITE};
 
@@ -42,6 +42,22 @@ pub struct Edge {
     pub before: Point,
     pub from: Point,
     pub to: Point,
+}
+
+impl Edge {
+    /// How many times `way` leads from `start` to this edge, if that line meets it. Its far end belongs to the next edge.
+    pub fn meet(&self, start: Point, way: Point) -> Option<f64> {
+        let [from, to] = [self.from, self.to].map(|end| minus(end, start));
+        let straddles = (cross(way, from) > 0.0) != (cross(way, to) > 0.0);
+        straddles.then(|| cross(from, to) / cross(way, minus(to, from)))
+    }
+}
+
+/// How many times `way` leads from `start` to where that line enters and leaves a circle about the origin.
+pub fn meet_circle(start: Point, way: Point, radius: f64) -> Option<[f64; 2]> {
+    let nearest = -dot(start, way) / dot(way, way);
+    let square = nearest * nearest - (dot(start, start) - radius * radius) / dot(way, way);
+    (square > 0.0).then(|| [nearest - square.sqrt(), nearest + square.sqrt()])
 }
 
 /// The surface lies a fraction `q` along the link that leaves `site` in `direction`.

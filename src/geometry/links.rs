@@ -2,12 +2,13 @@
 
 use super::band::{Band, Cut, Pieces};
 use super::cut::TOLERANCE;
+use super::openings::{ON_THE_SIDE, is_before_side};
 use super::shape::{Shape, minus, plus};
-use super::sides::{SideKind, SideLink, SideLinks};
+use super::side_links::{SideLink, SideLinks};
 use super::signal::Value;
-use super::{Boundaries, Link, Row, Rule, Ruled, SOLID, Surface, link_bit};
+use super::{Boundaries, Gauged, Link, Row, Rule, Ruled, SOLID, SideKind, Surface, link_bit};
 use crate::grid::centre;
-use crate::lattice::{C, OPPOSITE, Q, SOUND_SPEED, W, along, mirrored};
+use crate::lattice::{C, OPPOSITE, Q, W, along, mirrored};
 
 pub struct Linker<'a> {
     pub boundaries: &'a Boundaries,
@@ -20,6 +21,22 @@ pub struct Linker<'a> {
 enum Obstacle {
     Body(Cut),
     Side(SideLink),
+}
+
+/// By the population that each one stops.
+type Obstacles = [Option<Obstacle>; Q];
+
+/// A population of the previous step, at an offset from the site.
+#[derive(Clone, Copy)]
+struct Tap {
+    offset: [i32; 2],
+    population: usize,
+}
+
+impl Tap {
+    fn own(population: usize) -> Tap {
+        Tap { offset: [0, 0], population }
+    }
 }
 
 impl Linker<'_> {
@@ -46,12 +63,13 @@ impl Linker<'_> {
     /// Adds a fluid site's links to `row`, and gives its flags.
     fn add_site(&self, row: &mut Row, band: &Band, site: [usize; 2]) -> u16 {
         let grid = self.boundaries.grid;
-        let cuts = band.cuts(site.map(|index| index as i64));
+        let signed = site.map(|index| index as i64);
         let at_edge = (0..2).any(|axis| site[axis] == 0 || site[axis] == grid.cells()[axis] - 1);
-        if !at_edge && cuts.iter().all(Option::is_none) {
+        if !at_edge && !band.is_near_body(signed) {
             return 0;
         }
-        let obstacles: [Option<Obstacle>; Q] =
+        let cuts = band.cuts(signed);
+        let obstacles: Obstacles =
             std::array::from_fn(|i| obstacle(i, &cuts, if at_edge { self.side_links.get(site, i) } else { None }));
         let (x, first_link, first_surface) = (site[0] as u32, row.links.len(), row.surface.len());
         let mut flags = 0;
@@ -63,14 +81,17 @@ impl Linker<'_> {
                 {
                     self.side_link(i, SideLink { value: Value::default(), ..side }, &obstacles)
                 }
-                Obstacle::Side(side) => self.side_link(i, side, &obstacles),
+                Obstacle::Side(side) => {
+                    add_gauges(row, x, i, side);
+                    self.side_link(i, side, &obstacles)
+                }
                 Obstacle::Body(cut) => {
                     let frame = self.pieces.all[cut.piece].frame;
                     match row.surface[first_surface..].iter_mut().find(|surface| surface.frame == frame) {
                         Some(surface) => surface.links |= link_bit(i),
                         None => row.surface.push(Surface { x, frame, links: link_bit(i) }),
                     }
-                    self.body_link(site, i, cut, obstacles[OPPOSITE[i]].is_none())
+                    self.body_link(site, i, cut, tap_behind(i, &obstacles))
                 }
             };
             if link.rule != Rule::Blend || link.weight != 0.0 || link.value != Value::default() {
@@ -85,7 +106,7 @@ impl Linker<'_> {
 
     /// Linear interpolation (Bouzidi, Firdaouss and Lallemand), or halfway bounce-back where the
     /// site behind is not there to interpolate with.
-    fn body_link(&self, site: [usize; 2], i: usize, cut: Cut, open_behind: bool) -> Link {
+    fn body_link(&self, site: [usize; 2], i: usize, cut: Cut, behind: Option<Tap>) -> Link {
         let piece = self.pieces.all[cut.piece];
         let part = &self.boundaries.parts[piece.part];
         let mut push = 0.0;
@@ -94,39 +115,80 @@ impl Linker<'_> {
             let arm = minus(wall, plus(axle, piece.shift));
             push = 6.0 * W[i] * part.angular_velocity * along(i, [-arm[1], arm[0]]);
         }
-        let link = |weight: f64, tap_offset: [i32; 2], tap: usize, constant: f64| {
-            let value = Value { constant, ..Value::default() };
-            Link { direction: i, rule: Rule::Blend, weight, tap_offset, tap, value }
-        };
-        match cut.q {
-            q if q > 0.5 + TOLERANCE => link(1.0 - 0.5 / q, [0, 0], i, push * 0.5 / q),
-            q if q < 0.5 - TOLERANCE && open_behind => link(1.0 - 2.0 * q, C[i], OPPOSITE[i], push),
-            _ => link(0.0, [0, 0], i, push),
+        let value = Value { constant: push, ..Value::default() };
+        match (cut.q, behind) {
+            (q, _) if q > 0.5 + TOLERANCE => link(i, Rule::Wall, 1.0 - 0.5 / q, Tap::own(i), value),
+            (q, Some(behind)) if q < 0.5 - TOLERANCE => link(i, Rule::Wall, 1.0 - 2.0 * q, behind, value),
+            _ => link(i, Rule::Blend, 0.0, Tap::own(i), value),
         }
     }
 
-    fn side_link(&self, i: usize, side: SideLink, obstacles: &[Option<Obstacle>; Q]) -> Link {
+    fn side_link(&self, i: usize, side: SideLink, obstacles: &Obstacles) -> Link {
         let tangential = projected(i, 1 - side.axis);
-        let beside = if obstacles[tangential].is_none() { C[OPPOSITE[tangential]] } else { [0, 0] };
-        let link = |rule: Rule, weight: f64, tap_offset: [i32; 2], tap: usize| Link {
-            direction: i,
-            rule,
-            weight,
-            tap_offset,
-            tap,
-            value: side.value,
-        };
-        match side.kind {
-            SideKind::Inlet | SideKind::Wall => link(Rule::Blend, 0.0, [0, 0], i),
-            SideKind::Slip | SideKind::Periodic if tangential == 0 => link(Rule::Blend, 0.0, [0, 0], i),
-            SideKind::Slip | SideKind::Periodic => link(Rule::Blend, 1.0, beside, mirrored(i, side.axis)),
-            SideKind::Pressure => link(Rule::Pressure, 0.0, beside, i),
-            SideKind::Outlet => {
-                let relaxation = SOUND_SPEED / (4.0 * self.boundaries.grid.size()[side.axis]);
-                link(Rule::Outlet, relaxation * SOUND_SPEED, beside, i)
+        let is_open_beside = obstacles[tangential].is_none();
+        let offset = if is_open_beside { C[OPPOSITE[tangential]] } else { [0, 0] };
+        let beside = |population: usize| Tap { offset, population };
+        let with = |rule: Rule, weight: f64, tap: Tap| link(i, rule, weight, tap, side.value);
+        match (side.kind, side.pull, side.drain_speed) {
+            (SideKind::Inlet, _, Some(speed)) if is_open_beside => with(Rule::Drain, speed, beside(i)),
+            (SideKind::Inlet | SideKind::Wall, ..) => with(Rule::Blend, 0.0, Tap::own(i)),
+            (SideKind::Slip | SideKind::Periodic, ..) if tangential == 0 => with(Rule::Blend, 0.0, Tap::own(i)),
+            (SideKind::Slip | SideKind::Periodic, ..) => with(Rule::Blend, 1.0, beside(mirrored(i, side.axis))),
+            (_, None, _) => with(Rule::Pressure, 0.0, beside(i)),
+            (_, Some(pull), _) if tangential == 0 => {
+                with(Rule::Outlet, pull, Tap { offset: closed_ends(i, side.axis, obstacles), population: i })
             }
+            (_, Some(pull), _) if side.other_kind == Some(SideKind::Slip) => {
+                with(Rule::Outlet, pull, Tap::own(mirrored(i, 1 - side.axis)))
+            }
+            (_, Some(pull), _) => with(Rule::Outlet, pull, beside(i)),
         }
     }
+}
+
+fn link(direction: usize, rule: Rule, weight: f64, tap: Tap, value: Value) -> Link {
+    Link { direction, rule, weight, tap_offset: tap.offset, tap: tap.population, value }
+}
+
+fn add_gauges(row: &mut Row, x: u32, i: usize, side: SideLink) {
+    let gauges = side.gauges.into_iter().flatten().filter(|_| side.kind.is_open());
+    let share = 1.0 / gauges.clone().count() as f64;
+    for gauge in gauges {
+        let mut own = row.gauged.iter_mut().rev().take_while(|gauged| gauged.x == x);
+        match own.find(|gauged| gauged.gauge == gauge && gauged.share == 1.0 && share == 1.0) {
+            Some(gauged) => gauged.links |= link_bit(i),
+            None => row.gauged.push(Gauged { x, gauge, links: link_bit(i), share }),
+        }
+    }
+}
+
+/// The population that is one site behind the one which a wall turns into population `i`.
+fn tap_behind(i: usize, obstacles: &Obstacles) -> Option<Tap> {
+    let sent = OPPOSITE[i];
+    let side = match obstacles[sent] {
+        None => return Some(Tap { offset: C[i], population: sent }),
+        Some(Obstacle::Side(side)) if side.kind != SideKind::Wall => side,
+        Some(_) => return None,
+    };
+    // That site is beyond a side, where the flow goes on as it is, or as its mirror image.
+    let along = projected(i, 1 - side.axis);
+    let population = if side.kind == SideKind::Slip { mirrored(sent, side.axis) } else { sent };
+    (along != 0 && obstacles[OPPOSITE[along]].is_none()).then_some(Tap { offset: C[along], population })
+}
+
+/// The sum of the directions along an outlet in which nothing flows from a site. `straight` is the outlet's own link.
+fn closed_ends(straight: usize, axis: usize, obstacles: &Obstacles) -> [i32; 2] {
+    let mut sum = [0, 0];
+    for i in (1..Q).filter(|i| *i != straight && C[*i][axis] == C[straight][axis]) {
+        let is_closed = match obstacles[i] {
+            Some(Obstacle::Side(side)) => side.kind == SideKind::Wall || side.other_kind == Some(SideKind::Slip),
+            _ => true,
+        };
+        if is_closed {
+            sum[1 - axis] -= C[i][1 - axis];
+        }
+    }
+    sum
 }
 
 /// The direction that has only the component of `i` along `axis`.
@@ -141,26 +203,20 @@ fn projected(i: usize, axis: usize) -> usize {
 fn ends_at_body(band: &Band, site: [usize; 2], i: usize, axis: usize, cuts: &[Option<Cut>; Q]) -> bool {
     let towards = OPPOSITE[projected(i, 1 - axis)];
     let partner = [0, 1].map(|k| site[k] as i64 + i64::from(C[towards][k]));
-    let is_cut = || band.cuts(partner)[mirrored(i, axis)].is_some_and(|cut| cut.q < 0.5 - TOLERANCE);
+    let is_cut = || band.cuts(partner)[mirrored(i, axis)].is_some_and(|cut| is_before_side(&cut));
     towards != 0 && (cuts[towards].is_some() || is_cut())
 }
 
 fn obstacle(i: usize, cuts: &[Option<Cut>; Q], side: Option<SideLink>) -> Option<Obstacle> {
     let cut_along = |direction: usize| cuts[OPPOSITE[direction]];
     let Some(side) = side else { return cut_along(i).map(Obstacle::Body) };
-    let before_side = |cut: &Cut| cut.q < 0.5 - TOLERANCE;
-    let body = match side.kind {
-        SideKind::Inlet | SideKind::Wall => cut_along(i).filter(before_side),
-        kind => {
-            // The link reaches the side beside a body, which it would enter if it were mirrored.
-            let beside = cut_along(projected(i, 1 - side.axis));
-            match (cut_along(i), beside) {
-                (Some(cut), _) if cut.q < 0.5 + TOLERANCE => Some(cut),
-                (Some(cut), Some(_)) if kind == SideKind::Slip => Some(cut),
-                (_, Some(cut)) if kind == SideKind::Slip || cut.q < 0.5 + TOLERANCE => Some(Cut { q: 0.5, ..cut }),
-                _ => None,
-            }
-        }
-    };
-    Some(body.map_or(Obstacle::Side(side), Obstacle::Body))
+    if let Some(cut) = cut_along(i).filter(is_before_side) {
+        return Some(Obstacle::Body(cut));
+    }
+    let beside = cut_along(projected(i, 1 - side.axis)).filter(|_| side.other_kind.is_none());
+    Some(match (side.kind, beside) {
+        (SideKind::Inlet | SideKind::Wall, _) | (_, None) => Obstacle::Side(side),
+        // The link leaves beside a body, which it meets outside. One that ends on the side goes straight on.
+        (_, Some(beside)) => Obstacle::Body(cut_along(i).filter(|cut| cut.q > 0.5 + ON_THE_SIDE).unwrap_or(beside)),
+    })
 }

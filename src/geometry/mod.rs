@@ -3,10 +3,14 @@
 mod band;
 mod centroid;
 mod cut;
+mod hydrostatics;
 mod links;
+mod openings;
 pub mod shape;
+mod side_links;
 mod sides;
 mod signal;
+mod view;
 
 use std::ops::Range;
 
@@ -15,11 +19,14 @@ use rayon::prelude::*;
 use crate::grid::{Grid, Point};
 pub use band::periodic_shifts;
 use band::{BAND_ROWS, Band, Pieces};
+pub use hydrostatics::Exposure;
 use links::Linker;
+pub use openings::Opening;
 use shape::Shape;
-use sides::SideLinks;
-pub use sides::{SideKind, Sides, Span};
-pub use signal::{Signals, Value};
+use side_links::SideLinks;
+pub use sides::{SideKind, Sides, Span, span_at};
+pub use signal::{Signals, Source, Value};
+pub use view::View;
 
 /// The flag of a solid site. All of its links are blocked too, so the step kernels need not test it.
 pub const SOLID: u16 = 1 << 8;
@@ -50,15 +57,34 @@ pub struct Boundaries {
     pub parts: Vec<Part>,
 }
 
+impl Boundaries {
+    /// The number of sides that are reported.
+    pub fn gauges(&self) -> usize {
+        self.sides.iter().flatten().filter_map(|span| span.gauge).max().map_or(0, |last| last + 1)
+    }
+}
+
 /// How a link finds its population. `docs/method.md` has the formulas.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Rule {
-    /// (1 - weight) bounced + weight tap + value: walls, inlets and symmetry planes.
+    /// (1 - weight) bounced + weight tap + value: straight walls, inlets and symmetry planes.
     Blend,
+    /// Bounced + value, moved towards the tap by `weight`. The rest population gives the mass for that move.
+    Wall,
+    /// The same for an inlet that draws fluid out, which moves only once that is faster than `weight`.
+    Drain,
     /// Anti-bounce-back to the excess density `value`, with the velocity shared with the tap's site.
     Pressure,
     /// The tap, corrected so that waves leave. `weight` is the pull towards the excess density `value`.
+    /// A straight link taps its own site, and its `tap_offset` points to where the opening is closed, if it is.
     Outlet,
+}
+
+impl Rule {
+    /// Whether it reads the momentum of sites, and not single populations.
+    pub fn is_open(self) -> bool {
+        !matches!(self, Rule::Blend | Rule::Wall)
+    }
 }
 
 /// A blocked link that does more than bounce back.
@@ -89,6 +115,16 @@ pub struct Surface {
     pub links: u16,
 }
 
+/// The links of one site that cross one reported side.
+#[derive(Clone, Copy, Debug)]
+pub struct Gauged {
+    pub x: u32,
+    pub gauge: usize,
+    pub links: u16,
+    /// How much of their flow is this side's.
+    pub share: f64,
+}
+
 /// A body and the point that its torque is about. Each periodic copy has its own.
 #[derive(Clone, Copy, Debug)]
 pub struct Frame {
@@ -104,6 +140,7 @@ pub struct Row {
     pub ruled: Vec<Ruled>,
     pub links: Vec<Link>,
     pub surface: Vec<Surface>,
+    pub gauged: Vec<Gauged>,
 }
 
 impl Row {
@@ -143,12 +180,22 @@ pub struct Resolver<'a> {
 impl<'a> Resolver<'a> {
     pub fn new(boundaries: &'a Boundaries) -> Resolver<'a> {
         let mut signals = Signals::default();
-        let side_links = SideLinks::new(boundaries.grid, &boundaries.sides, &mut signals);
+        let side_links = SideLinks::new(boundaries, &mut signals);
         Resolver { boundaries, pieces: Pieces::new(boundaries), side_links, signals }
+    }
+
+    /// How many surfaces lie between two points that are at most two cells apart. Pictures do not count.
+    pub fn crossings(&self, from: Point, to: Point) -> usize {
+        self.pieces.crossings(self.boundaries, from, to)
     }
 
     /// Rows that are not `wanted` may be left empty.
     pub fn rows(&self, wanted: impl Fn(usize) -> bool + Sync) -> Geometry {
+        Geometry { frames: self.pieces.frames(self.boundaries), ..self.rows_without_frames(wanted) }
+    }
+
+    /// For those who ask for no force, and so need not wait for the bodies' centres.
+    pub fn rows_without_frames(&self, wanted: impl Fn(usize) -> bool + Sync) -> Geometry {
         let (boundaries, ny) = (self.boundaries, self.boundaries.grid.ny);
         let linker = Linker { boundaries, pieces: &self.pieces, side_links: &self.side_links };
         let band_rows = |index: usize| {
@@ -157,7 +204,7 @@ impl<'a> Resolver<'a> {
             rows.map(|y| band.as_ref().map(|band| linker.row(band, y)).unwrap_or_default()).collect::<Vec<Row>>()
         };
         let rows = (0..ny.div_ceil(BAND_ROWS)).into_par_iter().flat_map_iter(band_rows).collect();
-        Geometry { rows, frames: self.pieces.frames.clone(), signals: self.signals.clone() }
+        Geometry { rows, frames: Vec::new(), signals: self.signals.clone() }
     }
 }
 

@@ -31,6 +31,10 @@ impl Source {
     pub fn new(expr: Expr) -> Source {
         Source { separated: expr.separate(), expr }
     }
+
+    pub fn is_zero(&self) -> bool {
+        self.expr.is_zero()
+    }
 }
 
 /// One term of a link's value: a factor times an expression at a point.

@@ -2,12 +2,11 @@ use proptest::prelude::*;
 
 use super::shape::Outline;
 use super::*;
-use crate::expr::Expr;
 use crate::lattice::{C, OPPOSITE, Q};
 
 fn periodic(nx: usize, ny: usize, shape: Shape, invert: bool) -> (Grid, Geometry) {
     let grid = Grid { nx, ny, periodic: [true; 2] };
-    let side = vec![Span::new(SideKind::Periodic, 1e9, [Expr::ZERO; 2], Expr::ZERO)];
+    let side = vec![Span::new(SideKind::Periodic, [0.0, 1e9])];
     let parts = vec![Part { body: 0, entry: 0, shape, invert, angular_velocity: 0.0 }];
     let sides = [side.clone(), side.clone(), side.clone(), side];
     (grid, Geometry::resolve(&Boundaries { grid, sides, bodies: vec!["body".into()], parts }))

@@ -8,20 +8,25 @@ use super::shader::{Entry, HELPER_WORKGROUP};
 use super::slabs::{Bound, Slabs};
 use super::tables::read_reals;
 use crate::error::Result;
+use crate::geometry::Gauged;
 use crate::grid::centre;
 use crate::problem::Problem;
-use crate::solver::{Reading, SiteSums};
+use crate::solver::{Reading, SideSums, SiteSums};
 
 /// The numbers that each job gives.
 const RESULTS: usize = 9;
 /// Enough to fill a large card, and few enough to read back quickly.
 const SITE_JOBS: usize = 2048;
 const SURFACE_JOB_ENTRIES: usize = 1024;
+/// One a thread, so that a side takes no longer than the sums over the sites.
+const SIDE_JOB_ENTRIES: usize = HELPER_WORKGROUP as usize;
 
+#[derive(Clone, Copy)]
 enum Purpose {
     Sites,
     Probe { probe: usize, weight: f64 },
     Surface { frame: usize },
+    Side { gauge: usize, share: f64 },
 }
 
 struct Job {
@@ -30,7 +35,7 @@ struct Job {
     /// An index into the slab.
     first_site: usize,
     count: usize,
-    /// Of a surface.
+    /// Of a surface or a side.
     entries: Vec<u32>,
 }
 
@@ -73,21 +78,35 @@ fn member_jobs(slabs: &Slabs, slab: usize, member: usize, problem: &Problem) -> 
         let here = stencil.0.iter().filter(|(site, _)| owned.contains(&site[1]));
         jobs.extend(here.map(|&(site, weight)| job(Purpose::Probe { probe, weight }, index(site), 1)));
     }
-    let mut open_jobs: BTreeMap<u32, usize> = BTreeMap::new();
-    for (y, surface) in
-        owned.clone().flat_map(|y| problem.geometry.rows[y].surface.iter().map(move |surface| (y, surface)))
-    {
-        let site = index([surface.x as usize, y]);
-        let has_room =
-            |open: &&usize| jobs[**open].count < SURFACE_JOB_ENTRIES && site - jobs[**open].first_site < 1 << 24;
-        let open = open_jobs.get(&surface.frame).filter(has_room).copied().unwrap_or_else(|| {
-            open_jobs.insert(surface.frame, jobs.len());
-            jobs.push(job(Purpose::Surface { frame: surface.frame as usize }, site, 0));
+    // Entries that share a key join the latest job with that key, while it has room.
+    let mut open_jobs: BTreeMap<[usize; 2], usize> = BTreeMap::new();
+    let mut add_entry = |key: [usize; 2], purpose: Purpose, room: usize, site: usize, links: u16| {
+        let has_room = |open: &&usize| jobs[**open].count < room && site - jobs[**open].first_site < 1 << 24;
+        let open = open_jobs.get(&key).filter(has_room).copied().unwrap_or_else(|| {
+            open_jobs.insert(key, jobs.len());
+            jobs.push(job(purpose, site, 0));
             jobs.len() - 1
         });
         let open = &mut jobs[open];
-        open.entries.push(((site - open.first_site) as u32) << 8 | u32::from(surface.links));
+        open.entries.push(((site - open.first_site) as u32) << 8 | u32::from(links));
         open.count += 1;
+    };
+    for y in owned.clone() {
+        let row = &problem.geometry.rows[y];
+        for surface in &row.surface {
+            let (frame, site) = (surface.frame as usize, index([surface.x as usize, y]));
+            add_entry([0, frame], Purpose::Surface { frame }, SURFACE_JOB_ENTRIES, site, surface.links);
+        }
+        for &Gauged { x, gauge, links, share } in &row.gauged {
+            let sharers = (1.0 / share) as usize;
+            add_entry(
+                [sharers, gauge],
+                Purpose::Side { gauge, share },
+                SIDE_JOB_ENTRIES,
+                index([x as usize, y]),
+                links,
+            );
+        }
     }
     jobs
 }
@@ -98,7 +117,8 @@ fn work(jobs: &mut [Job]) -> Vec<[u32; 4]> {
     for (index, job) in jobs.iter_mut().enumerate() {
         let mut entries = std::mem::take(&mut job.entries);
         let at = if entries.is_empty() { 0 } else { work.len() };
-        work[index] = [job.first_site, job.count, at, 0].map(|word| word as u32);
+        let is_side = matches!(job.purpose, Purpose::Side { .. });
+        work[index] = [job.first_site, job.count, at, usize::from(is_side)].map(|word| word as u32);
         entries.resize(entries.len().next_multiple_of(4), 0);
         work.extend(entries.as_chunks().0);
     }
@@ -158,7 +178,7 @@ impl Monitor {
         let (members, extent) = (slabs.problem.members(), slabs.partition.extent);
         let blank = |problem: &&Problem| Reading {
             probes: vec![[0.0; 3]; problem.probes.len()],
-            ..Reading::new(step, problem.boundaries.bodies.len())
+            ..Reading::new(step, &problem.boundaries)
         };
         let mut readings: Vec<Reading> = members.iter().map(blank).collect();
         for (slab, owned) in self.slabs.iter().zip(&slabs.partition.owned) {
@@ -193,6 +213,9 @@ impl Monitor {
                     }
                     Purpose::Surface { frame } => {
                         reading.add_load(problem.geometry.frames[frame], centre(site_at(job.first_site)), [a, b], c);
+                    }
+                    Purpose::Side { gauge, share } => {
+                        reading.sides[gauge].add(SideSums { inflow: a, excess_density: b, sites: c }, share);
                     }
                 }
             }

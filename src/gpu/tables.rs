@@ -61,5 +61,5 @@ pub fn flags_and_links(rows: &[&Row], pitch: usize, precision: Precision) -> (Ve
 fn link_code(link: &Link, more: bool) -> u32 {
     let vector = |[x, y]: [i32; 2]| ((x + 1) | (y + 1) << 2) as u32;
     let choices = link.direction as u32 | (link.tap as u32) << 4 | (link.rule as u32) << 8;
-    choices | vector(C[link.direction]) << 10 | vector(link.tap_offset) << 14 | u32::from(more) << 18
+    choices | vector(C[link.direction]) << 11 | vector(link.tap_offset) << 15 | u32::from(more) << 19
 }

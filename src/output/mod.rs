@@ -22,5 +22,7 @@ pub use fields_writer::{Description, FieldsWriter};
 pub use files::{Cell, file_stem, write_csv, write_png, write_whole};
 pub use folder::Folder;
 pub use series::{Series, SeriesFile};
-pub use summary::{BodySummary, Divergence, Lattice, ProbeSummary, Reference, Status, Summary};
+pub use summary::{
+    BodySummary, Divergence, Lattice, LineSummary, ProbeSummary, Reference, SideSummary, Status, Summary,
+};
 pub use worker::Worker;

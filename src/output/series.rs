@@ -12,6 +12,8 @@ use crate::error::{Error, Result};
 const LEADING: [&str; 5] = ["step", "time", "mass", "kinetic_energy", "max_speed"];
 const OF_BODY: [&str; 5] = ["fx", "fy", "torque", "cd", "cl"];
 const OF_PROBE: [&str; 3] = ["ux", "uy", "pressure"];
+const OF_SIDE: [&str; 2] = ["flow_rate", "pressure"];
+const SIDES: &str = "sides.";
 const FLUSH_EVERY: Duration = Duration::from_millis(200);
 
 /// In the case's units.
@@ -19,6 +21,7 @@ const FLUSH_EVERY: Duration = Duration::from_millis(200);
 pub struct Series {
     names: Vec<String>,
     bodies: usize,
+    sides: usize,
     columns: Vec<Vec<f64>>,
 }
 
@@ -27,7 +30,24 @@ impl Series {
         let of_bodies = bodies.iter().flat_map(|body| OF_BODY.map(|column| format!("{body}.{column}")));
         let of_probes = probes.flat_map(|probe| OF_PROBE.map(|column| format!("{probe}.{column}")));
         let names: Vec<String> = LEADING.map(str::to_owned).into_iter().chain(of_bodies).chain(of_probes).collect();
-        Series { columns: vec![Vec::new(); names.len()], names, bodies: bodies.len() }
+        Series { columns: vec![Vec::new(); names.len()], names, bodies: bodies.len(), sides: 0 }
+    }
+
+    /// Their columns come last, so a file that was written without them is the start of each row.
+    pub fn with_sides<'a>(mut self, sides: impl ExactSizeIterator<Item = &'a String>) -> Series {
+        self.sides = sides.len();
+        self.names.extend(sides.flat_map(|side| OF_SIDE.map(|column| format!("{SIDES}{side}.{column}"))));
+        self.columns.resize(self.names.len(), Vec::new());
+        self
+    }
+
+    pub fn peak_speed(&self) -> &[f64] {
+        &self.columns[4]
+    }
+
+    /// The flow rate and the pressure of each side.
+    pub fn sides(&self) -> &[[Vec<f64>; 2]] {
+        self.columns[self.columns.len() - self.sides * OF_SIDE.len()..].as_chunks().0
     }
 
     pub fn push(&mut self, row: &[f64]) {
@@ -77,9 +97,12 @@ impl Series {
                 .help("put back the file that the run wrote, or move this one away")
         };
         let header = reader.headers().map_err(|cause| unusable(cause.to_string()))?;
-        let named =
-            header.iter().filter(|name| !name.is_empty()).map(|name| name.trim_start_matches('\'').to_lowercase());
-        if !named.eq(self.names.iter().map(|name| name.trim_start_matches('\'').to_lowercase())) {
+        let plain = |name: &str| name.trim_start_matches('\'').to_lowercase();
+        let named: Vec<String> = header.iter().filter(|name| !name.is_empty()).map(plain).collect();
+        let own: Vec<String> = self.names.iter().map(|name| plain(name)).collect();
+        // Either may lack the sides, or call them otherwise.
+        let shared = named.iter().zip(&own).take_while(|(theirs, ours)| theirs == ours).count();
+        if !named[shared..].iter().chain(&own[shared..]).all(|name| name.starts_with(SIDES)) {
             return Err(unusable("does not have this case's columns".to_owned()));
         }
         let mut records = reader
@@ -89,10 +112,14 @@ impl Series {
             .enumerate()
             .peekable();
         while let Some((index, record)) = records.next().filter(|(index, _)| *index < most) {
-            let row: Vec<f64> = record.iter().map_while(|cell| cell.replace(',', ".").parse().ok()).collect();
+            let mut row: Vec<f64> = record.iter().map_while(|cell| cell.replace(',', ".").parse().ok()).collect();
             let is_later = |row: &[f64]| self.time().last().is_none_or(|last| row[1] > *last);
-            match row.len() == self.names.len() && is_later(&row) {
-                true => self.push(&row),
+            match row.len() == named.len() && is_later(&row) {
+                true => {
+                    row.truncate(shared);
+                    row.resize(own.len(), f64::NAN);
+                    self.push(&row);
+                }
                 false if records.peek().is_none() => break,
                 false => return Err(unusable(format!("is damaged in row {}", index + 1))),
             }

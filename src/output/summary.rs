@@ -70,6 +70,12 @@ pub struct Summary {
     pub probes: BTreeMap<String, ProbeSummary>,
     /// The forces on each body, by name.
     pub bodies: BTreeMap<String, BodySummary>,
+    /// What passes each inlet, pressure side and outlet at the end, by name.
+    #[serde(default)]
+    pub sides: BTreeMap<String, SideSummary>,
+    /// What passes each line at the end, by name.
+    #[serde(default)]
+    pub lines: BTreeMap<String, LineSummary>,
     pub(crate) reference: Reference,
     pub(crate) collision: String,
     pub(crate) equilibrium: String,
@@ -138,8 +144,26 @@ pub struct ProbeSummary {
     pub ux: f64,
     /// Velocity upwards.
     pub uy: f64,
-    /// Pressure above that of the fluid at rest.
+    /// On the scale of the pressures in the case.
     pub pressure: f64,
+}
+
+/// The flow through a side or a span.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct SideSummary {
+    /// Volume per unit time and depth, into the domain.
+    pub flow_rate: f64,
+    /// The mean along it. One that bodies cover has none.
+    pub pressure: Option<f64>,
+}
+
+/// The flow through a line.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct LineSummary {
+    /// Volume per unit time and depth, to the right of the way from its start to its end.
+    pub flow_rate: f64,
 }
 
 /// The fluid's force on a body, per unit depth. The statistics are there once an unsteady flow has settled.
@@ -226,6 +250,13 @@ impl Summary {
         });
         let means = [("ux", self.mean_velocity[0]), ("uy", self.mean_velocity[1])]
             .map(|number| dotted("mean_velocity", number));
-        bodies.chain(probes).chain(means).collect()
+        let sides = self.sides.iter().flat_map(|(name, side)| {
+            let numbers =
+                [("flow_rate", side.flow_rate)].into_iter().chain(side.pressure.map(|mean| ("pressure", mean)));
+            numbers.map(move |number| dotted(&format!("sides.{name}"), number))
+        });
+        let lines =
+            self.lines.iter().map(|(name, line)| dotted(&format!("lines.{name}"), ("flow_rate", line.flow_rate)));
+        bodies.chain(probes).chain(means).chain(sides).chain(lines).collect()
     }
 }

@@ -8,25 +8,68 @@ use rayon::prelude::*;
 use super::Problem;
 use crate::expr::Expr;
 use crate::fields::Moments;
-use crate::grid::{Point, centres};
+use crate::grid::{Grid, Point, centres};
 use crate::lattice::{C, OPPOSITE, Populations, W, along};
 
 /// Excess density, ux and uy at the start, in lattice units.
 #[derive(Clone)]
-pub enum Initial {
+pub enum InitialFlow {
     Formulas([Expr; 3]),
     Sampled(Arc<dyn Fn(Point) -> Moments + Send + Sync>),
 }
 
+/// The curl of a Gaussian, which is smooth and free of divergence. In lattice units.
+#[derive(Clone, Copy, Debug)]
+pub struct Swirl {
+    pub centre: Point,
+    /// Where it is fastest.
+    pub radius: f64,
+    pub peak: f64,
+}
+
+#[derive(Clone)]
+pub struct Initial {
+    pub flow: InitialFlow,
+    pub swirl: Option<Swirl>,
+}
+
+impl Swirl {
+    /// In radii. Beyond this it is below rounding.
+    const REACH: f64 = 9.0;
+
+    /// From the centre, or its nearest periodic copy, in radii.
+    fn offset(self, grid: Grid, axis: usize, at: f64) -> f64 {
+        let (offset, period) = (at - self.centre[axis], grid.size()[axis]);
+        (offset - if grid.periodic[axis] { period * (offset / period).round() } else { 0.0 }) / self.radius
+    }
+
+    fn add_to_row(self, grid: Grid, xs: &[f64], y: f64, [_, ux, uy]: &mut [Vec<f64>; 3]) {
+        let up = self.offset(grid, 1, y);
+        if up.abs() > Swirl::REACH {
+            return;
+        }
+        for (index, x) in xs.iter().enumerate() {
+            let right = self.offset(grid, 0, *x);
+            let spin = self.peak * ((1.0 - right * right - up * up) / 2.0).exp();
+            ux[index] -= spin * up;
+            uy[index] += spin * right;
+        }
+    }
+}
+
 impl Initial {
-    fn row(&self, xs: &[f64], y: f64) -> [Vec<f64>; 3] {
-        match self {
-            Initial::Formulas(formulas) => formulas.each_ref().map(|formula| formula.eval_row(xs, y, 0.0)),
-            Initial::Sampled(sample) => {
+    fn row(&self, grid: Grid, xs: &[f64], y: f64) -> [Vec<f64>; 3] {
+        let mut row = match &self.flow {
+            InitialFlow::Formulas(formulas) => formulas.each_ref().map(|formula| formula.eval_row(xs, y, 0.0)),
+            InitialFlow::Sampled(sample) => {
                 let moments: Vec<Moments> = xs.iter().map(|x| sample([*x, y])).collect();
                 [0, 1, 2].map(|k| moments.iter().map(|site| site[k]).collect())
             }
+        };
+        if let Some(swirl) = self.swirl {
+            swirl.add_to_row(grid, xs, y, &mut row);
         }
+        row
     }
 }
 
@@ -36,7 +79,8 @@ const ROWS_TOGETHER: usize = 8;
 impl Problem {
     /// Whether all populations start at zero, as fresh memory does.
     pub fn starts_at_rest(&self) -> bool {
-        self.forcing.is_zero() && matches!(&self.initial, Initial::Formulas(all) if all.iter().all(Expr::is_zero))
+        let is_still = matches!(&self.initial.flow, InitialFlow::Formulas(all) if all.iter().all(Expr::is_zero));
+        is_still && self.initial.swirl.is_none() && self.forcing.is_zero()
     }
 
     /// Replaces `sites` with the populations of `rows` at step 0.
@@ -46,7 +90,8 @@ impl Problem {
         sites.resize(rows.len() * grid.nx, [0.0; 9]);
         sites.par_chunks_mut(ROWS_TOGETHER * grid.nx).enumerate().for_each(|(index, chunk)| {
             let first = rows.start + index * ROWS_TOGETHER;
-            let row = |y: usize, step: i32| self.initial.row(&xs, grid.wrapped([0, y], [0, step])[1] as f64 + 0.5);
+            let row =
+                |y: usize, step: i32| self.initial.row(grid, &xs, grid.wrapped([0, y], [0, step])[1] as f64 + 0.5);
             let mut window = [Default::default(), row(first, -1), row(first, 0)];
             for (y, out) in (first..).zip(chunk.chunks_mut(grid.nx)) {
                 window.rotate_left(1);

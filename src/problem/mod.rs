@@ -6,8 +6,8 @@ mod initial;
 mod stencil;
 
 pub use forcing::Forcing;
-pub use initial::Initial;
-pub use stencil::Stencil;
+pub use initial::{Initial, InitialFlow, Swirl};
+pub use stencil::{Locator, Stencil};
 
 use std::ops::Range;
 use std::sync::Arc;

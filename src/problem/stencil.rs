@@ -2,6 +2,7 @@
 
 use std::cell::LazyCell;
 
+use crate::geometry::shape::plus;
 use crate::geometry::{Boundaries, Geometry, Resolver};
 use crate::grid::{Grid, Point, wrap};
 use crate::lattice::{C, Q};
@@ -16,30 +17,110 @@ pub struct Stencil(pub Vec<([usize; 2], f64)>);
 /// A site, and its offset from the point.
 type Neighbour = ([usize; 2], Point);
 
-impl Stencil {
-    pub fn new(grid: Grid, geometry: &Geometry, point: Point) -> Stencil {
-        bicubic(grid, geometry, point).unwrap_or_else(|| {
-            let sites = connected_fluid(grid, geometry, point);
-            [6, 3, 1].into_iter().find_map(|terms| fit(&sites, terms)).unwrap_or_default()
-        })
-    }
+/// In cells: two distances that differ by less are the same, so that no direction is preferred.
+const TIE: f64 = 1e-9;
 
-    /// For those who have no geometry: it is resolved near a few of the points at a time.
-    pub fn for_points(boundaries: &Boundaries, points: &[Point]) -> Vec<Stencil> {
+/// Finds the flow at points from some rows of the geometry, and the shapes that they came from.
+pub struct Locator<'a> {
+    grid: Grid,
+    geometry: &'a Geometry,
+    shapes: &'a Resolver<'a>,
+}
+
+impl Locator<'_> {
+    /// Calls `find` for each point. The geometry is resolved near a few of them at a time.
+    pub fn each<T: Clone + Default>(
+        boundaries: &Boundaries,
+        points: &[Point],
+        find: impl Fn(&Locator, Point) -> T,
+    ) -> Vec<T> {
         const ROWS_AT_ONCE: i64 = 256;
         const MARGIN: i64 = REACH as i64 + 3;
         let grid = boundaries.grid;
         let group = |index: &usize| (points[*index][1].floor() as i64).div_euclid(ROWS_AT_ONCE);
         let mut order: Vec<usize> = (0..points.len()).collect();
         order.sort_by_key(group);
-        let (resolver, mut stencils) =
-            (LazyCell::new(|| Resolver::new(boundaries)), vec![Stencil::default(); points.len()]);
+        let shapes = LazyCell::new(|| Resolver::new(boundaries));
+        let mut found = vec![T::default(); points.len()];
         for indices in order.chunk_by(|a, b| group(a) == group(b)) {
             let first = group(&indices[0]) * ROWS_AT_ONCE - MARGIN;
-            let geometry = resolver.rows(|y| (wrap(y as i64 - first, grid.ny) as i64) < ROWS_AT_ONCE + 2 * MARGIN);
-            indices.iter().for_each(|index| stencils[*index] = Stencil::new(grid, &geometry, points[*index]));
+            let is_near = |y: usize| (wrap(y as i64 - first, grid.ny) as i64) < ROWS_AT_ONCE + 2 * MARGIN;
+            let locator = Locator { grid, geometry: &shapes.rows_without_frames(is_near), shapes: &shapes };
+            indices.iter().for_each(|index| found[*index] = find(&locator, points[*index]));
         }
-        stencils
+        found
+    }
+
+    pub fn stencil(&self, point: Point) -> Stencil {
+        bicubic(self.grid, self.geometry, point).unwrap_or_else(|| {
+            let sites = self.connected_fluid(self.nearest_fluid(point));
+            [6, 3, 1].into_iter().find_map(|terms| fit(&sites, terms)).unwrap_or_default()
+        })
+    }
+
+    /// Whether the point is outside every body, to the precision of its outline and not of the cells.
+    pub fn is_wet(&self, point: Point) -> bool {
+        let cell = |axis: usize| self.grid.resolve(axis, point[axis].floor() as i64);
+        let [x, y] = [0, 1].map(|axis| cell(axis).unwrap_or((point[axis] as usize).min(self.grid.cells()[axis] - 1)));
+        if self.geometry.rows[y].flags_at(x) == 0 {
+            return true;
+        }
+        let offset = [0, 1].map(|axis| point[axis].floor() + 0.5 - point[axis]);
+        self.geometry.is_solid([x, y]) == (self.surfaces_on_the_way(point, offset) % 2 == 1)
+    }
+
+    fn surfaces_on_the_way(&self, point: Point, offset: Point) -> usize {
+        let size = self.grid.size();
+        let from =
+            [0, 1].map(|axis| if self.grid.periodic[axis] { point[axis].rem_euclid(size[axis]) } else { point[axis] });
+        self.shapes.crossings(from, plus(from, offset))
+    }
+
+    /// The fluid sites that are nearest to `point`, of those that no thin wall hides from it.
+    fn nearest_fluid(&self, point: Point) -> Vec<Neighbour> {
+        let near = block(-1, 2).filter_map(|step| site_near(self.grid, point, step));
+        let mut sites: Vec<Neighbour> =
+            near.filter(|near| !self.geometry.is_solid(near.0) && distance(near) < 1.5 - TIE).collect();
+        if sites.iter().any(|(site, _)| self.faces_thin_wall(*site)) {
+            let hidden = |near: &Neighbour| self.surfaces_on_the_way(point, near.1);
+            let least = sites.iter().map(hidden).min();
+            sites.retain(|near| Some(hidden(near)) == least);
+        }
+        let least = sites.iter().map(distance).fold(f64::INFINITY, f64::min);
+        sites.retain(|near| distance(near) < least + TIE);
+        sites
+    }
+
+    /// Whether something parts a site from fluid beside it, or may do so.
+    fn faces_thin_wall(&self, site: [usize; 2]) -> bool {
+        let is_fluid = |i: usize| self.grid.neighbour(site, C[i]).is_some_and(|next| !self.geometry.is_solid(next));
+        (1..Q).any(|i| !self.geometry.is_open(site, i) && is_fluid(i))
+    }
+
+    /// The fluid within reach that open links join to the sites already `found`, so none behind a thin wall.
+    fn connected_fluid(&self, mut found: Vec<Neighbour>) -> Vec<Neighbour> {
+        let mut visited = 0;
+        while let Some(&(site, offset)) = found.get(visited) {
+            visited += 1;
+            for i in (1..Q).filter(|i| self.geometry.is_open(site, *i)) {
+                let next = (self.grid.wrapped(site, C[i]), plus(offset, C[i].map(f64::from)));
+                let known = |other: &Neighbour| (0..2).all(|axis| (other.1[axis] - next.1[axis]).abs() < 0.5);
+                if distance(&next) < REACH && !found.iter().any(known) {
+                    found.push(next);
+                }
+            }
+        }
+        found
+    }
+}
+
+fn distance((_, offset): &Neighbour) -> f64 {
+    offset[0].hypot(offset[1])
+}
+
+impl Stencil {
+    pub fn for_points(boundaries: &Boundaries, points: &[Point]) -> Vec<Stencil> {
+        Locator::each(boundaries, points, |locator, point| locator.stencil(point))
     }
 
     pub fn apply<const N: usize>(&self, mut value: impl FnMut([usize; 2]) -> [f64; N]) -> [f64; N] {
@@ -61,8 +142,14 @@ fn block(from: i64, to: i64) -> impl Iterator<Item = [i64; 2]> {
     (from..=to).flat_map(move |y| (from..=to).map(move |x| [x, y]))
 }
 
-/// Lagrange's cubic through 4 x 4 sites, if no wall passes between them.
+/// Lagrange's cubic through 4 x 4 sites, if no wall passes between them. A point that lies on a row
+/// or a column of sites needs only that one.
 fn bicubic(grid: Grid, geometry: &Geometry, point: Point) -> Option<Stencil> {
+    let steps = |axis: usize| match (point[axis] - 0.5).rem_euclid(1.0) {
+        part if part < TIE => 0..=0,
+        part if part > 1.0 - TIE => 1..=1,
+        _ => -1..=2,
+    };
     let weighted = |step: [i64; 2]| {
         let (site, offset) = site_near(grid, point, step)?;
         let inner = step.iter().all(|k| (0..=1).contains(k));
@@ -70,32 +157,12 @@ fn bicubic(grid: Grid, geometry: &Geometry, point: Point) -> Option<Stencil> {
             return None;
         }
         let factor = |axis: usize| {
-            let others = (-1..=2).filter(|other| *other != step[axis]);
+            let others = steps(axis).filter(|other| *other != step[axis]);
             others.map(|other| 1.0 - offset[axis] / (step[axis] - other) as f64).product::<f64>()
         };
         Some((site, factor(0) * factor(1)))
     };
-    block(-1, 2).map(weighted).collect::<Option<_>>().map(Stencil)
-}
-
-/// The fluid near `point` that open links join to the nearest fluid site, so none behind a thin wall.
-fn connected_fluid(grid: Grid, geometry: &Geometry, point: Point) -> Vec<Neighbour> {
-    let distance = |(_, offset): &Neighbour| offset[0].hypot(offset[1]);
-    let fluid = block(-1, 2).filter_map(|step| site_near(grid, point, step)).filter(|near| !geometry.is_solid(near.0));
-    let nearest = fluid.min_by(|a, b| distance(a).total_cmp(&distance(b)));
-    let mut found: Vec<Neighbour> = nearest.into_iter().filter(|near| distance(near) < 1.5).collect();
-    let mut visited = 0;
-    while let Some(&(site, offset)) = found.get(visited) {
-        visited += 1;
-        for i in (1..Q).filter(|i| geometry.is_open(site, *i)) {
-            let next = (grid.wrapped(site, C[i]), [0, 1].map(|axis| offset[axis] + f64::from(C[i][axis])));
-            let known = |other: &Neighbour| (0..2).all(|axis| (other.1[axis] - next.1[axis]).abs() < 0.5);
-            if distance(&next) < REACH && !found.iter().any(known) {
-                found.push(next);
-            }
-        }
-    }
-    found
+    steps(1).flat_map(|y| steps(0).map(move |x| [x, y])).map(weighted).collect::<Option<_>>().map(Stencil)
 }
 
 /// The weights that give the value at the point of a weighted least-squares polynomial with that
@@ -133,7 +200,6 @@ fn fit(sites: &[Neighbour], terms: usize) -> Option<Stencil> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::expr::Expr;
     use crate::geometry::shape::Shape;
     use crate::geometry::{Part, SideKind, Span};
     use crate::grid::centre;
@@ -141,12 +207,13 @@ mod tests {
     #[test]
     fn a_quadratic_is_exact_in_the_fluid_on_a_body_and_on_a_side() {
         let grid = Grid { nx: 30, ny: 30, periodic: [false; 2] };
-        let sides = [(); 4].map(|()| vec![Span::new(SideKind::Wall, 30.0, [Expr::ZERO; 2], Expr::ZERO)]);
+        let sides = [(); 4].map(|()| vec![Span::new(SideKind::Wall, [0.0, 30.0])]);
         let shape = Shape::Circle { centre: [15.0, 15.0], radius: 6.0 };
         let parts = vec![Part { body: 0, entry: 0, shape, invert: false, angular_velocity: 0.0 }];
-        let geometry = Geometry::resolve(&Boundaries { grid, sides, bodies: vec!["body".into()], parts });
+        let boundaries = Boundaries { grid, sides, bodies: vec!["body".into()], parts };
         let quadratic = |[x, y]: Point| 1.0 + 0.3 * x - 0.02 * x * y + 0.01 * y * y;
-        let value = |point: Point| Stencil::new(grid, &geometry, point).apply(|site| [quadratic(centre(site))])[0];
+        let value =
+            |point: Point| Stencil::for_points(&boundaries, &[point])[0].apply(|site| [quadratic(centre(site))])[0];
         for point in [[4.3, 5.9], [9.0, 15.0], [19.3, 19.2], [0.0, 12.0], [29.9, 3.0]] {
             assert!((value(point) - quadratic(point)).abs() < 1e-9, "at {point:?}");
         }

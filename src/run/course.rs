@@ -1,14 +1,19 @@
 //! A flow on its way: when to look at it, what was seen, and when it is over. It writes no files.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Instant;
 
 use super::engine::Engine;
-use super::watchers::{Mean, Steady};
+use super::levelled::Levelled;
+use super::mean::Mean;
+use super::steady::{Doubt, Steady};
+use crate::analysis::points::flow_rates;
 use crate::case::{Every, LONGEST_UNWATCHED, Plan};
 use crate::error::Result;
 use crate::fields::Fields;
-use crate::output::{Divergence, Series, Status};
+use crate::geometry::Exposure;
+use crate::output::{Divergence, LineSummary, Series, Status};
 use crate::solver::{Reading, Solver, initialise, transfer_bands};
 
 pub struct Course {
@@ -25,6 +30,10 @@ pub struct Course {
     pub steady: Option<Steady>,
     pub is_steady: bool,
     pub mean: Option<Mean>,
+    /// Of each body, to the level of pressure. Empty if there is none.
+    pub exposures: Vec<Exposure>,
+    /// Known once the course is concluded.
+    pub lines: BTreeMap<String, LineSummary>,
     pub setup_seconds: f64,
     pub stepping_seconds: f64,
     /// The step of the latest request for a reading.
@@ -56,12 +65,15 @@ impl Course {
 
     pub fn with_solver(plan: Plan, solver: Box<dyn Solver>, fluid_sites: usize) -> Course {
         Course {
-            series: Series::new(&plan.boundaries.bodies, plan.outputs.probes.iter().map(|(name, _)| name)),
-            last: Reading::new(0, plan.boundaries.bodies.len()),
+            series: Series::new(&plan.boundaries.bodies, plan.outputs.probes.iter().map(|(name, _)| name))
+                .with_sides(plan.gauges.iter().map(|gauge| &gauge.name)),
+            last: Reading::new(0, &plan.boundaries),
+            exposures: if plan.level.is_none() { Vec::new() } else { plan.boundaries.exposures() },
+            lines: BTreeMap::new(),
+            solver: Levelled::around(solver, &plan),
             steady: plan.steady.map(|_| Steady::new(&plan)),
             mean: plan.outputs.mean.then(|| Mean::new(plan.grid())),
             plan,
-            solver,
             fluid_sites,
             step: 0,
             scheduled_rows: 0,
@@ -125,12 +137,21 @@ impl Course {
             return Ok(());
         };
         let since = self.plan.units.time(steady.record.step.unwrap_or(0));
-        let change = steady.change(self.solver.as_mut(), self.step, time, on_schedule)?;
+        let Some(test) = steady.test(self.solver.as_mut(), self.step, time, on_schedule)? else { return Ok(()) };
         // A flow whose period is the time between checks looks the same at each of them.
         let energies = &self.series.energy()[self.series.time().partition_point(|t| *t < since)..];
         let [low, high] = [f64::min, f64::max].map(|pick| energies.iter().copied().reduce(pick).unwrap_or(0.0));
-        self.is_steady =
-            change.is_some_and(|change| change < tolerance) && high - low <= (10.0 * tolerance + 1e-5) * high;
+        let is_growing = |body: usize| self.series.history(body, self.scheduled_rows).is_growing();
+        steady.doubt = if test.change >= tolerance {
+            Some(Doubt::Change(test.change))
+        } else if steady.is_change_to_come(&self.plan, since, tolerance) {
+            Some(Doubt::ChangeToCome)
+        } else if test.is_losing_symmetry || (0..self.plan.boundaries.bodies.len()).any(is_growing) {
+            Some(Doubt::Growth)
+        } else {
+            (high - low > (10.0 * tolerance + 1e-5) * high).then_some(Doubt::Energy((high - low) / high))
+        };
+        self.is_steady = steady.doubt.is_none();
         Ok(())
     }
 
@@ -183,6 +204,18 @@ impl Course {
             self.check_steady(false)?;
         }
         Ok(self.ending().unwrap_or(Status::Interrupted))
+    }
+
+    /// Measures the flow through the lines, for the summary.
+    pub fn measure_lines(&mut self) -> Result<()> {
+        let (plan, lines) = (&self.plan, &self.plan.outputs.lines);
+        if self.divergence.is_none() {
+            let ends: Vec<_> = lines.iter().map(|line| line.ends).collect();
+            let rates = flow_rates(self.solver.as_mut(), &plan.boundaries, &ends)?;
+            let summaries = rates.into_iter().map(|rate| LineSummary { flow_rate: rate * plan.units.dx });
+            self.lines = lines.iter().map(|line| line.name.clone()).zip(summaries).collect();
+        }
+        Ok(())
     }
 
     pub fn fields(&mut self) -> Result<Fields> {

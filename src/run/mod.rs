@@ -1,14 +1,17 @@
 //! One run, from its plan to its folder of results.
 
+mod checks;
 mod course;
 mod engine;
+mod levelled;
+mod mean;
 mod recorder;
 mod redraw;
 mod results;
 mod resume;
+mod steady;
 mod studio;
 mod tables;
-mod watchers;
 
 use std::path::Path;
 use std::time::{Duration, Instant};
@@ -85,6 +88,7 @@ fn drive(course: &mut Course, mut recorder: Option<&mut Recorder>, observer: &dy
     }
     let status = course.conclude()?;
     course.stepping_seconds = earlier + start.elapsed().as_secs_f64();
+    course.measure_lines()?;
     Ok(status)
 }
 
@@ -106,6 +110,7 @@ pub fn run_together(courses: Vec<Course>, folders: &[Folder], observer: &dyn Obs
             // Each has had its share of the time.
             course.stepping_seconds = *seconds.get_or_insert_with(|| stepping.elapsed().as_secs_f64()) / count;
             course.setup_seconds += setup_seconds / count;
+            course.measure_lines()?;
             recorder.conclude(&mut course, status)?;
         }
         let stop = live.iter().map(|(recorder, course)| course.next_stop().min(recorder.next_stop(course))).min();

@@ -3,11 +3,11 @@
 use super::course::Course;
 use crate::analysis::statistics::Verdict;
 use crate::case::Plan;
+use crate::level::Plane;
 use crate::model::Collision;
-use crate::output::{BodySummary, Divergence, Lattice, ProbeSummary, Reference, Status, Summary};
+use crate::output::{BodySummary, Divergence, Lattice, ProbeSummary, Reference, SideSummary, Status, Summary};
 use crate::solver::Reading;
 use crate::text::{rounded, short};
-use crate::warning::{Code, Warning};
 
 /// In cells a step: a Mach number of about 0.43.
 const FAST: f64 = 0.25;
@@ -40,17 +40,37 @@ impl Plan {
 }
 
 impl Course {
+    /// The level of pressure at the latest healthy reading.
+    fn level(&self) -> Plane {
+        self.plan.level.at(self.plan.units.time(self.last.step))
+    }
+
     /// fx, fy, torque, cd and cl.
     fn load(&self, body: usize) -> [f64; 5] {
-        let (units, [fx, fy, torque]) = (self.plan.units, self.last.loads[body]);
-        let [fx, fy] = [fx, fy].map(|force| force * units.force());
-        [fx, fy, torque * units.energy(), fx / self.plan.unit_force(), fy / self.plan.unit_force()]
+        let (units, level) = (self.plan.units, self.level());
+        let at_rest = self.exposures.get(body).map_or([0.0; 3], |exposure| {
+            exposure.load(level.pressure(units.origin), level.gradient.map(|slope| slope * units.dx))
+        });
+        let [fx, fy] = [0, 1].map(|axis| self.last.loads[body][axis] * units.force() + at_rest[axis] * units.dx);
+        let torque = self.last.loads[body][2] * units.energy() + at_rest[2] * units.dx * units.dx;
+        [fx, fy, torque, fx / self.plan.unit_force(), fy / self.plan.unit_force()]
     }
 
     /// ux, uy and pressure.
     fn probe(&self, probe: usize) -> [f64; 3] {
         let (units, [excess, ux, uy]) = (self.plan.units, self.last.probes.get(probe).copied().unwrap_or_default());
-        [ux * units.velocity(), uy * units.velocity(), excess * units.pressure()]
+        let at = units.to_case(self.plan.outputs.probes[probe].1);
+        let level = if self.plan.buried_probes.contains(&probe) { 0.0 } else { self.level().pressure(at) };
+        [ux * units.velocity(), uy * units.velocity(), excess * units.pressure() + level]
+    }
+
+    fn side(&self, gauge: usize) -> SideSummary {
+        let (units, sums) = (self.plan.units, self.last.sides[gauge]);
+        let level = self.level().pressure(self.plan.gauges[gauge].middle);
+        SideSummary {
+            flow_rate: sums.inflow * units.velocity() * units.dx,
+            pressure: (sums.sites > 0.0).then(|| sums.excess_density / sums.sites * units.pressure() + level),
+        }
     }
 
     /// The latest healthy reading as a row of the series.
@@ -66,15 +86,13 @@ impl Course {
         ];
         row.extend((0..self.last.loads.len()).flat_map(|body| self.load(body)));
         row.extend((0..self.plan.outputs.probes.len()).flat_map(|probe| self.probe(probe)));
+        let sides = (0..self.plan.gauges.len()).map(|gauge| self.side(gauge));
+        row.extend(sides.flat_map(|side| [side.flow_rate, side.pressure.unwrap_or(f64::NAN)]));
         row
     }
 
     pub fn mean_velocity(&self) -> [f64; 2] {
         self.last.sums.velocity.map(|sum| sum / self.plan.grid().sites() as f64 * self.plan.units.velocity())
-    }
-
-    fn slower(&self) -> &'static str {
-        if self.plan.lattice_units { "drive the flow more gently" } else { "lower solver.lattice_velocity" }
     }
 
     pub(super) fn describe_divergence(&self, bad: &Reading) -> Divergence {
@@ -89,10 +107,10 @@ impl Course {
         let (at, peak) = (plan.units.to_case(at), self.last.sums.peak_speed_squared.sqrt());
         let remedy = match plan.model.collision {
             _ if peak > FAST && plan.model.tau > 0.55 => {
-                format!("{}: the peak speed had reached {} cells a step", self.slower(), short(peak))
+                format!("{}: the peak speed had reached {} cells a step", plan.slower(), short(peak))
             }
-            Collision::Central => format!("use more cells, {}, or set solver.smagorinsky = 0.15", self.slower()),
-            _ => format!("set solver.collision = \"central\", use more cells, or {}", self.slower()),
+            Collision::Central => format!("use more cells, {}, or set solver.smagorinsky = 0.15", plan.slower()),
+            _ => format!("set solver.collision = \"central\", use more cells, or {}", plan.slower()),
         };
         let steps = [self.last.step, bad.step];
         let ([x, y], [before, after]) = (at.map(short), steps.map(|step| short(plan.units.time(step))));
@@ -134,49 +152,6 @@ impl Course {
         }
     }
 
-    /// What only the run itself could show.
-    fn late_warnings(&self, summary: &Summary) -> Vec<Warning> {
-        let mut warnings = Vec::new();
-        let unsettled = summary.bodies.iter().find(|(_, body)| body.signal == "not_settled");
-        if let (Some((name, _)), Status::Finished | Status::NotSteady) = (unsettled, summary.status) {
-            warnings.push(Warning::new(
-                Code::NotSettled,
-                format!("the forces on `{name}` have not settled, so there are no statistics"),
-                "run for longer, with output.series_every well below a period",
-            ));
-        }
-        let peak = self.last.sums.peak_speed_squared.sqrt();
-        if peak > FAST && summary.status != Status::Diverged {
-            warnings.push(
-                Warning::new(
-                    Code::Compressibility,
-                    format!("the flow reached {} cells a step, where compressibility spoils the result", short(peak)),
-                    self.slower(),
-                )
-                .measured(peak),
-            );
-        }
-        if summary.status == Status::NotSteady {
-            let last = summary
-                .residuals
-                .last()
-                .map_or(String::new(), |[_, change]| format!(" (its last change was {})", short(*change)));
-            warnings.push(Warning::new(
-                Code::NotSettled,
-                format!("the flow was not steady by the end{last}"),
-                "run for longer, or raise run.steady",
-            ));
-        }
-        if self.mean.as_ref().is_some_and(|mean| mean.count == 0) && summary.status == Status::Steady {
-            warnings.push(Warning::new(
-                Code::Output,
-                "the flow was steady before run.average_from, so there is no mean.h5",
-                "use fields.h5, which holds the same",
-            ));
-        }
-        warnings
-    }
-
     pub fn summary(&self, status: Status) -> Summary {
         let (plan, execution) = (&self.plan, self.solver.execution());
         let steps = self.divergence.as_ref().map_or(self.step, |divergence| divergence.steps[1]);
@@ -209,6 +184,13 @@ impl Course {
                 .enumerate()
                 .map(|(body, name)| (name.clone(), self.body_summary(body, status)))
                 .collect(),
+            sides: plan
+                .gauges
+                .iter()
+                .enumerate()
+                .map(|(index, gauge)| (gauge.name.clone(), self.side(index)))
+                .collect(),
+            lines: self.lines.clone(),
             reference: plan.reference(),
             collision: plan.model.collision.to_string(),
             equilibrium: plan.model.equilibrium.to_string(),

@@ -6,8 +6,8 @@ use ndarray::{Array3, s};
 use serde::{Deserialize, Serialize};
 
 use super::course::Course;
+use super::steady::SteadyRecord;
 use super::studio::Ranges;
-use super::watchers::SteadyRecord;
 use crate::case::{Physics, Plan, differences};
 use crate::error::{Error, Result};
 use crate::lattice::Q;

@@ -5,7 +5,7 @@ mod settings;
 
 use std::ops::Range;
 
-pub use reading::{Reading, SiteSums};
+pub use reading::{Reading, SideSums, SiteSums};
 pub use settings::{Backend, Execution, Kernel, Layout, MAX_DEPTH, Precision, Settings};
 
 use crate::error::Result;

@@ -4,9 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::fields::Moments;
 use crate::geometry::shape::{cross, minus, plus};
-use crate::geometry::{Frame, link_bit};
+use crate::geometry::{Boundaries, Frame, link_bit};
 use crate::grid::{Point, centre};
-use crate::lattice::{C, OPPOSITE, Populations, Q};
+use crate::lattice::{C, OPPOSITE, Populations, Q, is_straight};
 
 /// Sums over fluid sites.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
@@ -56,6 +56,39 @@ impl SiteSums {
     }
 }
 
+/// Sums over the sites along an open side.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct SideSums {
+    /// The mass that comes in through their links in a step.
+    pub inflow: f64,
+    /// At the side, half a cell beyond them.
+    pub excess_density: f64,
+    pub sites: f64,
+}
+
+impl SideSums {
+    /// `links` cross the side, and `flags` are all that are blocked. `sent` gives the populations at an offset.
+    pub fn of_site(links: u16, flags: u16, sent: impl Fn([i32; 2]) -> Populations, returned: &Populations) -> SideSums {
+        let own = sent([0, 0]);
+        let mut sums = SideSums::default();
+        for i in (1..Q).filter(|i| links & link_bit(*i) != 0) {
+            sums.inflow += returned[i] - own[OPPOSITE[i]];
+            if is_straight(i) {
+                let inner = if flags & link_bit(OPPOSITE[i]) == 0 { sent(C[i]) } else { own };
+                sums.excess_density += 1.5 * own.iter().sum::<f64>() - 0.5 * inner.iter().sum::<f64>();
+                sums.sites += 1.0;
+            }
+        }
+        sums
+    }
+
+    pub fn add(&mut self, other: SideSums, share: f64) {
+        self.inflow += share * other.inflow;
+        self.excess_density += other.excess_density;
+        self.sites += other.sites;
+    }
+}
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Reading {
     pub step: u64,
@@ -63,11 +96,18 @@ pub struct Reading {
     /// fx, fy and torque on each body.
     pub loads: Vec<[f64; 3]>,
     pub probes: Vec<Moments>,
+    pub sides: Vec<SideSums>,
 }
 
 impl Reading {
-    pub fn new(step: u64, bodies: usize) -> Reading {
-        Reading { step, sums: SiteSums::default(), loads: vec![[0.0; 3]; bodies], probes: Vec::new() }
+    pub fn new(step: u64, boundaries: &Boundaries) -> Reading {
+        Reading {
+            step,
+            sums: SiteSums::default(),
+            loads: vec![[0.0; 3]; boundaries.bodies.len()],
+            probes: Vec::new(),
+            sides: vec![SideSums::default(); boundaries.gauges()],
+        }
     }
 
     /// Adds a force that acts at `at`, and a torque about that point.
