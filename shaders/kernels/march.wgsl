@@ -121,10 +121,17 @@ fn main(
     @builtin(subgroup_invocation_id) lane: u32,
     @builtin(subgroup_size) lanes: u32,
 ) {
+    let rectangle = enter_rectangle(group_index(group, groups));
+    // A rectangle with a height and no width asks whether the halos leave any lanes to do the work.
+    if ANSWERS && rectangle.z == 0u && rectangle.w != 0u {
+        if subgroup == 0u && lane == 0u && lanes > 2u * HALO_LANES {
+            destination[0] = Word(Stored(1.0));
+        }
+        return;
+    }
     // The subgroups share the rectangle's width. The loop runs once if they have the size that it
     // was cut for, and still covers it if they do not. Its bounds are the same for the whole
     // workgroup, because shuffles are slower where the compiler cannot tell that.
-    let rectangle = enter_rectangle(group_index(group, groups));
     let end = (rectangle.x + rectangle.z + 1u) / 2u;
     let useful = lanes - 2u * HALO_LANES;
     for (var start = rectangle.x / 2u; start < end; start += subgroups * useful) {

@@ -38,7 +38,9 @@ pub fn new(name: Option<&str>, force: bool, json: bool) -> Result<()> {
     Ok(())
 }
 
-fn account(adapter: &Capabilities) -> String {
+fn account(adapter: &Adapter) -> String {
+    let exclusion = if adapter.is_allotted() { "" } else { ", left out by CUDA_VISIBLE_DEVICES" };
+    let adapter = &adapter.capabilities;
     let has = |feature: bool| if feature { "yes" } else { "no" };
     let subgroups = adapter.subgroup_sizes.map_or("none".to_owned(), |[least, most]| {
         if least == most { format!("{most} lanes") } else { format!("{least} to {most} lanes") }
@@ -58,7 +60,7 @@ fn account(adapter: &Capabilities) -> String {
         ("f16, f64", format!("{}, {}", has(adapter.f16), has(adapter.f64))),
     ];
     format!(
-        "{}: {} ({})\n{}\n",
+        "{}: {} ({}{exclusion})\n{}\n",
         adapter.index,
         adapter.name,
         adapter.kind,
@@ -73,7 +75,7 @@ pub fn devices(json: bool) {
         crate::machine::cpu_name(),
         crate::machine::cores(),
     );
-    let picked = auto.map_or("the cpu, as there is no hardware GPU".to_owned(), |adapter| {
+    let picked = auto.map_or("the cpu, as there is no hardware GPU to use".to_owned(), |adapter| {
         format!("{}: {}", adapter.index, adapter.name)
     });
     let choice =
@@ -84,7 +86,7 @@ pub fn devices(json: bool) {
         || {
             format!(
                 "{}cpu: {cpu}, {threads} threads\n\nauto picks {picked}",
-                adapters.iter().map(|adapter| account(adapter)).collect::<String>()
+                Adapter::all().iter().map(account).collect::<String>()
             )
         },
     );

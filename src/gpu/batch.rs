@@ -2,9 +2,11 @@
 //! trip a display driver's watchdog.
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 
 use super::slabs::Slabs;
 use super::tables::push_reals;
+use super::tally::{Receipt, Tally};
 use crate::error::Result;
 
 /// The host stays this many submissions ahead, so the GPU never waits for it.
@@ -18,10 +20,12 @@ pub struct Batch {
     updates: u64,
     max_updates: u64,
     in_flight: VecDeque<wgpu::SubmissionIndex>,
+    /// Only where a failure would not be reported.
+    tally: Option<Tally>,
 }
 
 impl Batch {
-    pub fn new(slabs: &Slabs) -> Batch {
+    pub fn new(slabs: &Slabs) -> Result<Batch> {
         // Each is under a second on the slowest adapter of its kind.
         let max_updates = match slabs.device.capabilities.kind {
             "discrete" => 1 << 29,
@@ -29,11 +33,30 @@ impl Batch {
             _ => 1 << 26,
         };
         let belt = wgpu::util::StagingBelt::new(slabs.device.handle.clone(), 1 << 22);
-        Batch { belt, encoder: None, schedule: Vec::new(), updates: 0, max_updates, in_flight: VecDeque::new() }
+        let tally = slabs.device.capabilities.hides_failures().then(|| Tally::new(&slabs.device)).transpose()?;
+        Ok(Batch {
+            belt,
+            encoder: None,
+            schedule: Vec::new(),
+            updates: 0,
+            max_updates,
+            in_flight: VecDeque::new(),
+            tally,
+        })
     }
 
     pub fn encoder(&mut self, slabs: &Slabs) -> &mut wgpu::CommandEncoder {
         self.encoder.get_or_insert_with(|| slabs.device.encoder())
+    }
+
+    /// Records one compute pass, whose dispatches `record` makes.
+    pub fn compute(&mut self, slabs: &Slabs, record: impl FnOnce(&mut wgpu::ComputePass<'_>)) {
+        let encoder = self.encoder.get_or_insert_with(|| slabs.device.encoder());
+        let mut pass = encoder.begin_compute_pass(&Default::default());
+        record(&mut pass);
+        if let Some(tally) = &mut self.tally {
+            tally.count(&mut pass);
+        }
     }
 
     /// Records a write, in order with the passes.
@@ -66,18 +89,42 @@ impl Batch {
 
     pub fn submit(&mut self, slabs: &Slabs) -> Result<()> {
         let device = &slabs.device;
-        let Some(encoder) = self.encoder.take() else { return device.check() };
+        let Some(mut encoder) = self.encoder.take() else { return device.check() };
+        if let Some(tally) = &mut self.tally {
+            tally.request_receipt(device, &mut encoder)?;
+        }
         device.queue.write_buffer(&slabs.schedule, 0, &self.schedule);
         self.belt.finish_and_recall_on_submit(&encoder);
         self.schedule.clear();
         self.updates = 0;
         self.in_flight.extend(device.queue.submit([encoder.finish()]));
-        if self.in_flight.len() > MAX_IN_FLIGHT { device.wait(self.in_flight.pop_front()) } else { device.poll() }
+        if self.in_flight.len() > MAX_IN_FLIGHT {
+            device.wait(self.in_flight.pop_front())?
+        } else {
+            device.poll()?
+        }
+        self.check_arrived(slabs)
     }
 
     /// Submits, and waits until everything has run.
     pub fn finish(&mut self, slabs: &Slabs) -> Result<()> {
         self.submit(slabs)?;
-        self.in_flight.drain(..).next_back().map_or(Ok(()), |last| slabs.device.wait(Some(last)))
+        self.in_flight.drain(..).next_back().map_or(Ok(()), |last| slabs.device.wait(Some(last)))?;
+        self.tally.as_mut().map_or(Ok(()), |tally| tally.check_all(&slabs.device))
+    }
+
+    /// Fails if a submission that has ended was not carried out.
+    pub fn check_arrived(&mut self, slabs: &Slabs) -> Result<()> {
+        self.tally.as_mut().map_or(Ok(()), |tally| tally.check_arrived(&slabs.device))
+    }
+
+    /// What must be checked before the results of the last submission are believed, if anything.
+    pub fn latest_receipt(&self) -> Option<Arc<Receipt>> {
+        self.tally.as_ref()?.latest_receipt()
+    }
+
+    #[cfg(test)]
+    pub fn lose_recorded_work(&mut self) {
+        self.encoder = None;
     }
 }

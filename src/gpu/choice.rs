@@ -223,7 +223,9 @@ impl Chooser<'_> {
             let rows = self.cells[1].div_ceil((strips / columns).max(1)).clamp(16, 256);
             let (side, threads) = if self.ruled > MANY_RULES && depth <= 4 { (24, 576) } else { (39, 768) };
             let tiling = self.tiling(depth, side, self.capabilities.max_workgroup_size.min(threads))?;
-            let fits = strip_width(fewest, depth) > 0 && workgroup.is_multiple_of(most);
+            // Where the adapter does not tell, the compiled kernel is asked before it is used.
+            let narrowest = if self.capabilities.tells_subgroup_size() { fewest } else { lanes };
+            let fits = strip_width(narrowest, depth) > 0 && workgroup.is_multiple_of(most);
             fits.then_some(Choice::March(Marching { workgroup, lanes, rows, walls: self.walls }, tiling))
         };
         guesses.into_iter().filter_map(marching).collect()
@@ -238,7 +240,7 @@ impl Chooser<'_> {
                 format!("the workgroup memory of {name} allows at most {deepest_tile} steps a pass"),
             ),
             None => ("solver.kernel", format!("the `march` kernel needs subgroups, which {name} lacks")),
-            Some([fewest, _]) if strip_width(fewest, depth) == 0 => (
+            Some([fewest, _]) if self.capabilities.tells_subgroup_size() && strip_width(fewest, depth) == 0 => (
                 "solver.steps_per_pass",
                 format!("subgroups of {fewest} lanes can march at most {} steps a pass", fewest.saturating_sub(2)),
             ),
@@ -255,35 +257,36 @@ impl Chooser<'_> {
 mod tests {
     use super::*;
 
-    fn modest() -> Capabilities {
-        Capabilities {
-            index: 0,
-            name: "a modest GPU".into(),
-            kind: "integrated",
-            api: String::new(),
-            driver: String::new(),
-            memory_bytes: None,
-            max_binding_bytes: 1 << 27,
-            max_workgroup_size: 256,
-            workgroup_memory_bytes: 16384,
-            subgroup_sizes: None,
-            f16: false,
-            f64: true,
-        }
-    }
-
     #[test]
     fn depths_to_six_work_at_the_least_limits_of_webgpu() {
         for (depth, precision) in (1..=6).flat_map(|depth| [(depth, Precision::F32), (depth, Precision::F64)]) {
-            check(&modest(), &Settings { steps_per_pass: Some(depth), precision, ..Settings::default() }).unwrap();
+            check(&Capabilities::modest(), &Settings { steps_per_pass: Some(depth), precision, ..Settings::default() })
+                .unwrap();
         }
     }
 
     #[test]
     fn what_an_adapter_lacks_is_named() {
-        let refusal = |settings: Settings| check(&modest(), &settings).unwrap_err().to_string();
+        let refusal = |settings: Settings| check(&Capabilities::modest(), &settings).unwrap_err().to_string();
         assert!(refusal(Settings { precision: Precision::F16, ..Settings::default() }).contains("has no f16"));
         assert!(refusal(Settings { kernel: Some(Kernel::March), ..Settings::default() }).contains("needs subgroups"));
         assert!(refusal(Settings { steps_per_pass: Some(12), ..Settings::default() }).contains("at most 10 steps"));
+    }
+
+    #[test]
+    fn the_first_march_is_deep_on_an_adapter_that_hides_its_subgroup_size() {
+        let first_depth = |sizes: [u32; 2]| {
+            let capabilities = Capabilities { subgroup_sizes: Some(sizes), ..Capabilities::modest() };
+            let settings = Settings::default();
+            let chooser = Chooser {
+                capabilities: &capabilities,
+                settings: &settings,
+                cells: [2048; 2],
+                ruled: 0.0,
+                walls: false,
+            };
+            chooser.march_guesses()[0].depth()
+        };
+        assert_eq!([[4, 64], [4, 4], [8, 32], [32, 32]].map(first_depth), [8, 2, 6, 8]);
     }
 }

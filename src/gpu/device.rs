@@ -20,7 +20,7 @@ pub struct Readback {
     mapped: Arc<OnceLock<bool>>,
 }
 
-fn gpu_failure(cause: impl std::fmt::Display) -> Error {
+pub fn gpu_failure(cause: impl std::fmt::Display) -> Error {
     Error::machine(format!("the GPU failed: {cause}"))
         .help("close other programs that use it and update its driver, or use --backend cpu")
 }
@@ -87,6 +87,8 @@ impl Device {
     }
 
     pub fn pipeline(&self, source: &str, layout: Option<&wgpu::PipelineLayout>) -> Result<wgpu::ComputePipeline> {
+        // A kernel that the system's compiler refuses leaves the device fit for others.
+        let scope = self.handle.push_error_scope(wgpu::ErrorFilter::Internal);
         let source = wgpu::ShaderSource::Wgsl(source.into());
         let module = self.handle.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source });
         let pipeline = self.handle.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
@@ -101,7 +103,20 @@ impl Device {
             },
             cache: None,
         });
-        self.check().map(|()| pipeline)
+        match pollster::block_on(scope.pop()) {
+            Some(cause) => Err(self.compiler_failure(cause)),
+            None => self.check().map(|()| pipeline),
+        }
+    }
+
+    fn compiler_failure(&self, cause: wgpu::Error) -> Error {
+        let help = if self.capabilities.uses(wgpu::Backend::Dx12) {
+            "put dxcompiler.dll 1.8.2502 or later beside lbm.exe; if an older one is on the PATH, set \
+             WGPU_DX12_COMPILER=fxc; or use --backend cpu"
+        } else {
+            "update the GPU's driver, or use --backend cpu"
+        };
+        Error::machine(format!("the shader compiler of {} failed: {cause}", self.capabilities.name)).help(help)
     }
 
     pub fn encoder(&self) -> wgpu::CommandEncoder {

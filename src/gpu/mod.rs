@@ -1,10 +1,12 @@
 //! The GPU back end. Nothing outside this module names wgpu.
 
 mod adapter;
+mod allotment;
 mod batch;
 mod choice;
 mod copy;
 mod device;
+mod lanes;
 mod monitor;
 mod partition;
 mod plan;
@@ -14,6 +16,9 @@ mod shader;
 mod slabs;
 mod stack;
 mod tables;
+mod tally;
+#[cfg(test)]
+mod tests;
 mod transfer;
 mod tune;
 
@@ -79,7 +84,7 @@ impl Gpu {
         let edges = (slabs.problem.halo > 0)
             .then(|| Plan::over(&mut slabs, choice::edge_choice(capabilities, settings, depth)?, &edge_rows))
             .transpose()?;
-        let (batch, monitor, sampler) = (Batch::new(&slabs), Monitor::new(&mut slabs)?, Sampler::new(&mut slabs)?);
+        let (batch, monitor, sampler) = (Batch::new(&slabs)?, Monitor::new(&mut slabs)?, Sampler::new(&mut slabs)?);
         Ok(Gpu {
             slabs,
             batch,
@@ -112,14 +117,13 @@ impl Gpu {
                 break;
             }
         }
-        let encoder = self.batch.encoder(&self.slabs);
-        let mut pass = encoder.begin_compute_pass(&Default::default());
-        for (count, offset) in passes {
-            self.plan.record(&mut pass, self.state, count, offset);
-            self.state = 1 - self.state;
-        }
-        drop(pass);
-        self.slabs.exchange_halos(encoder, self.state);
+        self.batch.compute(&self.slabs, |pass| {
+            for (count, offset) in passes {
+                self.plan.record(pass, self.state, count, offset);
+                self.state = 1 - self.state;
+            }
+        });
+        self.slabs.exchange_halos(self.batch.encoder(&self.slabs), self.state);
         self.batch.submit_if_full(&self.slabs)
     }
 }
@@ -128,8 +132,8 @@ impl Gpu {
     /// Records a pass over all rows or only over the `edges`, and leaves the state as it is.
     fn record_part(&mut self, steps: u64, edges: bool) {
         let offset = self.batch.schedule(&self.slabs, steps, self.step + 1..=self.step + steps);
-        let mut pass = self.batch.encoder(&self.slabs).begin_compute_pass(&Default::default());
-        self.edges.as_ref().filter(|_| edges).unwrap_or(&self.plan).record(&mut pass, self.state, steps, offset);
+        let plan = self.edges.as_ref().filter(|_| edges).unwrap_or(&self.plan);
+        self.batch.compute(&self.slabs, |pass| plan.record(pass, self.state, steps, offset));
     }
 }
 
@@ -202,7 +206,9 @@ impl Solver for Gpu {
         if wait {
             self.finish()?;
         }
-        self.monitor.collect(&self.slabs, wait)
+        let readings = self.monitor.collect(&self.slabs, wait)?;
+        self.batch.check_arrived(&self.slabs)?;
+        Ok(readings)
     }
 
     fn fields(&mut self, rows: Range<usize>) -> Result<Fields> {

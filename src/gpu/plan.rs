@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::choice::{Choice, Tiling, strip_width};
 use super::device::{dispatch, dispatched};
+use super::lanes;
 use super::regions::{Blocks, Content, Rectangle};
 use super::shader::Entry;
 use super::slabs::{Bound, Slabs};
@@ -74,9 +75,9 @@ fn sketches(slabs: &Slabs, choice: Choice, ranges: &[Range<usize>]) -> Vec<Sketc
             let entry = |partial: bool| Entry::March {
                 workgroup: marching.workgroup,
                 depth: tiling.depth,
-
                 walls: marching.walls,
                 partial,
+                answers: !slabs.device.capabilities.tells_subgroup_size(),
             };
             let work = blocks
                 .iter()
@@ -90,7 +91,6 @@ fn sketches(slabs: &Slabs, choice: Choice, ranges: &[Range<usize>]) -> Vec<Sketc
 fn workgroups(entry: Entry, work: &[Rectangle]) -> usize {
     match entry {
         Entry::Site { workgroup } => (work[0][2] * work[0][3]).div_ceil(workgroup as usize),
-
         _ => work.len(),
     }
 }
@@ -107,6 +107,11 @@ impl Plan {
         let pipelines = slabs.pipelines(&sketches.iter().flat_map(|sketch| sketch.entries).collect::<Vec<_>>())?;
         let mut stages = Vec::new();
         for (sketch, pipelines) in sketches.iter().zip(pipelines.chunks(2)) {
+            for (entry, pipeline) in sketch.entries.iter().zip(pipelines) {
+                if let Entry::March { answers: true, depth, .. } = *entry {
+                    lanes::require_enough(slabs, pipeline, depth)?;
+                }
+            }
             let bind = |(slab, work): (usize, &Vec<Rectangle>)| {
                 let mut items: Vec<[u32; 4]> = work.iter().map(|rectangle| rectangle.map(|n| n as u32)).collect();
                 items.resize(dispatched(items.len()), [0; 4]);

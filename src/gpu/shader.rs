@@ -12,6 +12,7 @@ macro_rules! wgsl {
 }
 
 pub const COPY: &str = wgsl!("kernels/copy");
+pub const TALLY: &str = wgsl!("kernels/tally");
 
 /// The workgroup size of the monitor and sample kernels.
 pub const HELPER_WORKGROUP: u32 = 128;
@@ -20,7 +21,8 @@ pub const HELPER_WORKGROUP: u32 = 128;
 pub enum Entry {
     Site { workgroup: u32 },
     Tile { workgroup: u32, depth: usize, side: usize },
-    March { workgroup: u32, depth: usize, walls: bool, partial: bool },
+    // One that `answers` can be asked about its subgroups: see `lanes.rs`.
+    March { workgroup: u32, depth: usize, walls: bool, partial: bool, answers: bool },
     Monitor,
     Sample,
 }
@@ -109,11 +111,11 @@ impl Variant {
                 sizes.extend([("DEPTH", depth), ("TILE", side), ("SITES_PER_THREAD", per_thread)]);
                 (workgroup, &[wgsl!("physics/rules"), wgsl!("kernels/tile")])
             }
-            Entry::March { workgroup, depth, walls, partial } => {
+            Entry::March { workgroup, depth, walls, partial, answers } => {
                 // Walls and f64 leave no registers for a second row.
                 let lookahead = if walls || self.precision == Precision::F64 { 1 } else { 2 };
                 sizes.extend([("DEPTH", depth), ("LOOKAHEAD", lookahead)]);
-                switches.push(("PARTIAL", partial));
+                switches.extend([("PARTIAL", partial), ("ANSWERS", answers)]);
                 (workgroup, &[wgsl!("kernels/march")])
             }
         };
@@ -166,54 +168,6 @@ fn marked_loop<'a>(line: &'a str, sizes: &[(&str, usize)]) -> Option<(&'a str, s
 }
 
 #[cfg(test)]
-mod tests {
-    use wgpu::naga::valid::{Capabilities, ValidationFlags, Validator};
-
-    use super::*;
-    use crate::text::Named;
-
-    #[test]
-    fn every_variant_is_valid_wgsl_with_its_loops_unrolled() {
-        let march = |walls, partial| Entry::March { workgroup: 64, depth: 3, walls, partial };
-        let tile = Entry::Tile { workgroup: 256, depth: 4, side: 22 };
-        let entries = [
-            Entry::Site { workgroup: 64 },
-            tile,
-            march(false, false),
-            march(true, true),
-            Entry::Monitor,
-            Entry::Sample,
-        ];
-        let extent = Extent { nx: 67, pitch: 68, rows: 20, halo: 4 };
-        let mut sources = vec![COPY.to_owned()];
-        for &(_, precision) in Precision::NAMES {
-            for &(_, collision) in Collision::NAMES {
-                for (layout, on) in [(Layout::Soa, false), (Layout::Soa, true), (Layout::Aos, true)] {
-                    let variant = Variant {
-                        precision,
-                        layout,
-                        collision,
-                        compressible: on,
-                        eddies: on,
-                        forced: on,
-                        flagged: on,
-                        ruled: on,
-                        open_sides: on,
-                        periodic: [!on; 2],
-                        members: if on { 1 } else { 4 },
-                        force_signal: 2,
-                        force_planes: usize::from(on),
-                    };
-                    sources.extend(entries.map(|entry| variant.source(extent, entry)));
-                }
-            }
-        }
-        for source in sources {
-            assert!(!source.contains("// unrolled"));
-            let module =
-                wgpu::naga::front::wgsl::parse_str(&source).unwrap_or_else(|e| panic!("{}", e.emit_to_string(&source)));
-            let checked = Validator::new(ValidationFlags::all(), Capabilities::all()).validate(&module);
-            checked.unwrap_or_else(|e| panic!("{}", e.emit_to_string(&source)));
-        }
-    }
-}
+mod hlsl_compiler;
+#[cfg(test)]
+mod tests;

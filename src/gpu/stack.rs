@@ -14,7 +14,7 @@ use crate::solver::{Execution, Reading, Settings, Solver};
 
 /// Enough to fill a large card.
 const MAX_SITES: usize = 1 << 23;
-/// Each keeps two files open.
+/// Each has output threads of its own.
 const MAX_MEMBERS: usize = 256;
 
 struct Shared {

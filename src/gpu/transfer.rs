@@ -9,6 +9,7 @@ use rayon::prelude::*;
 use super::Gpu;
 use super::device::{Device, Readback};
 use super::shader::Extent;
+use super::tally::Receipt;
 use crate::error::{Error, Result};
 use crate::lattice::{Populations, Q};
 use crate::solver::Layout;
@@ -27,6 +28,7 @@ fn misshapen(cause: ndarray::ShapeError) -> Error {
 /// Bytes on their way to the host. Any thread may wait for them.
 pub struct Download {
     readback: Readback,
+    receipt: Option<Arc<Receipt>>,
     size: usize,
     device: Arc<Device>,
     idle: Arc<Mutex<Vec<wgpu::Buffer>>>,
@@ -34,6 +36,9 @@ pub struct Download {
 
 impl Download {
     pub fn read<T>(self, read: impl FnOnce(&[u8]) -> T) -> Result<T> {
+        if let Some(receipt) = &self.receipt {
+            receipt.check(&self.device)?;
+        }
         let result = self.readback.read(&self.device, |bytes| read(&bytes[..self.size]))?;
         self.idle.lock().unwrap_or_else(PoisonError::into_inner).push(self.readback.buffer);
         Ok(result)
@@ -57,6 +62,7 @@ impl Gpu {
         self.batch.submit(&self.slabs)?;
         Ok(Download {
             readback,
+            receipt: self.batch.latest_receipt(),
             size: size as usize,
             device: Arc::clone(&self.slabs.device),
             idle: Arc::clone(&self.idle_staging),

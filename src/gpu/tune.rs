@@ -54,13 +54,11 @@ impl Cache {
 
 /// Seconds a step. The passes write only the spare buffers, so the state is untouched.
 fn time(slabs: &Slabs, plan: &Plan, give_up_above: f64) -> Result<f64> {
-    let (depth, mut batch) = (plan.choice.depth() as u64, Batch::new(slabs));
+    let (depth, mut batch) = (plan.choice.depth() as u64, Batch::new(slabs)?);
     let mut run = |passes: u64| -> Result<f64> {
         let start = Instant::now();
         let offset = batch.schedule(slabs, depth, 1..=depth);
-        let mut pass = batch.encoder(slabs).begin_compute_pass(&Default::default());
-        (0..passes).for_each(|_| plan.record(&mut pass, 0, depth, offset));
-        drop(pass);
+        batch.compute(slabs, |pass| (0..passes).for_each(|_| plan.record(pass, 0, depth, offset)));
         batch.finish(slabs)?;
         Ok(start.elapsed().as_secs_f64() / passes as f64)
     };
@@ -75,6 +73,8 @@ fn time(slabs: &Slabs, plan: &Plan, give_up_above: f64) -> Result<f64> {
 }
 
 /// The fastest of `candidates` that a run of `steps` can find, and the seconds that finding it cost.
+///
+/// A candidate that the adapter turns out not to build is passed over, as long as there is another.
 pub fn tune(slabs: &mut Slabs, candidates: &[Choice], steps: u64) -> Result<(Plan, f64)> {
     let cache = Cache::of(&slabs.device.capabilities);
     let mut timings = cache.read();
@@ -89,7 +89,15 @@ pub fn tune(slabs: &mut Slabs, candidates: &[Choice], steps: u64) -> Result<(Pla
     let cached = cached.min_by(|a, b| a.0.total_cmp(&b.0)).filter(|_| known.contains_key(&label(&candidates[0])));
 
     let building = Instant::now();
-    let mut plan = Plan::new(slabs, cached.map_or(candidates[0], |(_, choice)| choice))?;
+    let first = cached.map_or(candidates[0], |(_, choice)| choice);
+    let mut plan = match Plan::new(slabs, first) {
+        Ok(plan) => plan,
+        Err(error) if candidates.len() == 1 || slabs.device.check().is_err() => return Err(error),
+        Err(_) => {
+            let others: Vec<Choice> = candidates.iter().copied().filter(|choice| *choice != first).collect();
+            return tune(slabs, &others, steps);
+        }
+    };
     let untried: Vec<Choice> = candidates
         .iter()
         .copied()
@@ -108,7 +116,10 @@ pub fn tune(slabs: &mut Slabs, candidates: &[Choice], steps: u64) -> Result<(Pla
             break;
         }
         let trial = Instant::now();
-        let rival = Plan::new(slabs, choice)?;
+        let Ok(rival) = Plan::new(slabs, choice) else {
+            slabs.device.check()?;
+            continue;
+        };
         let seconds = time(slabs, &rival, 2.0 * best)?;
         known.insert(label(&choice), seconds);
         dearest = dearest.max(trial.elapsed().as_secs_f64());

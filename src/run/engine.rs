@@ -36,10 +36,15 @@ impl Engine {
                     ));
                     Engine::Cpu
                 }
-                found => found.map_or(Engine::Cpu, |adapter| Engine::Gpu(adapter.peer(turn))),
+                Some(adapter) => Engine::Gpu(adapter.peer(turn)),
+                None => {
+                    warnings.extend(Adapter::allotment_warning(None));
+                    Engine::Cpu
+                }
             },
         };
         if let Engine::Gpu(adapter) = engine {
+            warnings.extend(Adapter::allotment_warning(Some(adapter)));
             return gpu::check(&adapter.capabilities, settings).map(|()| engine);
         }
         if engine.backend() == Backend::Reference && settings.steps_per_pass.is_some_and(|depth| depth > 1) {
