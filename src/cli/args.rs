@@ -30,7 +30,9 @@ Examples:
   lbm converge cylinder.toml    give its results error bars
 
 Exit status: 0 done, 1 the machine failed, 2 bad input, 3 the flow diverged,
-4 a target was missed, 130 or 143 stopped by a signal."
+4 a target was missed, 130 or 143 stopped by a signal.
+
+Under mpirun or srun, NINEFOLD_NO_MPI=1 has each task run alone."
 )]
 pub struct Cli {
     #[command(subcommand)]

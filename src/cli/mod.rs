@@ -7,6 +7,8 @@ mod info;
 mod launch;
 mod permeability;
 mod print;
+#[cfg(feature = "mpi")]
+mod ranks;
 mod run;
 mod studies;
 

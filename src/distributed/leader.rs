@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::atomic::Ordering;
 use std::time::Instant;
 
+use super::agreement::facts_of_run;
 use super::rank::Rank;
 use super::team::{Team, decoded, encoded};
 use super::{Order, rows_of};
@@ -51,6 +52,7 @@ impl Team {
         let engine = Engine::for_plan(&mut plan, self.size())?;
         let (depth, backend) = (depth(&plan, engine, self.size())?, engine.backend());
         (1..self.size()).for_each(|rank| self.send(rank, &encoded(&Order::Build { at_start, depth, backend })));
+        self.agree(facts_of_run(&plan, at_start))?;
         let own = Rank::new(self, &mut plan, at_start, depth, backend);
         let answers: Vec<Vec<u8>> = (1..self.size()).map(|rank| self.receive(rank)).collect();
         let own = own.map_err(|error| plan.case.locate(error))?;

@@ -3,6 +3,7 @@
 //! Each rank owns a slab of rows. The first also runs the ordinary schedule and writes every file,
 //! through a solver that passes each call on to the others as an order.
 
+mod agreement;
 mod leader;
 mod rank;
 mod team;

@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
+use super::agreement::facts_of_run;
 use super::team::{Team, decoded, encoded};
 use super::{Order, rows_of};
 use crate::case::Plan;
@@ -162,7 +163,13 @@ impl Team {
             loop {
                 match (decoded(&self.receive(0))?, &mut slab) {
                     (Order::Build { at_start, depth, backend }, _) => {
-                        let built = plan().and_then(|mut plan| Rank::new(self, &mut plan, at_start, depth, backend));
+                        let plan = plan();
+                        let facts = plan.as_ref().map(|plan| facts_of_run(plan, at_start)).map_err(Clone::clone);
+                        if self.meet(facts).is_err() {
+                            // The first rank says why, and dismisses the others.
+                            continue;
+                        }
+                        let built = plan.and_then(|mut plan| Rank::new(self, &mut plan, at_start, depth, backend));
                         self.send(
                             0,
                             &encoded(&built.as_ref().map(|rank| rank.solid_sites).map_err(ToString::to_string)),

@@ -12,7 +12,7 @@ use serde::de::DeserializeOwned;
 
 use crate::error::{Error, Result};
 use crate::machine::{SHARE, Share};
-use crate::study::sweep::Crew;
+use crate::study::sweep::{Crew, Facts};
 
 const MESSAGE: i32 = 0;
 /// Halos, by the way that they travel.
@@ -26,6 +26,8 @@ pub struct Team {
     size: usize,
     /// Whether others count on this rank to go on.
     working: Arc<AtomicBool>,
+    /// Whether the ranks have failed to agree, which they all know.
+    parted: Arc<AtomicBool>,
 }
 
 fn world() -> SimpleCommunicator {
@@ -45,10 +47,20 @@ pub fn decoded<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
 
 impl Team {
     /// MPI lasts until the second value is dropped. Only this thread may use the team.
-    pub fn join() -> Result<(Team, Universe)> {
+    ///
+    /// `tasks` is how many processes the launcher has started.
+    pub fn join(tasks: usize) -> Result<(Team, Universe)> {
         let (session, _) =
             mpi::initialize_with_threading(Threading::Funneled).ok_or_else(|| Error::machine("MPI did not start"))?;
         let (world, status) = (world(), std::fs::read_to_string("/proc/self/status").unwrap_or_default());
+        // A library that does not know the launcher makes each task a job of its own, and all write the same files.
+        if world.size() as usize != tasks {
+            let finding = format!("the launcher has started {tasks} tasks, but MPI sees {}", world.size());
+            return Err(Error::machine(finding).help(
+                "use the mpirun of the MPI library that lbm was built with, or srun --mpi=pmix; or set \
+                 NINEFOLD_NO_MPI=1 to run one case a task",
+            ));
+        }
         // Ranks that the launcher has bound to the same cores share those out.
         let node = world.split_shared(world.rank());
         let cores =
@@ -61,7 +73,16 @@ impl Team {
         });
         // This fails only if the pool is in use already, and then it is merely larger.
         let _ = rayon::ThreadPoolBuilder::new().num_threads(crate::machine::cores()).build_global();
-        Ok((Team { rank: world.rank() as usize, size: world.size() as usize, working: Arc::default() }, session))
+        let team = Team { rank: world.rank() as usize, size: tasks, working: Arc::default(), parted: Arc::default() };
+        Ok((team, session))
+    }
+
+    pub(super) fn part(&self) {
+        self.parted.store(true, Ordering::Relaxed);
+    }
+
+    pub(super) fn has_parted(&self) -> bool {
+        self.parted.load(Ordering::Relaxed)
     }
 
     pub fn is_working(&self) -> bool {
@@ -122,19 +143,11 @@ impl Crew for Team {
         self.size
     }
 
-    fn agree(&self, is_ready: bool) -> bool {
-        let others = 1..self.size;
-        let all_are = if self.rank == 0 {
-            let answers: Vec<Vec<u8>> = others.clone().map(|rank| self.receive(rank)).collect();
-            let all_are = is_ready && answers.iter().all(|answer| *answer == [1]);
-            others.for_each(|rank| self.send(rank, &[u8::from(all_are)]));
-            all_are
-        } else {
-            self.send(0, &[u8::from(is_ready)]);
-            self.receive(0) == [1]
-        };
-        // Work lies between a first agreement and a second.
-        self.working.store(all_are && !self.is_working(), Ordering::Relaxed);
-        all_are
+    fn agree(&self, facts: Facts) -> Result<()> {
+        self.meet(Ok(facts))
+    }
+
+    fn work(&self, work: &dyn Fn() -> Result<()>) -> Result<()> {
+        self.jointly(work).map_err(|error| error.about(format!("rank {}", self.rank)))
     }
 }

@@ -1,5 +1,7 @@
 //! Sweeps, and runs over several processes.
 
+use serde_json::Value;
+
 use crate::commands::SMALL;
 use crate::support::{Desk, Outcome, dataset, difference, last_velocity, table};
 
@@ -84,16 +86,70 @@ fn a_sweep_checks_first_marks_a_blow_up_and_resumes() {
     );
 }
 
-#[cfg(not(feature = "mpi"))]
 #[test]
-fn a_build_without_mpi_says_so_under_a_launcher() {
+fn a_sweep_passes_on_each_variants_warnings() {
+    for backend in ["cpu", "gpu"] {
+        let desk = Desk::with(SMALL);
+        // The first place is the middle of the body.
+        let sweep = format!(
+            "sweep case.toml -o all --json --backend {backend} --set run.steps=8 --set output.image=[] \
+             --vary probe.0.at=[0.5,0.4],[1,0.5] --vary fluid.viscosity=1/50,1/40"
+        );
+        let found =
+            desk.lbm(&sweep).exits(0).says("variants 0, 1 (probe.0.at = [0.5,0.4], fluid.viscosity = 0.02;").json();
+        for (index, row) in found["variants"].as_array().unwrap().iter().enumerate() {
+            let summary: Value =
+                serde_json::from_slice(&desk.read(&format!("all/variants/{index:04}/summary.json"))).unwrap();
+            let is_buried =
+                |codes: &Value| codes.as_array().unwrap().iter().filter(|code| *code == "placement").count();
+            assert_eq!([&row["warning_codes"], &summary["warning_codes"]].map(is_buried), [usize::from(index < 2); 2]);
+            assert_eq!(row["post.signal"], summary["bodies"]["post"]["signal"]);
+            assert_eq!(row["collision"], summary["collision"]);
+            for text in summary["warnings"].as_array().unwrap() {
+                let mut passed_on = found["warnings"].as_array().unwrap().iter().map(|text| text.as_str().unwrap());
+                assert!(passed_on.any(|own| own.ends_with(text.as_str().unwrap())), "{text}");
+            }
+        }
+        let columns = table(&desk.path("all/results.csv"));
+        assert_eq!([&columns["fluid.viscosity"], &columns["viscosity"]], [&[0.02, 0.025, 0.02, 0.025]; 2]);
+        let text = desk.text("all/results.csv");
+        let [header, first_row] = [0, 1].map(|line| text.lines().nth(line).unwrap());
+        let released = "probe.0.at,fluid.viscosity,status,mean_velocity.ux,mean_velocity.uy,mlups,post.cd,post.cl,post.fx,\
+            post.fy,post.torque,steps,time,wake.pressure,wake.ux,wake.uy,";
+        assert!(header.starts_with(released) && header.ends_with(",post.signal,viscosity,collision,warning_codes"));
+        assert!(first_row.contains("placement"));
+
+        // As the first release stored it.
+        let name = "all/variants/0003/summary.json";
+        let mut stored: serde_json::Map<String, Value> = serde_json::from_slice(&desk.read(name)).unwrap();
+        stored.retain(|key, _| !key.starts_with("warning"));
+        stored.insert("warnings".into(), ["an old doubt: an old fix"].into());
+        desk.write(name, Value::from(stored).to_string());
+        desk.lbm(&format!("{sweep} --resume")).exits(0).says("0 variants to run").says("an old doubt: an old fix");
+    }
+}
+
+#[test]
+fn a_sweep_runs_what_its_rows_say_or_refuses() {
     let desk = Desk::with(SMALL);
-    let launched = desk
-        .command("run case.toml")
-        .envs([("OMPI_COMM_WORLD_RANK", "0"), ("OMPI_COMM_WORLD_SIZE", "2")])
-        .output()
-        .unwrap();
-    Outcome::from(launched).exits(2).says("--features mpi");
+    let sweep = "sweep case.toml -o all --force --set run.steps=8 --set output.image=[]";
+    desk.lbm(&format!("{sweep} --vary fluid.reynolds=8,16 --vary fluid.viscosity=0.03,0.04"))
+        .exits(2)
+        .says("overrides");
+    assert!(!desk.path("all").exists());
+
+    desk.lbm(&format!(
+        "{sweep} --vary solver.threads=1,3 --vary solver.layout=soa,aos --vary solver.steps_per_pass=2,3"
+    ))
+    .exits(0);
+    for index in 0..8 {
+        let summary: Value =
+            serde_json::from_slice(&desk.read(&format!("all/variants/{index:04}/summary.json"))).unwrap();
+        assert_eq!(summary["threads"], [1, 3][index / 4]);
+        assert_eq!(summary["layout"], ["soa", "aos"][index / 2 % 2]);
+        assert_eq!(summary["steps_per_pass"], [2, 3][index % 2]);
+    }
+    desk.lbm(&format!("{sweep} --backend gpu --vary solver.threads=1,3")).exits(0).says("solver.threads is varied");
 }
 
 #[cfg(feature = "mpi")]
@@ -177,6 +233,61 @@ mod ranks {
         ];
         for (arguments, status, words) in failures {
             assert_eq!(mpirun(&desk, 3, arguments).exits(status).stderr.matches(words).count(), 1, "{arguments}");
+        }
+    }
+
+    /// Two ranks, each with arguments of its own.
+    fn pair(desk: &Desk, first: &str, second: &str) -> std::process::Command {
+        let mut command = command(desk, 1, first);
+        command.args([":", "-n", "1", env!("CARGO_BIN_EXE_lbm")]).args(second.split_whitespace());
+        command
+    }
+
+    #[test]
+    fn ranks_with_other_work_or_other_files_are_refused() {
+        let desk = Desk::with(SMALL);
+        let shaped = SMALL.replace("[[probe]]", "[[body]]\nshape = 'svg'\nfile = 'shape.svg'\n[[probe]]");
+        for (node, x) in [("a", 30), ("b", 32)] {
+            let drawing = format!(
+                "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 40 20'><circle cx='{x}' cy='10' r='3'/></svg>"
+            );
+            desk.write(&format!("{node}/shape.svg"), drawing);
+            desk.write(&format!("{node}/case.toml"), &shaped);
+            desk.lbm(&format!("run case.toml -o {node}/start --set run.steps={x} --set output.image=[]")).exits(0);
+        }
+        let sweep = "sweep case.toml --vary fluid.density=1,2";
+        let mismatches = [
+            ("run case.toml", "run case.toml --set fluid.viscosity=0.03", "fluid.viscosity is 0.02 on rank 0"),
+            ("run a/case.toml", "run b/case.toml", "body.1.file is"),
+            ("run case.toml --set initial.from=a/start", "run case.toml --set initial.from=b/start", "initial.from is"),
+            ("run case.toml", "check case.toml", "the command is"),
+            (sweep, "sweep case.toml --vary fluid.density=1,3", "the checksum of the variants"),
+            (sweep, "sweep absent.toml --vary fluid.density=1,2", "rank 1: cannot read absent.toml"),
+            ("sweep absent.toml --vary fluid.density=1,2", sweep, "cannot read absent.toml"),
+        ];
+        for (first, second, words) in mismatches {
+            let outcome = Outcome::from(pair(&desk, first, second).output().unwrap()).exits(2);
+            assert_eq!(outcome.stderr.matches(words).count(), 1, "{}", outcome.stderr);
+            assert!(!desk.path("out").exists());
+        }
+    }
+
+    #[test]
+    fn a_rank_that_fails_in_a_sweep_stops_the_others() {
+        let desk = Desk::with(SMALL);
+        desk.write("all/variants/0001", "a file, where the second rank needs a folder");
+        let sweep = "sweep case.toml -o all --resume --set output={image=[]} --vary run.steps=1e12,8";
+        mpirun(&desk, 2, sweep).exits(1).says("rank 1: cannot write");
+    }
+
+    #[test]
+    fn each_task_can_run_a_case_of_its_own() {
+        let desk = Desk::with(SMALL);
+        let mut launcher = pair(&desk, "run case.toml -o a --set run.steps=8", "run case.toml -o b --set run.steps=9");
+        Outcome::from(launcher.env("NINEFOLD_NO_MPI", "1").output().unwrap()).exits(0);
+        for (folder, steps) in [("a", 8), ("b", 9)] {
+            let summary: Value = serde_json::from_slice(&desk.read(&format!("{folder}/summary.json"))).unwrap();
+            assert_eq!([&summary["steps"], &summary["ranks"]], [steps, 1]);
         }
     }
 

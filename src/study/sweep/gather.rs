@@ -1,16 +1,17 @@
 //! Collects the variants' folders into a table, a dataset, plots and a contact sheet.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 
 use serde::Serialize;
 use serde_json::{Map, Value};
 
-use super::Variant;
+use super::table::{Ending, Table, number_names};
+use super::{Variant, doubts};
 use crate::error::{Error, Result};
-use crate::output::{Cell, Folder, Status, StoredFields, Summary, file_stem, write_csv, write_dataset, write_png};
+use crate::output::{Cell, Folder, Status, StoredFields, file_stem, write_csv, write_dataset, write_png};
 use crate::render::chart::{Chart, Mark};
 use crate::render::{AutoRange, Painter, Quantity, Style, contact_sheet};
-use crate::run::read_summary;
 use crate::study::{Outcome, write_charts};
 use crate::text::significant;
 use crate::warning::{Code, Warning};
@@ -50,7 +51,7 @@ pub fn remove_results(folder: &Folder) -> Result<()> {
 }
 
 /// A result against the key with the most numbers, a curve for each combination of the other keys.
-fn chart(name: &str, keys: &[String], variants: &[Variant], results: &[BTreeMap<String, f64>]) -> Chart {
+fn chart(name: &str, keys: &[String], variants: &[Variant], endings: &[Ending]) -> Chart {
     let distinct = |key: usize| {
         variants.iter().map(|variant| shown(&variant.values[key])).collect::<std::collections::BTreeSet<_>>()
     };
@@ -59,7 +60,7 @@ fn chart(name: &str, keys: &[String], variants: &[Variant], results: &[BTreeMap<
     let words: Vec<String> = distinct(along).into_iter().filter(|_| !is_numeric(along)).collect();
     let mut curves: BTreeMap<String, Vec<[f64; 2]>> = BTreeMap::new();
     for (variant, value) in
-        variants.iter().zip(results).filter_map(|(variant, numbers)| Some((variant, *numbers.get(name)?)))
+        variants.iter().zip(endings).filter_map(|(variant, ending)| Some((variant, *ending.numbers.get(name)?)))
     {
         let others: Vec<String> = (0..keys.len())
             .filter(|key| *key != along)
@@ -78,8 +79,8 @@ fn chart(name: &str, keys: &[String], variants: &[Variant], results: &[BTreeMap<
     })
 }
 
-fn write_sheet(folder: &Folder, flows: &[(&Variant, std::path::PathBuf)]) -> Result<()> {
-    let thumbnail = |(variant, path): &(&Variant, std::path::PathBuf)| {
+fn write_sheet(folder: &Folder, flows: &[(&Variant, PathBuf)]) -> Result<()> {
+    let thumbnail = |(variant, path): &(&Variant, PathBuf)| {
         let plan = &variant.plan;
         let own = plan.outputs.pictures.first().map_or(Style::of(Quantity::Speed), |picture| picture.style.clone());
         let [width, height] = own.view(plan.grid()).size();
@@ -95,87 +96,85 @@ fn write_sheet(folder: &Folder, flows: &[(&Variant, std::path::PathBuf)]) -> Res
     write_png(&folder.file("sheet.png"), &contact_sheet(&pictures))
 }
 
-pub fn gather(folder: &Folder, keys: &[String], variants: &[Variant]) -> Result<Findings> {
-    let summaries: Vec<Option<Summary>> =
-        variants.iter().map(|variant| read_summary(&variant.folder).filter(|_| variant.is_done())).collect();
-    let statuses: Vec<Status> = summaries
-        .iter()
-        .map(|summary| summary.as_ref().map_or(Status::Interrupted, |summary| summary.status))
-        .collect();
-    let is_sound = |index: &usize| !matches!(statuses[*index], Status::Diverged | Status::Interrupted);
-    let numbers = |(index, summary): (usize, &Option<Summary>)| {
-        let of_run = |summary: &Summary| {
-            [("steps", summary.steps as f64), ("time", summary.time), ("mlups", summary.mlups)]
-                .map(|(name, value)| (name.to_owned(), value))
-        };
-        summary
-            .iter()
-            .flat_map(|summary| {
-                of_run(summary).into_iter().chain(summary.quantities().into_iter().filter(|_| is_sound(&index)))
-            })
-            .collect()
+/// Writes `sheet.png` and `dataset.h5`, and says so if the second cannot be.
+fn write_flows(
+    folder: &Folder,
+    variants: &[Variant],
+    endings: &[Ending],
+    coordinates: &[(&str, Vec<Cell>)],
+) -> Result<Option<Warning>> {
+    let file = |(variant, ending): (&Variant, &Ending)| {
+        Some(variant.folder.file("fields.h5")).filter(|path| ending.is_sound() && path.exists())
     };
-    let results: Vec<BTreeMap<String, f64>> = summaries.iter().enumerate().map(numbers).collect();
-    let names: std::collections::BTreeSet<&String> = results.iter().flat_map(BTreeMap::keys).collect();
-    let header: Vec<String> =
-        keys.iter().cloned().chain(["status".to_owned()]).chain(names.iter().map(|name| (*name).clone())).collect();
-    let row = |index: usize| -> Vec<Cell> {
-        let found = names
-            .iter()
-            .map(|name| results[index].get(*name).map_or(Cell::Text(String::new()), |value| Cell::Number(*value)));
-        variants[index].values.iter().cloned().chain([Cell::Text(statuses[index].to_string())]).chain(found).collect()
-    };
-    let rows: Vec<Vec<Cell>> = (0..variants.len()).map(row).collect();
-    write_csv(&folder.file("results.csv"), &header, rows.clone())?;
-
-    let mut warnings: Vec<Warning> = summaries.iter().flatten().flat_map(Summary::doubts).take(1).collect();
-    let mut counts: BTreeMap<String, usize> = BTreeMap::new();
-    statuses.iter().for_each(|status| *counts.entry(status.to_string()).or_default() += 1);
-    warnings.extend(counts.get("diverged").map(|count| {
-        let finding = format!("{count} variants diverged, and are marked in results.csv");
-        Warning::new(Code::Diverged, finding, "each one's summary.json says why")
-    }));
-    let outcome = match () {
-        () if statuses.contains(&Status::Interrupted) => Outcome::Interrupted,
-        () if statuses.iter().all(|status| *status == Status::Diverged) => Outcome::Diverged,
-        () if statuses.contains(&Status::NotSteady) => Outcome::Missed,
-        () => Outcome::Met,
-    };
-    let files: Vec<_> = (0..variants.len())
-        .map(|index| Some(variants[index].folder.file("fields.h5")).filter(|path| is_sound(&index) && path.exists()))
-        .collect();
+    let files: Vec<Option<PathBuf>> = variants.iter().zip(endings).map(file).collect();
     let flows: Vec<_> =
         variants.iter().zip(&files).filter_map(|(variant, path)| Some((variant, path.clone()?))).collect();
-    if outcome != Outcome::Interrupted {
-        let plotted = names.iter().filter(|name| name.contains('.')).take(MAX_CHARTS);
-        write_charts(
-            &folder.file("plots"),
-            &plotted.map(|name| ((*name).clone(), chart(name, keys, variants, &results))).collect::<Vec<_>>(),
-        )?;
+    if flows.is_empty() {
+        return Ok(None);
     }
-    if outcome != Outcome::Interrupted && !flows.is_empty() {
-        write_sheet(folder, &flows)?;
-        let first = &variants[0].plan;
-        if variants.iter().all(|variant| variant.plan.grid().cells() == first.grid().cells()) {
-            let columns: Vec<(&str, Vec<Cell>)> = header[..=keys.len()]
-                .iter()
-                .enumerate()
-                .map(|(column, name)| (name.as_str(), rows.iter().map(|row| row[column].clone()).collect()))
-                .collect();
-            write_dataset(&folder.file("dataset.h5"), first.grid(), first.units, &columns, &files)?;
-        } else {
-            warnings.push(Warning::new(
-                Code::Output,
-                "the variants are on different grids, so there is no dataset.h5",
-                "each has its own fields.h5",
-            ));
-        }
+    write_sheet(folder, &flows)?;
+    let first = &variants[0].plan;
+    if variants.iter().any(|variant| variant.plan.grid().cells() != first.grid().cells()) {
+        let finding = "the variants are on different grids, so there is no dataset.h5";
+        return Ok(Some(Warning::new(Code::Output, finding, "each has its own fields.h5")));
     }
-    let json = |cell: Cell| match cell {
-        Cell::Number(value) => value.into(),
-        Cell::Text(text) => Some(text).filter(|text| !text.is_empty()).into(),
+    write_dataset(&folder.file("dataset.h5"), first.grid(), first.units, coordinates, &files)?;
+    Ok(None)
+}
+
+fn outcome(endings: &[Ending]) -> Outcome {
+    let count = |status: Status| endings.iter().filter(|ending| ending.status == status).count();
+    if count(Status::Interrupted) > 0 {
+        Outcome::Interrupted
+    } else if count(Status::Diverged) == endings.len() {
+        Outcome::Diverged
+    } else if count(Status::NotSteady) > 0 {
+        Outcome::Missed
+    } else {
+        Outcome::Met
+    }
+}
+
+/// Those of the variants, and then those of the sweep as a whole.
+fn warnings(keys: &[String], variants: &[Variant], endings: &[Ending]) -> Vec<Warning> {
+    let label = |variant: &Variant| {
+        let settings = keys.iter().zip(&variant.values).map(|(key, value)| format!("{key} = {}", shown(value)));
+        settings.collect::<Vec<_>>().join(", ")
     };
-    let variants =
-        rows.into_iter().map(|row| header.iter().cloned().zip(row.into_iter().map(json)).collect()).collect();
-    Ok(Findings { variants, statuses: counts, warnings, outcome })
+    let labels: Vec<String> = variants.iter().map(label).collect();
+    let doubts: Vec<Vec<Warning>> = endings.iter().map(|ending| ending.doubts.clone()).collect();
+    let mut warnings = doubts::merged(&doubts, &labels);
+
+    let count = |status: Status| endings.iter().filter(|ending| ending.status == status).count();
+    if let diverged @ 1.. = count(Status::Diverged) {
+        let finding = format!("{diverged} variants diverged, and are marked in results.csv");
+        warnings.push(Warning::new(Code::Diverged, finding, "each one's summary.json says why"));
+    }
+    if let missing @ 1.. = count(Status::Interrupted) {
+        let fix = "finish them with --resume; under MPI, every rank must see the same folder";
+        warnings.push(Warning::new(Code::Output, format!("{missing} variants have no results"), fix));
+    }
+    warnings
+}
+
+pub fn gather(folder: &Folder, keys: &[String], variants: &[Variant]) -> Result<Findings> {
+    let endings: Vec<Ending> = variants.iter().map(Ending::of).collect();
+    let table = Table::new(keys, variants, &endings);
+    write_csv(&folder.file("results.csv"), &table.header, table.rows.clone())?;
+
+    let outcome = outcome(&endings);
+    let mut warnings = warnings(keys, variants, &endings);
+    if outcome != Outcome::Interrupted {
+        let plotted = number_names(&endings).into_iter().filter(|name| name.contains('.')).take(MAX_CHARTS);
+        let charts: Vec<_> = plotted.map(|name| (name.clone(), chart(name, keys, variants, &endings))).collect();
+        write_charts(&folder.file("plots"), &charts)?;
+        // The varied keys, and the status.
+        let coordinates: Vec<_> = (0..=keys.len()).map(|index| table.column(index)).collect();
+        warnings.extend(write_flows(folder, variants, &endings, &coordinates)?);
+    }
+    let mut statuses: BTreeMap<String, usize> = BTreeMap::new();
+    for ending in &endings {
+        *statuses.entry(ending.status.to_string()).or_default() += 1;
+    }
+    Ok(Findings { variants: table.json_rows(), statuses, warnings, outcome })
 }

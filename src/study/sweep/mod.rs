@@ -1,11 +1,16 @@
 //! Runs every combination of some keys' values. Each variant is an ordinary run in a folder of its own.
 
+mod crew;
+mod doubts;
 mod execute;
 mod gather;
+mod overlap;
+mod table;
 mod values;
 
 use std::path::Path;
 
+pub use crew::{Alone, Crew, Facts};
 pub use gather::Findings;
 use rayon::prelude::*;
 
@@ -13,30 +18,7 @@ use crate::case::{Case, Plan};
 use crate::error::{Error, Result};
 use crate::output::{Cell, Folder};
 use crate::run::{Engine, Existing, Observer, check_films, read_summary};
-
-/// The processes that share a sweep out.
-pub trait Crew {
-    fn rank(&self) -> usize;
-    fn size(&self) -> usize;
-    /// Waits for all of them, and says whether each is ready to go on.
-    fn agree(&self, is_ready: bool) -> bool;
-}
-
-pub struct Alone;
-
-impl Crew for Alone {
-    fn rank(&self) -> usize {
-        0
-    }
-
-    fn size(&self) -> usize {
-        1
-    }
-
-    fn agree(&self, is_ready: bool) -> bool {
-        is_ready
-    }
-}
+use execute::Threads;
 
 struct Variant {
     /// Of the varied keys.
@@ -61,14 +43,7 @@ fn variant_folder(path: &Path, index: usize) -> Folder {
 
 /// The last key changes fastest.
 fn variants(case: &Case, varied: &[(&str, &str)], path: &Path) -> Result<Vec<Variant>> {
-    if let Some((key, _)) = varied
-        .iter()
-        .enumerate()
-        .find(|(index, (key, _))| varied[..*index].iter().any(|(other, _)| other == key))
-        .map(|(_, pair)| pair)
-    {
-        return Err(Error::input(format!("{key} is varied twice")).help("give all of its values in one --vary"));
-    }
+    overlap::refuse_repeats(&varied.iter().map(|(key, _)| *key).collect::<Vec<_>>())?;
     let lists = varied.iter().map(|(_, text)| values::parse(text)).collect::<Result<Vec<_>>>()?;
     let count = lists
         .iter()
@@ -82,15 +57,9 @@ fn variants(case: &Case, varied: &[(&str, &str)], path: &Path) -> Result<Vec<Var
         let changes: Vec<(&str, &String)> =
             (0..lists.len()).map(|key| (varied[key].0, &lists[key][index / stride(key) % lists[key].len()])).collect();
         let plan = base.with(&changes)?.plan()?;
-        let cell = |text: &String| {
-            text.replace('_', "")
-                .parse()
-                .ok()
-                .filter(|value: &f64| value.is_finite())
-                .map_or_else(|| Cell::Text(text.trim_matches(['"', '\'']).to_owned()), Cell::Number)
-        };
+        overlap::refuse_overridden(&changes, plan.resolved())?;
         Ok(Variant {
-            values: changes.iter().map(|(_, text)| cell(text)).collect(),
+            values: changes.iter().map(|(key, text)| values::cell(key, text)).collect(),
             plan,
             folder: variant_folder(path, index),
         })
@@ -99,11 +68,13 @@ fn variants(case: &Case, varied: &[(&str, &str)], path: &Path) -> Result<Vec<Var
 }
 
 /// Checks every variant, and only then claims the folder.
-fn prepare(variants: &mut [Variant], path: &Path, existing: Existing) -> Result<Folder> {
+fn prepare(variants: &[Variant], path: &Path, existing: Existing) -> Result<Folder> {
     check_films(&variants[0].plan.outputs.pictures)?;
     for variant in variants {
-        Engine::for_plan(&mut variant.plan.clone(), 1)?;
-        variant.plan.problem()?;
+        // In a copy, since the warnings that this adds are added again when the variant runs.
+        let mut plan = variant.plan.clone();
+        Engine::for_plan(&mut plan, 1)?;
+        plan.problem()?;
     }
     if existing == Existing::Refuse
         && ["variants", "results.csv", "dataset.h5"].iter().any(|name| path.join(name).exists())
@@ -125,6 +96,17 @@ fn prepare(variants: &mut [Variant], path: &Path, existing: Existing) -> Result<
     Ok(folder)
 }
 
+/// The first rank takes another's results only if they are of its own variants, to the letter.
+fn facts(variants: &[Variant]) -> Facts {
+    let mut checksum = crc32fast::Hasher::new();
+    for Variant { plan, .. } in variants {
+        checksum.update(format!("{:?}{}", plan.physics(), plan.resolved()).as_bytes());
+    }
+    let mut facts = variants[0].plan.physics();
+    facts.insert("the checksum of the variants".to_owned(), format!("{:08x}", checksum.finalize()));
+    facts
+}
+
 /// `varied` are keys with their lists. Only the first of the crew gets findings.
 pub fn sweep(
     case: &Case,
@@ -134,20 +116,23 @@ pub fn sweep(
     crew: &dyn Crew,
     observer: &dyn Observer,
 ) -> Result<Option<Findings>> {
-    let prepared = variants(case, varied, path).and_then(|mut variants| {
-        let folder = (crew.rank() == 0).then(|| prepare(&mut variants, path, existing)).transpose()?;
-        Ok((variants, folder))
-    });
-    let is_agreed = crew.agree(prepared.is_ok());
-    let (variants, folder) = prepared?;
-    if !is_agreed {
-        return Err(Error::machine("another rank could not read the case")
-            .help("put the case and its files where every node sees them"));
+    let variants = variants(case, varied, path)?;
+    if crew.size() > 1 {
+        crew.agree(facts(&variants))?;
     }
+    let is_first = crew.rank() == 0;
+    let folder = is_first.then(|| prepare(&variants, path, existing)).transpose()?;
+    // No rank looks at the folder before the first has cleared it.
+    crew.agree(Facts::new())?;
+
     let own: Vec<&Variant> =
         variants.iter().skip(crew.rank()).step_by(crew.size()).filter(|variant| !variant.is_done()).collect();
-    execute::execute(&own, observer, crew.rank() == 0)?;
-    crew.agree(true);
+    let names_threads = varied.iter().any(|(key, _)| overlap::parts(key) == ["solver", "threads"]);
+    let threads_differ = variants.iter().any(|other| other.plan.settings.threads != variants[0].plan.settings.threads);
+    let threads = if names_threads || threads_differ { Threads::Varied } else { Threads::Shared };
+    crew.work(&|| execute::execute(&own, threads, observer, is_first))?;
+    crew.agree(Facts::new())?;
+
     let keys: Vec<String> = varied.iter().map(|(key, _)| key.trim().to_owned()).collect();
     folder.map(|folder| gather::gather(&folder, &keys, &variants)).transpose()
 }

@@ -1,6 +1,8 @@
 //! The values that `--vary` lists.
 
 use crate::error::{Error, Result};
+use crate::expr::Expr;
+use crate::output::Cell;
 use crate::text::significant;
 
 pub const MAX_VARIANTS: usize = 20_000;
@@ -50,6 +52,21 @@ pub fn parse(text: &str) -> Result<Vec<String>> {
     Ok(values)
 }
 
+/// One of the values of `key`, as the table shows it.
+pub fn cell(key: &str, text: &str) -> Cell {
+    // These hold words, however much those look like numbers: a body called `pi`, or a NACA "0012".
+    const ENDS_OF_WORD_KEYS: [&str; 5] = [".name", ".file", ".naca", "solver.device", "initial.from"];
+    let key = super::overlap::parts(key).join(".");
+    let holds_words = ENDS_OF_WORD_KEYS.iter().any(|end| key.ends_with(end));
+    let unquoted = text.trim_matches(['"', '\'']);
+    let constant = || match Expr::parse(unquoted) {
+        Ok(Expr::Number(number)) if !holds_words => Some(number),
+        _ => None,
+    };
+    let number = text.replace('_', "").parse().ok().or_else(constant).filter(|number| number.is_finite());
+    number.map_or_else(|| Cell::Text(unquoted.to_owned()), Cell::Number)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -61,5 +78,16 @@ mod tests {
             ["-0.3", "-0.2", "-0.1", "0", "0.1", "trt", "[1, 2]", "min(y, 1)"]
         );
         assert!(["1:2", "1:2:0", "2:1:1", "1,,2", "0:1e9:1"].iter().all(|text| parse(text).is_err()));
+    }
+
+    #[test]
+    fn constants_are_numbers_and_words_stay_words() {
+        for (text, expected) in [("1/8", 0.125), ("\"2^-2\"", 0.25), ("1_000", 1000.0), ("sqrt(9)", 3.0)] {
+            assert!(matches!(cell("fluid.density", text), Cell::Number(number) if number == expected), "{text}");
+        }
+        let words = [("body.0.naca", "'0012'"), ("body.0.name", "pi"), ("initial.pressure", "x/2"), ("a.b", "trt")];
+        for (key, text) in words {
+            assert!(matches!(cell(key, text), Cell::Text(_)), "{text}");
+        }
     }
 }
