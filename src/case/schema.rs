@@ -5,12 +5,15 @@ use toml::{Table, Value};
 
 use super::keys::{CASE, Key, Kind, SPAN};
 use super::node::joined;
+use super::source::with_plain_spaces;
 use crate::error::{Error, Result};
 use crate::text::suggestion;
 
 /// Spells every key of `table` as the table of keys does, and refuses those that are not in it.
+/// Words and expressions get plain spaces, while paths and names stay as typed.
 pub fn normalise(table: &mut Table, keys: &[Key], path: &str) -> Result<()> {
     for (written, mut value) in std::mem::take(table) {
+        let written = with_plain_spaces(&written);
         let Some(key) = keys.iter().find(|key| key.name.eq_ignore_ascii_case(written.trim())) else {
             return Err(unknown(&written, keys, path));
         };
@@ -27,7 +30,8 @@ pub fn normalise(table: &mut Table, keys: &[Key], path: &str) -> Result<()> {
                     item.as_table_mut().map_or(Ok(()), |inner| normalise(inner, keys, &joined(&path, index)))?;
                 }
             }
-            _ => {}
+            (Kind::Text, _) if !["naca", "device"].contains(&key.name) => {}
+            (_, value) => make_spaces_plain(value),
         }
         if table.insert(key.name.to_owned(), value).is_some() {
             return Err(
@@ -36,6 +40,14 @@ pub fn normalise(table: &mut Table, keys: &[Key], path: &str) -> Result<()> {
         }
     }
     Ok(())
+}
+
+fn make_spaces_plain(value: &mut Value) {
+    match value {
+        Value::String(text) => *text = with_plain_spaces(text),
+        Value::Array(items) => items.iter_mut().for_each(make_spaces_plain),
+        _ => {}
+    }
 }
 
 fn unknown(written: &str, keys: &[Key], path: &str) -> Error {

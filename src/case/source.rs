@@ -23,9 +23,7 @@ pub struct Source {
 
 impl Source {
     pub fn new(label: String, text: &str) -> Source {
-        // Text copied from a web page has spaces that TOML does not know.
-        let text = text.trim_start_matches('\u{feff}').replace(['\u{a0}', '\u{202f}'], " ").replace('\u{200b}', "");
-        Source { label, text }
+        Source { label, text: with_plain_spaces_outside_strings(text.trim_start_matches('\u{feff}')) }
     }
 
     pub fn parse(&self) -> Result<toml::Table> {
@@ -91,6 +89,44 @@ impl Source {
     }
 }
 
+/// Text copied from a web page has spaces that TOML does not know, and some that have no width.
+pub fn with_plain_spaces(text: &str) -> String {
+    let plain = |c: char| if c.is_whitespace() && !c.is_ascii() { ' ' } else { c };
+    text.chars().filter(|c| *c != '\u{200b}').map(plain).collect()
+}
+
+/// A string may name a file, whose odd spaces are a part of its name.
+fn with_plain_spaces_outside_strings(text: &str) -> String {
+    let mut plain = String::with_capacity(text.len());
+    let mut rest = text;
+    while let Some(start) = rest.find(['"', '\'', '#']) {
+        let (before, token) = rest.split_at(start);
+        plain += &with_plain_spaces(before);
+        let length =
+            if token.starts_with('#') { token.find('\n').unwrap_or(token.len()) } else { string_length(token) };
+        plain += &token[..length];
+        rest = &token[length..];
+    }
+    plain + &with_plain_spaces(rest)
+}
+
+/// The bytes of the TOML string that `text` starts with, its quotes included.
+fn string_length(text: &str) -> usize {
+    let bytes = text.as_bytes();
+    let quote = bytes[0];
+    let is_multiline = bytes.starts_with(&[quote; 3]);
+    let delimiter = &bytes[..if is_multiline { 3 } else { 1 }];
+    let mut at = delimiter.len();
+    while at < bytes.len() {
+        // The last characters of a multi-line string may be quotes themselves.
+        if bytes[at..].starts_with(delimiter) && !(is_multiline && bytes.get(at + 3) == Some(&quote)) {
+            return at + delimiter.len();
+        }
+        at += if bytes[at] == b'\\' && quote == b'"' { 2 } else { 1 };
+    }
+    bytes.len()
+}
+
 /// The mistakes that word processors, locales and Windows cause, with their fixes.
 fn likely_cause(line: &str) -> Option<(&'static str, &'static str)> {
     let line = line.split(" #").next().unwrap_or(line);
@@ -116,5 +152,22 @@ fn likely_cause(line: &str) -> Option<(&'static str, &'static str)> {
         Some(("a number needs digits on both sides of its point", "write 0.5 and 1.0, not .5 and 1."))
     } else {
         None
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn odd_spaces_stay_only_within_strings() {
+        let text = "a~=~'x~\\'~# it's\nb~=~[\"\\\"~#\",~\"\"]\nc~=~\"\"\"~\"~\"\"\"\"~\nd~=~1\u{200b}2~";
+        for space in ["\u{a0}", "\u{202f}", "\u{2009}", "\u{3000}"] {
+            let table = Source::new(String::new(), &text.replace('~', space)).parse().unwrap();
+            let strings =
+                [&table["a"], &table["b"][0], &table["c"]].map(|value| value.as_str().unwrap().replace(space, "~"));
+            assert_eq!(strings, ["x~\\", "\"~#", "~\"~\""]);
+            assert_eq!(table["d"].as_integer(), Some(12));
+        }
     }
 }
