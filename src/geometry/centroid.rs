@@ -1,19 +1,210 @@
 //! The point that each body's torque is about.
 
+use std::f64::consts::TAU;
+
 use super::Boundaries;
-use super::shape::plus;
+use super::shape::{Bounds, Mask, Shape, distance, plus};
+use crate::error::Result;
 use crate::grid::Point;
+use crate::shapes::region::{Region, tangled};
+
+/// A circle joins a union as a polygon with a multiple of this many corners. That has the symmetries of the lattice,
+/// and those of a triangle.
+const CORNER_MULTIPLE: usize = 24;
+const MOST_CORNERS: usize = 100 * CORNER_MULTIPLE;
+/// Shared among a case's circles, so that set-up stays quick with thousands of them.
+const CORNERS_IN_ALL: usize = 50_000;
+/// Of a picture that joins a union.
+const MAX_PIXEL_RUNS: usize = 50_000;
+/// As a share of a body's size.
+const ROUNDING: f64 = 1e-13;
+
+#[derive(Clone, Copy)]
+struct Lamina {
+    area: f64,
+    centroid: Point,
+}
+
+impl Lamina {
+    fn of(shape: &Shape) -> Lamina {
+        let (area, centroid) = shape.area_and_centroid();
+        Lamina { area, centroid }
+    }
+
+    /// Counts an overlap as often as it is covered. `None` for no laminas.
+    fn sum(laminas: impl IntoIterator<Item = Lamina>) -> Option<Lamina> {
+        let mut area = 0.0;
+        let mut moment = [0.0; 2];
+        for lamina in laminas {
+            area += lamina.area;
+            moment = plus(moment, lamina.centroid.map(|arm| arm * lamina.area));
+        }
+        (area > 0.0).then(|| Lamina { area, centroid: moment.map(|sum| sum / area) })
+    }
+}
+
+/// One body's shapes. Those that are inverted count with their insides, as their outsides have no end.
+#[derive(Clone, Default)]
+struct Shapes<'a> {
+    plain: Vec<&'a Shape>,
+    inverted: Vec<&'a Shape>,
+}
 
 impl Boundaries {
-    /// The centre of each body: the centroid of its parts' areas.
+    /// The centre of each body: the centroid of the union of its parts.
     pub fn centres(&self) -> Vec<Point> {
-        let mut sums = vec![(0.0, [0.0; 2]); self.bodies.len()];
+        let mut bodies = vec![Shapes::default(); self.bodies.len()];
         for part in &self.parts {
-            let (area, centroid) = part.shape.area_and_centroid();
-            let (total, moment) = &mut sums[part.body];
-            *total += area;
-            *moment = plus(*moment, centroid.map(|arm| arm * area));
+            let body = &mut bodies[part.body];
+            if part.invert { &mut body.inverted } else { &mut body.plain }.push(&part.shape);
         }
-        sums.into_iter().map(|(area, moment)| moment.map(|sum| sum / area)).collect()
+        let circles = self.parts.iter().filter(|part| matches!(part.shape, Shape::Circle { .. })).count();
+        let corners = (CORNERS_IN_ALL / circles.max(1)).clamp(1, MOST_CORNERS).next_multiple_of(CORNER_MULTIPLE);
+        let centre = |body: &Shapes| {
+            let unions = [&body.plain, &body.inverted].into_iter().filter_map(|shapes| united(shapes, corners));
+            match unions.collect::<Vec<_>>()[..] {
+                [only] => only.centroid,
+                ref unions => Lamina::sum(unions.iter().copied()).map_or([0.0; 2], |all| all.centroid),
+            }
+        };
+        bodies.iter().map(centre).collect()
+    }
+}
+
+/// The union of `shapes`, or their sum if that is too tangled to find.
+fn united(shapes: &[&Shape], corners: usize) -> Option<Lamina> {
+    let sum = Lamina::sum(shapes.iter().copied().map(Lamina::of))?;
+    if matches!(shapes, [Shape::Circle { .. } | Shape::Mask(_)]) {
+        return Some(sum);
+    }
+    let regions: Result<Vec<Region>> = shapes.iter().map(|shape| region(shape, corners)).collect();
+    let union = regions.and_then(|mut all| if all.len() == 1 { Ok(all.remove(0)) } else { Region::union(all) });
+    // Plates without thickness leave no union.
+    let Some(union) = union.ok().filter(|union| union.area() > 1e-9) else { return Some(sum) };
+    let union = Shape::Outline(union.into_outline());
+    let size = distance(union.bounds().min, union.bounds().max);
+    let union = Lamina::of(&union);
+    // Where nothing overlaps, the sum has the smaller rounding error.
+    let is_same = distance(union.centroid, sum.centroid) <= ROUNDING * size;
+    Some(Lamina { centroid: if is_same { sum.centroid } else { union.centroid }, ..union })
+}
+
+fn region(shape: &Shape, corners: usize) -> Result<Region> {
+    match shape {
+        Shape::Circle { centre, radius } => Ok(polygon_of_equal_area(*centre, *radius, corners)),
+        Shape::Outline(outline) => Region::inside(outline),
+        Shape::Mask(mask) => solid_pixels(mask),
+    }
+}
+
+fn polygon_of_equal_area(centre: Point, radius: f64, corners: usize) -> Region {
+    let angle = TAU / corners as f64;
+    let reach = radius * (angle / angle.sin()).sqrt();
+    let corner = |index: usize| {
+        let (sin, cos) = (index as f64 * angle).sin_cos();
+        plus(centre, [reach * cos, reach * sin])
+    };
+    Region::within_ring((0..corners).map(corner).collect())
+}
+
+fn solid_pixels(mask: &Mask) -> Result<Region> {
+    let counts = [mask.solid.ncols(), mask.solid.nrows()];
+    let corner = |pixel: [usize; 2]| {
+        [0, 1].map(|axis| mask.bounds.min[axis] + mask.bounds.size()[axis] * pixel[axis] as f64 / counts[axis] as f64)
+    };
+    let mut runs = Vec::new();
+    for (y, row) in mask.solid.rows().into_iter().enumerate() {
+        let mut x = 0;
+        for run in row.to_vec().chunk_by(|left, right| left == right) {
+            if run[0] {
+                runs.push(Region::rectangle(Bounds { min: corner([x, y]), max: corner([x + run.len(), y + 1]) }));
+            }
+            x += run.len();
+        }
+        if runs.len() > MAX_PIXEL_RUNS {
+            return Err(tangled());
+        }
+    }
+    Region::union(runs)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::f64::consts::PI;
+    use std::sync::Arc;
+
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::geometry::shape::Outline;
+
+    fn centroid(shapes: &[Shape]) -> Point {
+        united(&shapes.iter().collect::<Vec<_>>(), MOST_CORNERS).unwrap().centroid
+    }
+
+    fn ring([left, bottom, right, top]: [f64; 4]) -> Vec<Point> {
+        vec![[left, bottom], [right, bottom], [right, top], [left, top]]
+    }
+
+    fn outline(rings: Vec<Vec<Point>>, even_odd: bool) -> Shape {
+        Shape::Outline(Outline { rings, even_odd })
+    }
+
+    #[test]
+    fn an_overlap_counts_once() {
+        let foot = outline(vec![ring([0.0, 0.0, 4.0, 1.0])], false);
+        let stem = outline(vec![ring([0.0, 0.0, 1.0, 3.0])], false);
+        assert!(distance(centroid(&[foot.clone(), stem]), [1.5, 1.0]) < 1e-14);
+
+        let solid = Arc::new(ndarray::Array2::from_shape_fn((3, 2), |(_, x)| x == 0));
+        let pictured_stem = Shape::Mask(Mask { solid, bounds: Bounds { min: [0.0; 2], max: [2.0, 3.0] } });
+        assert!(distance(centroid(&[foot, pictured_stem]), [1.5, 1.0]) < 1e-14);
+
+        // A square with half a disc standing out of its right side.
+        let square = outline(vec![ring([-2.0, -1.0, 0.0, 1.0])], false);
+        let disc = Shape::Circle { centre: [0.0; 2], radius: 1.0 };
+        assert!(distance(centroid(&[square, disc]), [(2.0 / 3.0 - 4.0) / (4.0 + PI / 2.0), 0.0]) < 1e-9);
+    }
+
+    #[test]
+    fn a_hole_follows_the_fill_rule_and_not_the_winding() {
+        let outer = ring([0.0, 0.0, 4.0, 4.0]);
+        let inner = ring([1.0, 1.0, 2.0, 2.0]);
+        let reversed: Vec<Point> = inner.iter().rev().copied().collect();
+        let holed = [30.5 / 15.0; 2];
+        for (inner, even_odd, expected) in
+            [(&inner, true, holed), (&reversed, true, holed), (&reversed, false, holed), (&inner, false, [2.0; 2])]
+        {
+            assert!(distance(centroid(&[outline(vec![outer.clone(), inner.clone()], even_odd)]), expected) < 1e-14);
+        }
+    }
+
+    #[test]
+    fn a_heap_too_tangled_to_unite_has_the_mean_of_its_parts() {
+        let circle = |index: i32| Shape::Circle { centre: [f64::from(index) * 1e-3, 7.0], radius: 30.0 };
+        let heap: Vec<Shape> = (-2000..=2000).map(circle).collect();
+        assert!(Region::union(heap.iter().map(|shape| region(shape, CORNER_MULTIPLE).unwrap())).is_err());
+        let found = united(&heap.iter().collect::<Vec<_>>(), CORNER_MULTIPLE).unwrap();
+        assert!(distance(found.centroid, [0.0, 7.0]) < 1e-10);
+    }
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded(24))]
+
+        #[test]
+        fn the_centre_turns_mirrors_and_shifts_with_the_body(
+            circles in prop::collection::vec(([0.0..12.0f64, 0.0..12.0f64], 1.0..5.0f64), 0..4),
+            corners in prop::collection::vec([0.0..12.0f64, 0.0..12.0f64], 3..7),
+        ) {
+            let centre_after = |motion: fn(Point) -> Point| {
+                let mut shapes = vec![outline(vec![corners.iter().copied().map(motion).collect()], false)];
+                shapes.extend(circles.iter().map(|&(centre, radius)| Shape::Circle { centre: motion(centre), radius }));
+                centroid(&shapes)
+            };
+            let motions: [fn(Point) -> Point; 3] = [|[x, y]| [-y, x], |[x, y]| [40.0 - x, y], |[x, y]| [x + 17.0, y - 5.0]];
+            for motion in motions {
+                prop_assert!(distance(centre_after(motion), motion(centre_after(|point| point))) < 1e-11);
+            }
+        }
     }
 }

@@ -53,6 +53,14 @@ impl Bounds {
         (0..2).all(|axis| self.min[axis] <= other.max[axis] && other.min[axis] <= self.max[axis])
     }
 
+    pub fn contains(self, other: Bounds) -> bool {
+        (0..2).all(|axis| self.min[axis] <= other.min[axis] && other.max[axis] <= self.max[axis])
+    }
+
+    pub fn middle(self) -> Point {
+        plus(self.min, self.max).map(|sum| sum / 2.0)
+    }
+
     pub fn shifted(self, by: Point) -> Bounds {
         Bounds { min: plus(self.min, by), max: plus(self.max, by) }
     }
@@ -88,6 +96,16 @@ pub fn signed_area(ring: &[Point]) -> f64 {
     edges(ring).map(|[a, b]| cross(minus(a, ring[0]), minus(b, ring[0])) / 2.0).sum()
 }
 
+impl Outline {
+    pub fn bounds(&self) -> Bounds {
+        Bounds::of(self.rings.iter().flatten().copied())
+    }
+
+    pub fn corner_count(&self) -> usize {
+        self.rings.iter().map(Vec::len).sum()
+    }
+}
+
 impl Mask {
     /// The pixel along `axis` that covers the coordinate `at`.
     pub fn pixel(&self, axis: usize, at: f64) -> Option<usize> {
@@ -101,8 +119,16 @@ impl Shape {
     pub fn bounds(&self) -> Bounds {
         match self {
             Shape::Circle { centre, radius } => Bounds::of([-radius, *radius].map(|r| plus(*centre, [r, r]))),
-            Shape::Outline(outline) => Bounds::of(outline.rings.iter().flatten().copied()),
+            Shape::Outline(outline) => outline.bounds(),
             Shape::Mask(mask) => mask.bounds,
+        }
+    }
+
+    pub fn shift(&mut self, by: Point) {
+        match self {
+            Shape::Circle { centre, .. } => *centre = plus(*centre, by),
+            Shape::Outline(outline) => outline.rings.iter_mut().flatten().for_each(|point| *point = plus(*point, by)),
+            Shape::Mask(mask) => mask.bounds = mask.bounds.shifted(by),
         }
     }
 
@@ -139,9 +165,10 @@ impl Shape {
     }
 
     /// The area and its centroid. A shape without area has the middle of its bounds.
+    /// Rings count with their signs, so this is the filled area only if none cross and holes run the other way.
     pub fn area_and_centroid(&self) -> (f64, Point) {
         let bounds = self.bounds();
-        let middle = plus(bounds.min, bounds.max).map(|sum| sum / 2.0);
+        let middle = bounds.middle();
         let (mut area, mut moment) = (0.0, [0.0; 2]);
         let mut add = |piece: f64, at: Point| {
             area += piece;

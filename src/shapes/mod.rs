@@ -2,6 +2,7 @@
 
 pub mod airfoil;
 pub mod mask;
+pub mod region;
 pub mod svg;
 
 pub use mask::Tone;

@@ -1,0 +1,112 @@
+//! Parts of the plane, and their unions, intersections and differences.
+
+use i_overlay::core::fill_rule::FillRule;
+use i_overlay::core::overlay_rule::OverlayRule;
+use i_overlay::float::overlay::FloatOverlay;
+
+use crate::error::{Error, Result};
+use crate::geometry::shape::{Bounds, Outline, cross, edges, minus, signed_area};
+use crate::grid::Point;
+
+/// Pairs of edges that one operation may have to compare: a second or two of work.
+const MAX_COMPARISONS: usize = 30_000_000;
+/// A crossing costs as much as this many comparisons.
+const CROSSING_COST: usize = 50;
+/// The edges from which the cost is estimated.
+const SAMPLED_EDGES: usize = 101;
+
+/// So many edges cross or crowd each other that the work would grow with the square of their number.
+pub fn tangled() -> Error {
+    Error::input("it is past the limit of about half a million crossings among outlines that cut each other")
+        .help("simplify the drawing, or export it as a PNG")
+}
+
+/// Rings that do not cross, each with the inside on its left. An operation fails only if it is `tangled`.
+#[derive(Clone, Debug, Default)]
+pub struct Region {
+    rings: Vec<Vec<Point>>,
+}
+
+impl Region {
+    /// What `outline` fills, by its own rule.
+    pub fn inside(outline: &Outline) -> Result<Region> {
+        let fill = if outline.even_odd { FillRule::EvenOdd } else { FillRule::NonZero };
+        overlay(&outline.rings, &[], OverlayRule::Subject, fill)
+    }
+
+    /// `ring` must run anticlockwise, and not cross itself.
+    pub fn within_ring(ring: Vec<Point>) -> Region {
+        Region { rings: vec![ring] }
+    }
+
+    pub fn rectangle(Bounds { min, max }: Bounds) -> Region {
+        Region::within_ring(vec![min, [max[0], min[1]], max, [min[0], max[1]]])
+    }
+
+    pub fn union(regions: impl IntoIterator<Item = Region>) -> Result<Region> {
+        let rings: Vec<Vec<Point>> = regions.into_iter().flat_map(|region| region.rings).collect();
+        overlay(&rings, &[], OverlayRule::Subject, FillRule::NonZero)
+    }
+
+    pub fn intersection(&self, other: &Region) -> Result<Region> {
+        overlay(&self.rings, &other.rings, OverlayRule::Intersect, FillRule::NonZero)
+    }
+
+    pub fn without(&self, other: &Region) -> Result<Region> {
+        overlay(&self.rings, &other.rings, OverlayRule::Difference, FillRule::NonZero)
+    }
+
+    pub fn area(&self) -> f64 {
+        self.rings.iter().map(|ring| signed_area(ring)).sum()
+    }
+
+    /// Its bounds, if it fills them.
+    pub fn as_rectangle(&self) -> Option<Bounds> {
+        let [ring] = &self.rings[..] else { return None };
+        let is_upright = ring.len() == 4 && edges(ring).all(|[from, to]| from[0] == to[0] || from[1] == to[1]);
+        is_upright.then(|| Bounds::of(ring.iter().copied()))
+    }
+
+    pub fn corner_count(&self) -> usize {
+        self.rings.iter().map(Vec::len).sum()
+    }
+
+    pub fn into_outline(self) -> Outline {
+        Outline { rings: self.rings, even_odd: false }
+    }
+}
+
+fn overlay(subject: &[Vec<Point>], clip: &[Vec<Point>], rule: OverlayRule, fill: FillRule) -> Result<Region> {
+    if is_tangled(subject.iter().chain(clip)) {
+        return Err(tangled());
+    }
+    // The crate rounds to integers. With 64 bits that is finer than an f64, so symmetry is kept.
+    let shapes = FloatOverlay::<Point, i64>::from_subj_and_clip(subject, clip).overlay(rule, fill);
+    Ok(Region { rings: shapes.into_iter().flatten().collect() })
+}
+
+/// Estimates the cost of an overlay, in linear time, by meeting a few of the edges with all the others.
+fn is_tangled<'a>(rings: impl Iterator<Item = &'a Vec<Point>>) -> bool {
+    let all: Vec<[Point; 2]> = rings.flat_map(|ring| edges(ring)).collect();
+    if all.len().saturating_pow(2) / 2 <= MAX_COMPARISONS / CROSSING_COST {
+        return false;
+    }
+    let boxes: Vec<Bounds> = all.iter().map(|edge| Bounds::of(*edge)).collect();
+    let mut sampled_cost = 0;
+    for sample in 0..SAMPLED_EDGES {
+        // Steps of the golden ratio do not fall in with a pattern that repeats.
+        let index = ((sample as f64 * 0.618_033_988_749_895).fract() * all.len() as f64) as usize;
+        for (other, _) in all.iter().zip(&boxes).filter(|(_, bounds)| bounds.overlaps(boxes[index])) {
+            let crosses = straddles(all[index], *other) && straddles(*other, all[index]);
+            sampled_cost += if crosses { CROSSING_COST } else { 1 };
+        }
+    }
+    // Each pair has been met from both of its edges.
+    sampled_cost.saturating_mul(all.len()) / (2 * SAMPLED_EDGES) > MAX_COMPARISONS
+}
+
+/// Whether the ends of `edge` lie on opposite sides of the line through `from` and `to`.
+fn straddles(edge: [Point; 2], [from, to]: [Point; 2]) -> bool {
+    let [first, second] = edge.map(|end| cross(minus(to, from), minus(end, from)));
+    first * second < 0.0
+}
