@@ -3,6 +3,7 @@
 use crate::case::Case;
 use crate::expr::Expr;
 use crate::input::decode;
+use crate::shapes::{airfoil, polygon};
 
 pub fn case(bytes: &[u8]) -> bool {
     let text = decode(bytes);
@@ -17,9 +18,12 @@ pub fn expression(bytes: &[u8]) -> bool {
 }
 
 pub fn airfoil(bytes: &[u8]) -> bool {
-    let ring = crate::shapes::airfoil::parse(&decode(bytes));
-    assert!(ring.iter().flatten().flatten().all(|value| value.is_finite()));
-    ring.is_ok()
+    let text = decode(bytes);
+    let as_airfoil = airfoil::parse(&text);
+    let as_polygon = polygon::parse(&text);
+    let points = as_airfoil.iter().chain(&as_polygon).flat_map(|read| &read.shape);
+    assert!(points.flatten().all(|value| value.is_finite()));
+    as_airfoil.is_ok()
 }
 
 #[cfg(test)]

@@ -1,16 +1,18 @@
 //! `[[body]]`: shapes, in lattice units.
 
+mod files;
+mod periods;
+
 use std::collections::HashMap;
-use std::sync::Arc;
 
 use super::Case;
 use super::keys::ShapeKind;
 use super::node::Node;
 use crate::error::Result;
 use crate::geometry::Part;
-use crate::geometry::shape::{Bounds, Mask, Outline, Shape, minus, plus, signed_area};
+use crate::geometry::shape::{Bounds, Outline, Shape, minus, plus, signed_area};
 use crate::grid::{Grid, Point};
-use crate::shapes::{self, MAX_POINTS, Tone, airfoil, mask, svg};
+use crate::shapes::{MAX_POINTS, airfoil, polygon};
 use crate::units::Units;
 use crate::warning::Warning;
 
@@ -27,6 +29,8 @@ pub struct Bodies {
     pub length: Option<f64>,
     /// Where a file may not mean what was read from it.
     pub warnings: Vec<Warning>,
+    /// A phrase for each body whose file release 0.1 read as a different shape.
+    pub corrected: Vec<String>,
 }
 
 struct Reader<'a> {
@@ -34,6 +38,8 @@ struct Reader<'a> {
     node: &'a Node<'a>,
     grid: Grid,
     units: Units,
+    warnings: &'a mut Vec<Warning>,
+    corrected: &'a mut Vec<String>,
 }
 
 pub fn read(case: &Case, grid: Grid, units: Units) -> Result<Bodies> {
@@ -48,7 +54,9 @@ pub fn read(case: &Case, grid: Grid, units: Units) -> Result<Bodies> {
             bodies.names.push(name);
             bodies.names.len() - 1
         });
-        let (shapes, length) = Reader { case, node, grid, units }.shapes()?;
+        let mut reader =
+            Reader { case, node, grid, units, warnings: &mut bodies.warnings, corrected: &mut bodies.corrected };
+        let (shapes, length) = reader.shapes()?;
         let (invert, angular_velocity) =
             (node.get("invert").flag(false)?, node.get("angular_velocity").optional(Node::number)?.unwrap_or(0.0));
         if !invert {
@@ -61,7 +69,7 @@ pub fn read(case: &Case, grid: Grid, units: Units) -> Result<Bodies> {
                     .error("this shape reaches more than 1e10 cells from the domain")
                     .help("check its units"));
             }
-            corners += if let Shape::Outline(outline) = &shape { outline.rings.iter().map(Vec::len).sum() } else { 0 };
+            corners += if let Shape::Outline(outline) = &shape { outline.corner_count() } else { 0 };
             bodies.parts.push(Part { body, entry, shape, invert, angular_velocity });
         }
         if corners > 20 * MAX_POINTS {
@@ -70,7 +78,12 @@ pub fn read(case: &Case, grid: Grid, units: Units) -> Result<Bodies> {
                 .help("use fewer or simpler ones"));
         }
     }
+    periods::gather(&mut bodies.parts, grid);
     Ok(bodies)
+}
+
+fn bounds_of<'a>(shapes: impl IntoIterator<Item = &'a Shape>) -> Bounds {
+    Bounds::of(shapes.into_iter().map(Shape::bounds).flat_map(|bounds| [bounds.min, bounds.max]))
 }
 
 /// `point` turned anticlockwise about the origin.
@@ -81,15 +94,15 @@ fn turned(point: Point, degrees: f64) -> Point {
 
 impl Reader<'_> {
     /// The shapes, and the length that a coefficient would be based on.
-    fn shapes(&self) -> Result<(Vec<Shape>, Option<f64>)> {
+    fn shapes(&mut self) -> Result<(Vec<Shape>, Option<f64>)> {
         let kind: ShapeKind = self.node.get("shape").word()?;
         let own: &[&str] = match kind {
             ShapeKind::Circle => &["center", "radius", "angular_velocity"],
             ShapeKind::Rectangle => &["min", "max", "angle"],
-            ShapeKind::Polygon => &["points"],
+            ShapeKind::Polygon => &["points", "file"],
             ShapeKind::Airfoil => &["naca", "file", "chord", "leading_edge", "angle_of_attack"],
-            ShapeKind::Image => &["file", "solid", "min", "max"],
-            ShapeKind::Svg => &["file", "min", "max"],
+            ShapeKind::Image => &["file", "solid", "min", "max", "fit"],
+            ShapeKind::Svg => &["file", "solid", "strokes", "min", "max", "fit"],
         };
         self.node.allow_only(&[&["name", "shape", "invert"], own].concat(), &format!("the shape `{kind}`"))?;
         let shapes = match kind {
@@ -106,8 +119,7 @@ impl Reader<'_> {
             ShapeKind::Svg => self.drawing()?,
         };
         // A shape that spans the domain is a wall, whose size says nothing of the flow's.
-        let bounds = Bounds::of(shapes.iter().flat_map(|shape| [shape.bounds().min, shape.bounds().max]));
-        let [width, height] = bounds.size();
+        let [width, height] = bounds_of(&shapes).size();
         let is_obstacle = width < self.grid.nx as f64 && height < self.grid.ny as f64;
         let across = if height >= 1.0 { height } else { width };
         Ok((shapes, (is_obstacle && across > 0.0).then(|| crate::text::rounded(across * self.units.dx, 6))))
@@ -157,8 +169,11 @@ impl Reader<'_> {
         ))
     }
 
-    fn polygon(&self) -> Result<Shape> {
-        let node = self.node.get("points");
+    fn polygon(&mut self) -> Result<Shape> {
+        let ("points", node) = self.node.one_of(&["points", "file"])? else {
+            let points = self.coordinates(polygon::parse)?;
+            return Ok(self.outline(points));
+        };
         let count = node.value.and_then(toml::Value::as_array).map_or(3, Vec::len);
         if !(3..=MAX_POINTS).contains(&count) {
             return Err(node
@@ -169,14 +184,7 @@ impl Reader<'_> {
         Ok(self.outline(points.iter().map(Node::point).collect::<Result<Vec<_>>>()?))
     }
 
-    fn parsed_file<T>(&self, limit: u64, read: impl FnOnce(&[u8]) -> Result<T>) -> Result<T> {
-        let node = self.node.get("file");
-        let name = node.text()?;
-        let contents = self.case.read_file(&name, limit).map_err(|error| error.with_key(&node.path))?;
-        read(&contents).map_err(|error| error.about(&name).with_key(&node.path))
-    }
-
-    fn airfoil(&self) -> Result<Shape> {
+    fn airfoil(&mut self) -> Result<Shape> {
         let points = match self.node.one_of(&["naca", "file"])? {
             ("naca", node) => {
                 let digits = if node.value.is_some_and(toml::Value::is_integer) {
@@ -186,9 +194,7 @@ impl Reader<'_> {
                 };
                 airfoil::naca(&digits).map_err(|error| error.with_key(&node.path))?
             }
-            _ => {
-                self.parsed_file(shapes::MAX_TEXT_BYTES, |contents| airfoil::parse(&crate::input::decode(contents)))?
-            }
+            _ => self.coordinates(airfoil::parse)?,
         };
         let (chord, nose) = (self.node.get("chord").positive()?, self.node.get("leading_edge").point()?);
         let angle = self.node.get("angle_of_attack").optional(Node::number)?.unwrap_or(0.0);
@@ -200,28 +206,5 @@ impl Reader<'_> {
             .collect();
         ring.dedup();
         Ok(Shape::Outline(Outline { rings: vec![ring], even_odd: false }))
-    }
-
-    fn image(&self) -> Result<Shape> {
-        let tone = self.node.get("solid").optional(Node::word)?.unwrap_or(Tone::Dark);
-        let Bounds { min, max } = self.corners(true)?;
-        let solid = self.parsed_file(mask::MAX_BYTES, |contents| mask::decode(contents, tone))?;
-        Ok(Shape::Mask(Mask {
-            solid: Arc::new(solid),
-            bounds: Bounds::of([min, max].map(|corner| self.units.to_lattice(corner))),
-        }))
-    }
-
-    fn drawing(&self) -> Result<Vec<Shape>> {
-        let page = self.corners(true)?;
-        let cells = page.size().map(|length| length / self.units.dx);
-        let outlines =
-            self.parsed_file(shapes::MAX_TEXT_BYTES, |contents| svg::parse(&crate::input::decode(contents), cells))?;
-        let place = |point: Point| [0, 1].map(|axis| page.min[axis] + point[axis] * page.size()[axis]);
-        let placed = |outline: Outline| {
-            let rings = outline.rings.into_iter().map(|ring| self.ring(ring.into_iter().map(place))).collect();
-            Shape::Outline(Outline { rings, ..outline })
-        };
-        Ok(outlines.into_iter().map(placed).collect())
     }
 }

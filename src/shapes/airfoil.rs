@@ -2,13 +2,20 @@
 
 use std::f64::consts::PI;
 
-use super::MAX_POINTS;
+use super::coordinates::{self, unclear, without_counts};
+use super::{Read, doubt};
 use crate::error::{Error, Result};
 use crate::geometry::shape::{Bounds, signed_area};
 use crate::grid::Point;
+use crate::text::short;
 
 const NACA_STATIONS: usize = 200;
 const MIN_POINTS: usize = 4;
+/// In chords: how far from the origin a file's nose may lie, and its tail from the nose's level, before the file looks
+/// like an element of a wing.
+const IN_PLACE: f64 = 0.03;
+const AS_POLYGON: &str = "to leave an outline where it lies, such as a slat or a flap, give it as the `file` of \
+                          `shape = \"polygon\"`";
 
 /// A four-digit section (Jacobs, Ward and Pinkerton), with the original open trailing edge.
 pub fn naca(name: &str) -> Result<Vec<Point>> {
@@ -35,100 +42,19 @@ pub fn naca(name: &str) -> Result<Vec<Point>> {
     Ok(upper.chain((1..=NACA_STATIONS).map(|station| point(station, -1.0))).collect())
 }
 
-fn unclear(cause: impl Into<String>) -> Error {
-    Error::input(cause)
-        .help("give one x y pair a line: round the outline from the trailing edge, or one surface after the other")
-}
-
-/// A line's numbers, if it holds nothing else.
-fn numbers(line: &str, decimal_comma: bool) -> Option<Vec<f64>> {
-    let line = line.split(['#', '!']).next().unwrap_or(line).replace("\",\"", " ");
-    let separates = |c: char| c.is_whitespace() || ";|\"()".contains(c) || (c == ',' && !decimal_comma);
-    let number = |word: &str| {
-        let word = word.trim_matches(',').replace(',', ".").replace('\u{2212}', "-").replace(['D', 'd'], "e");
-        word.parse().ok().filter(|value: &f64| value.abs() < 1e30)
-    };
-    line.split(separates).filter(|word| !word.trim_matches(',').is_empty()).take(5).map(number).collect()
-}
-
-/// The rows of the file's table, in whichever reading of its commas gives the most.
-fn table(text: &str) -> Result<Vec<Vec<f64>>> {
-    let lines: Vec<(usize, &str)> =
-        text.lines().map(str::trim).enumerate().filter(|(_, line)| !line.is_empty()).take(MAX_POINTS + 1).collect();
-    if lines.len() > MAX_POINTS {
-        return Err(Error::input(format!("it has more than the limit of {MAX_POINTS} lines")).help("use fewer points"));
-    }
-    let readings = [false, true].map(|comma| lines.iter().map(|(_, line)| numbers(line, comma)).collect::<Vec<_>>());
-    let rows_of = |(rows, width): &(&Vec<Option<Vec<f64>>>, usize)| {
-        rows.iter().flatten().filter(|row| row.len() == *width).count()
-    };
-    let options = [(&readings[0], 3), (&readings[1], 3), (&readings[0], 2), (&readings[1], 2)];
-    let (rows, width) = options.into_iter().max_by_key(rows_of).unwrap_or(options[2]);
-    if rows_of(&(&readings[0], 4)) > rows_of(&(rows, width)) {
-        return Err(unclear(
-            "its lines hold four numbers; if those are two with decimal commas, the commas between them are ambiguous",
-        ));
-    }
-    let is_row = |index: &usize| rows[*index].as_ref().is_some_and(|row| row.len() == width);
-    let starts_with_number =
-        |line: &str| line.trim_start_matches(['-', '+', '.', '"']).starts_with(|c: char| c.is_ascii_digit());
-    // A title may look like a row, but the table starts with two.
-    let first =
-        (0..rows.len().saturating_sub(1)).find(|index| is_row(index) && is_row(&(index + 1))).unwrap_or(rows.len());
-    // Some sites append the camber line and the chord as tables of their own.
-    let other_table = |index: &usize| {
-        ["camber line", "chord line"].iter().any(|title| lines[*index].1.to_lowercase().starts_with(title))
-    };
-    let end = (first..rows.len()).find(other_table).unwrap_or(rows.len());
-    let end = (first..end).rfind(is_row).map_or(first, |last| last + 1);
-    if let Some((number, line)) =
-        (first..end).filter(|index| !is_row(index)).map(|index| lines[index]).find(|(_, line)| starts_with_number(line))
-    {
-        return Err(unclear(format!(
-            "line {} is not {width} numbers: `{}`",
-            number + 1,
-            line.chars().take(60).collect::<String>()
-        )));
-    }
-    Ok((first..end).filter(is_row).filter_map(|index| rows[index].clone()).collect())
-}
-
-/// Drops a third column that is constant or counts the rows.
-fn pairs(rows: &[Vec<f64>]) -> Result<Vec<Point>> {
-    let width = rows.first().map_or(2, Vec::len);
-    let is_spare = |column: &usize| {
-        [0.0, 1.0].iter().any(|step| rows.windows(2).all(|pair| pair[1][*column] - pair[0][*column] == *step))
-    };
-    let spare = if width == 2 { Some(2) } else { (0..3).rfind(is_spare) };
-    let spare = spare.ok_or_else(|| unclear("it has three columns, and which two are x and y is ambiguous"))?;
-    let [x, y] = [usize::from(spare == 0), if spare == 2 { 1 } else { 2 }];
-    Ok(rows.iter().map(|row| [row[x], row[y]]).collect())
-}
-
-/// Drops Lednicer's line of point counts, or a title of two numbers.
-fn without_counts(points: &[Point]) -> Result<&[Point]> {
-    let Some((&[upper, lower], rest)) = points.split_first() else { return Ok(points) };
-    if !([upper, lower].iter().all(|count| count.fract() == 0.0 && *count >= 2.0)) {
-        return Ok(points);
-    }
-    let bounds = Bounds::of(rest.iter().copied());
-    match (upper + lower == rest.len() as f64, lower > bounds.max[1] + 0.1 * bounds.size()[0]) {
-        (true, _) => Ok(rest),
-        (false, false) => Ok(points),
-        (false, true) => Err(unclear(format!("it announces {upper} and {lower} points, but holds {}", rest.len()))),
-    }
-}
-
 /// Reads coordinates in Selig's or Lednicer's order, either way round, at any scale.
-pub fn parse(text: &str) -> Result<Vec<Point>> {
-    let mut ring = without_counts(&pairs(&table(text)?)?)?.to_vec();
+pub fn parse(text: &str) -> Result<Read<Vec<Point>>> {
+    let Read { shape: points, mut doubts } = coordinates::read(text)?;
+    let mut ring = without_counts(&points)?.to_vec();
     let bounds = Bounds::of(ring.iter().copied());
     let [chord, height] = bounds.size();
     if ring.len() < MIN_POINTS || chord < 1e-12 {
         return Err(unclear(format!("it holds {} points, which make no outline", ring.len())));
     }
     if height > chord {
-        return Err(unclear("the outline is taller than it is long, so its columns are swapped or in different units"));
+        let cause =
+            "the outline is taller than it is long: it is turned, or its columns are swapped or in different units";
+        return Err(Error::input(cause).help(format!("give x and then y, with the chord along x; {AS_POLYGON}")));
     }
     // Two surfaces that run the same way have a leap between them.
     let heading = |part: &[Point]| part[part.len() - 1][0] - part[0][0];
@@ -140,13 +66,14 @@ pub fn parse(text: &str) -> Result<Vec<Point>> {
     }
     let travelled: f64 = ring.windows(2).map(|pair| (pair[1][0] - pair[0][0]).abs()).sum();
     let longest = ring.windows(2).map(|pair| (pair[1][0] - pair[0][0]).abs()).fold(0.0, f64::max);
-    if heading(&ring).abs() > (0.1 * chord).max(longest.min(0.5 * chord)) {
-        return Err(unclear(
-            "the outline does not return to where it starts: the file is cut short, or holds one surface",
-        ));
+    // A file may leave out its closing point, and so end one step short. Steps differ a little, and two are too many.
+    if heading(&ring).abs() > (0.1 * chord).max((1.5 * longest).min(0.5 * chord)) {
+        let cause = "the outline does not return to where it starts: the file is cut short, or holds one surface";
+        return Err(Error::input(cause).help(format!("give both surfaces, to the trailing edge; {AS_POLYGON}")));
     }
     if travelled > 3.0 * chord {
-        return Err(unclear("the points go back and forth: they are out of order, or there are several outlines"));
+        let cause = "the points go back and forth: they are out of order, or there are several outlines";
+        return Err(Error::input(cause).help(format!("give one outline a file, in order round it; {AS_POLYGON}")));
     }
     // Fractions and percent keep their own nose and chord, which need not be among the points.
     let nominal = [1.0, 100.0]
@@ -154,6 +81,14 @@ pub fn parse(text: &str) -> Result<Vec<Point>> {
         .find(|scale| (bounds.max[0] / scale - 1.0).abs() < 0.01 && (bounds.min[0] / scale).abs() < 0.01);
     let nose = ring.iter().find(|point| point[0] == bounds.min[0]).copied().unwrap_or(bounds.min);
     let (origin, scale) = nominal.map_or((nose, chord), |scale| ([0.0; 2], scale));
+    let tail = ring.iter().find(|point| point[0] == bounds.max[0]).copied().unwrap_or(bounds.max);
+    let is_in_place = [nose[0], nose[1], tail[1] - nose[1]].iter().all(|offset| offset.abs() <= IN_PLACE * chord);
+    if nominal.is_none() && !is_in_place {
+        let [from, to] = [nose, tail].map(|[x, y]| format!("({}, {})", short(x), short(y)));
+        let finding =
+            format!("its outline runs from {from} to {to}, but is moved to `leading_edge` and scaled to `chord`");
+        doubts.push(doubt(finding, AS_POLYGON).measured(chord));
+    }
     let mut ring: Vec<Point> =
         ring.iter().map(|point| [0, 1].map(|axis| (point[axis] - origin[axis]) / scale)).collect();
     ring.dedup();
@@ -163,7 +98,7 @@ pub fn parse(text: &str) -> Result<Vec<Point>> {
     if signed_area(&ring) < 0.0 {
         ring.reverse();
     }
-    Ok(ring)
+    Ok(Read { shape: ring, doubts })
 }
 
 #[cfg(test)]
@@ -194,6 +129,23 @@ mod tests {
         assert!(cause("4. 4.\n0 0\n0.5 0.06\n1 0\n0 0\n0.5 -0.06\n1 0").contains("announces"));
     }
 
+    #[test]
+    fn a_file_may_end_one_step_short_but_not_two() {
+        let start = "1 0\n0.8 0.03\n0.6 0.05\n0.4 0.06\n0.2 0.05\n0 0\n0.2 -0.05\n0.4 -0.06\n0.6 -0.05\n";
+        assert_eq!(parse(&format!("{start}0.79 -0.03")).unwrap().shape.len(), 10);
+        assert!(parse(start).unwrap_err().to_string().contains("cut short"));
+    }
+
+    #[test]
+    fn an_element_of_a_wing_is_pointed_to_the_polygon() {
+        let flap = parse("1.1 -0.1\n1 -0.03\n0.9 -0.02\n1 -0.08\n1.1 -0.1").unwrap();
+        assert!(flap.doubts[0].to_string().contains("from (0.9, -0.02)") && flap.doubts[0].fix.contains("polygon"));
+        let slat = parse("0 0\n-0.04 -0.03\n-0.06 -0.1\n-0.02 -0.06\n0 0").unwrap_err();
+        assert!(slat.to_string().contains("polygon"));
+        let in_millimetres = parse("250 0\n100 15\n0 0\n100 -10\n250 0").unwrap();
+        assert!(in_millimetres.doubts.is_empty());
+    }
+
     proptest! {
         #![proptest_config(crate::testing::seeded(96))]
 
@@ -218,12 +170,13 @@ mod tests {
                 text = format!("21.{separator}21.\n\n{text}");
             }
             let text = format!("{title}{}Measured in 1933.\n", if comma { text.replace('.', ",") } else { text });
-            prop_assert!(same_body(&parse(&text).unwrap(), &expected));
+            let read = parse(&text).unwrap();
+            prop_assert!(same_body(&read.shape, &expected) && read.doubts.is_empty());
         }
 
         #[test]
         fn any_text_gives_an_error_or_a_finite_ring(text in "([-0-9.,e]{1,5}[ ,;][-0-9.,]{1,4}\n){0,12}") {
-            prop_assert!(parse(&text).iter().flatten().flatten().all(|value| value.is_finite()));
+            prop_assert!(parse(&text).iter().flat_map(|read| &read.shape).flatten().all(|value| value.is_finite()));
         }
     }
 }

@@ -134,7 +134,8 @@ pub fn permeability(
             .help("leave --tau out to have it chosen"));
     }
     let solid = mask::decode(&crate::input::read(path, mask::MAX_BYTES)?, options.solid)
-        .map_err(|error| error.about(path.display()))?;
+        .map_err(|error| error.about(path.display()))?
+        .shape;
     let open = pores::flowing(&solid, options.axis, options.periodic);
     let mut found = Permeability {
         porosity: 1.0 - share(&solid),
