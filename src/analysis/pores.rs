@@ -1,9 +1,14 @@
-//! Which pores of a picture can carry a flow.
+//! Which pores of a picture can carry a flow, and how much of its resistance lies in the narrowest.
 
 use ndarray::Array2;
 
+use crate::fields::Fields;
+use crate::geometry::shape::distance;
 use crate::grid::Grid;
 use crate::lattice::C;
+
+const STRAIGHT: [[i32; 2]; 4] = [[1, 0], [-1, 0], [0, 1], [0, -1]];
+const DIAGONAL: [[i32; 2]; 4] = [[1, 1], [1, -1], [-1, 1], [-1, -1]];
 
 /// The pore pixels, indexed `[y, x]`, that lie in a cluster which joins the two faces normal to
 /// `axis`, or which winds around that axis if the picture is `periodic`. Pixels that meet at a
@@ -38,6 +43,60 @@ pub fn flowing(solid: &Array2<bool>, axis: usize, periodic: bool) -> Array2<bool
         }
     }
     flowing
+}
+
+/// Passages that are at most two pixels wide.
+pub struct Throats {
+    /// Their share of the power that the flow loses to friction, which is their share of its resistance.
+    pub share: f64,
+    /// The pixel of theirs, as x and y, that loses most.
+    pub worst: [usize; 2],
+}
+
+/// `None` if nothing flows through any throat.
+pub fn throats(flow: &Fields, grid: Grid) -> Option<Throats> {
+    let mut total = 0.0;
+    let mut in_throats = 0.0;
+    let mut greatest = 0.0;
+    let mut worst = None;
+    for ((y, x), _) in flow.solid.indexed_iter().filter(|(_, solid)| !**solid) {
+        let loss = friction(flow, grid, [x, y]);
+        total += loss;
+        if is_throat(&flow.solid, grid, [x, y]) {
+            in_throats += loss;
+            if loss > greatest {
+                greatest = loss;
+                worst = Some([x, y]);
+            }
+        }
+    }
+    worst.map(|worst| Throats { share: in_throats / total, worst })
+}
+
+/// The square of the velocity's gradient, over the halves of the links that belong to `site`.
+fn friction(flow: &Fields, grid: Grid, site: [usize; 2]) -> f64 {
+    let velocity = |[x, y]: [usize; 2]| [flow.ux[[y, x]], flow.uy[[y, x]]];
+    let on_link = |[x, y]: [usize; 2]| {
+        let change = distance(velocity(site), velocity([x, y]));
+        // A wall lies halfway along its link.
+        let slope = if flow.solid[[y, x]] { 2.0 * change } else { change };
+        slope * slope / 2.0
+    };
+    STRAIGHT.into_iter().filter_map(|offset| grid.neighbour(site, offset)).map(on_link).sum()
+}
+
+fn is_throat(solid: &Array2<bool>, grid: Grid, site: [usize; 2]) -> bool {
+    let is_solid = |offset: [i32; 2]| grid.neighbour(site, offset).is_some_and(|[x, y]| solid[[y, x]]);
+    let is_narrow = |[x, y]: [i32; 2]| is_solid([x, y]) && (is_solid([-x, -y]) || is_solid([-2 * x, -2 * y]));
+    let leaks_at_corner = |[x, y]: [i32; 2]| is_solid([x, 0]) && is_solid([0, y]) && !is_solid([x, y]);
+    // A gap between two corners has no length, so its loss lies in the pixels beside it.
+    let is_between_corners = |[x, y]: [i32; 2]| {
+        let is_pinched = |slope: i32| is_solid([x + 1, y + slope]) && is_solid([x - 1, y - slope]);
+        !is_solid([x, y]) && (is_pinched(1) || is_pinched(-1))
+    };
+    is_between_corners([0, 0])
+        || STRAIGHT.into_iter().any(|way| is_narrow(way) || is_between_corners(way))
+        || DIAGONAL.into_iter().any(leaks_at_corner)
 }
 
 #[cfg(test)]

@@ -26,7 +26,10 @@ pub fn permeability(args: &PermeabilityArgs, json: bool) -> Result<u8> {
                 "no".to_owned()
             },
         ),
-        ("permeability", format!("{} {unit}", significant(found.permeability, 5))),
+        (
+            "permeability",
+            found.permeability.map_or("none".to_owned(), |value| format!("{} {unit}", significant(value, 5))),
+        ),
         ("tortuosity", found.tortuosity.map_or("none".to_owned(), short)),
     ];
     print::result(json, &found, || print::table(rows.map(|(name, text)| [name.to_owned(), text])));

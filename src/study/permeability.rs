@@ -8,14 +8,17 @@ use ndarray::{Array2, Zip};
 use serde::Serialize;
 
 use super::{Outcome, Overrides};
-use crate::analysis::pores;
+use crate::analysis::pores::{self, Throats};
 use crate::case::{Case, Plan};
 use crate::error::{Error, Result};
+use crate::fields::Fields;
 use crate::geometry::Part;
 use crate::geometry::shape::{Bounds, Mask, Shape};
+use crate::grid::Grid;
 use crate::lattice::SOUND_SPEED;
+use crate::output::Status;
 use crate::run::{Course, Observer};
-use crate::shapes::{Tone, mask};
+use crate::shapes::{Read, Tone, mask};
 use crate::warning::{Code, Warning};
 
 /// That of the picture's width if it held no solid, so the pores' own is far lower.
@@ -23,6 +26,10 @@ const REYNOLDS: f64 = 0.1;
 /// How little the flow rate may vary over the last third of the run.
 const TOLERANCE: f64 = 2e-4;
 const MAX_STEPS: u64 = 20_000_000;
+/// Of the resistance, in throats of a pixel or two.
+const RULING_SHARE: f64 = 0.3;
+/// Up to here a slit between pressure sides has its exact permeability. At 2.5 a short one is out by several percent.
+const MAX_TAU: f64 = 2.0;
 
 pub struct Options {
     pub solid: Tone,
@@ -36,7 +43,8 @@ pub struct Options {
 pub struct Permeability {
     pub porosity: f64,
     pub connected: bool,
-    pub permeability: f64,
+    /// `None` after a blow-up.
+    pub permeability: Option<f64>,
     /// The mean speed over the mean velocity along the flow. `None` without a flow.
     pub tortuosity: Option<f64>,
     /// The share of the picture that is pores which the flow can reach.
@@ -62,7 +70,7 @@ fn quickest_tau(open: &Array2<bool>, length: f64, periodic: bool) -> f64 {
     let rim = if periodic { 1.0 } else { 2.0 * length };
     let hydraulic_radius = share(open) * open.len() as f64 / ((faces((1, 2)) + faces((2, 1))) as f64 + rim);
     let viscosity = 2.0 * PI * SOUND_SPEED * hydraulic_radius.powi(2) / (5.0 * length);
-    crate::text::rounded((0.5 + 3.0 * viscosity).clamp(0.52, 2.0), 3)
+    crate::text::rounded((0.5 + 3.0 * viscosity).clamp(0.52, MAX_TAU), 3)
 }
 
 /// The plan, and the force per unit volume that drives it.
@@ -133,19 +141,18 @@ pub fn permeability(
         return Err(Error::input("--pixel-size must be positive, and --tau above 0.5 and at most 100")
             .help("leave --tau out to have it chosen"));
     }
-    let solid = mask::decode(&crate::input::read(path, mask::MAX_BYTES)?, options.solid)
-        .map_err(|error| error.about(path.display()))?
-        .shape;
+    let Read { shape: solid, doubts } = mask::decode(&crate::input::read(path, mask::MAX_BYTES)?, options.solid)
+        .map_err(|error| error.about(path.display()))?;
     let open = pores::flowing(&solid, options.axis, options.periodic);
     let mut found = Permeability {
         porosity: 1.0 - share(&solid),
         connected: share(&open) > 0.0,
-        permeability: 0.0,
+        permeability: Some(0.0),
         tortuosity: None,
         connected_porosity: share(&open),
         tau: None,
         steps: 0,
-        warnings: Vec::new(),
+        warnings: doubts.into_iter().map(|doubt| doubt.about(path.display())).collect(),
         outcome: Outcome::Met,
     };
     if found.porosity == 1.0 && options.periodic {
@@ -163,6 +170,7 @@ pub fn permeability(
     let tau =
         options.tau.unwrap_or_else(|| quickest_tau(&open, open.shape()[1 - options.axis] as f64, options.periodic));
     let (plan, drive) = plan(&open, options, tau, overrides)?;
+    let planned = plan.warnings.clone();
     let mut course = Course::new(plan, true)?;
     observer.note(&format!(
         "{} x {} pixels, tau = {tau}, on {}",
@@ -171,22 +179,58 @@ pub fn permeability(
         course.solver.execution().device
     ));
     let (rate, outcome) = settle(&mut course, options.axis, observer)?;
+    found.warnings.extend(doubts_of_run(&course, outcome, &planned));
+    if tau > MAX_TAU && !options.periodic {
+        let finding =
+            format!("--tau {tau} is above {MAX_TAU}, where the faces that hold the pressure spoil the result");
+        found.warnings.push(Warning::new(Code::Resolution, finding, "lower it, or leave it out").measured(tau));
+    }
+    let found = Permeability { tau: Some(tau), steps: course.step, outcome, ..found };
+    if outcome == Outcome::Diverged {
+        return Ok(Permeability { permeability: None, ..found });
+    }
     let fields = course.fields()?;
     let speeds = Zip::from(&fields.ux).and(&fields.uy).fold(0.0, |sum, ux, uy| sum + ux.hypot(*uy));
-    found.warnings.extend((outcome != Outcome::Met).then(|| match &course.divergence {
-        Some(divergence) => divergence.warning(),
-        None => Warning::new(
+    let mut found = Permeability {
+        permeability: Some(course.plan.model.viscosity() * rate / drive * options.pixel_size.powi(2)),
+        tortuosity: Some(speeds / fields.planes()[options.axis].sum()),
+        ..found
+    };
+    found.warnings.extend(ruling_throats(&fields, course.plan.grid()));
+    Ok(found)
+}
+
+/// What the plan and the run warn of. `planned` is what the plan did before it had the picture.
+fn doubts_of_run(course: &Course, outcome: Outcome, planned: &[Warning]) -> Vec<Warning> {
+    // `settle` has its own test, so the run is never judged by that of `run.steady`.
+    let status = match outcome {
+        Outcome::Met => Status::Steady,
+        Outcome::Diverged => Status::Diverged,
+        Outcome::Missed | Outcome::Interrupted => Status::Interrupted,
+    };
+    let mut doubts = course.summary(status).doubts();
+    // Every scan has narrow gaps. `ruling_throats` tells whether they matter.
+    doubts.retain(|doubt| doubt.code != Code::Resolution || planned.contains(doubt));
+    if status == Status::Interrupted {
+        doubts.push(Warning::new(
             Code::NotSettled,
             "the run ended before the flow had settled, so the permeability is not to be trusted",
             "let it run to its end, and leave --tau out",
-        ),
-    }));
-    Ok(Permeability {
-        permeability: course.plan.model.viscosity() * rate / drive * options.pixel_size.powi(2),
-        tortuosity: Some(speeds / fields.planes()[options.axis].sum()),
-        tau: Some(tau),
-        steps: course.step,
-        outcome,
-        ..found
-    })
+        ));
+    }
+    doubts
+}
+
+fn ruling_throats(flow: &Fields, grid: Grid) -> Option<Warning> {
+    let Throats { share, worst: [x, y] } = pores::throats(flow, grid).filter(|throats| throats.share > RULING_SHARE)?;
+    let finding = format!(
+        "{:.0}% of the resistance lies in throats of one or two pixels, the most at column {x} and row {} from the top \
+         left, so the permeability depends on single pixels",
+        100.0 * share,
+        grid.ny - 1 - y
+    );
+    Some(
+        Warning::new(Code::Resolution, finding, "use a finer picture, with four or more pixels across them")
+            .measured(share),
+    )
 }
