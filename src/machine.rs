@@ -1,22 +1,14 @@
 //! What the host has, so that a grid too large is refused before anything is allocated.
 
+mod memory;
+
 use std::sync::atomic::AtomicUsize;
 use std::sync::{Arc, LazyLock, OnceLock};
 
+pub use memory::available_memory;
+
 use crate::error::{Error, Result};
 use crate::text::bytes;
-
-/// The bytes of main memory that this process could still take.
-pub fn available_memory() -> u64 {
-    let mut system = sysinfo::System::new();
-    system.refresh_memory();
-    let allowed = system.cgroup_limits().map_or(u64::MAX, |limits| limits.total_memory.saturating_sub(limits.rss));
-    // Zero means that the platform does not tell.
-    match system.available_memory() {
-        0 => allowed,
-        free => free.min(allowed),
-    }
-}
 
 /// Refuses a run that needs more of the `kind` of memory than is `available`.
 pub fn require_memory(kind: &str, needed: f64, available: u64) -> Result<()> {

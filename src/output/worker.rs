@@ -19,9 +19,11 @@ impl<S: Send + 'static> Worker<S> {
     pub fn new(mut state: S) -> Result<Worker<S>> {
         let (sender, jobs) = sync_channel::<Job<S>>(QUEUE);
         let thread = std::thread::Builder::new().spawn(move || jobs.into_iter().try_for_each(|job| job(&mut state)));
-        Ok(Worker {
-            running: Some((sender, thread.map_err(|cause| Error::machine(format!("cannot start a thread: {cause}")))?)),
-        })
+        let thread = thread.map_err(|cause| {
+            Error::machine(format!("cannot start a thread, for lack of memory or of processes: {cause}"))
+                .help("raise the limits of the job or the shell (ulimit -v and -u)")
+        })?;
+        Ok(Worker { running: Some((sender, thread)) })
     }
 
     /// Gives the error of an earlier job, if one has failed.
