@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use toml::Value;
+use toml::{Table, Value};
 
 use super::node::joined;
 use super::plan::Plan;
@@ -10,10 +10,15 @@ use crate::expr::Expr;
 use crate::grid::Side;
 use crate::text::significant;
 
-/// Dotted keys and their values. A key at its default of zero or false is left out.
+/// Dotted keys and their values. A key whose value is zero or false is left out. Where that is not
+/// what its absence means, the stored case tells: see `Plan::full_physics`.
 pub type Physics = BTreeMap<String, String>;
 
 const MAX_SHOWN: usize = 120;
+const ZEROS: [&str; 3] = ["0", "[0, 0]", "false"];
+/// The ends of keys, each with the word that means the same as leaving the key out.
+const DEFAULT_WORDS: [(&str, &str); 3] = [(".profile", "parabolic"), (".fit", "stretch"), (DISTURBANCE, "auto")];
+const DISTURBANCE: &str = "initial.disturbance";
 
 /// The same for every spelling of a value.
 fn canonical(value: &Value) -> String {
@@ -34,7 +39,83 @@ fn checksum(bytes: &[u8]) -> String {
     format!("contents with checksum {:08x}", crc32fast::hash(bytes))
 }
 
+fn given_side(case: &Table, side: Side) -> Option<&Value> {
+    case.get("boundary").and_then(|sides| sides.get(side.to_string()).or(sides.get("all")))
+}
+
+/// The tables that `value` is or lists, each under its dotted key.
+fn tables<'a>(key: &str, value: Option<&'a Value>) -> Vec<(String, &'a Value)> {
+    match value {
+        Some(Value::Array(items)) => items.iter().enumerate().map(|(index, item)| (joined(key, index), item)).collect(),
+        Some(table @ Value::Table(_)) => vec![(key.to_owned(), table)],
+        _ => Vec::new(),
+    }
+}
+
 impl Plan {
+    /// `physics`, with the zeros that it leaves out although they matter.
+    pub fn full_physics(&self) -> Physics {
+        let mut physics = self.physics();
+        physics.extend(self.telling_zeros(&self.case.table));
+        physics
+    }
+
+    /// The same for an earlier run, which recorded `physics` and the resolved `case`.
+    pub fn full_physics_of(&self, physics: &Physics, case: &str, is_from_first_release: bool) -> Physics {
+        let mut physics = physics.clone();
+        physics.extend(self.telling_zeros(&case.parse().unwrap_or_default()));
+        // That release had no such key and disturbed nothing, so a case may say so or not.
+        if is_from_first_release {
+            physics.extend(self.telling_zeros(&self.case.table).remove_entry(DISTURBANCE));
+        }
+        physics
+    }
+
+    /// The keys of `case` that are zero, and would mean something else on this plan's domain if left out.
+    fn telling_zeros(&self, case: &Table) -> Physics {
+        let mut zeros = Physics::new();
+        let mut note = |key: &str, table: &Value, name: &str| {
+            if let Some(zero) = table.get(name).map(canonical).filter(|text| ZEROS.contains(&text.as_str())) {
+                zeros.insert(joined(key, name), zero);
+            }
+        };
+        let is_zero = |coordinate: f64| coordinate.abs() < 1e-9 * self.units.dx;
+        let low_is_zero = self.units.origin.map(is_zero);
+        let high_is_zero = self.units.to_case(self.grid().size()).map(is_zero);
+        for side in Side::ALL {
+            let along = 1 - side.axis();
+            let spans = tables(&format!("boundary.{side}"), given_side(case, side));
+            for (index, (key, span)) in spans.iter().enumerate() {
+                // Without ends of their own, the first and the last span reach those of the side.
+                if !(index == 0 && low_is_zero[along]) {
+                    note(key, span, "from");
+                }
+                if !(index + 1 == spans.len() && high_is_zero[along]) {
+                    note(key, span, "to");
+                }
+                note(key, span, "flow_rate");
+                note(key, span, "name");
+            }
+        }
+        for (key, body) in tables("body", case.get("body")) {
+            // Without corners of its own, a picture or a drawing fills the domain.
+            if low_is_zero != [true; 2] {
+                note(&key, body, "min");
+            }
+            if high_is_zero != [true; 2] {
+                note(&key, body, "max");
+            }
+            note(&key, body, "name");
+        }
+        for (key, probe) in tables("probe", case.get("probe")) {
+            note(&key, probe, "name");
+        }
+        if let Some(initial) = case.get("initial") {
+            note("initial", initial, "disturbance");
+        }
+        zeros
+    }
+
     pub fn physics(&self) -> Physics {
         let (mut physics, table, units) = (Physics::new(), &self.case.table, self.units);
         let numbers = |values: &[f64]| Value::from(values.to_vec());
@@ -52,11 +133,13 @@ impl Plan {
         ];
         derived.iter().for_each(|(key, value)| self.record(&mut physics, key.to_string(), value));
         for side in Side::ALL {
-            let given = table.get("boundary").and_then(|sides| sides.get(side.to_string()).or(sides.get("all")));
+            let given = given_side(table, side);
             let key = format!("boundary.{side}{}", if given.is_some_and(Value::is_str) { ".type" } else { "" });
             given.inspect(|value| self.record(&mut physics, key, value));
         }
-        for (section, key) in [("fluid", "acceleration"), ("initial", "velocity"), ("initial", "pressure")] {
+        let as_given =
+            [("fluid", "acceleration"), ("initial", "velocity"), ("initial", "pressure"), ("initial", "disturbance")];
+        for (section, key) in as_given {
             table
                 .get(section)
                 .and_then(|given| given.get(key))
@@ -86,7 +169,8 @@ impl Plan {
             Value::String(name) if key.ends_with(".name") => name.trim().to_owned(),
             other => canonical(other),
         };
-        if !["0", "[0, 0]", "false"].contains(&text.as_str()) {
+        let is_default = DEFAULT_WORDS.iter().any(|(end, word)| key.ends_with(end) && text == *word);
+        if !is_default && !ZEROS.contains(&text.as_str()) {
             physics.insert(key, if text.len() > MAX_SHOWN { checksum(text.as_bytes()) } else { text });
         }
     }
