@@ -34,6 +34,9 @@ pub struct Console {
 
 impl Console {
     pub fn new(describes: bool) -> Console {
+        // Past a limit on file size, a write then fails with an error instead of killing the program.
+        #[cfg(unix)]
+        let _ = flag::register(signal_hook::consts::SIGXFSZ, Arc::default());
         Console { progress: Mutex::default(), describes, warned: Mutex::default() }
     }
 
@@ -48,9 +51,6 @@ impl Console {
                     |_| if signal == SIGINT { flag::register(signal, Arc::clone(&seen)).map(drop) } else { Ok(()) },
                 );
         }
-        // Past a limit on file size, a write then fails with an error instead of killing the program.
-        #[cfg(unix)]
-        let _ = flag::register(signal_hook::consts::SIGXFSZ, Arc::default());
         self
     }
 

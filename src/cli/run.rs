@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::args::{FolderArgs, RenderArgs, RunArgs};
 use super::console::Console;
 use super::{exit_status, print};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::output::{Status, Summary, file_stem};
 use crate::run::{self, Builder, Existing};
 use crate::study::Outcome;
@@ -76,7 +76,13 @@ pub fn run(args: &RunArgs, json: bool, build: Builder) -> Result<u8> {
         _ => {}
     }
     print::result(json, &summary, || account(&summary, &folder));
-    Ok(exit_status(Outcome::of(&summary), &console))
+    let outcome = Outcome::of(&summary);
+    // A script that goes on to use the film must hear that there is none, but the flow's own fate comes first.
+    if outcome == Outcome::Met && run::lacks_showpiece(&summary) {
+        return Err(Error::machine("the run has ended and its results are whole, but a film or the report is missing")
+            .help("see the warning above"));
+    }
+    Ok(exit_status(outcome, &console))
 }
 
 pub fn render(args: &RenderArgs, json: bool) -> Result<()> {

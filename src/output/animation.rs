@@ -1,31 +1,18 @@
 //! Joins frames into a film. They are read back from the disk a few at a time, so memory does not
 //! grow with their number, and a resumed run's film is whole.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
 
 use image::RgbImage;
 use rayon::prelude::*;
 
 use super::files::Draft;
+use super::mp4::write_mp4;
+use super::system;
 use crate::error::{Error, Result};
 use crate::render::Animation;
 
-const FRAMES_A_SECOND: u16 = 25;
-
-pub fn require_ffmpeg() -> Result<()> {
-    let found = Command::new("ffmpeg")
-        .arg("-version")
-        .stdin(Stdio::null())
-        .output()
-        .is_ok_and(|output| output.status.success());
-    if found {
-        return Ok(());
-    }
-    Err(Error::input("an MP4 needs ffmpeg, which was not found")
-        .help("install ffmpeg and put it on the PATH, or use animation = \"gif\""))
-}
+pub const FRAMES_A_SECOND: u16 = 25;
 
 pub(super) fn read_frame(path: &Path) -> Result<RgbImage> {
     let unreadable = |cause| {
@@ -46,19 +33,15 @@ fn read_sized(path: &Path, (width, height): (u32, u32)) -> Result<RgbImage> {
     })
 }
 
-/// `palette` has the 256 colours of a GIF. There is at least one frame.
-pub fn animate(
-    path: &Path,
-    kind: Animation,
-    count: u64,
-    frame: impl Fn(u64) -> PathBuf + Sync,
-    palette: &[[u8; 3]],
-) -> Result<()> {
-    let (draft, size) = (Draft::of(path), read_frame(&frame(count - 1))?.dimensions());
-    let read = |index: u64| read_sized(&frame(index), size);
+/// `palette` has the 256 colours of a GIF. Without frames, there is no film.
+pub fn animate(path: &Path, kind: Animation, frames: &[PathBuf], palette: &[[u8; 3]]) -> Result<()> {
+    let Some(last) = frames.last() else { return Ok(()) };
+    let size = read_frame(last)?.dimensions();
+    let read = |index: usize| read_sized(&frames[index], size);
+    let draft = Draft::of(path);
     match kind {
-        Animation::Gif => write_gif(&draft, size, count, read, palette)?,
-        Animation::Mp4 => write_mp4(&draft, size, count, read)?,
+        Animation::Gif => write_gif(&draft, size, frames.len(), read, palette)?,
+        Animation::Mp4 => write_mp4(&draft, size, (0..frames.len()).map(read))?,
     }
     draft.publish()
 }
@@ -76,19 +59,19 @@ fn nearest_colours(palette: &[[u8; 3]]) -> Vec<u8> {
 fn write_gif(
     draft: &Draft,
     size: (u32, u32),
-    count: u64,
-    read: impl Fn(u64) -> Result<RgbImage> + Sync,
+    count: usize,
+    read: impl Fn(usize) -> Result<RgbImage> + Sync,
     palette: &[[u8; 3]],
 ) -> Result<()> {
     let [Ok(width), Ok(height)] = [size.0, size.1].map(u16::try_from) else {
         return Err(draft.failure("a GIF has at most 65535 pixels a side"));
     };
-    let file = std::fs::File::create(&draft.path).map_err(|cause| draft.failure(cause))?;
+    let file = draft.create()?;
     let mut encoder = gif::Encoder::new(std::io::BufWriter::new(file), width, height, palette.as_flattened())
         .map_err(|cause| draft.failure(cause))?;
     encoder.set_repeat(gif::Repeat::Infinite).map_err(|cause| draft.failure(cause))?;
     let nearest = nearest_colours(palette);
-    let compress = |index: u64| {
+    let compress = |index: usize| {
         let key = |[red, green, blue]: &[u8; 3]| {
             usize::from(red >> 2) << 12 | usize::from(green >> 2) << 6 | usize::from(blue >> 2)
         };
@@ -98,51 +81,13 @@ fn write_gif(
         frame.make_lzw_pre_encoded();
         Ok(frame)
     };
-    let batch = 4 * rayon::current_num_threads() as u64;
-    for first in (0..count).step_by(batch as usize) {
+    let batch = 4 * rayon::current_num_threads();
+    for first in (0..count).step_by(batch) {
         for frame in (first..count.min(first + batch)).into_par_iter().map(compress).collect::<Result<Vec<_>>>()? {
             encoder.write_lzw_pre_encoded_frame(&frame).map_err(|cause| draft.failure(cause))?;
         }
     }
-    encoder.into_inner().map_err(|cause| draft.failure(cause))?.flush().map_err(|cause| draft.failure(cause))
-}
-
-fn write_mp4(
-    draft: &Draft,
-    (width, height): (u32, u32),
-    count: u64,
-    read: impl Fn(u64) -> Result<RgbImage>,
-) -> Result<()> {
-    // With this prefix, ffmpeg takes no part of the path for an option or a protocol.
-    let mut output = std::ffi::OsString::from("file:");
-    output.push(&draft.path);
-    let mut ffmpeg = Command::new("ffmpeg")
-        .args(["-y", "-loglevel", "error", "-xerror", "-f", "rawvideo", "-pixel_format", "rgb24"])
-        .args(["-video_size", &format!("{width}x{height}"), "-framerate", &FRAMES_A_SECOND.to_string(), "-i", "pipe:0"])
-        .args([
-            "-vf",
-            "pad=ceil(iw/2)*2:ceil(ih/2)*2:color=white",
-            "-pix_fmt",
-            "yuv420p",
-            "-movflags",
-            "+faststart",
-            "-f",
-            "mp4",
-        ])
-        .arg(output)
-        .stdin(Stdio::piped())
-        .stdout(Stdio::null())
-        .stderr(Stdio::piped())
-        .spawn()
-        .map_err(|cause| draft.failure(format!("ffmpeg did not start: {cause}")))?;
-    let feed = |mut pipe: std::process::ChildStdin| {
-        (0..count).try_for_each(|index| pipe.write_all(&read(index)?).map_err(|cause| draft.failure(cause)))
-    };
-    let fed = ffmpeg.stdin.take().map_or(Ok(()), feed);
-    let outcome = ffmpeg.wait_with_output().map_err(|cause| draft.failure(cause))?;
-    if outcome.status.success() {
-        fed
-    } else {
-        Err(draft.failure(format!("ffmpeg failed: {}", String::from_utf8_lossy(&outcome.stderr).trim())))
-    }
+    let buffered = encoder.into_inner().map_err(|cause| draft.failure(cause))?;
+    let file = buffered.into_inner().map_err(|cause| draft.failure(cause))?;
+    system::close(file).map_err(|cause| draft.failure(cause))
 }

@@ -1,12 +1,15 @@
 //! `checkpoint.h5`: named arrays of rows and a JSON record, all under one checksum.
 
+use std::fs::File;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use ndarray::{ArrayView3, s};
+use hdf5::types::VarLenUnicode;
+use ndarray::s;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use super::blueprint::{Allowance, Array, Blueprint, Format, write_reals};
 use super::files::Draft;
 use super::h5;
 use crate::error::{Error, Result};
@@ -22,67 +25,95 @@ fn hash(hasher: &mut crc32fast::Hasher, values: &[f64]) {
     }
 }
 
+/// An array indexed `[y, x, component]`.
+#[derive(Clone, Copy)]
+pub struct StateArray {
+    pub name: &'static str,
+    pub shape: [usize; 3],
+    pub double: bool,
+}
+
+/// All of a checkpoint but its arrays' values and its checksum.
+struct Contents {
+    step: u64,
+    case: String,
+    record: Vec<u8>,
+    arrays: Vec<Array>,
+}
+
+impl Contents {
+    fn blueprint(&self, draft: &Draft, checksum: u32) -> Result<Blueprint> {
+        let allowance = Allowance { tables: 0, values: self.record.len() + self.case.len() };
+        Blueprint::draw(draft, Format::Checksummed, allowance, &self.arrays, |file| {
+            file.new_dataset_builder().with_data(&self.record).create("record")?;
+            h5::write_attribute(file, "format_version", FORMAT_VERSION)?;
+            h5::write_attribute(file, "step", self.step)?;
+            h5::write_attribute(file, "case", h5::text(&self.case)?)?;
+            h5::write_attribute(file, "checksum", checksum)
+        })
+    }
+}
+
+/// The old checkpoint stays until every write, the sync and the close of the new one have succeeded.
 pub struct CheckpointWriter {
-    file: hdf5::File,
+    file: File,
     draft: Draft,
+    contents: Contents,
+    blueprint: Blueprint,
     hasher: crc32fast::Hasher,
 }
 
 impl CheckpointWriter {
-    pub fn create(path: &Path, step: u64, case: &str, record: &impl Serialize) -> Result<CheckpointWriter> {
+    /// Each of `arrays` must then be written, in the order of their names.
+    pub fn create(
+        path: &Path,
+        step: u64,
+        case: &str,
+        record: &impl Serialize,
+        arrays: &[StateArray],
+    ) -> Result<CheckpointWriter> {
         let draft = Draft::of(path);
-        let record = serde_json::to_vec(record).map_err(|cause| draft.failure(cause))?;
-        let create = || {
-            // From the format of 1.8 on, HDF5 keeps checksums over its own tables.
-            let file = h5::builder().with_fapl(|access| access.libver_v18()).create(&draft.path)?;
-            h5::write_attribute(&file, "format_version", FORMAT_VERSION)?;
-            h5::write_attribute(&file, "step", step)?;
-            h5::write_attribute(&file, "case", h5::text(case)?)?;
-            file.new_dataset_builder().with_data(&record).create("record")?;
-            Ok(file)
+        // Release 0.1.0 verifies the checksum in the order in which the arrays were made.
+        let mut arrays = arrays.to_vec();
+        arrays.sort_by_key(|array| array.name);
+        let contents = Contents {
+            step,
+            case: case.to_owned(),
+            record: serde_json::to_vec(record).map_err(|cause| draft.failure(cause))?,
+            arrays: arrays.iter().map(|array| Array::of_reals(array.name, &array.shape, array.double)).collect(),
         };
+        let blueprint = contents.blueprint(&draft, 0)?;
         let mut hasher = crc32fast::Hasher::new();
         hasher.update(&step.to_le_bytes());
-        hasher.update(&record);
-        Ok(CheckpointWriter { file: create().map_err(|error| draft.failure(h5::cause(&error)))?, draft, hasher })
+        hasher.update(&contents.record);
+        Ok(CheckpointWriter { file: blueprint.create(&draft)?, draft, contents, blueprint, hasher })
     }
 
-    /// Writes the array `[y, x, component]`, asking `band` for some rows at a time. Arrays must
-    /// come in the order of their names.
-    pub fn write(
-        &mut self,
-        name: &str,
-        shape: [usize; 3],
-        double: bool,
-        mut band: impl FnMut(Range<usize>) -> Result<Vec<f64>>,
-    ) -> Result<()> {
-        let failure = |error: hdf5::Error| self.draft.failure(h5::cause(&error));
-        let builder = if double { self.file.new_dataset::<f64>() } else { self.file.new_dataset::<f32>() };
-        let dataset = builder.shape(shape).create(name).map_err(failure)?;
-        for rows in transfer_bands(shape[1], 0..shape[0]) {
-            let mut values = band(rows.clone())?;
-            if !double {
+    /// Asks `band` for some rows at a time.
+    pub fn write(&mut self, array: StateArray, mut band: impl FnMut(Range<usize>) -> Result<Vec<f64>>) -> Result<()> {
+        let [ny, nx, components] = array.shape;
+        for rows in transfer_bands(nx, 0..ny) {
+            let first = rows.start as u64 * (nx * components) as u64;
+            let mut values = band(rows)?;
+            if !array.double {
                 values.iter_mut().for_each(|value| *value = f64::from(*value as f32));
             }
             hash(&mut self.hasher, &values);
-            let view = ArrayView3::from_shape([rows.len(), shape[1], shape[2]], &values)
+            write_reals(&mut self.file, self.blueprint.address(array.name), first, &values, array.double)
                 .map_err(|cause| self.draft.failure(cause))?;
-            let place = s![rows, .., ..];
-            if double {
-                dataset.write_slice(view, place)
-            } else {
-                dataset.write_slice(&view.mapv(|value| value as f32), place)
-            }
-            .map_err(failure)?;
         }
         Ok(())
     }
 
     pub fn publish(self) -> Result<()> {
-        let CheckpointWriter { file, draft, hasher } = self;
-        let closed = h5::write_attribute(&file, "checksum", hasher.finalize()).and_then(|()| file.close());
-        closed.map_err(|error| draft.failure(h5::cause(&error)))?;
-        draft.publish_durably()
+        let CheckpointWriter { mut file, draft, contents, blueprint, hasher } = self;
+        // The checksum is in the head, and is known only now.
+        let sealed = contents.blueprint(&draft, hasher.finalize())?;
+        if !sealed.has_the_layout_of(&blueprint) {
+            return Err(draft.failure("HDF5 laid it out in two different ways"));
+        }
+        sealed.write_head(&mut file).map_err(|cause| draft.failure(cause))?;
+        draft.publish_durably(file)
     }
 }
 
@@ -91,6 +122,8 @@ pub struct Checkpoint {
     path: PathBuf,
     file: hdf5::File,
     pub step: u64,
+    /// Resolved, as TOML.
+    pub case: String,
 }
 
 fn bands(file: &hdf5::File, name: &str, mut band: impl FnMut(usize, &[f64]) -> hdf5::Result<()>) -> hdf5::Result<()> {
@@ -112,7 +145,9 @@ impl Checkpoint {
             let mut hasher = crc32fast::Hasher::new();
             hasher.update(&step.to_le_bytes());
             hasher.update(&record);
-            for name in file.member_names()?.iter().filter(|name| *name != "record") {
+            let mut names = file.member_names()?;
+            names.sort();
+            for name in names.iter().filter(|name| *name != "record") {
                 bands(&file, name, |_, values| {
                     hash(&mut hasher, values);
                     Ok(())
@@ -123,8 +158,10 @@ impl Checkpoint {
             }
             Ok((step, serde_json::from_slice(&record).map_err(|cause| cause.to_string())?))
         };
-        let (step, record) = verify().map_err(|error| h5::damaged(path, h5::cause(&error)).help(help))?;
-        Ok((Checkpoint { path: path.to_owned(), file, step }, record))
+        let damaged = |error: hdf5::Error| h5::damaged(path, h5::cause(&error)).help(help);
+        let (step, record) = verify().map_err(damaged)?;
+        let case = h5::read_attribute::<VarLenUnicode>(&file, "case").map_err(damaged)?.to_string();
+        Ok((Checkpoint { path: path.to_owned(), file, step, case }, record))
     }
 
     pub fn has(&self, name: &str) -> bool {

@@ -1,12 +1,14 @@
 //! Reads `fields.h5`.
 
+use std::io::{Read, Seek, SeekFrom};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+use hdf5::H5Type;
 use hdf5::types::VarLenUnicode;
 use ndarray::s;
 
-use super::fields_writer::{FORMAT_VERSION, PLANES};
+use super::fields_writer::{FORMAT_VERSION, PLANES, aside};
 use super::h5;
 use crate::error::Result;
 use crate::fields::{BlockSums, Fields};
@@ -25,6 +27,9 @@ pub struct StoredFields {
     pub grid: Grid,
     pub spacing: f64,
     pub origin: Point,
+    /// Whether `/step` or `/time` states another length than the arrays do. Release 0.1.0 left a file
+    /// so if it was resumed with one snapshot. Every value is there, but other programs cannot open it.
+    pub is_spoilt: bool,
 }
 
 /// The flow at one moment, at any point.
@@ -34,42 +39,66 @@ pub struct Snapshot {
     origin: Point,
 }
 
+/// The first `count` values of `/step` or `/time`, even if it states fewer than are stored.
+fn read_stamps<T: H5Type + bytemuck::Pod>(path: &Path, stamps: &hdf5::Dataset, count: usize) -> hdf5::Result<Vec<T>> {
+    if stamps.shape() == [count] {
+        return stamps.read_raw();
+    }
+    let is_stored = stamps.storage_size() / size_of::<T>() as u64 >= count as u64;
+    let is_plain = stamps.dtype()?.size() == size_of::<T>();
+    let address = stamps.offset().filter(|_| is_stored && is_plain).ok_or("its sizes disagree")?;
+    let mut values = vec![T::zeroed(); count];
+    let mut read = || {
+        let mut file = std::fs::File::open(path)?;
+        file.seek(SeekFrom::Start(address))?;
+        file.read_exact(bytemuck::cast_slice_mut(&mut values))
+    };
+    read().map_err(|cause| cause.to_string())?;
+    Ok(values)
+}
+
 impl StoredFields {
     /// `path` is the file, or the folder of a run.
     pub fn open(path: &Path) -> Result<StoredFields> {
-        let path = if path.is_dir() { path.join("fields.h5") } else { path.to_owned() };
+        let named = if path.is_dir() { path.join("fields.h5") } else { path.to_owned() };
+        let path = Some(aside(&named)).filter(|newer| newer.exists()).unwrap_or(named);
         let file = h5::open(&path, FORMAT_VERSION)?;
-        let read = || -> hdf5::Result<StoredFields> {
-            let (ux, spacing) = (file.dataset("ux")?, h5::read_attribute::<f64>(&file, "spacing")?);
-            let corner = |name: &str| {
-                Ok::<f64, hdf5::Error>(file.dataset(name)?.read_slice_1d::<f64, _>(s![..1])?[0] - spacing / 2.0)
-            };
-            let is_whole = |count: usize| {
-                ["step", "time"].iter().all(|name| file.dataset(name).is_ok_and(|stamps| stamps.shape() == [count]))
-            };
-            let [count @ (1..), ny @ (1..), nx @ (1..)] = ux.shape()[..] else {
-                return Err("it holds no snapshot".into());
-            };
-            if !is_whole(count)
-                || (count as f64) * (ny as f64) * (nx as f64) > 1e4 * file.size() as f64
-                || spacing.is_nan()
-                || spacing <= 0.0
-            {
-                return Err("its sizes disagree".into());
-            }
-            Ok(StoredFields {
-                case: h5::read_attribute::<VarLenUnicode>(&file, "case")?.to_string(),
-                steps: file.dataset("step")?.read_raw()?,
-                times: file.dataset("time")?.read_raw()?,
-                double: ux.dtype()?.size() == 8,
-                grid: Grid { nx, ny, periodic: [false; 2] },
-                origin: [corner("x")?, corner("y")?],
-                spacing,
-                path: path.clone(),
-                file: file.clone(),
-            })
+        StoredFields::read(&path, file).map_err(|error| h5::damaged(&path, h5::cause(&error)))
+    }
+
+    fn read(path: &Path, file: hdf5::File) -> hdf5::Result<StoredFields> {
+        let ux = file.dataset("ux")?;
+        let [count @ (1..), ny @ (1..), nx @ (1..)] = ux.shape()[..] else {
+            return Err("it holds no snapshot".into());
         };
-        read().map_err(|error| h5::damaged(&path, h5::cause(&error)))
+        let spacing: f64 = h5::read_attribute(&file, "spacing")?;
+        let values = count as f64 * ny as f64 * nx as f64;
+        if values > 1e4 * file.size() as f64 || spacing.is_nan() || spacing <= 0.0 {
+            return Err("its sizes disagree".into());
+        }
+        let (step, time) = (file.dataset("step")?, file.dataset("time")?);
+        let is_spoilt = step.shape() != [count] || time.shape() != [count];
+        let steps: Vec<u64> = read_stamps(path, &step, count)?;
+        let times: Vec<f64> = read_stamps(path, &time, count)?;
+        if is_spoilt && !(steps.is_sorted() && times.is_sorted()) {
+            return Err("its sizes disagree".into());
+        }
+        let corner = |name: &str| -> hdf5::Result<f64> {
+            let first_centre = file.dataset(name)?.read_slice_1d::<f64, _>(s![..1])?[0];
+            Ok(first_centre - spacing / 2.0)
+        };
+        Ok(StoredFields {
+            case: h5::read_attribute::<VarLenUnicode>(&file, "case")?.to_string(),
+            steps,
+            times,
+            double: ux.dtype()?.size() == 8,
+            grid: Grid { nx, ny, periodic: [false; 2] },
+            origin: [corner("x")?, corner("y")?],
+            spacing,
+            is_spoilt,
+            path: path.to_owned(),
+            file,
+        })
     }
 
     pub fn band(&self, index: usize, rows: Range<usize>) -> Result<Fields> {

@@ -3,11 +3,16 @@
 use std::fs::File;
 use std::io::Write;
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
 use image::ImageEncoder;
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 
+use super::system;
 use crate::error::{Error, Result};
+
+/// How long a rename waits for a program that has the old file open, as a virus scanner briefly does.
+const PATIENCE: Duration = Duration::from_secs(2);
 
 /// A file that is being written beside its final name. Dropping it unpublished deletes it.
 pub struct Draft {
@@ -25,21 +30,40 @@ impl Draft {
         Error::writing(&self.target, cause)
     }
 
+    pub fn create(&self) -> Result<File> {
+        File::create(&self.path).map_err(|cause| self.failure(cause))
+    }
+
+    pub fn write(&self, contents: &[u8]) -> Result<()> {
+        let mut file = self.create()?;
+        file.write_all(contents).map_err(|cause| self.failure(cause))?;
+        system::close(file).map_err(|cause| self.failure(cause))
+    }
+
     pub fn publish(self) -> Result<()> {
-        std::fs::rename(&self.path, &self.target).map_err(|cause| self.failure(cause))
+        let start = Instant::now();
+        loop {
+            match std::fs::rename(&self.path, &self.target) {
+                Err(cause) if system::is_held(&cause) && start.elapsed() < PATIENCE => {
+                    std::thread::sleep(PATIENCE / 40)
+                }
+                outcome => return outcome.map_err(|cause| self.failure(cause)),
+            }
+        }
+    }
+
+    /// `file` is what `create` gave.
+    pub fn close_and_publish(self, file: File) -> Result<()> {
+        system::close(file).map_err(|cause| self.failure(cause))?;
+        self.publish()
     }
 
     /// Publishes it so that a power cut leaves the old file or the new one.
-    pub fn publish_durably(self) -> Result<()> {
-        File::options()
-            .write(true)
-            .open(&self.path)
-            .and_then(|file| file.sync_all())
-            .map_err(|cause| self.failure(cause))?;
-        let folder = self.target.parent().map(Path::to_owned);
-        self.publish()?;
-        // Not every system can sync a folder.
-        folder.and_then(|folder| File::open(folder).and_then(|folder| folder.sync_all()).ok());
+    pub fn publish_durably(self, file: File) -> Result<()> {
+        file.sync_all().map_err(|cause| self.failure(cause))?;
+        let target = self.target.clone();
+        self.close_and_publish(file)?;
+        sync_folder_of(&target);
         Ok(())
     }
 }
@@ -51,6 +75,13 @@ impl Drop for Draft {
     }
 }
 
+/// Makes a rename outlast a power cut, on the systems that can sync a folder.
+pub fn sync_folder_of(path: &Path) {
+    if let Some(Ok(folder)) = path.parent().map(File::open) {
+        let _ = folder.sync_all();
+    }
+}
+
 pub fn create_folder(path: &Path) -> Result<()> {
     std::fs::create_dir_all(path).map_err(|cause| Error::writing(path, cause))
 }
@@ -58,9 +89,7 @@ pub fn create_folder(path: &Path) -> Result<()> {
 pub fn write_whole(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
     path.parent().map_or(Ok(()), create_folder)?;
     let draft = Draft::of(path);
-    File::create(&draft.path)
-        .and_then(|mut file| file.write_all(contents.as_ref()))
-        .map_err(|cause| draft.failure(cause))?;
+    draft.write(contents.as_ref())?;
     draft.publish()
 }
 

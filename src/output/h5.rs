@@ -10,8 +10,15 @@ use crate::error::{Error, Result};
 use crate::grid::{Grid, centres};
 use crate::units::Units;
 
-/// Without HDF5's own lock, so that other programs can read a run's files while it goes on.
+/// The library may crash when it is refused memory. So some is asked for first, where a refusal is reported.
+pub fn probe_memory(bytes: usize) {
+    const FOR_ANY_FILE: usize = 4 << 20;
+    drop(std::hint::black_box(Vec::<u8>::with_capacity(FOR_ANY_FILE + bytes)));
+}
+
+/// For reading. It is without HDF5's own lock, so that a run can go on while its files are read.
 pub fn builder() -> FileBuilder {
+    probe_memory(0);
     let mut builder = File::with_options();
     builder.fapl().file_locking(false);
     builder
@@ -46,6 +53,19 @@ pub fn open(path: &Path, newest: u32) -> Result<File> {
         .help("use the release of lbm that wrote it, or a later one"));
     }
     Ok(file)
+}
+
+/// The resolved case in a file, if that is one of ours.
+pub fn stored_case(path: &Path) -> Option<String> {
+    let file = open(path, u32::MAX).ok()?;
+    read_attribute::<VarLenUnicode>(&file, "case").ok().map(|case| case.to_string())
+}
+
+/// Where the header of the dataset called `name` lies in the file.
+pub fn header_address(file: &File, name: &str) -> hdf5::Result<u64> {
+    let reference = file.reference::<ObjectReference1>(name)?;
+    // SAFETY: this type is a transparent `hobj_ref_t`, which the library defines as the object's address.
+    Ok(unsafe { std::mem::transmute::<ObjectReference1, u64>(reference) })
 }
 
 pub fn read_attribute<T: H5Type>(location: &Location, name: &str) -> hdf5::Result<T> {

@@ -1,12 +1,13 @@
 //! The file that tells ParaView how to read `fields.h5`.
 
 use std::fs::File;
-use std::io::{Seek, SeekFrom, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 
+use super::blueprint::write_at;
 use super::fields_writer::Description;
 use super::files::write_whole;
-use crate::error::{Error, Result};
+use crate::error::Result;
 
 const HEADER: &str = r#"<?xml version="1.0"?>
 <Xdmf Version="2.0">
@@ -20,6 +21,14 @@ pub struct Xdmf {
     /// One of our own fixed names, so it needs no escaping.
     data_file: String,
     description: Description,
+    /// `None` until the file has been written.
+    written: Option<Written>,
+}
+
+#[derive(Clone, Copy)]
+struct Written {
+    snapshots: usize,
+    footer_address: u64,
 }
 
 impl Xdmf {
@@ -29,11 +38,12 @@ impl Xdmf {
             path: data.with_extension("xdmf"),
             data_file,
             description: Description { case: String::new(), ..*description },
+            written: None,
         }
     }
 
     /// A 2D mesh would land in the YZ plane, so this is a 3D one with a single layer.
-    fn grid(&self, index: u64, time: f64) -> String {
+    fn grid(&self, index: usize, time: f64) -> String {
         let Description { grid, units, double, .. } = self.description;
         let ([x, y], dx, shape) = (units.to_case([0.5; 2]), units.dx, format!("1 {} {}", grid.ny, grid.nx));
         let (file, number) =
@@ -60,19 +70,34 @@ impl Xdmf {
         )
     }
 
-    pub fn rewrite(&self, times: &[f64]) -> Result<()> {
-        let grids: String = (0..).zip(times).map(|(index, time)| self.grid(index, *time)).collect();
-        write_whole(&self.path, [HEADER, &grids, FOOTER].concat())
+    /// Makes the file list the snapshots at `times`, which start with those that it was last given.
+    pub fn update(&mut self, times: &[f64]) -> Result<()> {
+        let appended = self.written.and_then(|written| self.append(written, times).ok());
+        let footer_address = match appended {
+            Some(address) => address,
+            None => self.rewrite(times)?,
+        };
+        self.written = Some(Written { snapshots: times.len(), footer_address });
+        Ok(())
     }
 
-    pub fn append(&self, index: u64, time: f64) -> Result<()> {
-        if index == 0 {
-            return self.rewrite(&[time]);
-        }
-        let append = |mut file: File| {
-            file.seek(SeekFrom::End(-(FOOTER.len() as i64)))?;
-            file.write_all((self.grid(index, time) + FOOTER).as_bytes())
-        };
-        File::options().write(true).open(&self.path).and_then(append).map_err(|cause| Error::writing(&self.path, cause))
+    fn grids(&self, times: &[f64], first: usize) -> String {
+        times.iter().enumerate().skip(first).map(|(index, time)| self.grid(index, *time)).collect()
+    }
+
+    /// Gives the footer's address, as `append` does.
+    fn rewrite(&self, times: &[f64]) -> Result<u64> {
+        let grids = self.grids(times, 0);
+        write_whole(&self.path, [HEADER, &grids, FOOTER].concat())?;
+        Ok((HEADER.len() + grids.len()) as u64)
+    }
+
+    fn append(&self, written: Written, times: &[f64]) -> io::Result<u64> {
+        let grids = self.grids(times, written.snapshots);
+        let mut file = File::options().write(true).open(&self.path)?;
+        // The file grows by blanks first, so that it is still XML if the disk fills half way.
+        write_at(&mut file, written.footer_address + FOOTER.len() as u64, " ".repeat(grids.len()).as_bytes())?;
+        write_at(&mut file, written.footer_address, [&grids, FOOTER].concat().as_bytes())?;
+        Ok(written.footer_address + grids.len() as u64)
     }
 }

@@ -3,12 +3,15 @@
 mod checks;
 mod course;
 mod engine;
+mod history;
 mod levelled;
 mod mean;
+mod ownership;
 mod recorder;
 mod redraw;
 mod results;
 mod resume;
+mod showpieces;
 mod steady;
 mod studio;
 mod tables;
@@ -19,15 +22,16 @@ use std::time::{Duration, Instant};
 pub use course::Course;
 pub use engine::Engine;
 pub use redraw::redraw;
-pub use studio::check_films;
+pub use showpieces::{check_films, lacks_showpiece};
 
 use crate::case::Plan;
 use crate::error::{Error, Result};
 use crate::output::{Folder, Status, Summary};
 use crate::text::bytes;
 use crate::warning::{Code, Warning};
-use recorder::Recorder;
-use resume::{Kept, Saved};
+use history::Kept;
+use recorder::{Recorder, explain, mend_fields};
+use resume::Saved;
 
 /// About how often the observer is asked whether to stop.
 const SLICE: Duration = Duration::from_millis(50);
@@ -96,7 +100,8 @@ fn drive(course: &mut Course, mut recorder: Option<&mut Recorder>, observer: &dy
 pub fn run_together(courses: Vec<Course>, folders: &[Folder], observer: &dyn Observer) -> Result<()> {
     let start = Instant::now();
     let begin = |(course, folder): (Course, &Folder)| {
-        folder.clear()?;
+        ownership::require_free(folder, &course.plan)?;
+        ownership::clear(folder)?;
         Ok((Recorder::new(folder.clone(), &course, Kept::default())?, course))
     };
     let mut live: Vec<(Recorder, Course)> = courses.into_iter().zip(folders).map(begin).collect::<Result<_>>()?;
@@ -146,35 +151,73 @@ enum Start {
     Complete(Box<Summary>),
 }
 
-fn find_start(folder: &Folder, plan: &Plan, observer: &dyn Observer) -> Result<Start> {
-    let (saved, summary) = (Saved::find(folder, plan)?, read_summary(folder));
-    let manifest = folder.manifest().filter(|_| saved.is_none());
-    manifest.as_ref().map_or(Ok(()), |manifest| resume::require_same_physics(&manifest.physics, plan, folder))?;
-    // A run at its end whose outputs have changed takes no step, but writes them again.
+/// Whether the run that `summary` ended is all that `plan` asks for.
+fn is_complete(folder: &Folder, plan: &Plan, summary: &Summary, saved: Option<&Saved>) -> bool {
+    // A run at its end whose outputs have changed, or failed, takes no step, but writes them again.
     let outputs = |case: &toml::Table| ["output", "line", "run"].map(|key| case.get(key).cloned());
     let earlier = folder.manifest().and_then(|manifest| manifest.case.parse().ok());
-    let has_changed = saved.is_some() && earlier.is_some_and(|earlier| outputs(&earlier) != outputs(&plan.resolved()));
-    let is_done = |summary: &Summary| match summary.status {
-        _ if has_changed => false,
+    let has_changed = earlier.is_some_and(|earlier| outputs(&earlier) != outputs(&plan.resolved()));
+    if saved.is_some() && (has_changed || lacks_showpiece(summary)) {
+        return false;
+    }
+    match summary.status {
         Status::Finished => summary.steps == plan.steps && plan.steady.is_none(),
-        Status::Steady => plan.steady.is_some() && saved.as_ref().is_none_or(|saved| saved.is_complete(plan)),
+        Status::Steady => plan.steady.is_some() && saved.is_none_or(|saved| saved.is_complete(plan)),
         _ => false,
-    };
-    match (summary.clone().filter(is_done), saved) {
-        (Some(summary), _) => Ok(Start::Complete(summary.into())),
+    }
+}
+
+fn find_start(folder: &Folder, plan: &Plan, observer: &dyn Observer) -> Result<Start> {
+    let saved = Saved::find(folder, plan)?;
+    let manifest = folder.manifest();
+    if let (None, Some(manifest)) = (&saved, &manifest) {
+        let is_from_first_release = manifest.files.is_none();
+        let before = plan.full_physics_of(&manifest.physics, &manifest.case, is_from_first_release);
+        resume::require_same_physics(&before, plan, folder)?;
+    }
+    if let Some(summary) = read_summary(folder).filter(|summary| is_complete(folder, plan, summary, saved.as_ref())) {
+        return Ok(Start::Complete(summary.into()));
+    }
+    // A summary that cannot be read still says that the run has ended.
+    let has_results = if manifest.is_some() { folder.file("summary.json").exists() } else { folder.holds_a_run() };
+    match saved {
         // A run that was stopped while it was being set up has taken no step to keep.
-        (None, Some(saved)) if saved.step() == 0 => Ok(Start::Afresh),
-        (None, Some(saved)) => Ok(Start::From(saved.into())),
+        Some(saved) if saved.step() == 0 => Ok(Start::Afresh),
+        Some(saved) => Ok(Start::From(saved.into())),
         // Only a run that was killed before its first checkpoint has nothing to lose by starting again.
-        (None, None) if summary.is_some() || (manifest.is_none() && folder.holds_a_run()) => {
+        None if has_results => {
             Err(Error::input(format!("the run in {} has no checkpoint.h5 to resume from", folder.path.display()))
                 .help("start it again with --force"))
         }
-        (None, None) => {
+        None => {
             observer.note("there is no checkpoint yet, so the run starts from step 0");
             Ok(Start::Afresh)
         }
     }
+}
+
+fn warn_of_a_small_disk(plan: &mut Plan, folder: &Folder) {
+    let needed = plan.size(crate::solver::Backend::Cpu).disk;
+    let Some(free) = folder.free_bytes().map(|free| free as f64).filter(|free| *free < needed) else { return };
+    let finding =
+        format!("the output needs about {}, but the disk has {} free and may fill", bytes(needed), bytes(free));
+    let fix = "write fewer snapshots and frames, or use -o for another disk";
+    plan.warnings.push(Warning::new(Code::Machine, finding, fix).measured(needed));
+}
+
+/// Takes `course` to its end. With entries that are `kept`, it goes on from a checkpoint in `folder`.
+fn record(folder: &Folder, mut course: Course, kept: Option<Kept>, observer: &dyn Observer) -> Result<Summary> {
+    let resumed_at = kept.as_ref().map(|_| course.step);
+    let mut recorder = Recorder::new(folder.clone(), &course, kept.unwrap_or_default())
+        .map_err(|error| explain(error, folder, resumed_at))?;
+    let mut go_on = || {
+        if resumed_at.is_some() {
+            recorder.catch_up(&mut course)?;
+        }
+        let status = drive(&mut course, Some(&mut recorder), observer)?;
+        recorder.conclude(&mut course, status)
+    };
+    go_on().map_err(|error| explain(error, folder, recorder.saved()))
 }
 
 /// Runs a plan into the folder at `path`. Bad input is found before anything there changes.
@@ -188,23 +231,15 @@ pub fn run(
     check_films(&plan.outputs.pictures)?;
     let unclaimed = Folder::at(path);
     let claimed = unclaimed.holds_a_run().then(|| Folder::claim(path)).transpose()?;
+    ownership::require_free(&unclaimed, &plan)?;
     let start = match existing {
         Existing::Refuse => refuse_existing(&unclaimed).map(|()| Start::Afresh)?,
         Existing::Replace => Start::Afresh,
         Existing::Resume => find_start(&unclaimed, &plan, observer)?,
     };
-    let needed = plan.size(crate::solver::Backend::Cpu).disk;
-    if let Some(free) = unclaimed.free_bytes().filter(|free| (*free as f64) < needed) {
-        let finding = format!(
-            "the output needs about {}, but the disk has {} free and may fill",
-            bytes(needed),
-            bytes(free as f64)
-        );
-        let fix = "write fewer snapshots and frames, or use -o for another disk";
-        plan.warnings.push(Warning::new(Code::Machine, finding, fix).measured(needed));
-    }
-    let (mut course, kept) = match start {
-        Start::Complete(summary) => return Ok(*summary),
+    warn_of_a_small_disk(&mut plan, &unclaimed);
+    let (course, kept) = match start {
+        Start::Complete(summary) => return mend_fields(&unclaimed, &plan).map(|()| *summary),
         Start::Afresh => (build(plan, true)?, None),
         Start::From(saved) => {
             let mut course = build(plan, false)?;
@@ -219,13 +254,10 @@ pub fn run(
             if existing == Existing::Replace { Ok(folder) } else { refuse_existing(&folder).map(|()| folder) }
         })?,
     };
-    if kept.is_none() && folder.holds_a_run() {
-        folder.clear()?;
+    if kept.is_none() {
+        ownership::clear(&folder)?;
     }
-    let mut recorder = Recorder::new(folder, &course, kept.unwrap_or_else(Kept::default))?;
-    let outcome =
-        drive(&mut course, Some(&mut recorder), observer).and_then(|status| recorder.conclude(&mut course, status));
-    outcome.map_err(|error| recorder.explain(error))
+    record(&folder, course, kept, observer)
 }
 
 #[cfg(test)]

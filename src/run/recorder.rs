@@ -3,13 +3,12 @@
 use std::time::{Duration, Instant};
 
 use super::course::Course;
-use super::resume::{self, Kept};
-use super::studio::{Studio, make_films};
-use super::tables;
+use super::history::Kept;
+use super::studio::Studio;
+use super::{ownership, resume, showpieces, tables};
 use crate::case::{Every, Plan};
 use crate::error::{Error, Result};
-use crate::output::report::Report;
-use crate::output::{Description, FieldsWriter, Folder, Series, SeriesFile, Status, Summary, Worker};
+use crate::output::{Description, FieldsWriter, Folder, SeriesFile, Status, Summary, Worker};
 use crate::solver::{Precision, transfer_bands};
 
 const CHECKPOINT_EVERY: Duration = Duration::from_secs(600);
@@ -36,37 +35,52 @@ fn description(course: &Course, case: &str) -> Description {
     Description { grid: course.plan.grid(), units: course.plan.units, double, case: case.to_owned() }
 }
 
-pub fn write_report(
-    folder: &Folder,
-    plan: &Plan,
-    summary: &Summary,
-    series: &Series,
-    pictures: &[String],
-    case: &str,
-) -> Result<()> {
-    let probes: Vec<String> = plan.outputs.probes.iter().map(|(name, _)| name.clone()).collect();
-    Report { summary, series, bodies: &plan.boundaries.bodies, probes: &probes, pictures, case }.write(folder)
+/// Which of the present step's entries to write.
+#[derive(Clone, Copy, PartialEq)]
+enum Occasion {
+    /// Those that their schedules ask for.
+    Scheduled,
+    /// All the others, as the run ends here. A resume drops them.
+    Final,
+}
+
+impl Occasion {
+    fn calls_for(self, every: Option<Every>, step: u64) -> bool {
+        self == Occasion::Final || every.is_some_and(|every| every.includes(step))
+    }
+}
+
+/// How many snapshots `fields.h5` should have room for, when the run goes on from `step`.
+fn planned_snapshots(plan: &Plan, step: u64, kept: &Kept) -> u64 {
+    let every = plan.outputs.fields_every;
+    let later = match every {
+        _ if step == plan.steps => 0,
+        Some(schedule) => Every::entries(every, plan.steps) - schedule.count_to(step),
+        None => 1,
+    };
+    let is_due = step == plan.steps || every.is_some_and(|every| every.includes(step));
+    let to_come = later + u64::from(is_due && kept.last_snapshot != Some(step));
+    let is_uncertain = plan.steady.is_some() || to_come > MAX_PLANNED;
+    kept.snapshots + if is_uncertain { to_come.min(FIRST_ROOM) } else { to_come }
+}
+
+/// Writes `fields.h5` again if other programs cannot open it as it is.
+pub fn mend_fields(folder: &Folder, plan: &Plan) -> Result<()> {
+    // The precision and the case stay those of the file.
+    let description = Description { grid: plan.grid(), units: plan.units, double: false, case: String::new() };
+    FieldsWriter::mend(&folder.file("fields.h5"), description)
 }
 
 impl Recorder {
     /// Takes over `folder`, and drops whatever lies there beyond the entries that are `kept`.
     pub fn new(folder: Folder, course: &Course, kept: Kept) -> Result<Recorder> {
         let (plan, outputs) = (&course.plan, &course.plan.outputs);
-        let mut manifest = folder.manifest().unwrap_or_default();
-        (manifest.case, manifest.physics) = (plan.resolved().to_string(), plan.physics());
-        manifest.pictures.extend(outputs.pictures.iter().map(|picture| picture.name.clone()));
-        manifest.lines.extend(outputs.lines.iter().map(|line| line.name.clone()));
-        manifest.surfaces.extend(plan.boundaries.bodies.iter().filter(|_| outputs.surface).cloned());
-        folder.write_manifest(&manifest)?;
-        folder.remove_conclusions(&manifest)?;
+        let manifest = ownership::take_over(&folder, plan)?;
         let series = SeriesFile::create(&folder.file("series.csv"), &course.series)?;
         for picture in outputs.pictures.iter().filter(|_| course.step > 0) {
             folder.remove_frames(&picture.name, kept.frames(&picture.name))?;
         }
-        let already = outputs.fields_every.filter(|_| course.step > 0).map_or(0, |every| every.count_to(course.step));
-        let to_come = Every::entries(outputs.fields_every, plan.steps) - already;
-        let planned = kept.snapshots
-            + if plan.steady.is_some() || to_come > MAX_PLANNED { to_come.min(FIRST_ROOM) } else { to_come };
+        let planned = planned_snapshots(plan, course.step, &kept);
         let open = || {
             FieldsWriter::open(&folder.file("fields.h5"), description(course, &manifest.case), planned, kept.snapshots)
         };
@@ -90,32 +104,57 @@ impl Recorder {
         schedules.map(|every| every.next_after(course.step)).fold(u64::MAX, u64::min)
     }
 
-    /// Writes the entries of the present step that are on their schedules, or else those that are not.
-    fn write_entries(&mut self, course: &mut Course, on_schedule: bool) -> Result<()> {
-        let (step, time, grid) = (course.step, course.time(), course.plan.grid());
-        let is_due = |every: Option<Every>| every.is_some_and(|every| every.includes(step)) == on_schedule;
-        if let Some(fields) = self.fields.as_mut().filter(|_| is_due(course.plan.outputs.fields_every))
-            && course.is_healthy()?
-        {
-            for rows in transfer_bands(grid.nx, 0..grid.ny) {
-                let (first_row, band) = (rows.start, course.solver.fields(rows)?);
-                fields.send(move |writer| writer.write_band(first_row, &band))?;
-            }
-            fields.send(move |writer| writer.commit(step))?;
-            self.kept.snapshots += u64::from(on_schedule);
+    /// Writes the present step's entries. No output gets two of one step.
+    fn write_entries(&mut self, course: &mut Course, occasion: Occasion) -> Result<()> {
+        self.write_snapshot(course, occasion)?;
+        self.write_frames(course, occasion)
+    }
+
+    fn write_snapshot(&mut self, course: &mut Course, occasion: Occasion) -> Result<()> {
+        let Some(fields) = &mut self.fields else { return Ok(()) };
+        let (step, grid) = (course.step, course.plan.grid());
+        let is_due = occasion.calls_for(course.plan.outputs.fields_every, step);
+        if !is_due || self.kept.last_snapshot == Some(step) || !course.is_healthy()? {
+            return Ok(());
         }
-        for picture in
-            course.plan.outputs.pictures.iter().filter(|picture| is_due(picture.every) && course.divergence.is_none())
-        {
-            let index = self.kept.frames.entry(picture.name.clone()).or_default();
-            self.studio.draw(picture, *index, time, course.solver.preview(grid, picture.style.block_side(grid))?)?;
-            *index += u64::from(on_schedule);
+        for rows in transfer_bands(grid.nx, 0..grid.ny) {
+            let first_row = rows.start;
+            let band = course.solver.fields(rows)?;
+            fields.send(move |writer| writer.write_band(first_row, &band))?;
+        }
+        fields.send(move |writer| writer.commit(step))?;
+        if occasion == Occasion::Scheduled {
+            self.kept.snapshots += 1;
+            self.kept.last_snapshot = Some(step);
         }
         Ok(())
     }
 
+    fn write_frames(&mut self, course: &mut Course, occasion: Occasion) -> Result<()> {
+        let (step, time, grid) = (course.step, course.time(), course.plan.grid());
+        for picture in &course.plan.outputs.pictures {
+            let is_due = occasion.calls_for(picture.every, step) && !self.kept.has_frame(&picture.name, step);
+            if !is_due || course.divergence.is_some() {
+                continue;
+            }
+            let index = self.kept.frames(&picture.name);
+            let preview = course.solver.preview(grid, picture.style.block_side(grid))?;
+            self.studio.draw(picture, index, time, preview)?;
+            if occasion == Occasion::Scheduled {
+                self.kept.frames.insert(picture.name.clone(), index + 1);
+                self.kept.last_frames.insert(picture.name.clone(), step);
+            }
+        }
+        Ok(())
+    }
+
+    /// For a restored course, whose own step a changed interval may have put on a schedule.
+    pub fn catch_up(&mut self, course: &mut Course) -> Result<()> {
+        self.write_entries(course, Occasion::Scheduled)
+    }
+
     pub fn arrive(&mut self, course: &mut Course) -> Result<()> {
-        self.write_entries(course, true)?;
+        self.write_entries(course, Occasion::Scheduled)?;
         self.series.follow(&course.series)?;
         let is_due = course
             .plan
@@ -143,36 +182,36 @@ impl Recorder {
         self.save(course)?;
         self.series.catch_up(&course.series)?;
         if status != Status::Diverged {
-            self.write_entries(course, false)?;
+            self.write_entries(course, Occasion::Final)?;
             tables::write_lines(&self.folder, course)?;
             tables::write_surfaces(&self.folder, course)?;
             tables::write_mean(&self.folder, description(course, &self.case), course)?;
         }
-        if let Some(fields) = &mut self.fields {
-            fields.call(|writer| {
-                writer.compact();
-                Ok(())
-            })?;
+        let mut summary = course.summary(status);
+        if let Some(fields) = &mut self.fields
+            && let Some(warning) = fields.call(FieldsWriter::finish)?
+        {
+            summary.warn(warning);
         }
         self.studio.flush()?;
-        let (plan, summary) = (&course.plan, course.summary(status));
-        make_films(&self.folder, &plan.outputs.pictures)?;
-        if plan.outputs.report {
-            let pictures: Vec<String> = plan.outputs.pictures.iter().map(|picture| picture.name.clone()).collect();
-            write_report(&self.folder, plan, &summary, &course.series, &pictures, &self.case)?;
-        }
+        showpieces::make_all(&self.folder, &course.plan, &mut summary, &course.series, &self.case);
         self.folder.write_json("summary.json", &summary)?;
         Ok(summary)
     }
 
-    /// Tells the user what a failure has left them.
-    pub fn explain(&self, error: Error) -> Error {
-        error.with_place(match self.saved {
-            Some(step) => format!(
-                "The last good checkpoint is {}, at step {step}: continue from it with --resume",
-                self.folder.file("checkpoint.h5").display()
-            ),
-            None => "There is no checkpoint yet, so the run must start again".to_owned(),
-        })
+    /// The step of the last good checkpoint.
+    pub fn saved(&self) -> Option<u64> {
+        self.saved
     }
+}
+
+/// Tells the user what a failure has left them. `saved` is the step of the last good checkpoint.
+pub fn explain(error: Error, folder: &Folder, saved: Option<u64>) -> Error {
+    error.with_place(match saved {
+        Some(step) => format!(
+            "The last good checkpoint is {}, at step {step}: continue from it with --resume",
+            folder.file("checkpoint.h5").display()
+        ),
+        None => "There is no checkpoint yet, so the run must start again".to_owned(),
+    })
 }

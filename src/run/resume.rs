@@ -1,39 +1,26 @@
 //! Saves a course to a checkpoint, and takes it up again.
 
-use std::collections::BTreeMap;
-
 use ndarray::{Array3, s};
 use serde::{Deserialize, Serialize};
 
 use super::course::Course;
+use super::history::{self, Kept, Recorded};
 use super::steady::SteadyRecord;
-use super::studio::Ranges;
 use crate::case::{Physics, Plan, differences};
 use crate::error::{Error, Result};
 use crate::lattice::Q;
-use crate::output::{Checkpoint, CheckpointWriter, Folder, StoredFields};
+use crate::output::{Checkpoint, CheckpointWriter, Folder, StateArray};
 use crate::solver::Precision;
 use crate::warning::{Code, Warning};
 
-/// The entries of each output that are on its schedule. Whatever follows them is dropped on resuming.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Kept {
-    pub snapshots: u64,
-    pub frames: BTreeMap<String, u64>,
-    pub ranges: Ranges,
-}
-
-impl Kept {
-    pub fn frames(&self, picture: &str) -> u64 {
-        self.frames.get(picture).copied().unwrap_or(0)
-    }
-}
+/// That of the records that are written now. Release 0.1.0 wrote none, which reads as 0.
+const REVISION: u32 = 1;
 
 /// All of a checkpoint but its arrays. What a later release adds must have a default.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
 struct Record {
+    revision: u32,
     physics: Physics,
     series_rows: usize,
     kept: Kept,
@@ -47,6 +34,7 @@ struct Record {
 
 pub fn save(folder: &Folder, course: &mut Course, kept: &Kept, case: &str) -> Result<()> {
     let record = Record {
+        revision: REVISION,
         physics: course.plan.physics(),
         series_rows: course.scheduled_rows,
         kept: kept.clone(),
@@ -56,26 +44,45 @@ pub fn save(folder: &Folder, course: &mut Course, kept: &Kept, case: &str) -> Re
         mean_from: course.plan.average_from,
         stepping_seconds: course.stepping_seconds,
     };
-    let mut writer = CheckpointWriter::create(&folder.file("checkpoint.h5"), course.step, case, &record)?;
-    let write_array = |writer: &mut CheckpointWriter, name: &str, array: Option<&Array3<f64>>| {
-        array.map_or(Ok(()), |array| {
-            writer.write(name, array.dim().into(), true, |rows| {
-                Ok(array.slice(s![rows, .., ..]).iter().copied().collect())
-            })
-        })
-    };
-    write_array(&mut writer, "mean_sums", course.mean.as_ref().map(|mean| &mean.sums))?;
-    let (grid, double) = (course.plan.grid(), course.solver.execution().precision == Precision::F64);
-    writer.write("populations", [grid.ny, grid.nx, Q], double, |rows| {
-        Ok(course.solver.read_rows(rows)?.into_flattened())
-    })?;
-    write_array(&mut writer, "steady_velocity", course.steady.as_ref().map(|steady| &steady.velocity))?;
+    let grid = course.plan.grid();
+    let double = course.solver.execution().precision == Precision::F64;
+    let populations = StateArray { name: "populations", shape: [grid.ny, grid.nx, Q], double };
+    let mean = course.mean.as_ref().map(|mean| HostArray::new("mean_sums", &mean.sums));
+    let steady = course.steady.as_ref().map(|steady| HostArray::new("steady_velocity", &steady.velocity));
+    let mut arrays = vec![populations];
+    arrays.extend(mean.iter().chain(&steady).map(|host| host.array));
+
+    let mut writer = CheckpointWriter::create(&folder.file("checkpoint.h5"), course.step, case, &record, &arrays)?;
+    if let Some(mean) = mean {
+        mean.write(&mut writer)?;
+    }
+    writer.write(populations, |rows| Ok(course.solver.read_rows(rows)?.into_flattened()))?;
+    if let Some(steady) = steady {
+        steady.write(&mut writer)?;
+    }
     writer.publish()
 }
 
+/// A part of the state that the course holds, and not its solver.
+struct HostArray<'a> {
+    array: StateArray,
+    values: &'a Array3<f64>,
+}
+
+impl<'a> HostArray<'a> {
+    fn new(name: &'static str, values: &'a Array3<f64>) -> HostArray<'a> {
+        HostArray { array: StateArray { name, shape: values.dim().into(), double: true }, values }
+    }
+
+    fn write(self, writer: &mut CheckpointWriter) -> Result<()> {
+        writer.write(self.array, |rows| Ok(self.values.slice(s![rows, .., ..]).iter().copied().collect()))
+    }
+}
+
+/// `before` is what `Plan::full_physics_of` gives for the run in `folder`.
 pub fn require_same_physics(before: &Physics, plan: &Plan, folder: &Folder) -> Result<()> {
     const SHOWN: usize = 8;
-    let changes = differences(before, &plan.physics());
+    let changes = differences(before, &plan.full_physics());
     if changes.is_empty() {
         return Ok(());
     }
@@ -100,7 +107,9 @@ impl Saved {
         let Some((checkpoint, record)) = path.exists().then(|| Checkpoint::open::<Record>(&path)).transpose()? else {
             return Ok(None);
         };
-        require_same_physics(&record.physics, plan, folder)?;
+        let is_from_first_release = record.revision == 0;
+        let before = plan.full_physics_of(&record.physics, &checkpoint.case, is_from_first_release);
+        require_same_physics(&before, plan, folder)?;
         if checkpoint.step > plan.steps {
             return Err(Error::input(format!(
                 "{} is at step {}, past the case's end at step {}",
@@ -161,24 +170,8 @@ impl Saved {
         }
         (course.is_steady, course.stepping_seconds) = (self.is_steady(&course.plan), record.stepping_seconds);
 
-        let (mut series, mut kept) = (course.series.clone(), record.kept.clone());
-        let [series_path, fields_path] =
-            ["series.csv", "fields.h5"].map(|name| Some(folder.file(name)).filter(|path| path.exists()));
-        series_path.map_or(Ok(()), |path| series.read(&path, record.series_rows))?;
-        let stored = fields_path.filter(|_| kept.snapshots > 0).map(|path| StoredFields::open(&path)).transpose()?;
-        kept.snapshots = kept.snapshots.min(stored.map_or(0, |stored| stored.steps.len() as u64));
-        kept.frames.iter_mut().for_each(|(picture, count)| *count = folder.frame_count(picture).min(*count));
-        if series.rows() < record.series_rows
-            || kept.snapshots < record.kept.snapshots
-            || kept.frames != record.kept.frames
-        {
-            course.plan.warnings.push(Warning::new(
-                Code::Resume,
-                "some output from before the checkpoint is no longer in the folder, so the history has a gap",
-                "start again with --force if you need all of it",
-            ));
-        }
-        course.continue_from(step, series);
-        Ok(kept)
+        let recorded =
+            Recorded { step, case: &self.checkpoint.case, series_rows: record.series_rows, kept: &record.kept };
+        history::take_up(folder, course, recorded)
     }
 }

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use crate::case::{Picture, Plan};
 use crate::error::Result;
-use crate::output::{Folder, Worker, animate, require_ffmpeg, write_png};
-use crate::render::{Animation, AutoRange, Painter, Scene};
+use crate::output::{Folder, Worker, write_png};
+use crate::render::{AutoRange, Painter, Scene};
 use crate::solver::Preview;
 
 /// The automatic range of each picture, by name.
@@ -63,24 +63,4 @@ impl Studio {
     pub fn flush(&mut self) -> Result<Ranges> {
         self.0.call(|easel| easel.encoder.call(|()| Ok(())).map(|()| easel.ranges.clone()))
     }
-}
-
-/// Refuses, before anything is computed, a film that could not be made.
-pub fn check_films(pictures: &[Picture]) -> Result<()> {
-    if pictures.iter().any(|picture| picture.animation == Some(Animation::Mp4)) { require_ffmpeg() } else { Ok(()) }
-}
-
-pub fn make_films(folder: &Folder, pictures: &[Picture]) -> Result<()> {
-    for picture in pictures {
-        if let (Some(kind), count @ 1..) = (picture.animation, folder.frame_count(&picture.name)) {
-            animate(
-                &folder.animation(&picture.name, kind),
-                kind,
-                count,
-                |index| folder.frame(&picture.name, index),
-                &picture.style.palette(),
-            )?;
-        }
-    }
-    Ok(())
 }

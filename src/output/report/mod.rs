@@ -21,6 +21,12 @@ pub struct Report<'a> {
     pub case: &'a str,
 }
 
+/// Whether the file at `path` is a report that this program wrote.
+pub(super) fn is_ours(path: &std::path::Path) -> bool {
+    std::fs::read_to_string(path)
+        .is_ok_and(|page| page.contains(". Ninefold ") && page.contains("<h2>Resolved case</h2>"))
+}
+
 fn escaped(text: &str) -> String {
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;").replace('\'', "&#39;")
 }

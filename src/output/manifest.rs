@@ -1,0 +1,65 @@
+//! What a run says of itself from its first moment: its case, and which files are its own.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::{Deserialize, Serialize};
+
+use super::files::file_stem;
+use crate::render::Animation;
+use crate::text::Named;
+
+/// A name is listed only while no other program's file has it, so all that is listed may be deleted.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Manifest {
+    /// Resolved, as TOML.
+    pub case: String,
+    pub physics: BTreeMap<String, String>,
+    /// The names that users chose, of each kind of file.
+    pub pictures: BTreeSet<String>,
+    pub lines: BTreeSet<String>,
+    pub surfaces: BTreeSet<String>,
+    /// The files at the top of the folder. Release 0.1.0 did not list them.
+    pub files: Option<BTreeSet<String>>,
+}
+
+pub fn film_name(picture: &str, kind: Animation) -> String {
+    format!("{}.{kind}", file_stem(picture))
+}
+
+impl Manifest {
+    pub fn has_file(&self, name: &str) -> bool {
+        self.files.as_ref().is_some_and(|files| files.contains(name))
+    }
+
+    pub fn add_file(&mut self, name: impl Into<String>) {
+        self.files.get_or_insert_default().insert(name.into());
+    }
+
+    pub fn add_picture(&mut self, name: &str, film: Option<Animation>) {
+        self.pictures.insert(name.to_owned());
+        if let Some(kind) = film {
+            self.add_file(film_name(name, kind));
+        }
+    }
+
+    /// Takes on the names that `other` lists.
+    pub fn add_names_of(&mut self, other: &Manifest) {
+        self.pictures.extend(other.pictures.iter().cloned());
+        self.lines.extend(other.lines.iter().cloned());
+        self.surfaces.extend(other.surfaces.iter().cloned());
+        self.files.get_or_insert_default().extend(other.files.iter().flatten().cloned());
+    }
+
+    /// The films that the case asks for, for a manifest that does not list its files.
+    pub(super) fn films_of_case(&self) -> Vec<String> {
+        let case: toml::Table = self.case.parse().unwrap_or_default();
+        let film = |picture: &toml::Value| {
+            let text = |key: &str| picture.get(key)?.as_str();
+            let field = text("field").unwrap_or("speed").to_lowercase();
+            Some(film_name(text("name").unwrap_or(&field).trim(), Animation::named(text("animation")?)?))
+        };
+        let pictures = case.get("output").and_then(|output| output.get("image")?.as_array());
+        pictures.into_iter().flatten().filter_map(film).collect()
+    }
+}
