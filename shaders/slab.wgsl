@@ -31,6 +31,8 @@ struct Link {
     weight: Real,
     constant: Real,
     scale: Real,
+    own_weight: Real,
+    opposite_weight: Real,
 }
 
 @group(0) @binding(0) var<uniform> models: array<Model, MEMBERS>;

@@ -119,12 +119,17 @@ impl Reference {
             f[i] = match link.rule {
                 Rule::Blend => (1.0 - link.weight) * bounced + link.weight * tapped[link.tap] + value,
                 Rule::Wall | Rule::Drain => {
-                    let weight = if link.rule == Rule::Wall { link.weight } else { drain_weight(link, own, tapped) };
-                    // A tap that moves away from the wall has the wall's push in it already.
-                    let push = if link.tap == i { value } else { 0.0 };
-                    let shift = weight * (tapped[link.tap] - bounced - push);
+                    // What moves away from a wall has the wall's push in it already.
+                    let pushed = bounced + value;
+                    let shift = if link.rule == Rule::Wall {
+                        link.own_weight * (own[i] - pushed)
+                            + link.weight * (tapped[link.tap] - bounced)
+                            + link.opposite_weight * (tapped[OPPOSITE[link.tap]] - pushed)
+                    } else {
+                        drain_weight(link, own, tapped) * (tapped[link.tap] - pushed)
+                    };
                     f[0] -= shift;
-                    bounced + value + shift
+                    pushed + shift
                 }
                 Rule::Pressure => self.anti_bounce_back(link, own, tapped, 1.0 + value, acceleration),
                 Rule::Outlet if is_straight(i) => own[i],
@@ -241,7 +246,7 @@ impl Solver for Reference {
                 let site = [gauged.x as usize, y];
                 let returned = self.stream(site, &signals, problem.forcing.at(site, self.step));
                 let sent = |offset: [i32; 2]| less_weights(self.at(site, offset));
-                let sums = SideSums::of_site(gauged.links, row.flags_at(site[0]), sent, &less_weights(&returned));
+                let sums = SideSums::of_site(gauged, row.flags_at(site[0]), sent, &less_weights(&returned));
                 reading.sides[gauged.gauge].add(sums, gauged.share);
             }
         }

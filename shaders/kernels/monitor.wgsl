@@ -1,8 +1,8 @@
 // Sums over sites, the surfaces of bodies and open sides, a workgroup for each job.
 //
 // Every sum is taken in a fixed order and the host adds the jobs up, so readings are repeatable.
-// A job is its first site, its count, the place of its entries in `work` if it has any, and whether
-// those are a side's.
+// A job is its first site, its count, the place of its entries in `work` if it has any, and 1 if
+// those are a side's, or 2 if the side drains.
 
 alias Output = Real;
 
@@ -62,11 +62,12 @@ fn of_surface(first: u32, entry: u32) -> Sums {
 }
 
 // The same for the links that cross a side.
-fn of_side(first: u32, entry: u32) -> Sums {
+fn of_side(first: u32, entry: u32, drains: bool) -> Sums {
     let site = first + (entry >> 8u);
     let sent = populations_at(site);
     let returned = gather(place_of(site), sent[0], flags_at(site), 0u, acceleration_at(site, 0u));
     var sums = Sums();
+    sums.good.x = select(Real(0.0), returned[0] - sent[0], drains);
     for (var i = 1u; i < 9u; i++) { // unrolled
         if is_blocked(entry, i) {
             sums.good.x += returned[i] - sent[OPPOSITE[i]];
@@ -100,7 +101,7 @@ fn main(
         }
     } else if job.w != 0u {
         for (var k = thread; k < job.y; k += WORKGROUP) {
-            sums = combined(sums, of_side(job.x, work[job.z + k / 4u][k % 4u]));
+            sums = combined(sums, of_side(job.x, work[job.z + k / 4u][k % 4u], job.w == 2u));
         }
     } else {
         for (var k = thread; k < job.y; k += WORKGROUP) {

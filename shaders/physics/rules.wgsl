@@ -27,6 +27,10 @@ fn is_last(link: Link) -> bool {
     return (link.code >> 19u) == 0u;
 }
 
+fn opposite(i: u32) -> u32 {
+    return ((i - 1u) ^ 1u) + 1u;
+}
+
 fn lattice_weight(i: u32) -> Real {
     return select(Real(1.0 / 36.0), Real(1.0 / 9.0), i < 5u);
 }
@@ -79,7 +83,7 @@ fn apply_links(streamed: Populations, place: Place, first_link: u32, level: u32,
         let i = link_direction(link);
         let offset = link_vector(link, 15u);
         let value = link.constant + link.scale * signal(level, link.signal);
-        let bounced = previous(place, vec2i(), ((i - 1u) ^ 1u) + 1u);
+        let bounced = previous(place, vec2i(), opposite(i));
         let rule = link_rule(link);
         let tap = (link.code >> 4u) & 15u;
         var arriving = previous(place, offset, tap);
@@ -111,11 +115,15 @@ fn apply_links(streamed: Populations, place: Place, first_link: u32, level: u32,
                 weight = min(1.0 - link.weight / max(outflow, link.weight), 0.5);
             }
         }
+        // What moves away from a wall has the wall's push in it already.
+        let pushed = bounced + value;
         if !OPEN_SIDES || rule <= DRAIN {
-            // A tap that moves away from a wall has the wall's push in it already.
-            let push = select(Real(0.0), value, tap == i);
-            let shift = weight * (arriving - bounced - push);
-            arriving = bounced + shift + value;
+            var shift = weight * (arriving - select(bounced, pushed, rule == DRAIN));
+            if rule == WALL {
+                shift += link.own_weight * (previous(place, vec2i(), i) - pushed)
+                    + link.opposite_weight * (previous(place, offset, opposite(tap)) - pushed);
+            }
+            arriving = pushed + shift;
             f[0] -= select(shift, Real(0.0), rule == BLEND);
         }
         // Indexing f by a variable would move it out of registers, for every site.

@@ -133,9 +133,10 @@ impl<'a> History<'a> {
     pub fn is_growing(&self) -> bool {
         let (Some(&first), Some(&end)) = (self.time.first(), self.time.last()) else { return false };
         let size = self.cd[self.cd.len() - 1].hypot(self.cl[self.cl.len() - 1]);
+        let lift = if self.cl[self.cl.len() - 1].abs() > 0.95 * size { self.cd } else { self.cl };
         let grows_over = |length: f64| {
             let [earlier, later] =
-                [[end - 2.0 * length, end - length], [end - length, end]].map(|window| self.stretch(self.cl, window));
+                [[end - 2.0 * length, end - length], [end - length, end]].map(|window| self.stretch(lift, window));
             earlier.inside().len() >= 3 && later.rms() > GROWTH * earlier.rms() && later.rms() > NOISE * size
         };
         [8.0, 4.0].into_iter().any(|parts| grows_over((end - first) / parts))
@@ -150,8 +151,11 @@ impl<'a> History<'a> {
         if cd.inside().len() < 3 {
             return Verdict::NotSettled;
         }
-        // Lift marks the period, unless the flow is symmetric and only its drag swings.
-        let signal = if cl.rms() > 0.05 * cd.rms() { cl } else { cd };
+        // Lift marks the period, unless the flow is symmetric and only its drag swings. In a stream
+        // along y, it is cd that is the lift.
+        let [drag, lift] =
+            if cl.mean().abs() > 3.0 * cd.mean().abs() && cd.rms() > cl.rms() { [cl, cd] } else { [cd, cl] };
+        let signal = if lift.rms() > 0.05 * drag.rms() { lift } else { drag };
         let rises = Stretch { window: [start, end], ..signal }.rises(signal.mean(), 0.3 * signal.rms());
         let size = cd.mean().hypot(cl.mean());
         let is_still = 3.0 * cd.rms().hypot(cl.rms()) <= STILL * size;

@@ -156,6 +156,13 @@ pub fn rounded_force(push: f64, speed: f64, precision: Precision) -> Option<Warn
         .then(|| Warning::new(Code::RoundOff, finding, "use a higher precision").measured(push / speed))
 }
 
+/// For a level of pressure that is left on the lattice, where it is this excess density.
+pub fn kept_level(excess: f64) -> Option<Warning> {
+    let finding = format!("the level of pressure and the fluid's weight change its density by {:.0}%", 100.0 * excess);
+    let fix = "start afresh, without solver.subtract_level = false";
+    (excess > 0.02).then(|| Warning::new(Code::Compressibility, finding, fix).measured(excess))
+}
+
 /// Whether a real flow would be three-dimensional. That of a box without sides or bodies is plane on purpose.
 fn is_past_plane_flow(plan: &Plan) -> bool {
     let is_slender = |extent: Bounds| {
@@ -194,7 +201,9 @@ pub fn warnings(plan: &Plan, Peaks { speed: peak, push }: Peaks) -> Vec<Warning>
         let finding = format!("tau = {:.5} is near 0.5, where {} may blow up", model.tau, model.collision);
         warn(Code::Stability, model.tau, finding, "use more cells, or solver.collision = \"central\"");
     }
-    if model.tau > 3.0 {
+    // The shear term of a pressure side is capped from a tau of 2 on.
+    let has_pressure_side = plan.boundaries.sides.iter().flatten().any(|span| span.kind.holds_pressure());
+    if model.tau > if has_pressure_side { 2.0 } else { 3.0 } {
         let finding = format!("tau = {} is large, so walls and fast changes will be inaccurate", short(model.tau));
         warn(Code::Resolution, model.tau, finding, "shorten the time step or lower the viscosity");
     }

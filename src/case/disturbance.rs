@@ -51,8 +51,8 @@ fn point(axis: usize, along: f64, across: f64) -> Point {
 }
 
 impl Disturbance<'_> {
-    /// The share of the reference velocity, and the swirl for a reference velocity of `lattice_velocity`.
-    pub fn read(&self, node: &Node, lattice_velocity: f64, notes: &mut Vec<String>) -> Result<(f64, Option<Swirl>)> {
+    /// The swirl for a reference velocity of `lattice_velocity`.
+    pub fn read(&self, node: &Node, lattice_velocity: f64, notes: &mut Vec<String>) -> Result<Option<Swirl>> {
         let given = node.or_auto(Node::number)?;
         if given.is_some_and(|share| !(0.0..=1.0).contains(&share)) {
             return Err(node
@@ -60,7 +60,7 @@ impl Disturbance<'_> {
                 .help("0.01 is usual, and 0 is none"));
         }
         if given == Some(0.0) {
-            return Ok((0.0, None));
+            return Ok(None);
         }
         let stream = self.stream();
         let wake = stream.and_then(|stream| self.behind_bodies(stream).or_else(|| self.behind_nozzle(stream)));
@@ -76,9 +76,9 @@ impl Disturbance<'_> {
                 ));
                 USUAL_SHARE
             }
-            (None, _) => return Ok((0.0, None)),
+            (None, _) => return Ok(None),
         };
-        Ok((share, Some(swirl(share))))
+        Ok(Some(swirl(share)))
     }
 
     fn stream(&self) -> Option<Stream> {

@@ -35,7 +35,8 @@ impl Hold {
     /// The outlet's inertia, as a length of channel, in lengths of the domain.
     fn inertia(self) -> f64 {
         match self {
-            Hold::Soft => 4.0,
+            // The one at which the jolt of a start dies soonest.
+            Hold::Soft => 2.0,
             Hold::Medium => 0.25,
             Hold::Firm => 0.001,
         }
@@ -152,7 +153,8 @@ impl Exits<'_> {
     /// The sides in lattice units, each with its rule.
     pub fn sides(&self) -> Sides {
         let (hold, is_flow_known, feeds_sound) = (self.hold(), self.is_flow_known(), self.feeds_sound());
-        let is_coarse = self.scales.peak_speed * self.units.dx / self.scales.viscosity > PRESSURE_CELL_REYNOLDS;
+        let speed = self.scales.velocity.max(self.through.passage_speed(self.units.dx));
+        let is_coarse = speed * self.units.dx / self.scales.viscosity > PRESSURE_CELL_REYNOLDS;
         let to_lattice = |span: &CaseSpan| {
             let own_hold = match span.kind {
                 SideKind::Outlet => Some(hold),

@@ -166,7 +166,7 @@ impl Plan {
             Value::String(name) if key.ends_with(".file") => {
                 checksum(&self.case.read_file(name.trim(), u64::MAX - 1).unwrap_or_default())
             }
-            Value::String(name) if key.ends_with(".name") => name.trim().to_owned(),
+            Value::String(name) if key.ends_with(".name") => super::source::with_plain_spaces(name).trim().to_owned(),
             other => canonical(other),
         };
         let is_default = DEFAULT_WORDS.iter().any(|(end, word)| key.ends_with(end) && text == *word);

@@ -57,6 +57,13 @@ impl Loading<'_> {
         }
     }
 
+    /// About the largest pressure at time 0 that `take_level` would take.
+    pub fn size_of_level(&self) -> f64 {
+        let slope = self.choose_slope().1;
+        let level = Level { at_anchor: self.held_level(&slope).unwrap_or(Expr::ZERO), ..slope }.at(0.0);
+        domain_points(self.grid, self.units, 8).into_iter().map(|at| level.pressure(at).abs()).fold(0.0, f64::max)
+    }
+
     /// Leaves the pressures and the force that move the fluid, and gives the rest.
     pub fn take_level(mut self) -> Level {
         let (gravity, mut level) = self.choose_slope();

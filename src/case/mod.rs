@@ -5,6 +5,7 @@ mod checks;
 mod clearance;
 mod disturbance;
 mod domain;
+mod earlier;
 mod edits;
 mod examples;
 mod exits;
@@ -30,6 +31,7 @@ mod time_step;
 use std::path::{Path, PathBuf};
 
 pub(crate) use checks::rounded_force;
+pub(crate) use earlier::Earlier;
 pub(crate) use examples::{EXAMPLES, Example};
 pub(crate) use exits::Hold;
 pub(crate) use identity::{Physics, differences};
@@ -52,6 +54,8 @@ pub struct Case {
     overrides: Vec<(String, String)>,
     /// The files of a built-in example.
     built_in: &'static [(&'static str, &'static [u8])],
+    /// The run that it resumes.
+    pub(crate) earlier: Option<Earlier>,
 }
 
 impl Case {
@@ -86,6 +90,7 @@ impl Case {
             source: source.into(),
             overrides: Vec::new(),
             built_in: &[],
+            earlier: None,
         };
         schema::normalise(&mut case.table, keys::CASE, "").map_err(|error| case.locate(error))?;
         Ok(case)
@@ -128,8 +133,9 @@ impl Case {
 
     /// Where the file that the case calls `written` is.
     fn path(&self, written: &str) -> PathBuf {
-        let (as_written, from_windows) = (self.folder.join(written), self.folder.join(written.replace('\\', "/")));
-        if !as_written.exists() && from_windows.exists() { from_windows } else { as_written }
+        let spellings = [written.to_owned(), written.replace('\\', "/"), source::with_plain_spaces(written)];
+        let paths = spellings.map(|spelling| self.folder.join(spelling));
+        paths.iter().find(|path| path.exists()).unwrap_or(&paths[0]).clone()
     }
 
     fn read_file(&self, written: &str, limit: u64) -> Result<Vec<u8>> {

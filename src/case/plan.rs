@@ -19,11 +19,11 @@ use super::time_step::{Sound, time_step};
 use super::{Case, bodies, clearance, inlets, sealing, sides};
 use crate::error::{Error, Result};
 use crate::expr::Expr;
-use crate::geometry::{Boundaries, Geometry};
+use crate::geometry::{Boundaries, Geometry, Interpolation};
 use crate::grid::Grid;
 use crate::lattice::{Q, SOUND_SPEED};
 use crate::level::Level;
-use crate::model::Model;
+use crate::model::{Collision, Model};
 use crate::problem::{Forcing, Initial, Probe, Problem, Stencil};
 use crate::solver::{Backend, Layout, MAX_DEPTH, Precision, Settings};
 use crate::units::Units;
@@ -44,6 +44,7 @@ pub struct Plan {
     pub gauges: Vec<Gauge>,
     /// The pressure that is kept off the lattice.
     pub level: Level,
+    pub subtracts_level: bool,
     /// Of the outlets.
     pub hold: Hold,
     /// In lattice units, without what the level bears.
@@ -51,8 +52,6 @@ pub struct Plan {
     /// The largest size of that.
     pub push: f64,
     pub initial: Initial,
-    /// The swirl's share of the reference velocity.
-    pub disturbance: f64,
     pub schedule: Schedule,
     /// The probes that are deep inside a body. It is known once there is a problem.
     pub buried_probes: Vec<usize>,
@@ -122,7 +121,13 @@ impl Plan {
             Units { dx, dt: 1.0, density: fluid.get("density").optional(Node::positive)?.unwrap_or(1.0), origin };
         let (grid, mut spans) = sides::read(&section("boundary")?, cells, units)?;
         let bodies = bodies::read(case, grid, units)?;
-        let mut boundaries = Boundaries { grid, sides: sides::bare(&spans), bodies: bodies.names, parts: bodies.parts };
+        let mut boundaries = Boundaries {
+            grid,
+            sides: sides::bare(&spans),
+            bodies: bodies.names,
+            parts: bodies.parts,
+            interpolation: Interpolation::Linear,
+        };
         let gauges = sides::open(&mut spans, &boundaries, units);
         inlets::spread_flow_rates(&mut spans, grid, units);
 
@@ -132,7 +137,9 @@ impl Plan {
         let mut loading =
             Loading { grid, units, spans: &mut spans, acceleration: &mut acceleration, start: &mut start };
         loading.weigh_outlets();
-        let level = if solver.get("subtract_level").flag(true)? { loading.take_level() } else { Level::NONE };
+        let subtracts_level = solver.get("subtract_level").flag(true)?;
+        let kept_pressure = if subtracts_level { 0.0 } else { loading.size_of_level() };
+        let level = if subtracts_level { loading.take_level() } else { Level::NONE };
         let drivers = Drivers {
             grid,
             units,
@@ -157,16 +164,20 @@ impl Plan {
         let model = scales::model(&solver, scales, units, hold, &mut notes)?;
         notes.extend(exits.note());
         let disturbance = Disturbance { drivers: &drivers, boundaries: &boundaries, through: &through, scales };
-        let (disturbance, swirl) =
-            disturbance.read(&initial.get("disturbance"), scales.velocity / units.velocity(), &mut notes)?;
+        let swirl = disturbance.read(&initial.get("disturbance"), scales.velocity / units.velocity(), &mut notes)?;
 
         let mut warnings = bodies.warnings;
         warnings.extend(sealing::warnings(&drivers, &through, units.time(steps)));
         warnings.extend(sound.warnings(units.dt, units.time(steps), model, slower(lattice_units)));
         warnings.extend(clearance::narrowest_passage(&through, units));
+        warnings.extend(checks::kept_level(kept_pressure / units.pressure()));
         let schedule = Schedule::new(&drivers, scales);
         boundaries.sides = exits.sides();
+        if model.collision != Collision::Central {
+            boundaries.interpolation = Interpolation::Parabolic;
+        }
         boundaries.parts.iter_mut().for_each(|part| part.angular_velocity *= units.dt);
+        warnings.extend(case.corrections(&boundaries, &bodies.corrected));
         let mut plan = Plan {
             case: case.clone(),
             acceleration: acceleration.each_ref().map(|part| units.expr_to_lattice(part, units.acceleration())),
@@ -182,7 +193,7 @@ impl Plan {
             level,
             hold,
             schedule,
-            disturbance,
+            subtracts_level,
             model,
             warnings,
             units,
@@ -215,6 +226,17 @@ impl Plan {
     /// That of the populations, on the back end that the case names.
     pub fn precision(&self) -> Precision {
         if self.settings.backend == Some(Backend::Reference) { Precision::F64 } else { self.settings.precision }
+    }
+
+    /// The level of pressure in the middle of the domain at time 0.
+    pub fn start_level(&self) -> f64 {
+        self.level.at(0.0).pressure(self.level.anchor)
+    }
+
+    /// Whether the flow's own pressures would lose most of their digits beside the level, in f32.
+    pub fn has_high_level(&self) -> bool {
+        let own = self.units.density * self.scales.velocity * self.scales.length / self.scales.time();
+        self.start_level().abs() > 100.0 * own
     }
 
     pub fn mach(&self) -> f64 {
@@ -302,7 +324,7 @@ impl Plan {
         put("reference", "velocity", self.scales.velocity.into());
         put("solver", "collision", self.model.collision.to_string().into());
         put("solver", "equilibrium", self.model.equilibrium.to_string().into());
-        put("initial", "disturbance", self.disturbance.into());
+        put("solver", "subtract_level", self.subtracts_level.into());
         if !self.lattice_units {
             put("solver", "lattice_velocity", crate::text::rounded(self.lattice_velocity(), 15).into());
         }

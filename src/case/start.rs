@@ -36,8 +36,14 @@ impl Start {
         let origin = match from.optional(Node::text)? {
             Some(written) => {
                 node.allow_only(&["from", "disturbance"], "a start from another run")?;
-                let last = StoredFields::open(&case.path(&written)).and_then(|stored| stored.last());
-                Origin::Earlier(Arc::new(last.map_err(|error| error.with_key(&from.path))?))
+                match case.earlier.as_ref().and_then(|earlier| earlier.start_level) {
+                    // The checkpoint has the flow, so the other run need not be there any more.
+                    Some(level) => Origin::Formulas { velocity: [Expr::ZERO; 2], pressure: Some(Expr::Number(level)) },
+                    None => {
+                        let last = StoredFields::open(&case.path(&written)).and_then(|stored| stored.last());
+                        Origin::Earlier(Arc::new(last.map_err(|error| error.with_key(&from.path))?))
+                    }
+                }
             }
             None => Origin::Formulas {
                 velocity: node.get("velocity").optional(Node::vector)?.unwrap_or([Expr::ZERO; 2]),

@@ -46,7 +46,7 @@ fn take_part(team: &Team) -> Result<u8> {
         }
         Command::Run(args) => {
             let _console = Console::new(false).catching_signals();
-            team.serve(|| args.case.load()?.plan()).map(|()| 0)
+            team.serve(|| args.case.load()).map(|()| 0)
         }
         _ if is_first => execute(cli, &Course::new, team),
         _ => Ok(0),

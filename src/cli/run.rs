@@ -59,14 +59,22 @@ fn account(summary: &Summary, folder: &Path) -> String {
         rows.extend(probes.map(|(name, probe)| {
             [name.clone(), list(&[("ux", probe.ux), ("uy", probe.uy), ("pressure", probe.pressure)])]
         }));
+        for (name, side) in summary.sides.iter().take(MAX_SHOWN) {
+            let pressure = side.pressure.map(|pressure| ("pressure", pressure));
+            let numbers: Vec<_> = [("flow_rate", side.flow_rate)].into_iter().chain(pressure).collect();
+            rows.push([format!("side {name}"), list(&numbers)]);
+        }
+        let lines = summary.lines.iter().take(MAX_SHOWN);
+        rows.extend(lines.map(|(name, line)| [format!("line {name}"), list(&[("flow_rate", line.flow_rate)])]));
     }
     print::table(rows.into_iter().chain([["results".to_owned(), folder.display().to_string()]]))
 }
 
 pub fn run(args: &RunArgs, json: bool, build: Builder) -> Result<u8> {
     let console = Console::new(true).catching_signals();
-    let plan = args.case.load()?.plan()?;
-    let folder = args.folder.output.clone().unwrap_or_else(|| usual_folder(plan.case.name()));
+    let case = args.case.load()?;
+    let folder = args.folder.output.clone().unwrap_or_else(|| usual_folder(case.name()));
+    let plan = args.folder.existing().plan(&case, &crate::output::Folder::at(&folder))?;
     let can_resume = plan.outputs.checkpoint;
     let summary = run::run(plan, &folder, args.folder.existing(), build, &console)?;
     console.warn_once(&summary.warnings);

@@ -128,7 +128,7 @@ impl<T: Stored> Cpu<T> {
         let previous = |offset: [i32; 2], i: usize| self.state.get(grid.wrapped(site, offset), i);
         let (flags, acceleration) = (row.flags[site[0]], self.problem.forcing.at(site, self.step));
         let returned = rules.gather(flags, row.links_at(site[0]), acceleration, previous);
-        SideSums::of_site(gauged.links, flags, |offset| std::array::from_fn(|i| previous(offset, i)), &returned)
+        SideSums::of_site(gauged, flags, |offset| std::array::from_fn(|i| previous(offset, i)), &returned)
     }
 
     /// Rows are summed in their order, so the result does not depend on the threads.

@@ -49,14 +49,13 @@ impl Rules<'_> {
                 f[i] += link.weight * (previous(link.tap_offset, link.tap) - f[i]) + value;
                 continue;
             }
-            let move_to_tap = |f: &mut Populations, weight: f64| {
-                let push = if link.tap == i { value } else { 0.0 };
-                let shift = weight * (previous(link.tap_offset, link.tap) - f[i] - push);
-                f[i] += value + shift;
-                f[0] -= shift;
-            };
+            let pushed = f[i] + value;
             if link.rule == Rule::Wall {
-                move_to_tap(&mut f, link.weight);
+                let shift = link.own_weight * (previous([0, 0], i) - pushed)
+                    + link.weight * (previous(link.tap_offset, link.tap) - f[i])
+                    + link.opposite_weight * (previous(link.tap_offset, OPPOSITE[link.tap]) - pushed);
+                f[i] = pushed + shift;
+                f[0] -= shift;
                 continue;
             }
             let j = momentum(|k| previous([0, 0], k));
@@ -67,7 +66,10 @@ impl Rules<'_> {
             match link.rule {
                 Rule::Drain => {
                     let outflow = -dot(inward, j) - 0.5 * dot(inward, change);
-                    move_to_tap(&mut f, (1.0 - link.weight / outflow.max(link.weight)).min(0.5));
+                    let weight = (1.0 - link.weight / outflow.max(link.weight)).min(0.5);
+                    let shift = weight * (previous(link.tap_offset, link.tap) - pushed);
+                    f[i] = pushed + shift;
+                    f[0] -= shift;
                 }
                 Rule::Pressure => {
                     let inertia = self.model.inertia(value);

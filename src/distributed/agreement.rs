@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::team::{Team, decoded, encoded};
 use crate::case::Plan;
 use crate::error::{Error, ErrorKind, Result};
-use crate::problem::Initial;
+use crate::problem::InitialFlow;
 use crate::study::sweep::{Crew, Facts};
 
 const MAX_SHOWN: usize = 5;
@@ -28,7 +28,7 @@ pub fn facts_of_run(plan: &Plan, at_start: bool) -> Facts {
     facts.insert("the last step".to_owned(), plan.steps.to_string());
     facts.insert("solver.precision".to_owned(), plan.settings.precision.to_string());
     facts.insert("solver.layout".to_owned(), plan.settings.layout.to_string());
-    if let (Initial::Sampled(flow_at), true) = (&plan.initial, at_start) {
+    if let (InitialFlow::Sampled(flow_at), true) = (&plan.initial.flow, at_start) {
         let mut checksum = crc32fast::Hasher::new();
         let [width, height] = plan.grid().size();
         let shares = || (0..START_SAMPLES).map(|index| (index as f64 + 0.5) / START_SAMPLES as f64);

@@ -51,7 +51,8 @@ impl Team {
         let start = Instant::now();
         let engine = Engine::for_plan(&mut plan, self.size())?;
         let (depth, backend) = (depth(&plan, engine, self.size())?, engine.backend());
-        (1..self.size()).for_each(|rank| self.send(rank, &encoded(&Order::Build { at_start, depth, backend })));
+        let order = Order::Build { at_start, depth, backend, earlier: plan.case.earlier.clone() };
+        (1..self.size()).for_each(|rank| self.send(rank, &encoded(&order)));
         self.agree(facts_of_run(&plan, at_start))?;
         let own = Rank::new(self, &mut plan, at_start, depth, backend);
         let answers: Vec<Vec<u8>> = (1..self.size()).map(|rank| self.receive(rank)).collect();
@@ -127,6 +128,7 @@ impl Solver for Leader {
         }
         self.readings.extend(parts.into_iter().reduce(|mut total, part| {
             total.sums.add(&part.sums);
+            total.sides.iter_mut().zip(&part.sides).for_each(|(sum, side)| sum.add(*side, 1.0));
             let sums = total.loads.iter_mut().chain(&mut total.probes).flatten();
             sums.zip(part.loads.iter().chain(&part.probes).flatten()).for_each(|(sum, value)| *sum += value);
             total

@@ -19,6 +19,8 @@ enum Order {
         at_start: bool,
         depth: usize,
         backend: crate::solver::Backend,
+        /// Only the first rank reads the folder.
+        earlier: Option<crate::case::Earlier>,
     },
     Advance(u64),
     Reading,

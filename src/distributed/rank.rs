@@ -7,7 +7,7 @@ use std::sync::atomic::Ordering;
 use super::agreement::facts_of_run;
 use super::team::{Team, decoded, encoded};
 use super::{Order, rows_of};
-use crate::case::Plan;
+use crate::case::{Case, Plan};
 use crate::error::Result;
 use crate::fields::BlockSums;
 use crate::geometry::Resolver;
@@ -116,9 +116,10 @@ impl Rank {
             Order::Reading => {
                 let mut reading = self.reading()?;
                 // JSON has no NaN, and the rest of a reading with bad sites is never used.
-                let numbers = reading
-                    .iter_mut()
-                    .flat_map(|reading| reading.loads.iter_mut().chain(&mut reading.probes).flatten());
+                let numbers = reading.iter_mut().flat_map(|reading| {
+                    let sides = reading.sides.iter_mut().flat_map(|side| [&mut side.inflow, &mut side.excess_density]);
+                    reading.loads.iter_mut().chain(&mut reading.probes).flatten().chain(sides)
+                });
                 numbers.filter(|number| !number.is_finite()).for_each(|number| *number = 0.0);
                 return Ok(encoded(&(reading, STOP_SIGNAL.load(Ordering::Relaxed))));
             }
@@ -157,13 +158,16 @@ impl Rank {
 
 impl Team {
     /// What every rank but the first does, until it is dismissed.
-    pub fn serve(&self, plan: impl Fn() -> Result<Plan>) -> Result<()> {
+    pub fn serve(&self, case: impl Fn() -> Result<Case>) -> Result<()> {
         let mut slab: Option<Rank> = None;
         self.jointly(|| {
             loop {
                 match (decoded(&self.receive(0))?, &mut slab) {
-                    (Order::Build { at_start, depth, backend }, _) => {
-                        let plan = plan();
+                    (Order::Build { at_start, depth, backend, earlier }, _) => {
+                        let plan = case().and_then(|case| match earlier {
+                            Some(earlier) => case.continuing(earlier).plan(),
+                            None => case.plan(),
+                        });
                         let facts = plan.as_ref().map(|plan| facts_of_run(plan, at_start)).map_err(Clone::clone);
                         if self.meet(facts).is_err() {
                             // The first rank says why, and dismisses the others.

@@ -6,9 +6,9 @@ use super::openings::{ON_THE_SIDE, is_before_side};
 use super::shape::{Shape, minus, plus};
 use super::side_links::{SideLink, SideLinks};
 use super::signal::Value;
-use super::{Boundaries, Gauged, Link, Row, Rule, Ruled, SOLID, SideKind, Surface, link_bit};
+use super::{Boundaries, Gauged, Interpolation, Link, Row, Rule, Ruled, SOLID, SideKind, Surface, link_bit};
 use crate::grid::centre;
-use crate::lattice::{C, OPPOSITE, Q, W, along, mirrored};
+use crate::lattice::{C, OPPOSITE, Q, W, along, is_straight, mirrored};
 
 pub struct Linker<'a> {
     pub boundaries: &'a Boundaries,
@@ -72,6 +72,7 @@ impl Linker<'_> {
         let obstacles: Obstacles =
             std::array::from_fn(|i| obstacle(i, &cuts, if at_edge { self.side_links.get(site, i) } else { None }));
         let (x, first_link, first_surface) = (site[0] as u32, row.links.len(), row.surface.len());
+        let is_beside_body = obstacles.iter().any(|obstacle| matches!(obstacle, Some(Obstacle::Body(_))));
         let mut flags = 0;
         for (i, obstacle) in obstacles.iter().enumerate().filter_map(|(i, obstacle)| Some((i, (*obstacle)?))) {
             flags |= link_bit(i);
@@ -82,6 +83,8 @@ impl Linker<'_> {
                     self.side_link(i, SideLink { value: Value::default(), ..side }, &obstacles)
                 }
                 Obstacle::Side(side) => {
+                    // Beside a body, what the rest population gives could not be told from what the wall takes.
+                    let side = SideLink { drain_speed: side.drain_speed.filter(|_| !is_beside_body), ..side };
                     add_gauges(row, x, i, side);
                     self.side_link(i, side, &obstacles)
                 }
@@ -104,8 +107,8 @@ impl Linker<'_> {
         flags
     }
 
-    /// Linear interpolation (Bouzidi, Firdaouss and Lallemand), or halfway bounce-back where the
-    /// site behind is not there to interpolate with.
+    /// Linear interpolation (Bouzidi, Firdaouss and Lallemand), bent by the curvature of the velocity along
+    /// the link. Where the site behind is not there to interpolate with, it does without.
     fn body_link(&self, site: [usize; 2], i: usize, cut: Cut, behind: Option<Tap>) -> Link {
         let piece = self.pieces.all[cut.piece];
         let part = &self.boundaries.parts[piece.part];
@@ -116,11 +119,19 @@ impl Linker<'_> {
             push = 6.0 * W[i] * part.angular_velocity * along(i, [-arm[1], arm[0]]);
         }
         let value = Value { constant: push, ..Value::default() };
-        match (cut.q, behind) {
-            (q, _) if q > 0.5 + TOLERANCE => link(i, Rule::Wall, 1.0 - 0.5 / q, Tap::own(i), value),
-            (q, Some(behind)) if q < 0.5 - TOLERANCE => link(i, Rule::Wall, 1.0 - 2.0 * q, behind, value),
-            _ => link(i, Rule::Blend, 0.0, Tap::own(i), value),
+        let q = cut.q;
+        if (q - 0.5).abs() <= TOLERANCE || (q < 0.5 && behind.is_none()) {
+            return link(i, Rule::Blend, 0.0, Tap::own(i), value);
         }
+        let (own_weight, weight) = if q > 0.5 { (1.0 - 0.5 / q, 0.0) } else { (0.0, 1.0 - 2.0 * q) };
+        let bend = match (self.boundaries.interpolation, behind) {
+            (Interpolation::Parabolic, Some(_)) if q > 0.5 => 0.5 - 0.125 / (q * q),
+            (Interpolation::Parabolic, Some(_)) => q - 0.5,
+            _ => 0.0,
+        };
+        let far_bend = bend * q / (1.0 + q);
+        let wall = link(i, Rule::Wall, weight + far_bend, behind.unwrap_or(Tap::own(i)), value);
+        Link { own_weight: own_weight + bend, opposite_weight: -far_bend, ..wall }
     }
 
     fn side_link(&self, i: usize, side: SideLink, obstacles: &Obstacles) -> Link {
@@ -147,17 +158,27 @@ impl Linker<'_> {
 }
 
 fn link(direction: usize, rule: Rule, weight: f64, tap: Tap, value: Value) -> Link {
-    Link { direction, rule, weight, tap_offset: tap.offset, tap: tap.population, value }
+    Link {
+        direction,
+        rule,
+        weight,
+        own_weight: 0.0,
+        opposite_weight: 0.0,
+        tap_offset: tap.offset,
+        tap: tap.population,
+        value,
+    }
 }
 
 fn add_gauges(row: &mut Row, x: u32, i: usize, side: SideLink) {
     let gauges = side.gauges.into_iter().flatten().filter(|_| side.kind.is_open());
+    let drains = side.drain_speed.is_some() && is_straight(i);
     let share = 1.0 / gauges.clone().count() as f64;
     for gauge in gauges {
         let mut own = row.gauged.iter_mut().rev().take_while(|gauged| gauged.x == x);
         match own.find(|gauged| gauged.gauge == gauge && gauged.share == 1.0 && share == 1.0) {
             Some(gauged) => gauged.links |= link_bit(i),
-            None => row.gauged.push(Gauged { x, gauge, links: link_bit(i), share }),
+            None => row.gauged.push(Gauged { x, gauge, links: link_bit(i), share, drains }),
         }
     }
 }

@@ -55,6 +55,16 @@ pub struct Boundaries {
     pub sides: Sides,
     pub bodies: Vec<String>,
     pub parts: Vec<Part>,
+    pub interpolation: Interpolation,
+}
+
+/// What the flow is taken to do between a curved wall and the sites beside it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Interpolation {
+    /// It needs no resolved boundary layer.
+    #[default]
+    Linear,
+    Parabolic,
 }
 
 impl Boundaries {
@@ -69,9 +79,10 @@ impl Boundaries {
 pub enum Rule {
     /// (1 - weight) bounced + weight tap + value: straight walls, inlets and symmetry planes.
     Blend,
-    /// Bounced + value, moved towards the tap by `weight`. The rest population gives the mass for that move.
+    /// Bounced + value, moved towards the tap, the tap's opposite and the site's own population by the
+    /// link's three weights. The rest population gives the mass for that move.
     Wall,
-    /// The same for an inlet that draws fluid out, which moves only once that is faster than `weight`.
+    /// The same towards the tap alone, for an inlet that draws fluid out, once that is faster than `weight`.
     Drain,
     /// Anti-bounce-back to the excess density `value`, with the velocity shared with the tap's site.
     Pressure,
@@ -94,6 +105,9 @@ pub struct Link {
     pub direction: usize,
     pub rule: Rule,
     pub weight: f64,
+    /// Of a wall alone, like `opposite_weight`.
+    pub own_weight: f64,
+    pub opposite_weight: f64,
     /// The rule reads population `tap` of the previous step, at this offset from the site.
     pub tap_offset: [i32; 2],
     pub tap: usize,
@@ -123,6 +137,8 @@ pub struct Gauged {
     pub links: u16,
     /// How much of their flow is this side's.
     pub share: f64,
+    /// Whether the rest population carries a part of their flow.
+    pub drains: bool,
 }
 
 /// A body and the point that its torque is about. Each periodic copy has its own.

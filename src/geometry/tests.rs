@@ -9,7 +9,16 @@ fn periodic(nx: usize, ny: usize, shape: Shape, invert: bool) -> (Grid, Geometry
     let side = vec![Span::new(SideKind::Periodic, [0.0, 1e9])];
     let parts = vec![Part { body: 0, entry: 0, shape, invert, angular_velocity: 0.0 }];
     let sides = [side.clone(), side.clone(), side.clone(), side];
-    (grid, Geometry::resolve(&Boundaries { grid, sides, bodies: vec!["body".into()], parts }))
+    (
+        grid,
+        Geometry::resolve(&Boundaries {
+            grid,
+            sides,
+            bodies: vec!["body".into()],
+            parts,
+            interpolation: Default::default(),
+        }),
+    )
 }
 
 fn polygon(points: &[Point]) -> Shape {

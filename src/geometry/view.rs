@@ -67,7 +67,7 @@ impl Boundaries {
             let bare = |span: &Span| Span::new(span.kind, [along(span.start), along(span.end)]);
             self.sides[side as usize].iter().map(bare).collect()
         });
-        Boundaries { grid: view.grid, sides, bodies: Vec::new(), parts }
+        Boundaries { grid: view.grid, sides, bodies: Vec::new(), parts, interpolation: self.interpolation }
     }
 
     /// The rectangle that holds all that the bodies cover of the domain.

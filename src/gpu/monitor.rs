@@ -26,7 +26,7 @@ enum Purpose {
     Sites,
     Probe { probe: usize, weight: f64 },
     Surface { frame: usize },
-    Side { gauge: usize, share: f64 },
+    Side { gauge: usize, share: f64, drains: bool },
 }
 
 struct Job {
@@ -97,11 +97,11 @@ fn member_jobs(slabs: &Slabs, slab: usize, member: usize, problem: &Problem) -> 
             let (frame, site) = (surface.frame as usize, index([surface.x as usize, y]));
             add_entry([0, frame], Purpose::Surface { frame }, SURFACE_JOB_ENTRIES, site, surface.links);
         }
-        for &Gauged { x, gauge, links, share } in &row.gauged {
-            let sharers = (1.0 / share) as usize;
+        for &Gauged { x, gauge, links, share, drains } in &row.gauged {
+            let variety = (1.0 / share) as usize + 2 * usize::from(drains);
             add_entry(
-                [sharers, gauge],
-                Purpose::Side { gauge, share },
+                [variety, gauge],
+                Purpose::Side { gauge, share, drains },
                 SIDE_JOB_ENTRIES,
                 index([x as usize, y]),
                 links,
@@ -117,8 +117,8 @@ fn work(jobs: &mut [Job]) -> Vec<[u32; 4]> {
     for (index, job) in jobs.iter_mut().enumerate() {
         let mut entries = std::mem::take(&mut job.entries);
         let at = if entries.is_empty() { 0 } else { work.len() };
-        let is_side = matches!(job.purpose, Purpose::Side { .. });
-        work[index] = [job.first_site, job.count, at, usize::from(is_side)].map(|word| word as u32);
+        let side = if let Purpose::Side { drains, .. } = job.purpose { 1 + usize::from(drains) } else { 0 };
+        work[index] = [job.first_site, job.count, at, side].map(|word| word as u32);
         entries.resize(entries.len().next_multiple_of(4), 0);
         work.extend(entries.as_chunks().0);
     }
@@ -141,14 +141,14 @@ impl Monitor {
         let size = self.slabs.iter().map(|slab| slab.results.size()).sum();
         let staging = self.idle.pop().map_or_else(|| slabs.device.staging(size), Ok)?;
         let offset = batch.schedule(slabs, 0, step..=step);
+        batch.compute(slabs, |pass| {
+            pass.set_pipeline(&self.pipeline);
+            for slab in &self.slabs {
+                pass.set_bind_group(0, &slab.bound[state], &[offset]);
+                dispatch(pass, slab.jobs.len());
+            }
+        });
         let encoder = batch.encoder(slabs);
-        let mut pass = encoder.begin_compute_pass(&Default::default());
-        pass.set_pipeline(&self.pipeline);
-        for slab in &self.slabs {
-            pass.set_bind_group(0, &slab.bound[state], &[offset]);
-            dispatch(&mut pass, slab.jobs.len());
-        }
-        drop(pass);
         let mut at = 0;
         for slab in &self.slabs {
             encoder.copy_buffer_to_buffer(&slab.results, 0, &staging, at, slab.results.size());
@@ -214,7 +214,7 @@ impl Monitor {
                     Purpose::Surface { frame } => {
                         reading.add_load(problem.geometry.frames[frame], centre(site_at(job.first_site)), [a, b], c);
                     }
-                    Purpose::Side { gauge, share } => {
+                    Purpose::Side { gauge, share, .. } => {
                         reading.sides[gauge].add(SideSums { inflow: a, excess_density: b, sites: c }, share);
                     }
                 }

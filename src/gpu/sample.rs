@@ -44,12 +44,13 @@ impl Gpu {
         let across = self.slabs.partition.extent.nx.div_ceil(side);
         if self.sampler.held.replace((self.step, side)) != Some((self.step, side)) {
             let offset = self.batch.schedule(&self.slabs, side as u64, self.step..=self.step);
-            let mut pass = self.batch.encoder(&self.slabs).begin_compute_pass(&Default::default());
-            pass.set_pipeline(&self.sampler.pipeline);
-            for (bound, owned) in self.sampler.bound.iter().zip(&self.slabs.partition.owned) {
-                pass.set_bind_group(0, &bound[self.state], &[offset]);
-                dispatch(&mut pass, (across * block_rows(owned, side).len()).div_ceil(HELPER_WORKGROUP as usize));
-            }
+            self.batch.compute(&self.slabs, |pass| {
+                pass.set_pipeline(&self.sampler.pipeline);
+                for (bound, owned) in self.sampler.bound.iter().zip(&self.slabs.partition.owned) {
+                    pass.set_bind_group(0, &bound[self.state], &[offset]);
+                    dispatch(pass, (across * block_rows(owned, side).len()).div_ceil(HELPER_WORKGROUP as usize));
+                }
+            });
         }
         across * 4 * self.slabs.variant.precision.real_bytes()
     }

@@ -1,6 +1,5 @@
 //! Assembles a kernel's text: constants for the sizes, then the files that choose its algorithms.
 
-use crate::geometry::Rule;
 use crate::model::Collision;
 use crate::problem::Problem;
 use crate::solver::{Layout, MAX_DEPTH, Precision, Settings};
@@ -67,7 +66,7 @@ impl Variant {
             forced: !problem.forcing.is_zero(),
             flagged: problem.geometry.has_flags(),
             ruled: links().next().is_some(),
-            open_sides: links().any(|link| link.rule != Rule::Blend),
+            open_sides: links().any(|link| link.rule.is_open()),
             periodic: problem.grid().periodic,
             members: problem.members().len(),
             force_signal: problem.force_signal(),

@@ -97,7 +97,7 @@ impl Series {
                 .help("put back the file that the run wrote, or move this one away")
         };
         let header = reader.headers().map_err(|cause| unusable(cause.to_string()))?;
-        let plain = |name: &str| name.trim_start_matches('\'').to_lowercase();
+        let plain = |name: &str| name.trim_start_matches('\'').replace(char::is_whitespace, " ").to_lowercase();
         let named: Vec<String> = header.iter().filter(|name| !name.is_empty()).map(plain).collect();
         let own: Vec<String> = self.names.iter().map(|name| plain(name)).collect();
         // Either may lack the sides, or call them otherwise.

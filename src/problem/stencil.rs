@@ -210,7 +210,8 @@ mod tests {
         let sides = [(); 4].map(|()| vec![Span::new(SideKind::Wall, [0.0, 30.0])]);
         let shape = Shape::Circle { centre: [15.0, 15.0], radius: 6.0 };
         let parts = vec![Part { body: 0, entry: 0, shape, invert: false, angular_velocity: 0.0 }];
-        let boundaries = Boundaries { grid, sides, bodies: vec!["body".into()], parts };
+        let boundaries =
+            Boundaries { grid, sides, bodies: vec!["body".into()], parts, interpolation: Default::default() };
         let quadratic = |[x, y]: Point| 1.0 + 0.3 * x - 0.02 * x * y + 0.01 * y * y;
         let value =
             |point: Point| Stencil::for_points(&boundaries, &[point])[0].apply(|site| [quadratic(centre(site))])[0];

@@ -14,7 +14,7 @@ use super::{SOLID, bodies};
 use crate::fields::Fields;
 use crate::geometry::Boundaries;
 use crate::grid::Grid;
-use crate::text::significant;
+use crate::text::{rounded, significant};
 use crate::units::Units;
 
 const SHADES: usize = 255;
@@ -31,6 +31,8 @@ pub struct Scene {
     pub length: f64,
     pub velocity: f64,
     pub prescribed_speed: f64,
+    /// What an automatic range of pressure lies about.
+    pub pressure_level: f64,
 }
 
 impl Scene {
@@ -55,6 +57,8 @@ pub struct Painter {
     /// The least automatic range, and the range of a field of zeros.
     floor: f64,
     fallback: f64,
+    /// What is taken from the pressure before it is drawn.
+    level: f64,
     resampler: Resampler,
     bleed: Bleed,
     bodies: Canvas,
@@ -77,9 +81,15 @@ impl Painter {
         let sharpness = (figure.plot.size[0] * side) as f32 / figure.view.size()[0] as f32;
         let shade = |index: usize| style.colours().colour(index as f64 / (SHADES - 1) as f64);
         let expected = scene.size_of(style.quantity, scene.prescribed_speed);
+        let level =
+            if style.quantity == Quantity::Pressure && style.range.is_none() { scene.pressure_level } else { 0.0 };
+        // Rounded, so that the title gives it exactly.
+        let level = rounded(level, 7);
+        let above = if level == 0.0 { String::new() } else { format!(" above {}", significant(level, 7)) };
         Painter {
             style: style.clone(),
-            title: format!("{}: {}", scene.name, style.quantity),
+            title: format!("{}: {}{above}", scene.name, style.quantity),
+            level,
             blocks,
             spacing: scene.units.dx * side as f64,
             // Even a still must not stretch rounding errors over the whole bar.
@@ -97,7 +107,10 @@ impl Painter {
     /// The flow and the bodies, and the range of their colours.
     fn plot(&mut self, fields: &Fields, range: &mut AutoRange) -> (Canvas, [f64; 2]) {
         let quantity = self.style.quantity;
-        let mut values = scalar(quantity, fields, self.blocks, self.spacing);
+        let mut values = match self.level {
+            0.0 => scalar(quantity, fields, self.blocks, self.spacing),
+            level => fields.pressure.mapv(|pressure| (pressure - level) as f32),
+        };
         let [low, high] =
             self.style.range.unwrap_or_else(|| range.next(quantity, &values, &fields.solid, self.floor, self.fallback));
         self.bleed.apply(&mut values);

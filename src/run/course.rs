@@ -197,7 +197,11 @@ impl Course {
 
     /// Takes the last look at the flow. If it has not reached an ending, it was interrupted.
     pub fn conclude(&mut self) -> Result<Status> {
-        if self.is_healthy()? && self.series.time().last() != Some(&self.time()) {
+        // A spreadsheet may have rounded the times of a series that was read back.
+        let is_healthy = self.is_healthy()?;
+        let has_row =
+            self.series.time().last().is_some_and(|last| (last - self.time()).abs() < self.plan.units.dt / 2.0);
+        if is_healthy && !has_row {
             self.series.push(&self.row());
         }
         if self.ending() == Some(Status::NotSteady) {

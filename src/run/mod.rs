@@ -24,7 +24,7 @@ pub use engine::Engine;
 pub use redraw::redraw;
 pub use showpieces::{check_films, lacks_showpiece};
 
-use crate::case::Plan;
+use crate::case::{Case, Plan};
 use crate::error::{Error, Result};
 use crate::output::{Folder, Status, Summary};
 use crate::text::bytes;
@@ -58,6 +58,13 @@ pub enum Existing {
     Refuse,
     Replace,
     Resume,
+}
+
+impl Existing {
+    /// The plan for a run of `case` into `folder`.
+    pub fn plan(self, case: &Case, folder: &Folder) -> Result<Plan> {
+        if self == Existing::Resume { resume::continued(case, folder)?.plan() } else { case.plan() }
+    }
 }
 
 /// Builds a plan's course, at its start or ready to be restored.
@@ -263,7 +270,6 @@ pub fn run(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::case::Case;
     use crate::output::StoredFields;
 
     struct StopAtOnce;

@@ -31,7 +31,7 @@ pub struct Recorder {
 }
 
 fn description(course: &Course, case: &str) -> Description {
-    let double = course.solver.execution().precision == Precision::F64;
+    let double = course.solver.execution().precision == Precision::F64 || course.plan.has_high_level();
     Description { grid: course.plan.grid(), units: course.plan.units, double, case: case.to_owned() }
 }
 

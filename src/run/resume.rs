@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::course::Course;
 use super::history::{self, Kept, Recorded};
 use super::steady::SteadyRecord;
-use crate::case::{Physics, Plan, differences};
+use crate::case::{Case, Earlier, Physics, Plan, differences};
 use crate::error::{Error, Result};
 use crate::lattice::Q;
 use crate::output::{Checkpoint, CheckpointWriter, Folder, StateArray};
@@ -30,6 +30,7 @@ struct Record {
     mean_count: u64,
     mean_from: Option<f64>,
     stepping_seconds: f64,
+    start_level: f64,
 }
 
 pub fn save(folder: &Folder, course: &mut Course, kept: &Kept, case: &str) -> Result<()> {
@@ -43,6 +44,7 @@ pub fn save(folder: &Folder, course: &mut Course, kept: &Kept, case: &str) -> Re
         mean_count: course.mean.as_ref().map_or(0, |mean| mean.count),
         mean_from: course.plan.average_from,
         stepping_seconds: course.stepping_seconds,
+        start_level: course.plan.start_level(),
     };
     let grid = course.plan.grid();
     let double = course.solver.execution().precision == Precision::F64;
@@ -77,6 +79,21 @@ impl<'a> HostArray<'a> {
     fn write(self, writer: &mut CheckpointWriter) -> Result<()> {
         writer.write(self.array, |rows| Ok(self.values.slice(s![rows, .., ..]).iter().copied().collect()))
     }
+}
+
+/// The case as it must be planned to resume the run in `folder`, if there is one.
+pub fn continued(case: &Case, folder: &Folder) -> Result<Case> {
+    let path = folder.file("checkpoint.h5");
+    let has_checkpoint = path.exists();
+    let started = || folder.manifest().map(|manifest| manifest.case).filter(|case| !case.is_empty());
+    let Some(stored) = folder.stored_case().filter(|_| has_checkpoint).or_else(started) else {
+        return Ok(case.clone());
+    };
+    let saved =
+        (has_checkpoint && case.has("initial", "from")).then(|| Checkpoint::open::<Record>(&path)).transpose()?;
+    // A run that has taken no step starts again, and needs its start.
+    let start_level = saved.filter(|(checkpoint, _)| checkpoint.step > 0).map(|(_, record)| record.start_level);
+    Ok(case.continuing(Earlier { case: stored, has_checkpoint, start_level }))
 }
 
 /// `before` is what `Plan::full_physics_of` gives for the run in `folder`.

@@ -28,6 +28,7 @@ impl Plan {
             grid: self.grid(),
             units: self.units,
             boundaries: Some(self.boundaries.clone()),
+            pressure_level: self.start_level(),
             length: self.scales.length,
             velocity: self.scales.velocity,
             prescribed_speed: self.scales.prescribed_speed,

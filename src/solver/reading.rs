@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::fields::Moments;
 use crate::geometry::shape::{cross, minus, plus};
-use crate::geometry::{Boundaries, Frame, link_bit};
+use crate::geometry::{Boundaries, Frame, Gauged, link_bit};
 use crate::grid::{Point, centre};
 use crate::lattice::{C, OPPOSITE, Populations, Q, is_straight};
 
@@ -67,11 +67,19 @@ pub struct SideSums {
 }
 
 impl SideSums {
-    /// `links` cross the side, and `flags` are all that are blocked. `sent` gives the populations at an offset.
-    pub fn of_site(links: u16, flags: u16, sent: impl Fn([i32; 2]) -> Populations, returned: &Populations) -> SideSums {
+    /// `flags` are all of the links that are blocked. `sent` gives the populations at an offset.
+    pub fn of_site(
+        gauged: &Gauged,
+        flags: u16,
+        sent: impl Fn([i32; 2]) -> Populations,
+        returned: &Populations,
+    ) -> SideSums {
         let own = sent([0, 0]);
         let mut sums = SideSums::default();
-        for i in (1..Q).filter(|i| links & link_bit(*i) != 0) {
+        if gauged.drains {
+            sums.inflow += returned[0] - own[0];
+        }
+        for i in (1..Q).filter(|i| gauged.links & link_bit(*i) != 0) {
             sums.inflow += returned[i] - own[OPPOSITE[i]];
             if is_straight(i) {
                 let inner = if flags & link_bit(OPPOSITE[i]) == 0 { sent(C[i]) } else { own };

@@ -42,7 +42,7 @@ fn variant_folder(path: &Path, index: usize) -> Folder {
 }
 
 /// The last key changes fastest.
-fn variants(case: &Case, varied: &[(&str, &str)], path: &Path) -> Result<Vec<Variant>> {
+fn variants(case: &Case, varied: &[(&str, &str)], path: &Path, existing: Existing) -> Result<Vec<Variant>> {
     overlap::refuse_repeats(&varied.iter().map(|(key, _)| *key).collect::<Vec<_>>())?;
     let lists = varied.iter().map(|(_, text)| values::parse(text)).collect::<Result<Vec<_>>>()?;
     let count = lists
@@ -56,7 +56,7 @@ fn variants(case: &Case, varied: &[(&str, &str)], path: &Path) -> Result<Vec<Var
         let stride = |key: usize| lists[key + 1..].iter().map(Vec::len).product::<usize>();
         let changes: Vec<(&str, &String)> =
             (0..lists.len()).map(|key| (varied[key].0, &lists[key][index / stride(key) % lists[key].len()])).collect();
-        let plan = base.with(&changes)?.plan()?;
+        let plan = existing.plan(&base.with(&changes)?, &variant_folder(path, index))?;
         overlap::refuse_overridden(&changes, plan.resolved())?;
         Ok(Variant {
             values: changes.iter().map(|(key, text)| values::cell(key, text)).collect(),
@@ -116,7 +116,7 @@ pub fn sweep(
     crew: &dyn Crew,
     observer: &dyn Observer,
 ) -> Result<Option<Findings>> {
-    let variants = variants(case, varied, path)?;
+    let variants = variants(case, varied, path, existing)?;
     if crew.size() > 1 {
         crew.agree(facts(&variants))?;
     }
