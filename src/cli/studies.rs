@@ -18,7 +18,17 @@ use crate::text::significant;
 use crate::warning;
 
 /// Comes after the result is printed, so that a folder that cannot be written loses nothing.
-fn save(folder: &Path, name: &str, result: &impl Serialize, charts: &[(String, Chart)]) -> Result<()> {
+fn save(
+    folder: &Path,
+    name: &str,
+    result: &impl Serialize,
+    charts: &[(String, Chart)],
+    outcome: Outcome,
+) -> Result<()> {
+    if outcome > Outcome::Missed && folder.join(name).exists() {
+        print::err(&format!("the study did not end, so the earlier results in {} are kept", folder.display()));
+        return Ok(());
+    }
     Folder::at(folder).write_json(name, result)?;
     study::write_charts(folder, charts)?;
     print::err(&format!("charts and {name} are in {}", folder.display()));
@@ -53,8 +63,9 @@ pub fn bench(args: &BenchArgs, json: bool) -> Result<u8> {
     print::result(json, &found, || {
         format!("device: {}\nCPU: {}\n\n{}", found.device, found.cpu, print::headed(header, rows))
     });
-    save(&args.output, "bench.json", &found, &found.charts())?;
-    Ok(exit_status(if console.should_stop() { Outcome::Interrupted } else { Outcome::Met }, &console))
+    let outcome = if console.should_stop() { Outcome::Interrupted } else { Outcome::Met };
+    save(&args.output, "bench.json", &found, &found.charts(), outcome)?;
+    Ok(exit_status(outcome, &console))
 }
 
 pub fn validate(args: &ValidateArgs, json: bool) -> Result<u8> {
@@ -73,16 +84,17 @@ pub fn validate(args: &ValidateArgs, json: bool) -> Result<u8> {
             value,
             reference,
             format!("{low} to {high}"),
+            check.tolerance_source.to_string(),
             verdict.to_owned(),
         ]
     });
     let sources =
         print::table(benchmarks.iter().map(|benchmark| [benchmark.name.to_owned(), benchmark.source.to_owned()]));
-    let header = ["benchmark", "cells", "quantity", "result", "reference", "tolerance", ""];
+    let header = ["benchmark", "cells", "quantity", "result", "reference", "tolerance", "which is", ""];
     print::result(json, &found, || {
         format!("{}\n\nSources:\n{sources}\n\nComputed on {}.", print::headed(header, rows), found.device)
     });
-    save(&args.output, "validation.json", &found, &found.charts)?;
+    save(&args.output, "validation.json", &found, &found.charts, found.outcome)?;
     Ok(exit_status(found.outcome, &console))
 }
 
@@ -105,7 +117,7 @@ pub fn converge(args: &ConvergeArgs, json: bool) -> Result<u8> {
         print::headed(["quantity", "extrapolated", "uncertainty", "order", "on each grid"], rows)
     });
     let folder = args.output.clone().unwrap_or_else(|| usual_folder(&format!("{}-converge", case.name())));
-    save(&folder, "convergence.json", &found, &found.charts())?;
+    save(&folder, "convergence.json", &found, &found.charts(), found.outcome)?;
     Ok(exit_status(found.outcome, &console))
 }
 

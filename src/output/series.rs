@@ -41,6 +41,10 @@ impl Series {
         self
     }
 
+    pub fn column(&self, name: &str) -> Option<&[f64]> {
+        self.names.iter().position(|own| own == name).map(|index| &self.columns[index][..])
+    }
+
     pub fn peak_speed(&self) -> &[f64] {
         &self.columns[4]
     }

@@ -123,14 +123,19 @@ impl Course {
         Divergence { steps, at, message }
     }
 
-    fn body_summary(&self, body: usize, status: Status) -> BodySummary {
+    /// What the summary of a body would have been after this many rows of the series, but for its final values.
+    pub fn statistics(&self, body: usize, rows: usize) -> BodySummary {
+        self.body_summary(body, Status::Finished, rows)
+    }
+
+    fn body_summary(&self, body: usize, status: Status, rows: usize) -> BodySummary {
         let (plan, [fx, fy, torque, cd, cl]) = (&self.plan, self.load(body));
         let plain =
             |signal: &str| BodySummary { fx, fy, torque, cd, cl, signal: signal.to_owned(), ..BodySummary::default() };
         let verdict = match status {
             Status::Steady => Verdict::Steady,
             Status::Diverged => Verdict::NotSettled,
-            _ => self.series.history(body, self.scheduled_rows).judge(plan.average_from),
+            _ => self.series.history(body, rows).judge(plan.average_from),
         };
         // Rows that are far apart would show a slow false frequency.
         let is_resolved = plan.outputs.series_every.interval()
@@ -182,7 +187,7 @@ impl Course {
                 .bodies
                 .iter()
                 .enumerate()
-                .map(|(body, name)| (name.clone(), self.body_summary(body, status)))
+                .map(|(body, name)| (name.clone(), self.body_summary(body, status, self.scheduled_rows)))
                 .collect(),
             sides: plan
                 .gauges

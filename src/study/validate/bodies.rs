@@ -1,11 +1,13 @@
 //! The benchmarks of forces on bodies.
 
-use super::Trial;
 use super::published::published;
+use super::{ToleranceSource, Trial};
 use crate::error::Result;
 use crate::render::chart::{Chart, Mark};
 use crate::run::Course;
 
+/// The quick grids are too coarse for the intervals of Schäfer and Turek.
+const PUBLISHED_IF_FULL: [ToleranceSource; 2] = [ToleranceSource::Ours, ToleranceSource::Published];
 const CYLINDER: &str = include_str!("../../../validation/cylinder.toml");
 
 /// The later part of the drag's history, beside its reference.
@@ -34,6 +36,7 @@ pub fn dfg_steady(trial: &mut Trial) -> Result<()> {
             value,
             reference,
             trial.pick([[1.0 - quick, 1.0 + quick].map(|part| part * reference), [lower, upper]]),
+            trial.pick(PUBLISHED_IF_FULL),
         );
     }
     plot_drag(trial, &course, table.value("ref", "quantity", "cd"));
@@ -47,7 +50,13 @@ pub fn dfg_unsteady(trial: &mut Trial) -> Result<()> {
     let (body, table) = (&summary.bodies["cylinder"], published!("dfg_2d2"));
     let [cd, cl, strouhal] = [body.cd_max, body.cl_max, body.strouhal].map(|found| found.unwrap_or(f64::NAN));
     let [lower, upper, reference] = ["lower", "upper", "ref"].map(|column| table.value(column, "quantity", "cd_max"));
-    trial.check("cd_max", cd, reference, trial.pick([[0.98 * reference, 1.02 * reference], [lower, upper]]));
+    trial.check(
+        "cd_max",
+        cd,
+        reference,
+        trial.pick([[0.98 * reference, 1.02 * reference], [lower, upper]]),
+        trial.pick(PUBLISHED_IF_FULL),
+    );
     trial.check_near("cl_max", cl, &table.matching("ref", "quantity", "cl_max"), trial.pick([0.05, 0.015]));
     trial.check_near("strouhal", strouhal, &table.matching("ref", "quantity", "st"), trial.pick([0.01, 0.005]));
     plot_drag(trial, &course, reference);

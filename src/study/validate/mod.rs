@@ -12,7 +12,7 @@ use crate::error::{Error, Result};
 use crate::output::Summary;
 use crate::render::chart::Chart;
 use crate::run::{Course, Observer, compute};
-use crate::text::suggestion;
+use crate::text::{named_enum, suggestion};
 
 pub struct Benchmark {
     pub name: &'static str,
@@ -49,6 +49,15 @@ pub const BENCHMARKS: &[Benchmark] = &[
     Benchmark { name: "naca-0012", source: "Lockard et al., Wu et al. and Nita et al.", run: bodies::naca },
 ];
 
+named_enum! {
+    ToleranceSource {
+        /// The interval that the benchmark's authors give.
+        Published = "published",
+        /// A margin of our choosing about the published values.
+        Ours = "ours",
+    }
+}
+
 #[derive(Serialize)]
 pub struct Check {
     pub benchmark: &'static str,
@@ -58,6 +67,7 @@ pub struct Check {
     pub reference: f64,
     /// The lowest and the highest value that passes.
     pub tolerance: [f64; 2],
+    pub tolerance_source: ToleranceSource,
     pub passed: bool,
     pub source: &'static str,
 }
@@ -103,7 +113,14 @@ impl Trial<'_> {
         Ok((course, summary))
     }
 
-    fn check(&mut self, quantity: &str, value: f64, reference: f64, tolerance: [f64; 2]) {
+    fn check(
+        &mut self,
+        quantity: &str,
+        value: f64,
+        reference: f64,
+        tolerance: [f64; 2],
+        tolerance_source: ToleranceSource,
+    ) {
         let passed = self.is_sound && tolerance[0] <= value && value <= tolerance[1];
         let Benchmark { name, source, .. } = *self.benchmark;
         self.validation.checks.push(Check {
@@ -113,6 +130,7 @@ impl Trial<'_> {
             value,
             reference,
             tolerance,
+            tolerance_source,
             passed,
             source,
         });
@@ -122,7 +140,13 @@ impl Trial<'_> {
     fn check_near(&mut self, quantity: &str, value: f64, published: &[f64], fraction: f64) {
         let known: Vec<f64> = published.iter().copied().filter(|number| number.is_finite()).collect();
         let [low, high] = [f64::min, f64::max].map(|pick| known.iter().copied().reduce(pick).unwrap_or(f64::NAN));
-        self.check(quantity, value, (low + high) / 2.0, [low * (1.0 - fraction), high * (1.0 + fraction)]);
+        self.check(
+            quantity,
+            value,
+            (low + high) / 2.0,
+            [low * (1.0 - fraction), high * (1.0 + fraction)],
+            ToleranceSource::Ours,
+        );
     }
 
     fn plot(&mut self, chart: Chart) {

@@ -1,7 +1,7 @@
 //! The benchmarks of velocity along lines.
 
-use super::Trial;
 use super::published::{Table, published};
+use super::{ToleranceSource, Trial};
 use crate::analysis::points::sample;
 use crate::error::Result;
 use crate::grid::Point;
@@ -43,7 +43,7 @@ fn cavity(
             .map(|(found, entry)| (found - entry[1]).abs())
             .reduce(f64::max)
             .unwrap_or(f64::NAN);
-        trial.check(&format!("largest error of {component}"), worst, 0.0, [0.0, tolerance]);
+        trial.check(&format!("largest error of {component}"), worst, 0.0, [0.0, tolerance], ToleranceSource::Ours);
         let places = (0..cells).map(|cell| (cell as f64 + 0.5) / cells as f64);
         let profile = places.clone().zip(velocities(&mut course, axis, places.map(on_line))?).map(<[f64; 2]>::from);
         chart = chart.curve(&format!("{component}, Ninefold"), Mark::Line, profile).curve(

@@ -1,11 +1,13 @@
 //! Repeats a case on finer grids, and gives each result an error bar.
 
+mod doubt;
+
 use std::collections::BTreeMap;
 
 use serde::Serialize;
 
 use super::{Outcome, quiet_plan};
-use crate::analysis::extrapolation::{Estimate, estimate};
+use crate::analysis::extrapolation::{Doubt, Estimate, estimate};
 use crate::case::{Case, Plan};
 use crate::error::{Error, Result};
 use crate::geometry::shape::Shape;
@@ -83,6 +85,7 @@ pub fn converge(case: &Case, refinements: Option<Vec<f64>>, observer: &dyn Obser
     let finer = refinements[1..].iter().map(|factor| refined(&base, *factor)).collect::<Result<Vec<Plan>>>()?;
     finer.last().map_or(Ok(()), |finest| Engine::for_plan(&mut finest.clone(), 1).map(drop))?;
     let mut summaries: Vec<Summary> = Vec::new();
+    let mut doubts = Vec::new();
     for (index, plan) in [base].into_iter().chain(finer).enumerate() {
         observer.note(&format!(
             "grid {} of {}: {} x {} cells",
@@ -91,25 +94,43 @@ pub fn converge(case: &Case, refinements: Option<Vec<f64>>, observer: &dyn Obser
             plan.grid().nx,
             plan.grid().ny
         ));
-        summaries.push(compute(plan, observer)?.1);
+        let (course, summary) = compute(plan, observer)?;
+        doubts.push(doubt::doubts(&course, &summary));
+        summaries.push(summary);
         if Outcome::of(&summaries[index]) > Outcome::Missed {
             break;
         }
     }
-    Ok(compare(&refinements, &summaries))
+    Ok(compare(&refinements, &summaries, &doubts))
 }
 
-fn compare(refinements: &[f64], summaries: &[Summary]) -> Convergence {
+/// Those of every grid, the finest first. What a finer grid has warned of already is not said again.
+fn warnings_of_grids(summaries: &[Summary]) -> Vec<Warning> {
+    let mut warnings: Vec<Warning> = Vec::new();
+    for (index, summary) in summaries.iter().rev().enumerate() {
+        let is_new = |new: &Warning| warnings.iter().all(|known| known.code != new.code || known.fix != new.fix);
+        let grid = format!("on {} x {} cells", summary.lattice.nx, summary.lattice.ny);
+        let new = summary.doubts().into_iter().filter(is_new);
+        let new: Vec<Warning> = new.map(|warning| if index == 0 { warning } else { warning.about(&grid) }).collect();
+        warnings.extend(new);
+    }
+    warnings
+}
+
+fn compare(refinements: &[f64], summaries: &[Summary], doubts: &[BTreeMap<String, Doubt>]) -> Convergence {
     let outcome = summaries.iter().map(Outcome::of).fold(Outcome::Met, Outcome::max);
     let mut values: BTreeMap<String, Vec<f64>> = BTreeMap::new();
     for (name, value) in summaries.iter().flat_map(Summary::quantities) {
         values.entry(name).or_default().push(value);
     }
     values.retain(|_, values| values.len() == refinements.len() && outcome <= Outcome::Missed);
-    let quantities: BTreeMap<String, Estimate> =
-        values.into_iter().map(|(name, values)| (name, estimate(refinements, &values))).collect();
+    let with_bar = |(name, values): (String, Vec<f64>)| {
+        let doubts: Vec<Doubt> = doubts.iter().map(|of_grid| of_grid[&name]).collect();
+        (name, estimate(refinements, &values).widened(&doubts))
+    };
+    let quantities: BTreeMap<String, Estimate> = values.into_iter().map(with_bar).collect();
     let finest = &summaries[summaries.len() - 1];
-    let mut warnings = finest.doubts();
+    let mut warnings = warnings_of_grids(summaries);
     if finest.bodies.values().any(|body| body.strouhal.is_some()) {
         warnings.push(Warning::new(
             Code::Convergence,
@@ -119,7 +140,7 @@ fn compare(refinements: &[f64], summaries: &[Summary]) -> Convergence {
     }
     let erratic: Vec<&str> = quantities
         .iter()
-        .filter(|(_, found)| found.order.is_none() && found.uncertainty > 0.0)
+        .filter(|(_, found)| found.order.is_none() && found.is_moved_by_the_grid())
         .map(|(name, _)| name.as_str())
         .collect();
     if !erratic.is_empty() {
