@@ -49,6 +49,7 @@ struct Opening {
     mass: Real,
     inward: Vector,
     pull: Real,
+    reach: Real,
     excess: Real,
     spread: Real,
 }
@@ -63,7 +64,7 @@ fn absorb(arrived: Populations, own: Populations, opening: Opening, acceleration
     let rise = speed * (excess_density(arrived) - excess) - (dot(normal, momentum(arrived)) - old_flux);
     let pull = opening.pull / opening.mass;
     let drive = rise + model().outlet_speed * opening.spread + pull * (excess - opening.excess / opening.mass);
-    let density_step = -drive / (speed * opening.mass + push + 0.5 * pull);
+    let density_step = -drive / (speed * opening.mass + push + pull * opening.reach / opening.mass);
     var f = arrived;
     for (var i = 1u; i < 9u; i++) { // unrolled
         f[i] += select(Real(0.0), lattice_weight(i) * density_step, (opening.directions & (1u << i)) != 0u);
@@ -101,6 +102,7 @@ fn apply_links(streamed: Populations, place: Place, first_link: u32, level: u32,
                 opening.mass += w;
                 opening.inward += w * c;
                 opening.pull += w * link.weight;
+                opening.reach += w * link.own_weight;
                 opening.excess += w * value;
                 opening.spread += dot(Vector(offset), select(0.5 * change, -j, i < 5u));
                 if i < 5u {

@@ -5,11 +5,11 @@
 //! is told that flow. Where pressure decides the flow, or shares it out, the outlet must be firmer.
 
 use super::history::peak_over_time;
-use super::scales::{Drivers, Scales};
+use super::scales::{Drivers, PEAK_VELOCITY, Scales, USUAL_VELOCITY};
 use super::sides::CaseSpan;
 use super::through::Through;
 use crate::expr::Expr;
-use crate::geometry::{Opening, SideKind, Sides, Source, Span};
+use crate::geometry::{Opening, Pull, SideKind, Sides, Source, Span};
 use crate::grid::{Grid, Side};
 use crate::lattice::SOUND_SPEED;
 use crate::units::Units;
@@ -42,8 +42,13 @@ impl Hold {
         }
     }
 
-    fn pull(self, grid: Grid, side: Side) -> f64 {
-        SOUND_SPEED * SOUND_SPEED / (self.inertia() * grid.size()[side.axis()])
+    /// The rule infers the pressure at the side from the flow beyond it, which it takes to go straight on.
+    /// Where that is not so, it holds the last site's instead, unless it is too firm for that.
+    fn pull(self, grid: Grid, span: &CaseSpan) -> Pull {
+        Pull {
+            strength: SOUND_SPEED * SOUND_SPEED / (self.inertia() * grid.size()[span.side.axis()]),
+            reach: if span.is_straight() || self == Hold::Firm { 0.5 } else { 0.0 },
+        }
     }
 }
 
@@ -106,10 +111,27 @@ impl Exits<'_> {
         are_all_outlets && !self.is_pressure_driven() && self.is_one_exit()
     }
 
+    fn are_all_straight(&self) -> bool {
+        self.held().all(CaseSpan::is_straight)
+    }
+
+    /// In cells a step: the speed at which the outlets carry what is uneven along them out of the domain.
+    pub fn outlet_speed(&self) -> f64 {
+        let speed = (self.scales.velocity / self.units.velocity()).min(2.0 * PEAK_VELOCITY);
+        match self.hold() {
+            // Only this evens out the flow along a soft outlet, so a slow flow gets more than its own.
+            Hold::Soft => speed.max(USUAL_VELOCITY),
+            // It would force a flow that converges on the opening to leave at a right angle.
+            _ if !self.are_all_straight() => 0.0,
+            _ => speed,
+        }
+    }
+
     pub fn hold(&self) -> Hold {
         if self.is_flow_known() {
             let sides: Vec<Side> = self.held().map(|span| span.side).collect();
-            return if sides.windows(2).all(|pair| pair[0] == pair[1]) { Hold::Soft } else { Hold::Medium };
+            let is_plain = sides.windows(2).all(|pair| pair[0] == pair[1]) && self.are_all_straight();
+            return if is_plain { Hold::Soft } else { Hold::Medium };
         }
         let swings = self.through.frequency.is_some() || self.held().any(|span| span.pressure.varies_in_time());
         match &self.through.inflow {
@@ -157,15 +179,16 @@ impl Exits<'_> {
         let is_coarse = speed * self.units.dx / self.scales.viscosity > PRESSURE_CELL_REYNOLDS;
         let to_lattice = |span: &CaseSpan| {
             let own_hold = match span.kind {
+                SideKind::Outlet if hold == Hold::Firm && !span.is_straight() && !is_coarse => None,
                 SideKind::Outlet => Some(hold),
                 SideKind::Pressure if feeds_sound => Some(hold),
                 SideKind::Pressure if is_coarse => Some(Hold::Firm),
                 _ => None,
             };
-            let pull = own_hold.map(|hold| hold.pull(self.drivers.grid, span.side));
+            let pull = own_hold.map(|hold| hold.pull(self.drivers.grid, span));
             let mut target = self.units.expr_to_lattice(&span.pressure, self.units.pressure());
             if let Some(pull) = pull.filter(|_| is_flow_known && !span.is_buried()) {
-                target = target - self.expected_growth(span).scaled(1.0 / pull);
+                target = target - self.expected_growth(span).scaled(1.0 / pull.strength);
             }
             Span {
                 excess_density: Source::new(target),

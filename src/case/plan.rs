@@ -161,7 +161,7 @@ impl Plan {
         let peaks = prescribed.check(&level)?;
         let exits = Exits { drivers: &drivers, through: &through, scales, units };
         let hold = exits.hold();
-        let model = scales::model(&solver, scales, units, hold, &mut notes)?;
+        let model = scales::model(&solver, scales, units, exits.outlet_speed(), &mut notes)?;
         notes.extend(exits.note());
         let disturbance = Disturbance { drivers: &drivers, boundaries: &boundaries, through: &through, scales };
         let swirl = disturbance.read(&initial.get("disturbance"), scales.velocity / units.velocity(), &mut notes)?;

@@ -2,7 +2,6 @@
 //!
 //! Nothing here may depend on how long the run is, so that a run can be extended.
 
-use super::exits::Hold;
 use super::history::peak_over_time;
 use super::levels::pressure_range;
 use super::node::Node;
@@ -235,7 +234,7 @@ impl Drivers<'_> {
     }
 }
 
-pub fn model(solver: &Node, scales: Scales, units: Units, hold: Hold, notes: &mut Vec<String>) -> Result<Model> {
+pub fn model(solver: &Node, scales: Scales, units: Units, outlet_speed: f64, notes: &mut Vec<String>) -> Result<Model> {
     let equilibrium = solver.get("equilibrium").or_auto(Node::word)?;
     let cell_reynolds = scales.peak_speed * units.dx / scales.viscosity;
     let collision = solver.get("collision").or_auto(Node::word)?.unwrap_or_else(|| {
@@ -275,8 +274,5 @@ pub fn model(solver: &Node, scales: Scales, units: Units, hold: Hold, notes: &mu
         )
         .help("check the viscosity's units, or change the spacing or solver.lattice_velocity"));
     }
-    // At a soft outlet only this speed evens out the flow along the side, so a slow flow gets more than its own.
-    let slowest = if hold == Hold::Soft { USUAL_VELOCITY } else { 0.0 };
-    let outlet_speed = (scales.velocity / units.velocity()).clamp(slowest, 2.0 * PEAK_VELOCITY);
     Ok(Model { collision, equilibrium, tau, smagorinsky, outlet_speed })
 }

@@ -50,6 +50,10 @@ impl CaseSpan {
         self.kind.holds_pressure() && !self.is_buried()
     }
 
+    pub fn is_straight(&self) -> bool {
+        self.openings.iter().all(|opening| opening.is_straight)
+    }
+
     /// In cells.
     pub fn open_width(&self) -> f64 {
         self.openings.iter().map(Opening::width).sum()

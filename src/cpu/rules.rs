@@ -23,6 +23,7 @@ struct Opening {
     mass: f64,
     inward: [f64; 2],
     pull: f64,
+    reach: f64,
     target: f64,
     spread: f64,
 }
@@ -82,6 +83,7 @@ impl Rules<'_> {
                     opening.mass += W[i];
                     opening.inward = plus(opening.inward, c.map(|c| c * W[i]));
                     opening.pull += W[i] * link.weight;
+                    opening.reach += W[i] * link.own_weight;
                     opening.target += W[i] * value;
                     opening.spread += if is_straight(i) { -dot(towards, j) } else { 0.5 * dot(towards, change) };
                 }
@@ -107,6 +109,6 @@ impl Rules<'_> {
         let pull = opening.pull / opening.mass;
         let drive =
             rise + self.constants.outlet_speed * opening.spread + pull * (excess - opening.target / opening.mass);
-        -drive / (speed * opening.mass + push + 0.5 * pull)
+        -drive / (speed * opening.mass + push + pull * opening.reach / opening.mass)
     }
 }

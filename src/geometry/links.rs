@@ -6,7 +6,7 @@ use super::openings::{ON_THE_SIDE, is_before_side};
 use super::shape::{Shape, minus, plus};
 use super::side_links::{SideLink, SideLinks};
 use super::signal::Value;
-use super::{Boundaries, Gauged, Interpolation, Link, Row, Rule, Ruled, SOLID, SideKind, Surface, link_bit};
+use super::{Boundaries, Gauged, Interpolation, Link, Pull, Row, Rule, Ruled, SOLID, SideKind, Surface, link_bit};
 use crate::grid::centre;
 use crate::lattice::{C, OPPOSITE, Q, W, along, is_straight, mirrored};
 
@@ -140,6 +140,7 @@ impl Linker<'_> {
         let offset = if is_open_beside { C[OPPOSITE[tangential]] } else { [0, 0] };
         let beside = |population: usize| Tap { offset, population };
         let with = |rule: Rule, weight: f64, tap: Tap| link(i, rule, weight, tap, side.value);
+        let outlet = |pull: Pull, tap: Tap| Link { own_weight: pull.reach, ..with(Rule::Outlet, pull.strength, tap) };
         match (side.kind, side.pull, side.drain_speed) {
             (SideKind::Inlet, _, Some(speed)) if is_open_beside => with(Rule::Drain, speed, beside(i)),
             (SideKind::Inlet | SideKind::Wall, ..) => with(Rule::Blend, 0.0, Tap::own(i)),
@@ -147,12 +148,12 @@ impl Linker<'_> {
             (SideKind::Slip | SideKind::Periodic, ..) => with(Rule::Blend, 1.0, beside(mirrored(i, side.axis))),
             (_, None, _) => with(Rule::Pressure, 0.0, beside(i)),
             (_, Some(pull), _) if tangential == 0 => {
-                with(Rule::Outlet, pull, Tap { offset: closed_ends(i, side.axis, obstacles), population: i })
+                outlet(pull, Tap { offset: closed_ends(i, side.axis, obstacles), population: i })
             }
             (_, Some(pull), _) if side.other_kind == Some(SideKind::Slip) => {
-                with(Rule::Outlet, pull, Tap::own(mirrored(i, 1 - side.axis)))
+                outlet(pull, Tap::own(mirrored(i, 1 - side.axis)))
             }
-            (_, Some(pull), _) => with(Rule::Outlet, pull, beside(i)),
+            (_, Some(pull), _) => outlet(pull, beside(i)),
         }
     }
 }
@@ -234,10 +235,16 @@ fn obstacle(i: usize, cuts: &[Option<Cut>; Q], side: Option<SideLink>) -> Option
     if let Some(cut) = cut_along(i).filter(is_before_side) {
         return Some(Obstacle::Body(cut));
     }
-    let beside = cut_along(projected(i, 1 - side.axis)).filter(|_| side.other_kind.is_none());
-    Some(match (side.kind, beside) {
-        (SideKind::Inlet | SideKind::Wall, _) | (_, None) => Obstacle::Side(side),
+    if matches!(side.kind, SideKind::Inlet | SideKind::Wall) || side.other_kind.is_some() {
+        return Some(Obstacle::Side(side));
+    }
+    Some(match cut_along(projected(i, 1 - side.axis)) {
+        // The tip of a body may touch the side, where the straight link shows that no edge lies along it.
+        None => {
+            let is_tip = |cut: &Cut| cut.q < 0.5 + TOLERANCE && cut_along(projected(i, side.axis)).is_none();
+            cut_along(i).filter(is_tip).map_or(Obstacle::Side(side), Obstacle::Body)
+        }
         // The link leaves beside a body, which it meets outside. One that ends on the side goes straight on.
-        (_, Some(beside)) => Obstacle::Body(cut_along(i).filter(|cut| cut.q > 0.5 + ON_THE_SIDE).unwrap_or(beside)),
+        Some(beside) => Obstacle::Body(cut_along(i).filter(|cut| cut.q > 0.5 + ON_THE_SIDE).unwrap_or(beside)),
     })
 }

@@ -24,7 +24,7 @@ use links::Linker;
 pub use openings::Opening;
 use shape::Shape;
 use side_links::SideLinks;
-pub use sides::{SideKind, Sides, Span, span_at};
+pub use sides::{Pull, SideKind, Sides, Span, span_at};
 pub use signal::{Signals, Source, Value};
 pub use view::View;
 
@@ -105,8 +105,9 @@ pub struct Link {
     pub direction: usize,
     pub rule: Rule,
     pub weight: f64,
-    /// Of a wall alone, like `opposite_weight`.
+    /// Of a wall. An outlet has its pull's reach here.
     pub own_weight: f64,
+    /// Of a wall.
     pub opposite_weight: f64,
     /// The rule reads population `tap` of the previous step, at this offset from the site.
     pub tap_offset: [i32; 2],

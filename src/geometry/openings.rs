@@ -11,6 +11,10 @@ use crate::lattice::{C, Q};
 /// In cells. A surface that is this near to a side lies on it: the body goes on beyond, and does not seal it.
 pub const ON_THE_SIDE: f64 = 1.0 / 64.0;
 
+/// In cells. A wall that strays by no more than the second over the first leads straight to a side.
+const STRAIGHT_DEPTH: f64 = 2.5;
+const STRAIGHT_SLANT: f64 = 0.2;
+
 /// No memory holds such a grid. Its sides are taken to be open, so that it is refused without delay.
 const MAX_SIDE_SITES: usize = 1 << 24;
 
@@ -29,6 +33,8 @@ pub struct Opening {
     pub ends: [f64; 2],
     /// The sites along the side that carry its flow.
     pub sites: Range<usize>,
+    /// Whether walls lead straight to both of its ends, so that a flow crosses it at a right angle.
+    pub is_straight: bool,
 }
 
 impl Opening {
@@ -45,6 +51,8 @@ pub struct Frontage {
     reaches: Vec<[bool; 3]>,
     /// On the line of the side itself, where a slanting wall is not where the sites see it.
     wet: Vec<[f64; 2]>,
+    /// The ends of the wet stretches a few cells inside the side, in rising order.
+    inner_ends: Vec<f64>,
 }
 
 /// The cuts of each site of a line along `side`, `depth` cells inside it. A solid site has `None`.
@@ -94,18 +102,32 @@ fn wet_stretches(sites: &[Option<[Option<Cut>; Q]>], side: Side) -> Vec<[f64; 2]
     stretches
 }
 
+/// The stretches on a side, from those at some depth and at twice that.
+fn extrapolated(mut near: Vec<[f64; 2]>, far: &[[f64; 2]]) -> Vec<[f64; 2]> {
+    if near.len() == far.len() {
+        for (near, far) in near.as_flattened_mut().iter_mut().zip(far.as_flattened()) {
+            // A larger step is a corner between the two, and no slope.
+            *near += Some(*near - far).filter(|step| step.abs() < 8.0 * ON_THE_SIDE).unwrap_or(0.0);
+        }
+    }
+    near
+}
+
 impl Frontage {
     pub fn new(boundaries: &Boundaries, side: Side) -> Frontage {
         let reach = |cuts: Option<[Option<Cut>; Q]>| {
             [-1, 0, 1].map(|along| cuts.is_some_and(|cuts| cuts[outward(side, along)].filter(is_before_side).is_none()))
         };
         let sites = cuts_along(boundaries, side, 0.5).unwrap_or_default();
-        let on_the_side = cuts_along(boundaries, side, ON_THE_SIDE);
-        let whole = || vec![[0.0, side.length(boundaries.grid)]];
+        let wet_at = |depth: f64| {
+            let whole = || vec![[0.0, side.length(boundaries.grid)]];
+            cuts_along(boundaries, side, depth).map_or_else(whole, |sites| wet_stretches(&sites, side))
+        };
         Frontage {
             side,
             reaches: sites.into_iter().map(reach).collect(),
-            wet: on_the_side.map_or_else(whole, |sites| wet_stretches(&sites, side)),
+            wet: extrapolated(wet_at(ON_THE_SIDE), &wet_at(2.0 * ON_THE_SIDE)),
+            inner_ends: wet_at(STRAIGHT_DEPTH).concat(),
         }
     }
 
@@ -126,7 +148,17 @@ impl Frontage {
             }
             let first = inside.clone().find(|site| self.reaches(*site, 0))?;
             let last = inside.rfind(|site| self.reaches(*site, 0))?;
-            Some(Opening { side: self.side, span: index, ends, sites: first..last + 1 })
+            let goes_on = |end: &f64| {
+                let nearest = self.inner_ends.partition_point(|inner| *inner < end - STRAIGHT_SLANT);
+                self.inner_ends.get(nearest).is_some_and(|inner| *inner <= end + STRAIGHT_SLANT)
+            };
+            Some(Opening {
+                side: self.side,
+                span: index,
+                ends,
+                sites: first..last + 1,
+                is_straight: ends.iter().all(goes_on),
+            })
         };
         let overlaps = |[low, high]: &&[f64; 2]| high.min(span.end) - low.max(span.start) > ON_THE_SIDE;
         self.wet.iter().filter(overlaps).filter_map(opening).collect()

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::openings::Frontage;
 use super::sides::span_at;
 use super::signal::{Signals, Term, Value};
-use super::{Boundaries, SideKind, Sides, Span};
+use super::{Boundaries, Pull, SideKind, Sides, Span};
 use crate::grid::{Grid, Point, Side, centre};
 use crate::lattice::{C, Q, W};
 
@@ -15,7 +15,7 @@ pub struct SideLink {
     /// The axis that the side is normal to.
     pub axis: usize,
     pub value: Value,
-    pub pull: Option<f64>,
+    pub pull: Option<Pull>,
     pub drain_speed: Option<f64>,
     /// The type of the other side, for a link through a corner.
     pub other_kind: Option<SideKind>,
@@ -152,11 +152,15 @@ impl<'a> Resolver<'a> {
             SideKind::Slip | SideKind::Periodic if next_kind != Some(SideKind::Slip) => kind = SideKind::Wall,
             SideKind::Slip | SideKind::Periodic => {}
         }
+        let mean = |of: fn(Pull) -> f64| share * owners.iter().filter_map(|span| span.pull).map(of).sum::<f64>();
         SideLink {
             kind,
             axis,
             value: signals.value(&terms),
-            pull: owners.iter().map(|span| span.pull.map(|pull| share * pull)).sum(),
+            pull: owner
+                .span
+                .pull
+                .map(|_| Pull { strength: mean(|pull| pull.strength), reach: mean(|pull| pull.reach) }),
             drain_speed: owner.span.drain_speed,
             other_kind,
             gauges: [0, 1].map(|index| owners.get(index).and_then(|span| span.gauge)),

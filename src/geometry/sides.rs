@@ -24,6 +24,14 @@ impl SideKind {
     }
 }
 
+/// What draws an outlet to its pressure.
+#[derive(Clone, Copy, Debug)]
+pub struct Pull {
+    pub strength: f64,
+    /// How far beyond the last site the pressure is held, in cells.
+    pub reach: f64,
+}
+
 /// A stretch of a side. Its links are those of whole cells, but an inlet's flow is that between its true ends.
 #[derive(Clone, Debug)]
 pub struct Span {
@@ -32,8 +40,8 @@ pub struct Span {
     pub end: f64,
     pub velocity: [Source; 2],
     pub excess_density: Source,
-    /// Of a span that holds its pressure by the characteristic rule: how strongly.
-    pub pull: Option<f64>,
+    /// Of a span that holds its pressure by the characteristic rule.
+    pub pull: Option<Pull>,
     /// Of an inlet that draws fluid out: the speed above which the lattice cannot resolve the layer there.
     pub drain_speed: Option<f64>,
     /// Its place among the sides that are reported.

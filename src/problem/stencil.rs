@@ -2,7 +2,7 @@
 
 use std::cell::LazyCell;
 
-use crate::geometry::shape::plus;
+use crate::geometry::shape::{Shape, plus};
 use crate::geometry::{Boundaries, Geometry, Resolver};
 use crate::grid::{Grid, Point, wrap};
 use crate::lattice::{C, Q};
@@ -25,6 +25,7 @@ pub struct Locator<'a> {
     grid: Grid,
     geometry: &'a Geometry,
     shapes: &'a Resolver<'a>,
+    has_picture: bool,
 }
 
 impl Locator<'_> {
@@ -41,11 +42,13 @@ impl Locator<'_> {
         let mut order: Vec<usize> = (0..points.len()).collect();
         order.sort_by_key(group);
         let shapes = LazyCell::new(|| Resolver::new(boundaries));
+        let has_picture = boundaries.parts.iter().any(|part| matches!(part.shape, Shape::Mask(_)));
         let mut found = vec![T::default(); points.len()];
         for indices in order.chunk_by(|a, b| group(a) == group(b)) {
             let first = group(&indices[0]) * ROWS_AT_ONCE - MARGIN;
             let is_near = |y: usize| (wrap(y as i64 - first, grid.ny) as i64) < ROWS_AT_ONCE + 2 * MARGIN;
-            let locator = Locator { grid, geometry: &shapes.rows_without_frames(is_near), shapes: &shapes };
+            let locator =
+                Locator { grid, geometry: &shapes.rows_without_frames(is_near), shapes: &shapes, has_picture };
             indices.iter().for_each(|index| found[*index] = find(&locator, points[*index]));
         }
         found
@@ -65,8 +68,17 @@ impl Locator<'_> {
         if self.geometry.rows[y].flags_at(x) == 0 {
             return true;
         }
-        let offset = [0, 1].map(|axis| point[axis].floor() + 0.5 - point[axis]);
-        self.geometry.is_solid([x, y]) == (self.surfaces_on_the_way(point, offset) % 2 == 1)
+        // A picture has no outline, and its walls are those of the cells.
+        let to_centre = [0, 1].map(|axis| point[axis].floor() + 0.5 - point[axis]);
+        if self.has_picture && self.geometry.is_solid([x, y]) && self.surfaces_on_the_way(point, to_centre) == 0 {
+            return false;
+        }
+        self.fluid_near(point).iter().any(|(_, offset)| self.surfaces_on_the_way(point, *offset) == 0)
+    }
+
+    fn fluid_near(&self, point: Point) -> Vec<Neighbour> {
+        let near = block(-1, 2).filter_map(|step| site_near(self.grid, point, step));
+        near.filter(|near| !self.geometry.is_solid(near.0) && distance(near) < 1.5 - TIE).collect()
     }
 
     fn surfaces_on_the_way(&self, point: Point, offset: Point) -> usize {
@@ -78,9 +90,7 @@ impl Locator<'_> {
 
     /// The fluid sites that are nearest to `point`, of those that no thin wall hides from it.
     fn nearest_fluid(&self, point: Point) -> Vec<Neighbour> {
-        let near = block(-1, 2).filter_map(|step| site_near(self.grid, point, step));
-        let mut sites: Vec<Neighbour> =
-            near.filter(|near| !self.geometry.is_solid(near.0) && distance(near) < 1.5 - TIE).collect();
+        let mut sites = self.fluid_near(point);
         if sites.iter().any(|(site, _)| self.faces_thin_wall(*site)) {
             let hidden = |near: &Neighbour| self.surfaces_on_the_way(point, near.1);
             let least = sites.iter().map(hidden).min();
@@ -200,7 +210,6 @@ fn fit(sites: &[Neighbour], terms: usize) -> Option<Stencil> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::geometry::shape::Shape;
     use crate::geometry::{Part, SideKind, Span};
     use crate::grid::centre;
 

@@ -2,10 +2,15 @@
 
 mod agreement;
 mod commands;
+mod error_bars;
 mod exact;
+mod invariance;
+mod levels;
+mod open_sides;
 mod pictures;
 mod resume;
 mod scaling;
+mod settling;
 mod shapes;
 mod storage;
 mod studies;
