@@ -28,11 +28,10 @@ struct Model {
 struct Link {
     code: u32,
     signal: u32,
-    weight: Real,
     constant: Real,
     scale: Real,
-    own_weight: Real,
-    opposite_weight: Real,
+    // As a vector, so that a link is read in two loads.
+    weights: vec4<Real>,
 }
 
 @group(0) @binding(0) var<uniform> models: array<Model, MEMBERS>;

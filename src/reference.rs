@@ -175,7 +175,7 @@ impl Reference {
         let convection = model.outlet_speed * links.iter().map(spread).sum::<f64>();
         let pull = weighted(&|link| link.weight) / mass;
         let excess = density(own) - 1.0 - weighted(&|link| link.value.at(signals)) / mass;
-        let reach = weighted(&|link| link.own_weight) / mass;
+        let reach = weighted(&|link| link.reach) / mass;
         -(invariant_rise + convection + pull * excess) / (speed * mass + push + pull * reach)
     }
 

@@ -9,6 +9,12 @@ const DRAIN = 2u;
 const PRESSURE = 3u;
 const OUTLET = 4u;
 
+// The places of a link's weights.
+const TAP = 0u;
+const OWN = 1u;
+const TAP_OPPOSITE = 2u;
+const REACH = 3u;
+
 // A link's code, from its lowest bit: direction (4 bits), tap (4), rule (3), the direction's
 // vector (2 and 2), the tap's offset (2 and 2), and whether the site has more links (1).
 fn link_direction(link: Link) -> u32 {
@@ -43,6 +49,23 @@ fn moving_populations(place: Place, offset: vec2i) -> Populations {
     return f;
 }
 
+fn link_tap(link: Link) -> u32 {
+    return (link.code >> 4u) & 15u;
+}
+
+fn link_value(link: Link, level: u32) -> Real {
+    return link.constant + link.scale * signal(level, link.signal);
+}
+
+// Indexing f by a variable would move it out of registers, for every site.
+fn with_population(populations: Populations, i: u32, value: Real) -> Populations {
+    var f = populations;
+    for (var k = 1u; k < 9u; k++) { // unrolled
+        f[k] = select(f[k], value, i == k);
+    }
+    return f;
+}
+
 // The outlet links of a site, summed with their lattice weights.
 struct Opening {
     directions: u32,
@@ -54,17 +77,18 @@ struct Opening {
     spread: Real,
 }
 
-// Adds to the outlet's populations what keeps the incoming wave as it was.
-fn absorb(arrived: Populations, own: Populations, opening: Opening, acceleration: Vector) -> Populations {
+// Adds to the outlet's populations what keeps the incoming wave as it was. `excess` and `j` are the
+// site's density and momentum a step earlier.
+fn absorb(arrived: Populations, excess: Real, j: Vector, opening: Opening, acceleration: Vector) -> Populations {
     let push = sqrt(dot(opening.inward, opening.inward));
     let normal = opening.inward / -max(push, 1e-6);
-    let excess = excess_density(own);
-    let old_flux = dot(normal, momentum(own) - acceleration * inertia(excess));
+    let old_flux = dot(normal, j - acceleration * inertia(excess));
     let speed = SOUND_SPEED + old_flux;
     let rise = speed * (excess_density(arrived) - excess) - (dot(normal, momentum(arrived)) - old_flux);
-    let pull = opening.pull / opening.mass;
-    let drive = rise + model().outlet_speed * opening.spread + pull * (excess - opening.excess / opening.mass);
-    let density_step = -drive / (speed * opening.mass + push + pull * opening.reach / opening.mass);
+    let per_mass = 1.0 / opening.mass;
+    let pull = opening.pull * per_mass;
+    let drive = rise + model().outlet_speed * opening.spread + pull * (excess - opening.excess * per_mass);
+    let density_step = -drive / (speed * opening.mass + push + pull * opening.reach * per_mass);
     var f = arrived;
     for (var i = 1u; i < 9u; i++) { // unrolled
         f[i] += select(Real(0.0), lattice_weight(i) * density_step, (opening.directions & (1u << i)) != 0u);
@@ -72,75 +96,88 @@ fn absorb(arrived: Populations, own: Populations, opening: Opening, acceleration
     return f;
 }
 
-fn apply_links(streamed: Populations, place: Place, first_link: u32, level: u32, acceleration: Vector) -> Populations {
+// The links from `first_link` on, which read the momentum of sites. `rest` is the rest population a step earlier.
+fn apply_open_links(streamed: Populations, rest: Real, place: Place, first_link: u32, level: u32, acceleration: Vector) -> Populations {
     var f = streamed;
-    var opening = Opening();
     var own = moving_populations(place, vec2i());
-    own[0] = f[0];
+    own[0] = rest;
     let j = momentum(own);
+    let excess = excess_density(own);
+    var opening = Opening();
     var index = first_link;
     loop {
         let link = links[index];
         let i = link_direction(link);
         let offset = link_vector(link, 15u);
-        let value = link.constant + link.scale * signal(level, link.signal);
-        let bounced = previous(place, vec2i(), opposite(i));
-        let rule = link_rule(link);
-        let tap = (link.code >> 4u) & 15u;
-        var arriving = previous(place, offset, tap);
-        var weight = link.weight;
-        if OPEN_SIDES && rule > WALL {
-            var change = Vector();
-            if i > 4u && any(offset != vec2i()) {
-                change = momentum(moving_populations(place, offset)) - j;
-            }
-            let c = Vector(link_vector(link, 11u));
+        let value = link_value(link, level);
+        let is_straight = i < 5u;
+        var arriving = previous(place, select(offset, vec2i(), is_straight), link_tap(link));
+        var change = Vector();
+        if !is_straight {
+            change = momentum(moving_populations(place, offset)) - j;
+        }
+        let c = Vector(link_vector(link, 11u));
+        let w = lattice_weight(i);
+        if link_rule(link) == OUTLET {
+            opening.directions |= 1u << i;
+            opening.mass += w;
+            opening.inward += w * c;
+            opening.pull += w * link.weights[TAP];
+            opening.reach += w * link.weights[REACH];
+            opening.excess += w * value;
+            opening.spread += dot(Vector(offset), select(0.5 * change, -j, is_straight));
+        } else {
+            let bounced = previous(place, vec2i(), opposite(i));
             let inward = c + Vector(offset);
-            let w = lattice_weight(i);
-            if rule == OUTLET {
-                opening.directions |= 1u << i;
-                opening.mass += w;
-                opening.inward += w * c;
-                opening.pull += w * link.weight;
-                opening.reach += w * link.own_weight;
-                opening.excess += w * value;
-                opening.spread += dot(Vector(offset), select(0.5 * change, -j, i < 5u));
-                if i < 5u {
-                    arriving = previous(place, vec2i(), i);
-                }
-            } else if rule == PRESSURE {
+            if link_rule(link) == PRESSURE {
                 let u = (j + 0.5 * change) / inertia(value) - 0.5 * acceleration;
                 let even = value + inertia(value) * (4.5 * dot(c, u) * dot(c, u) - 1.5 * dot(u, u));
                 arriving = w * (2.0 * even + model().pressure_shear * dot(inward, change)) - bounced;
             } else {
-                let outflow = -dot(inward, j + 0.5 * change);
-                weight = min(1.0 - link.weight / max(outflow, link.weight), 0.5);
+                let outflow = max(-dot(inward, j + 0.5 * change), link.weights[TAP]);
+                let shift = min(1.0 - link.weights[TAP] / outflow, 0.5) * (arriving - bounced - value);
+                arriving = bounced + value + shift;
+                f[0] -= shift;
             }
         }
-        // What moves away from a wall has the wall's push in it already.
-        let pushed = bounced + value;
-        if !OPEN_SIDES || rule <= DRAIN {
-            var shift = weight * (arriving - select(bounced, pushed, rule == DRAIN));
-            if rule == WALL {
-                shift += link.own_weight * (previous(place, vec2i(), i) - pushed)
-                    + link.opposite_weight * (previous(place, offset, opposite(tap)) - pushed);
-            }
-            arriving = pushed + shift;
-            f[0] -= select(shift, Real(0.0), rule == BLEND);
-        }
-        // Indexing f by a variable would move it out of registers, for every site.
-        for (var k = 1u; k < 9u; k++) { // unrolled
-            f[k] = select(f[k], arriving, i == k);
-        }
-        index++;
+        f = with_population(f, i, arriving);
         if is_last(link) {
             break;
         }
+        index++;
     }
-    if OPEN_SIDES && opening.directions != 0u {
-        return absorb(f, own, opening, acceleration);
+    if opening.directions != 0u {
+        return absorb(f, excess, j, opening, acceleration);
     }
     return f;
+}
+
+// A site's links of walls come first. They have a loop of their own, with no branch and few registers,
+// because the slowest site holds up its whole tile.
+fn apply_links(streamed: Populations, place: Place, first_link: u32, level: u32, acceleration: Vector) -> Populations {
+    var f = streamed;
+    var index = first_link;
+    loop {
+        let link = links[index];
+        if OPEN_SIDES && link_rule(link) > WALL {
+            break;
+        }
+        let i = link_direction(link);
+        let offset = link_vector(link, 15u);
+        let bounced = previous(place, vec2i(), opposite(i));
+        // What moves away from a wall has the wall's push in it already.
+        let pushed = bounced + link_value(link, level);
+        let shift = link.weights[TAP] * (previous(place, offset, link_tap(link)) - bounced)
+            + link.weights[OWN] * (previous(place, vec2i(), i) - pushed)
+            + link.weights[TAP_OPPOSITE] * (previous(place, offset, opposite(link_tap(link))) - pushed);
+        f[0] -= select(shift, Real(0.0), link_rule(link) == BLEND);
+        f = with_population(f, i, pushed + shift);
+        if is_last(link) {
+            return f;
+        }
+        index++;
+    }
+    return apply_open_links(f, streamed[0], place, index, level, acceleration);
 }
 
 // The populations that arrive at a site, in the step that is `level` steps into the pass.

@@ -220,8 +220,11 @@ pub fn warnings(plan: &Plan, Peaks { speed: peak, push }: Peaks) -> Vec<Warning>
         warn(Code::Resolution, cells, finding, "treat the numbers as qualitative, or use more cells");
     }
     if is_past_plane_flow(plan) {
-        let finding = format!("at Re = {} a real flow is usually three-dimensional", short(scales.reynolds()));
-        warn(Code::ThreeDimensional, scales.reynolds(), finding, "do not take this 2D result for a 3D one");
+        let finding = format!(
+            "at Re = {} a real flow is usually three-dimensional, and this 2D result is not a 3D one",
+            short(scales.reynolds())
+        );
+        warn(Code::ThreeDimensional, scales.reynolds(), finding, "compare it only with other 2D results");
     }
     warnings.extend(rounded_force(push, peak, plan.precision()));
     if is_half

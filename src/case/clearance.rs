@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::through::Through;
+use crate::analysis::passage::Passage;
 use crate::geometry::shape::{Bounds, Shape, distance, plus};
 use crate::geometry::{Boundaries, Geometry, Part, SOLID, SideKind, link_bit, periodic_shifts};
 use crate::grid::{Point, Side, centre};
@@ -13,6 +13,8 @@ use crate::warning::{Code, Warning};
 /// In cells.
 const NARROW: f64 = 2.0;
 const SMALL: f64 = 4.0;
+/// Of the sites beside bodies.
+const FEW_NARROW: f64 = 0.005;
 const SAMPLE_SPACING: f64 = 0.25;
 /// Outlines that cross have samples nearer than this.
 const TOUCHING: f64 = 0.75 * SAMPLE_SPACING;
@@ -123,15 +125,16 @@ fn gaps_between(boundaries: &Boundaries, domain: Bounds) -> Vec<Point> {
 }
 
 /// All of the flow passes there, so it needs more cells than another gap does.
-pub fn narrowest_passage(through: &Through, units: Units) -> Option<Warning> {
-    let passage = through.passage.filter(|passage| passage.narrowest < SMALL)?;
+pub fn narrowest_passage(passage: Option<Passage>, units: Units) -> Option<Warning> {
+    let passage = passage.filter(|passage| passage.narrowest < SMALL)?;
     let [x, y] = units.to_case(passage.narrowest_at).map(short);
     let finding = format!("all of the flow passes a gap near ({x}, {y}) that is only {} cells wide", passage.narrowest);
     Some(Warning::new(Code::Resolution, finding, "use more cells, ten or more across it").measured(passage.narrowest))
 }
 
-/// Passages one site wide, which finds the gaps within a picture or within one outline.
-pub fn narrow_passages(geometry: &Geometry, units: Units) -> Option<Warning> {
+/// Passages one site wide, which finds the gaps within a picture or within one outline. Where the flow is
+/// known to have a wider way, a few are let pass, as the tips of wedges and the pores between grains.
+pub fn narrow_passages(geometry: &Geometry, units: Units, passage: Option<Passage>) -> Option<Warning> {
     let is_narrow = |flags: u16| {
         flags & SOLID == 0 && [1, 3].iter().any(|i| flags & link_bit(*i) != 0 && flags & link_bit(i + 1) != 0)
     };
@@ -139,5 +142,8 @@ pub fn narrow_passages(geometry: &Geometry, units: Units) -> Option<Warning> {
     let mut sites = rows.flat_map(|(y, row)| {
         row.surface.iter().map(move |surface| [surface.x as usize, y]).filter(|site| is_narrow(row.flags[site[0]]))
     });
-    sites.next().map(|first| gap_warning(units, centre(first), 1 + sites.count()))
+    let (first, count) = (sites.next()?, 1 + sites.count());
+    let surface: usize = geometry.rows.iter().map(|row| row.surface.len()).sum();
+    let are_few = passage.is_some() && (count as f64) < FEW_NARROW * surface as f64;
+    (!are_few).then(|| gap_warning(units, centre(first), count).measured(count as f64))
 }

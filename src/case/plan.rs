@@ -17,13 +17,14 @@ use super::start::Start;
 use super::through::Through;
 use super::time_step::{Sound, time_step};
 use super::{Case, bodies, clearance, inlets, sealing, sides};
+use crate::analysis::passage::Passage;
 use crate::error::{Error, Result};
 use crate::expr::Expr;
 use crate::geometry::{Boundaries, Geometry, Interpolation};
 use crate::grid::Grid;
 use crate::lattice::{Q, SOUND_SPEED};
 use crate::level::Level;
-use crate::model::{Collision, Model};
+use crate::model::Model;
 use crate::problem::{Forcing, Initial, Probe, Problem, Stencil};
 use crate::solver::{Backend, Layout, MAX_DEPTH, Precision, Settings};
 use crate::units::Units;
@@ -47,6 +48,8 @@ pub struct Plan {
     pub subtracts_level: bool,
     /// Of the outlets.
     pub hold: Hold,
+    /// The way from the entries to the exits, if there is a flow along one.
+    pub passage: Option<Passage>,
     /// In lattice units, without what the level bears.
     pub acceleration: [Expr; 2],
     /// The largest size of that.
@@ -169,13 +172,11 @@ impl Plan {
         let mut warnings = bodies.warnings;
         warnings.extend(sealing::warnings(&drivers, &through, units.time(steps)));
         warnings.extend(sound.warnings(units.dt, units.time(steps), model, slower(lattice_units)));
-        warnings.extend(clearance::narrowest_passage(&through, units));
+        warnings.extend(clearance::narrowest_passage(through.passage, units));
         warnings.extend(checks::kept_level(kept_pressure / units.pressure()));
         let schedule = Schedule::new(&drivers, scales);
         boundaries.sides = exits.sides();
-        if model.collision != Collision::Central {
-            boundaries.interpolation = Interpolation::Parabolic;
-        }
+        boundaries.interpolation = scales::interpolation(model, scales, dx);
         boundaries.parts.iter_mut().for_each(|part| part.angular_velocity *= units.dt);
         warnings.extend(case.corrections(&boundaries, &bodies.corrected));
         let mut plan = Plan {
@@ -192,6 +193,7 @@ impl Plan {
             gauges,
             level,
             hold,
+            passage: through.passage,
             schedule,
             subtracts_level,
             model,
@@ -273,7 +275,7 @@ impl Plan {
             )
         }));
         if !self.warnings.iter().any(|warning| warning.code == Code::Resolution && warning.finding.contains("a gap")) {
-            self.warnings.extend(clearance::narrow_passages(&geometry, self.units));
+            self.warnings.extend(clearance::narrow_passages(&geometry, self.units, self.passage));
         }
         let (boundaries, forcing) = (self.boundaries.clone(), Forcing::new(self.acceleration.clone()));
         Problem {

@@ -6,11 +6,11 @@ use super::history::peak_over_time;
 use super::levels::pressure_range;
 use super::node::Node;
 use super::sides::CaseSpan;
-use super::start::Start;
+use super::start::{Origin, Start};
 use crate::error::{Error, Result};
 use crate::expr::Expr;
 use crate::geometry::shape::Shape;
-use crate::geometry::{Part, SideKind};
+use crate::geometry::{Interpolation, Part, SideKind};
 use crate::grid::{Grid, Point};
 use crate::model::{Collision, Equilibrium, Model};
 use crate::text::{rounded, short};
@@ -21,6 +21,10 @@ pub const USUAL_VELOCITY: f64 = 0.05;
 pub const PEAK_VELOCITY: f64 = 0.1;
 /// The cell Reynolds number, on the peak speed, past which two relaxation times may ring or blow up.
 pub const TRT_CELL_REYNOLDS: f64 = 8.0;
+/// The one on the reference velocity past which a boundary layer is too thin for its curvature to be measured.
+const PARABOLIC_CELL_REYNOLDS: f64 = 4.2;
+/// Times the fastest side or surface: a speed that a flow which they drive may well have reached by itself.
+const DEVELOPED_PEAK: f64 = 2.5;
 
 /// In the case's units.
 #[derive(Clone, Copy, Debug)]
@@ -152,8 +156,10 @@ impl Drivers<'_> {
             (Some(turning), "the speed of the turning surface"),
             (Some(initial), "the initial flow's peak speed"),
         ];
-        let peak =
-            largest([self.side_speed(SideKind::Inlet, false), lid, Some(turning), Some(initial)].into_iter().flatten());
+        let driven = largest([self.side_speed(SideKind::Inlet, false), lid, Some(turning)].into_iter().flatten());
+        // A run that starts from another must not get another time step or collision just for that.
+        let is_own_flow = matches!(self.start.origin, Origin::Earlier(_)) && initial <= DEVELOPED_PEAK * driven;
+        let peak = if is_own_flow { driven } else { driven.max(initial) };
         // What is much slower than the fastest is a disturbance, and no scale.
         let plain = sources
             .into_iter()
@@ -232,6 +238,11 @@ impl Drivers<'_> {
             peak_speed: if peak > 0.0 { peak } else { velocity },
         })
     }
+}
+
+pub fn interpolation(model: Model, scales: Scales, dx: f64) -> Interpolation {
+    let is_resolved = scales.velocity * dx / scales.viscosity <= PARABOLIC_CELL_REYNOLDS;
+    if is_resolved && model.collision != Collision::Central { Interpolation::Parabolic } else { Interpolation::Linear }
 }
 
 pub fn model(solver: &Node, scales: Scales, units: Units, outlet_speed: f64, notes: &mut Vec<String>) -> Result<Model> {

@@ -83,7 +83,7 @@ impl Rules<'_> {
                     opening.mass += W[i];
                     opening.inward = plus(opening.inward, c.map(|c| c * W[i]));
                     opening.pull += W[i] * link.weight;
-                    opening.reach += W[i] * link.own_weight;
+                    opening.reach += W[i] * link.reach;
                     opening.target += W[i] * value;
                     opening.spread += if is_straight(i) { -dot(towards, j) } else { 0.5 * dot(towards, change) };
                 }

@@ -102,6 +102,7 @@ impl Linker<'_> {
             }
         }
         if row.links.len() > first_link {
+            row.links[first_link..].sort_by_key(|link| link.rule.is_open());
             row.ruled.push(Ruled { x, links: first_link as u32..row.links.len() as u32 });
         }
         flags
@@ -140,7 +141,7 @@ impl Linker<'_> {
         let offset = if is_open_beside { C[OPPOSITE[tangential]] } else { [0, 0] };
         let beside = |population: usize| Tap { offset, population };
         let with = |rule: Rule, weight: f64, tap: Tap| link(i, rule, weight, tap, side.value);
-        let outlet = |pull: Pull, tap: Tap| Link { own_weight: pull.reach, ..with(Rule::Outlet, pull.strength, tap) };
+        let outlet = |pull: Pull, tap: Tap| Link { reach: pull.reach, ..with(Rule::Outlet, pull.strength, tap) };
         match (side.kind, side.pull, side.drain_speed) {
             (SideKind::Inlet, _, Some(speed)) if is_open_beside => with(Rule::Drain, speed, beside(i)),
             (SideKind::Inlet | SideKind::Wall, ..) => with(Rule::Blend, 0.0, Tap::own(i)),
@@ -165,6 +166,7 @@ fn link(direction: usize, rule: Rule, weight: f64, tap: Tap, value: Value) -> Li
         weight,
         own_weight: 0.0,
         opposite_weight: 0.0,
+        reach: 0.0,
         tap_offset: tap.offset,
         tap: tap.population,
         value,

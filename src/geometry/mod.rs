@@ -105,17 +105,18 @@ pub struct Link {
     pub direction: usize,
     pub rule: Rule,
     pub weight: f64,
-    /// Of a wall. An outlet has its pull's reach here.
+    /// Of a wall, like `opposite_weight`.
     pub own_weight: f64,
-    /// Of a wall.
     pub opposite_weight: f64,
+    /// Of an outlet's pull.
+    pub reach: f64,
     /// The rule reads population `tap` of the previous step, at this offset from the site.
     pub tap_offset: [i32; 2],
     pub tap: usize,
     pub value: Value,
 }
 
-/// A site that has links, as a range of its row's.
+/// A site that has links, as a range of its row's. Those with open rules come last.
 #[derive(Clone, Debug)]
 pub struct Ruled {
     pub x: u32,

@@ -13,7 +13,7 @@ const LINK_SHIFT: u32 = 9;
 pub const MAX_LINKS: usize = (1 << (32 - LINK_SHIFT)) - 1;
 
 pub fn link_bytes(precision: Precision) -> usize {
-    8 + 5 * precision.real_bytes()
+    8 * precision.real_bytes()
 }
 
 pub fn push_reals(bytes: &mut Vec<u8>, precision: Precision, values: impl IntoIterator<Item = f64>) {
@@ -51,8 +51,9 @@ pub fn flags_and_links(rows: &[&Row], pitch: usize, precision: Precision) -> (Ve
             let own = row.links_of(ruled);
             for (index, link) in own.iter().enumerate() {
                 links.extend(bytemuck::bytes_of(&[link_code(link, index + 1 < own.len()), link.value.signal]));
-                let reals = [link.weight, link.value.constant, link.value.scale, link.own_weight, link.opposite_weight];
-                push_reals(&mut links, precision, reals);
+                push_reals(&mut links, precision, [link.value.constant, link.value.scale]);
+                links.resize(links.len().next_multiple_of(4 * precision.real_bytes()), 0);
+                push_reals(&mut links, precision, [link.weight, link.own_weight, link.opposite_weight, link.reach]);
             }
         }
     }

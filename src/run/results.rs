@@ -207,7 +207,7 @@ impl Course {
             setup_seconds: self.setup_seconds,
             tuning_seconds: execution.tuning_seconds,
             stepping_seconds: self.stepping_seconds,
-            residuals: self.steady.as_ref().map(|steady| steady.record.residuals.clone()).unwrap_or_default(),
+            residuals: self.steady.as_ref().map(|steady| steady.residuals()).unwrap_or_default(),
             divergence: self.divergence.clone(),
         };
         for warning in plan.warnings.iter().cloned().chain(self.late_warnings(&summary)) {

@@ -10,8 +10,9 @@ use crate::text::short;
 use crate::warning::{Code, Warning};
 
 const MAX_RESIDUALS: usize = 2000;
-/// A run that is shorter than this many reference times is tested this often.
-const FEWEST_TESTS: f64 = 4.0;
+/// In reference times. A shorter run would compare its flow only with its start, so it has tests of its own.
+const SHORT_RUN: f64 = 1.25;
+const TESTS_OF_SHORT_RUN: f64 = 4.0;
 /// Of the velocity: a departure from a mirror symmetry that is below the first is rounding, and one
 /// above the second is no small disturbance.
 const ASYMMETRY: std::ops::Range<f64> = 1e-5..0.1;
@@ -54,6 +55,8 @@ pub struct Steady {
     pub velocity: Array3<f64>,
     /// `None` once the flow is steady.
     pub doubt: Option<Doubt>,
+    /// The time and the change of a test at the end that is off the schedule. A resumed run does not keep it.
+    last_residual: Option<[f64; 2]>,
     reference_steps: f64,
     /// When the case last changes what it prescribes. It is looked for once it matters.
     last_change: Option<f64>,
@@ -90,7 +93,8 @@ impl Doubt {
 impl Steady {
     pub fn new(plan: &Plan) -> Steady {
         let (grid, reference_steps) = (plan.grid(), plan.scales.time() / plan.units.dt);
-        let apart = reference_steps.min(plan.steps as f64 / FEWEST_TESTS);
+        let steps = plan.steps as f64;
+        let apart = if steps < SHORT_RUN * reference_steps { steps / TESTS_OF_SHORT_RUN } else { reference_steps };
         // Whole passes, and an even number of steps, as the lattice can flicker with a period of two.
         let every = Every::steps((apart / 24.0).round().max(1.0) * 24.0);
         Steady {
@@ -100,7 +104,13 @@ impl Steady {
             doubt: Some(Doubt::Untested),
             reference_steps,
             last_change: None,
+            last_residual: None,
         }
+    }
+
+    /// The time and the change of each test.
+    pub fn residuals(&self) -> Vec<[f64; 2]> {
+        self.record.residuals.iter().copied().chain(self.last_residual).collect()
     }
 
     /// Whether the case changes what it prescribes after the time `since`, and before its end.
@@ -146,20 +156,22 @@ impl Steady {
         let relative = if difference == 0.0 { 0.0 } else { (difference / size).sqrt().min(f64::MAX.sqrt()) };
         let times = steps.map(|steps| steps as f64 / self.reference_steps);
         let change = times.map(|times| relative / times);
+        let residual = change.map(|change| [time, change]);
+        if !keep {
+            self.last_residual = residual;
+            // It has no asymmetry of its own, and goes by the test before.
+            let is_losing_symmetry = matches!(self.doubt, Some(Doubt::Growth));
+            return Ok(change.map(|change| Test { change, is_losing_symmetry }));
+        }
         if self.record.residuals.len() >= MAX_RESIDUALS {
             self.record.residuals = self.record.residuals.iter().copied().step_by(2).collect();
         }
-        self.record.residuals.extend(change.map(|change| [time, change]));
-        // A last test between two of the schedule's has no asymmetry of its own, and goes by the one before.
-        let mut is_losing_symmetry = matches!(self.doubt, Some(Doubt::Growth));
-        if keep {
-            let now = self.asymmetry(size);
-            let least_gain = 1.0 + GROWTH * times.unwrap_or(1.0);
-            let grows =
-                |before: [f64; 2]| (0..2).any(|k| ASYMMETRY.contains(&now[k]) && now[k] > least_gain * before[k]);
-            is_losing_symmetry = self.record.asymmetry.replace(now).is_some_and(grows);
-            self.record.step = Some(step);
-        }
+        self.record.residuals.extend(residual);
+        self.record.step = Some(step);
+        let now = self.asymmetry(size);
+        let least_gain = 1.0 + GROWTH * times.unwrap_or(1.0);
+        let grows = |before: [f64; 2]| (0..2).any(|k| ASYMMETRY.contains(&now[k]) && now[k] > least_gain * before[k]);
+        let is_losing_symmetry = self.record.asymmetry.replace(now).is_some_and(grows);
         Ok(change.map(|change| Test { change, is_losing_symmetry }))
     }
 }

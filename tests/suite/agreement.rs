@@ -19,7 +19,7 @@ fn disagreement(case: &Case, expected: &Run, changes: Changes) -> f64 {
         let group = |table: &crate::support::Table| -> Vec<f64> {
             table
                 .iter()
-                .filter(|(name, _)| endings.iter().any(|end| name.ends_with(end)))
+                .filter(|(name, _)| !name.starts_with("sides.") && endings.iter().any(|end| name.ends_with(end)))
                 .flat_map(|(_, column)| column.clone())
                 .collect()
         };
@@ -27,7 +27,14 @@ fn disagreement(case: &Case, expected: &Run, changes: Changes) -> f64 {
     };
     let groups: [&[&str]; 4] =
         [&[".fx", ".fy", ".torque"], &[".ux", ".uy", ".pressure"], &["mass"], &["kinetic_energy"]];
-    let errors = groups.map(of_group).into_iter().chain([difference(&found.velocity(), &expected.velocity())]);
+    // What passes a side may sum to nothing, so the peak speed gives these their scale.
+    let of_sides = |table: &crate::support::Table| -> Vec<f64> {
+        let columns = table.iter().filter(|(name, _)| name.starts_with("sides.") || *name == "max_speed");
+        columns.flat_map(|(_, column)| column.clone()).filter(|value| !value.is_nan()).collect()
+    };
+    let others =
+        [difference(&found.velocity(), &expected.velocity()), difference(&of_sides(&ours), &of_sides(&theirs))];
+    let errors = groups.map(of_group).into_iter().chain(others);
     errors.max_by(f64::total_cmp).unwrap()
 }
 
@@ -59,7 +66,9 @@ fn every_kind_of_side_and_corner() {
     let lid = r#"{ type = "wall", velocity = ["0.04*sin(x/9 - t/30)", 0] }"#;
     let pressure = r#"{ type = "pressure", pressure = "1e-3*tanh(y/20 - t/100)" }"#;
     let jet = r#"[{ type = "slip", to = 20 }, { type = "inlet", to = 31, velocity = [0.01, 0.04] }, { type = "outlet", from = 50 }]"#;
-    let sides: [Changes; 3] = [
+    let drain = r#"{ type = "inlet", velocity = ["-0.06*tanh(t/30)", 0.005] }"#;
+    let sides: [Changes; 4] = [
+        &[("boundary.left", drain), ("boundary.top", "slip"), ("fluid.tau", "0.55")],
         &[("boundary.top", lid), ("boundary.left", pressure), ("boundary.right", "slip"), ("boundary.bottom", jet)],
         &[
             ("boundary.left", "periodic"),

@@ -50,7 +50,8 @@ fn a_run_leaves_its_files_on_their_schedules() {
         [0.0, 40.0, 80.0, 120.0, 160.0, 200.0, 240.0, 280.0, 301.0]
     );
     assert_eq!(desk.list("out/case/frames"), (0..8).map(|index| format!("speed_{index:06}.png")).collect::<Vec<_>>());
-    let header = "step,time,mass,kinetic_energy,max_speed,post.fx,post.fy,post.torque,post.cd,post.cl,wake.ux,wake.uy,wake.pressure\n";
+    let header = "step,time,mass,kinetic_energy,max_speed,post.fx,post.fy,post.torque,post.cd,post.cl,wake.ux,wake.uy,wake.pressure,\
+        sides.left.flow_rate,sides.left.pressure,sides.right.flow_rate,sides.right.pressure\n";
     assert!(desk.text("out/case/series.csv").starts_with(header));
     let line = table(&desk.path("out/case/lines/across.csv"));
     assert_near(line["ux"][2], ran.json()["probes"]["wake"]["ux"].as_f64().unwrap(), 1e-5);
@@ -252,5 +253,19 @@ fn the_commands_that_describe_survive_a_closed_pipe() {
         let mut child = desk.command(command).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         drop(child.stdout.take());
         Outcome::from(child.wait_with_output().unwrap()).exits(0);
+    }
+}
+
+#[test]
+fn no_example_gets_a_warning_before_it_runs() {
+    let desk = Desk::new();
+    for entry in
+        std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/configs")).unwrap().map(|entry| entry.unwrap().path())
+    {
+        if entry.extension().is_some_and(|extension| extension == "toml") {
+            let mut check = desk.command("check --json --backend cpu");
+            let found = Outcome::from(check.arg(&entry).output().unwrap()).exits(0).json();
+            assert_eq!(found["warnings"], serde_json::json!([]), "{}", entry.display());
+        }
     }
 }

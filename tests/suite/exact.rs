@@ -119,7 +119,7 @@ fn the_torque_and_the_shear_between_turning_cylinders() {
         .iter()
         .for_each(|shear| assert_near(*shear, -torque / (TAU * 0.04), 0.08));
     let mass = &found.table("series.csv")["mass"];
-    assert_near(mass[mass.len() - 1], mass[0], 1e-3);
+    assert_near(mass[mass.len() - 1], mass[0], 1e-6);
 }
 
 #[test]
@@ -189,6 +189,37 @@ fn a_plate_thinner_than_a_cell_holds_the_fluid_back() {
     assert!(
         fields.pressure.indexed_iter().all(|((y, x), pressure)| y as f64 > 8.5 + x as f64 * 0.314 || *pressure == 0.0)
     );
+}
+
+#[test]
+fn a_probe_beside_a_thin_plate_reads_its_own_side() {
+    let text = "domain.cells = [16, 6]\nfluid.tau = 0.8\nrun.steps = 50\nboundary = { left = \"wall\", right = \"wall\", all = \"periodic\" }\n\
+        initial.pressure = \"if(x < 7.3, 2e-3, -1e-3)\"\nbody = [{ shape = \"rectangle\", min = [7.29, -1], max = [7.31, 7] }]\n\
+        probe = [{ name = \"near\", at = [7.25, 2.2] }, { name = \"on\", at = [7.29, 3] }, { name = \"beyond\", at = [7.31, 3] }]";
+    let probes = run(&case(text)).summary.probes;
+    for (name, exact) in [("near", 2e-3), ("on", 2e-3), ("beyond", -1e-3)] {
+        assert_near(probes[name].pressure, exact, 1e-3);
+    }
+}
+
+#[test]
+fn a_circle_off_the_grid_has_next_to_no_lift() {
+    // The largest over several places among the cells, since any one may be lucky.
+    let [coarse, fine] = [8.0, 16.0].map(|cells: f64| {
+        let lift = |offset: f64| {
+            let text = format!(
+                "domain = {{ size = [3, 6], origin = [-1.5, -2], spacing = {} }}\nfluid.reynolds = 30\nrun.time = 14\ninitial.velocity = [0, 1]\n\
+                 boundary = {{ bottom = {{ type = \"inlet\", velocity = [0, 1] }}, top = \"outlet\", all = \"periodic\" }}\n\
+                 body = [{{ shape = \"circle\", center = [{}, 0], radius = 0.5 }}]",
+                1.0 / cells,
+                offset / cells
+            );
+            run(&case(&text)).summary.bodies["body"].cd.abs()
+        };
+        [0.12, 0.22, 0.32, 0.42].map(lift).into_iter().fold(0.0, f64::max)
+    });
+    println!("lift {coarse:.4} and {fine:.4}");
+    assert!(fine < 0.025 && fine < coarse / 2.0, "{coarse} and {fine}");
 }
 
 #[test]

@@ -116,9 +116,11 @@ fn an_outlet_in_a_wall_holds_its_pressure() {
         boundary = { left = { type = \"inlet\", flow_rate = 0.05 }, top = [{ type = \"outlet\", from = 20, to = 30 }], all = \"wall\" }";
     let sides = run(&case(text)).summary.sides;
     let held = run(&changed(&case(text), &[("boundary.top.0.type", "pressure")])).summary.sides;
-    println!("{sides:?} and {held:?}");
-    // The pressure at the port's lips is singular, so the two rules differ at first order.
-    assert_near(sides["left"].pressure.unwrap(), held["left"].pressure.unwrap(), 0.2);
+    let [drop, held_drop] =
+        [&sides, &held].map(|sides| sides["left"].pressure.unwrap() - sides["top_0"].pressure.unwrap());
+    assert_near(drop, held_drop, 0.05);
+    // The pressure at the port's lips is singular, so its mean is right only to first order.
+    assert!(sides["top_0"].pressure.unwrap().abs() < 0.15 * drop, "{sides:?}");
     assert_near(sides["top_0"].flow_rate, -0.05, 1e-3);
 }
 

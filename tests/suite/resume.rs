@@ -7,7 +7,7 @@ use proptest::prelude::Rng;
 use proptest::test_runner::{RngAlgorithm, TestRng};
 
 use crate::commands::SMALL;
-use crate::support::{Desk, Outcome, dataset, difference, last_velocity, table};
+use crate::support::{Desk, Outcome, assert_near, dataset, difference, last_velocity, table};
 
 /// Everything that a finished run's history consists of.
 pub fn history(desk: &Desk, folder: &str) -> Vec<Vec<u8>> {
@@ -108,10 +108,21 @@ fn the_files_of_format_1_still_open_and_resume() {
     }
     desk.lbm("render old --field vorticity").exits(0).says("3 frames");
     desk.lbm("run old/case.toml -o started --set initial.from=.").exits(0);
-    desk.lbm("run old/case.toml -o old --resume --set run.steps=301").exits(0);
-    desk.lbm("run old/case.toml -o new --set run.steps=301").exits(0);
-    let [old, new] = ["old", "new"].map(|run| dataset(&desk.path(run).join("fields.h5"), "ux"));
-    assert!(difference(old.as_slice().unwrap(), new.as_slice().unwrap()) < 5e-5);
+    let before = dataset(&desk.path("old/fields.h5"), "ux");
+    // Its curved wall and its outlet have corrected rules, so it cannot go on quite as a new run does.
+    desk.lbm("run old/case.toml -o old --resume --set run.steps=301").exits(0).says("curved walls keep mass");
+    let after = dataset(&desk.path("old/fields.h5"), "ux");
+    assert!(after.shape()[0] == 5 && before.outer_iter().take(2).eq(after.outer_iter().take(2)));
+}
+
+#[test]
+fn a_run_of_the_first_release_whose_rules_stand_goes_on_as_a_new_one_does() {
+    let desk = Desk::new();
+    copy_sample(&desk, "lid");
+    let resumed = desk.lbm("run old/case.toml -o old --resume --json --set run.steps=96").exits(0).json();
+    desk.lbm("run old/case.toml -o new --set run.steps=96").exits(0);
+    assert!(difference(&last_velocity(&desk.path("old")), &last_velocity(&desk.path("new"))) < 5e-5);
+    assert_eq!(resumed["warnings"], serde_json::json!([]));
 }
 
 /// Copies the folder of a run from `tests/formats/1` to `old`.
@@ -447,4 +458,41 @@ fn kills_lose_nothing_on_any_schedule() {
         let times: Vec<f64> = all.snapshots(folder).into_iter().map(|step| step as f64).collect();
         assert_eq!(seen, [&times[..]; 4], "{folder}");
     }
+}
+
+#[test]
+fn a_run_of_the_first_release_keeps_its_time_step_and_says_what_is_corrected() {
+    let desk = Desk::new();
+    copy_sample(&desk, "pulsing");
+    assert!(desk.lbm("check old/case.toml --json").exits(0).json()["lattice"]["dt"].as_f64().unwrap() < 0.001);
+    let before = table(&desk.path("old/series.csv"));
+    for (end, is_first) in [(1.005, true), (1.2, false)] {
+        let found = desk.lbm(&format!("run old/case.toml -o old --resume --json --set run.time={end}")).exits(0).json();
+        assert_eq!(found["lattice"]["dt"], 0.005);
+        assert_eq!(found["warning_codes"].as_array().unwrap().contains(&"resume".into()), is_first);
+        if is_first {
+            // One step on, the level has been neither lost nor counted twice.
+            assert!(
+                (found["probes"]["p"]["pressure"].as_f64().unwrap() - before["p.pressure"].last().unwrap()).abs() < 1.0
+            );
+        }
+    }
+    let after = table(&desk.path("old/series.csv"));
+    assert_eq!(after["p.ux"][..8], before["p.ux"][..8]);
+    assert!(after["sides.left.flow_rate"][0].is_nan() && *after["sides.left.flow_rate"].last().unwrap() > 0.4);
+}
+
+#[test]
+fn a_run_resumes_once_the_run_that_it_started_from_is_gone() {
+    let cavity = "domain = { size = [1, 1], cells = [16, 16] }\nfluid.reynolds = 20\nrun.steps = 96\noutput = { image = [], report = false }\n\
+        boundary = { top = { type = \"wall\", velocity = [1, 0] }, all = \"wall\" }\nprobe = [{ name = \"p\", at = [0.3, 0.6] }]";
+    let desk = Desk::with(cavity);
+    desk.lbm("run case.toml -o first --set initial.pressure=5000").exits(0);
+    let whole = desk.lbm("run case.toml -o whole --json --set initial.from=first --set run.steps=192").exits(0).json();
+    desk.lbm("run case.toml -o parts --set initial.from=first").exits(0);
+    std::fs::remove_dir_all(desk.path("first")).unwrap();
+    let parts =
+        desk.lbm("run case.toml -o parts --resume --json --set initial.from=first --set run.steps=192").exits(0).json();
+    assert_eq!(parts["probes"], whole["probes"]);
+    assert_near(parts["probes"]["p"]["pressure"].as_f64().unwrap(), 5000.0, 1e-3);
 }

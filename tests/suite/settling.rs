@@ -76,3 +76,13 @@ fn a_force_that_rounding_would_change_is_warned_of() {
     assert_near(0.08 - exact.mean_velocity[1], 4e-4, 1e-6);
     assert_eq!(exact.warnings, [""; 0]);
 }
+
+#[test]
+fn a_run_that_starts_from_another_has_the_same_method() {
+    let stream = changed(&case(WAKE), &[("fluid.reynolds", "56"), ("run.time", "10")]);
+    let first = run(&stream);
+    let second = run(&changed(&stream, &[("initial.from", &format!("'{}'", first.folder.path().display()))]));
+    let [first, second] = [first, second].map(|run| serde_json::to_value(run.summary).unwrap());
+    assert_eq!(first["collision"], "trt");
+    assert!(["collision", "lattice", "reference"].iter().all(|key| first[key] == second[key]));
+}

@@ -37,6 +37,7 @@ fn unit(quantity: &str) -> &'static str {
         "torque" => "torque / depth",
         "ux" | "uy" => "length / time",
         "pressure" => "force / area",
+        "flow_rate" => "volume / time / depth",
         _ => "dimensionless",
     }
 }
@@ -71,9 +72,19 @@ impl Report<'_> {
                 [("ux", probe.ux), ("uy", probe.uy), ("pressure", probe.pressure)].map(number),
             )
         });
+        let sides = self.summary.sides.iter().map(|(name, side)| {
+            let numbers =
+                [("flow_rate", side.flow_rate)].into_iter().chain(side.pressure.map(|mean| ("pressure", mean)));
+            table(&format!("Side: {name}"), numbers.map(number))
+        });
+        let lines = self.summary.lines.iter();
+        let lines =
+            lines.map(|(name, line)| table(&format!("Line: {name}"), [("flow_rate", line.flow_rate)].map(number)));
         let [ux, uy] = self.summary.mean_velocity;
         bodies
             .chain(probes)
+            .chain(sides)
+            .chain(lines)
             .take(MAX_TABLES)
             .chain([table("Mean over the domain", [("ux", ux), ("uy", uy)].map(number))])
             .collect()

@@ -66,7 +66,10 @@ fn refined(base: &Plan, factor: f64) -> Result<Plan> {
         ("solver.collision", base.model.collision.to_string()),
         ("solver.equilibrium", base.model.equilibrium.to_string()),
     ];
-    quiet_plan(&base.case.with(&changes)?)
+    let mut plan = quiet_plan(&base.case.with(&changes)?)?;
+    // Only the grid may differ.
+    plan.boundaries.interpolation = base.boundaries.interpolation;
+    Ok(plan)
 }
 
 /// `refinements` start at 1 and rise.
