@@ -22,6 +22,11 @@ pub fn short(value: f64) -> String {
     significant(value, 4)
 }
 
+/// A result to `digits` digits, or to more where it is as large as an absolute pressure, whose last digits matter.
+pub fn result(value: f64, digits: usize) -> String {
+    significant(value, if (1e3..1e7).contains(&value.abs()) { digits + 3 } else { digits })
+}
+
 /// A size in the largest binary unit that it fills.
 pub fn bytes(count: f64) -> String {
     const UNITS: [&str; 7] = ["bytes", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"];

@@ -19,6 +19,8 @@ pub struct History<'a> {
     pub time: &'a [f64],
     pub cd: &'a [f64],
     pub cl: &'a [f64],
+    /// What the level of pressure and buoyancy add to cd and cl. It may dwarf the flow's own force.
+    pub at_rest: [f64; 2],
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -132,8 +134,9 @@ impl<'a> History<'a> {
     /// so in the last quarter, however little that is as yet.
     pub fn is_growing(&self) -> bool {
         let (Some(&first), Some(&end)) = (self.time.first(), self.time.last()) else { return false };
-        let size = self.cd[self.cd.len() - 1].hypot(self.cl[self.cl.len() - 1]);
-        let lift = if self.cl[self.cl.len() - 1].abs() > 0.95 * size { self.cd } else { self.cl };
+        let [cd, cl] = [self.cd[self.cd.len() - 1] - self.at_rest[0], self.cl[self.cl.len() - 1] - self.at_rest[1]];
+        let size = cd.hypot(cl);
+        let lift = if cl.abs() > 0.95 * size { self.cd } else { self.cl };
         let grows_over = |length: f64| {
             let [earlier, later] =
                 [[end - 2.0 * length, end - length], [end - length, end]].map(|window| self.stretch(lift, window));
@@ -151,13 +154,13 @@ impl<'a> History<'a> {
         if cd.inside().len() < 3 {
             return Verdict::NotSettled;
         }
+        let own = [cd.mean() - self.at_rest[0], cl.mean() - self.at_rest[1]];
         // Lift marks the period, unless the flow is symmetric and only its drag swings. In a stream
         // along y, it is cd that is the lift.
-        let [drag, lift] =
-            if cl.mean().abs() > 3.0 * cd.mean().abs() && cd.rms() > cl.rms() { [cl, cd] } else { [cd, cl] };
+        let [drag, lift] = if own[1].abs() > 3.0 * own[0].abs() && cd.rms() > cl.rms() { [cl, cd] } else { [cd, cl] };
         let signal = if lift.rms() > 0.05 * drag.rms() { lift } else { drag };
         let rises = Stretch { window: [start, end], ..signal }.rises(signal.mean(), 0.3 * signal.rms());
-        let size = cd.mean().hypot(cl.mean());
+        let size = own[0].hypot(own[1]);
         let is_still = 3.0 * cd.rms().hypot(cl.rms()) <= STILL * size;
         let halves =
             |window: [f64; 2]| [[window[0], (window[0] + window[1]) / 2.0], [(window[0] + window[1]) / 2.0, window[1]]];
@@ -241,7 +244,7 @@ mod tests {
         let time: Vec<f64> = (0..=(end / 0.13) as usize).map(|k| k as f64 * 0.13).collect();
         let cl: Vec<f64> = time.iter().map(|t| 0.1 + amplitude(*t) * (TAU * 0.2 * t).sin()).collect();
         let cd: Vec<f64> = time.iter().map(|t| 1.3 + 0.05 * amplitude(*t) * (TAU * 0.4 * t).cos()).collect();
-        History { time: &time, cd: &cd, cl: &cl }.judge(from)
+        History { time: &time, cd: &cd, cl: &cl, at_rest: [0.0; 2] }.judge(from)
     }
 
     #[test]

@@ -110,16 +110,23 @@ fn gaps_between(boundaries: &Boundaries, domain: Bounds) -> Vec<Point> {
             .into_iter()
             .flat_map(move |shift| points.iter().map(|(point, _)| (index, plus(*point, shift))).collect::<Vec<_>>())
     });
-    for (index, point) in samples.take(MAX_SAMPLES).filter(|(_, point)| Bounds::of([*point]).overlaps(domain)) {
-        let [x, y] = point.map(|along| (along / NARROW) as i64);
+    let samples: Vec<(usize, Point)> =
+        samples.take(MAX_SAMPLES).filter(|(_, point)| Bounds::of([*point]).overlaps(domain)).collect();
+    let bin_of = |point: Point| point.map(|along| (along / NARROW) as i64);
+    // Samples that follow each other in one bin have the same neighbours.
+    for run in samples.chunk_by(|a, b| a.0 == b.0 && bin_of(a.1) == bin_of(b.1)) {
+        let (index, [x, y]) = (run[0].0, bin_of(run[0].1));
         let around =
             (-1..=1).flat_map(|dy| (-1..=1).map(move |dx| [x + dx, y + dy])).filter_map(|bin| bins.get(&bin)).flatten();
-        for (other, theirs) in around.filter(|(other, theirs)| *other != index && distance(point, *theirs) < NARROW) {
-            let (width, known) = (distance(point, *theirs), nearest.entry([*other, index]).or_insert((NARROW, point)));
-            *known = if width < known.0 { (width, point) } else { *known };
+        for (other, theirs) in around.filter(|(other, _)| *other != index) {
+            for (_, point) in run.iter().filter(|(_, point)| distance(*point, *theirs) < NARROW) {
+                let (width, known) =
+                    (distance(*point, *theirs), nearest.entry([*other, index]).or_insert((NARROW, *point)));
+                *known = if width < known.0 { (width, *point) } else { *known };
+            }
         }
         let bin = bins.entry([x, y]).or_default();
-        bin.extend((bin.len() < MAX_SAMPLES_A_BIN).then_some((index, point)));
+        bin.extend(run.iter().take(MAX_SAMPLES_A_BIN.saturating_sub(bin.len())));
     }
     nearest.into_values().filter(|(width, _)| *width > TOUCHING).map(|(_, at)| at).collect()
 }

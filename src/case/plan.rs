@@ -20,7 +20,7 @@ use super::{Case, bodies, clearance, inlets, sealing, sides};
 use crate::analysis::passage::Passage;
 use crate::error::{Error, Result};
 use crate::expr::Expr;
-use crate::geometry::{Boundaries, Geometry, Interpolation};
+use crate::geometry::{Boundaries, Geometry, Interpolation, Resolver};
 use crate::grid::Grid;
 use crate::lattice::{Q, SOUND_SPEED};
 use crate::level::Level;
@@ -247,7 +247,16 @@ impl Plan {
 
     /// Resolves the geometry, and adds what that shows to the warnings.
     pub fn problem(&mut self) -> Result<Problem> {
-        let problem = self.problem_with(Geometry::resolve(&self.boundaries));
+        self.checked_problem(Geometry::resolve(&self.boundaries))
+    }
+
+    /// The same, for a look at it that asks for no force, and so need not find the bodies' centres.
+    pub fn problem_to_look_at(&mut self) -> Result<Problem> {
+        self.checked_problem(Resolver::new(&self.boundaries).rows_without_frames(|_| true))
+    }
+
+    fn checked_problem(&mut self, geometry: Geometry) -> Result<Problem> {
+        let problem = self.problem_with(geometry);
         self.fluid_sites(problem.geometry.solid_sites(0..self.grid().ny)).map(|_| problem)
     }
 

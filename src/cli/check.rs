@@ -50,7 +50,10 @@ pub fn check(args: &CheckArgs, json: bool) -> Result<()> {
     let engine = Engine::choose(&plan.settings, &mut plan.warnings).map_err(|error| plan.case.locate(error))?;
     let size = plan.size(engine.backend());
     // A case may be checked on a small machine and run on a large one.
-    let obstacles = [Engine::for_plan(&mut plan.clone(), 1).map(drop), check_films(&plan.outputs.pictures)];
+    let known = plan.warnings.len();
+    let obstacles = [Engine::for_plan(&mut plan, 1).map(drop), check_films(&plan.outputs.pictures)];
+    // It has warned again of what choosing the engine did.
+    plan.warnings.truncate(known);
     for error in obstacles.iter().filter_map(|obstacle| obstacle.as_ref().err()) {
         plan.warnings.push(error.to_warning(Code::Machine).about("it cannot run here"));
     }
@@ -60,7 +63,7 @@ pub fn check(args: &CheckArgs, json: bool) -> Result<()> {
             8.0 * plan.grid().nx as f64 * plan.grid().ny as f64,
             crate::machine::available_memory(),
         )?;
-        let problem = plan.problem()?;
+        let problem = plan.problem_to_look_at()?;
         if let Some(path) = &args.preview {
             let probes = plan.outputs.probes.iter().map(|(name, at)| (name.clone(), vec![*at]));
             let marks: Vec<_> =

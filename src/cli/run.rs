@@ -31,7 +31,7 @@ fn account(summary: &Summary, folder: &Path) -> String {
     let list = |numbers: &[(&str, f64)]| {
         numbers
             .iter()
-            .map(|(name, value)| format!("{name} = {}", significant(*value, 5)))
+            .map(|(name, value)| format!("{name} = {}", crate::text::result(*value, 5)))
             .collect::<Vec<_>>()
             .join(", ")
     };

@@ -77,7 +77,7 @@ impl Series {
     /// The first `rows` rows of a body's coefficients.
     pub fn history(&self, body: usize, rows: usize) -> History<'_> {
         let column = |offset: usize| &self.columns[LEADING.len() + body * OF_BODY.len() + offset][..rows];
-        History { time: &self.time()[..rows], cd: column(3), cl: column(4) }
+        History { time: &self.time()[..rows], cd: column(3), cl: column(4), at_rest: [0.0; 2] }
     }
 
     /// ux, uy and pressure.

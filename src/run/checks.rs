@@ -146,7 +146,8 @@ impl Course {
     fn echo(&self, summary: &Summary) -> Option<Warning> {
         let has_exit = self.plan.boundaries.sides.iter().flatten().any(|span| span.kind == SideKind::Pressure);
         let (name, body) = summary.bodies.iter().find(|(_, body)| body.strouhal.is_some())?;
-        let sheds = body.cl_rms > body.cd_rms && self.plan.schedule.is_empty();
+        // A force that swings while nothing prescribed does is that of a wake.
+        let sheds = self.plan.schedule.is_empty();
         let finding = format!("`{name}` sheds vortices into a `pressure` side, which sends them and their sound back");
         (has_exit && sheds && self.reflects_sound()).then(|| {
             Warning::new(Code::Reflection, finding, "drive the flow with an inlet, and make that side an `outlet`")

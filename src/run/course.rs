@@ -141,18 +141,24 @@ impl Course {
         // A flow whose period is the time between checks looks the same at each of them.
         let energies = &self.series.energy()[self.series.time().partition_point(|t| *t < since)..];
         let [low, high] = [f64::min, f64::max].map(|pick| energies.iter().copied().reduce(pick).unwrap_or(0.0));
-        let is_growing = |body: usize| self.series.history(body, self.scheduled_rows).is_growing();
-        steady.doubt = if test.change >= tolerance {
+        let doubt = if test.change >= tolerance {
             Some(Doubt::Change(test.change))
         } else if steady.is_change_to_come(&self.plan, since, tolerance) {
             Some(Doubt::ChangeToCome)
-        } else if test.is_losing_symmetry || (0..self.plan.boundaries.bodies.len()).any(is_growing) {
+        } else if test.is_losing_symmetry || self.is_any_lift_growing() {
             Some(Doubt::Growth)
         } else {
             (high - low > (10.0 * tolerance + 1e-5) * high).then_some(Doubt::Energy((high - low) / high))
         };
-        self.is_steady = steady.doubt.is_none();
+        self.is_steady = doubt.is_none();
+        if let Some(steady) = &mut self.steady {
+            steady.doubt = doubt;
+        }
         Ok(())
+    }
+
+    fn is_any_lift_growing(&self) -> bool {
+        (0..self.plan.boundaries.bodies.len()).any(|body| self.history(body, self.scheduled_rows).is_growing())
     }
 
     fn request_reading(&mut self) -> Result<()> {

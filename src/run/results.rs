@@ -1,7 +1,7 @@
 //! From a course's readings to the numbers that users see, in their own units.
 
 use super::course::Course;
-use crate::analysis::statistics::Verdict;
+use crate::analysis::statistics::{History, Verdict};
 use crate::case::Plan;
 use crate::level::Plane;
 use crate::model::Collision;
@@ -45,15 +45,27 @@ impl Course {
         self.plan.level.at(self.plan.units.time(self.last.step))
     }
 
+    /// fx, fy and torque, of the level of pressure alone.
+    fn load_at_rest(&self, body: usize) -> [f64; 3] {
+        let (units, level) = (self.plan.units, self.level());
+        let Some(exposure) = self.exposures.get(body) else { return [0.0; 3] };
+        let [fx, fy, torque] =
+            exposure.load(level.pressure(units.origin), level.gradient.map(|slope| slope * units.dx));
+        [fx * units.dx, fy * units.dx, torque * units.dx * units.dx]
+    }
+
     /// fx, fy, torque, cd and cl.
     fn load(&self, body: usize) -> [f64; 5] {
-        let (units, level) = (self.plan.units, self.level());
-        let at_rest = self.exposures.get(body).map_or([0.0; 3], |exposure| {
-            exposure.load(level.pressure(units.origin), level.gradient.map(|slope| slope * units.dx))
-        });
-        let [fx, fy] = [0, 1].map(|axis| self.last.loads[body][axis] * units.force() + at_rest[axis] * units.dx);
-        let torque = self.last.loads[body][2] * units.energy() + at_rest[2] * units.dx * units.dx;
+        let (units, at_rest) = (self.plan.units, self.load_at_rest(body));
+        let [fx, fy] = [0, 1].map(|axis| self.last.loads[body][axis] * units.force() + at_rest[axis]);
+        let torque = self.last.loads[body][2] * units.energy() + at_rest[2];
         [fx, fy, torque, fx / self.plan.unit_force(), fy / self.plan.unit_force()]
+    }
+
+    /// The first `rows` rows of a body's coefficients.
+    pub(super) fn history(&self, body: usize, rows: usize) -> History<'_> {
+        let [fx, fy, _] = self.load_at_rest(body);
+        History { at_rest: [fx, fy].map(|force| force / self.plan.unit_force()), ..self.series.history(body, rows) }
     }
 
     /// ux, uy and pressure.
@@ -135,7 +147,7 @@ impl Course {
         let verdict = match status {
             Status::Steady => Verdict::Steady,
             Status::Diverged => Verdict::NotSettled,
-            _ => self.series.history(body, rows).judge(plan.average_from),
+            _ => self.history(body, rows).judge(plan.average_from),
         };
         // Rows that are far apart would show a slow false frequency.
         let is_resolved = plan.outputs.series_every.interval()

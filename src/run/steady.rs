@@ -1,6 +1,6 @@
 //! The test of `run.steady`, and the velocity that it judges the flow against.
 
-use ndarray::{Array3, Zip, s};
+use ndarray::{Array2, Array3, Axis, Zip, s};
 use serde::{Deserialize, Serialize};
 
 use crate::case::{Every, Plan};
@@ -90,6 +90,17 @@ impl Doubt {
     }
 }
 
+/// The sum of the squares of `values`, each averaged with the next along `axis`. That hides a velocity which
+/// alternates from cell to cell in its own direction. Walls conserve such a pattern, so what a sudden start
+/// leaves of it takes far longer to fade than the flow does to settle.
+fn smooth_squares(values: &Array2<f64>, axis: Axis) -> f64 {
+    if values.len_of(axis) < 2 {
+        return values.iter().map(|value| value * value).sum();
+    }
+    let [lower, upper] = [(..-1).into(), (1..).into()].map(|part: ndarray::Slice| values.slice_axis(axis, part));
+    Zip::from(lower).and(upper).fold(0.0, |sum, a, b| sum + ((a + b) / 2.0).powi(2))
+}
+
 impl Steady {
     pub fn new(plan: &Plan) -> Steady {
         let (grid, reference_steps) = (plan.grid(), plan.scales.time() / plan.units.dt);
@@ -147,10 +158,12 @@ impl Steady {
         for rows in transfer_bands(nx, 0..ny) {
             let band = solver.fields(rows.clone())?;
             for (component, now) in [band.ux, band.uy].iter().enumerate() {
-                Zip::from(self.velocity.slice_mut(s![rows.clone(), .., component])).and(now).for_each(|before, now| {
-                    (difference, size) = (difference + (now - *before).powi(2), size + now * now);
-                    *before = if keep { *now } else { *before };
-                });
+                let mut before = self.velocity.slice_mut(s![rows.clone(), .., component]);
+                difference += smooth_squares(&(now - &before), Axis(1 - component));
+                size += now.iter().map(|now| now * now).sum::<f64>();
+                if keep {
+                    before.assign(now);
+                }
             }
         }
         let relative = if difference == 0.0 { 0.0 } else { (difference / size).sqrt().min(f64::MAX.sqrt()) };

@@ -16,8 +16,12 @@ fn late_side_force(found: &Run) -> f64 {
 
 #[test]
 fn an_unstable_wake_sheds_and_a_stable_one_does_not() {
-    let shedding = run(&case(WAKE));
-    assert!(late_side_force(&shedding) > 0.1 && shedding.summary.bodies["body"].strouhal.is_some());
+    // Its buoyancy is a thousand times its drag.
+    let shedding = run(&changed(&case(WAKE), &[("fluid.acceleration", "[0, -1000]")]));
+    assert!(
+        late_side_force(&shedding) > 0.1
+            && shedding.summary.bodies["body"].strouhal.is_some_and(|number| (0.15..0.22).contains(&number))
+    );
     for change in [("fluid.reynolds", "25"), ("initial.disturbance", "0")] {
         assert!(late_side_force(&run(&changed(&case(WAKE), &[change, ("run.time", "30")]))) < 1e-5);
     }

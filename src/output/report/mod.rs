@@ -56,7 +56,7 @@ fn table(title: &str, rows: impl IntoIterator<Item = (&'static str, String, &'st
 
 impl Report<'_> {
     fn results(&self) -> String {
-        let number = |(name, value): (&'static str, f64)| (name, significant(value, 6), unit(name));
+        let number = |(name, value): (&'static str, f64)| (name, crate::text::result(value, 6), unit(name));
         let bodies = self.summary.bodies.iter().map(|(name, body)| {
             let window =
                 body.window.map(|[from, to]| ("statistics over", format!("{} to {}", short(from), short(to)), "time"));

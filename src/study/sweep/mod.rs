@@ -74,7 +74,7 @@ fn prepare(variants: &[Variant], path: &Path, existing: Existing) -> Result<Fold
         // In a copy, since the warnings that this adds are added again when the variant runs.
         let mut plan = variant.plan.clone();
         Engine::for_plan(&mut plan, 1)?;
-        plan.problem()?;
+        plan.problem_to_look_at()?;
     }
     if existing == Existing::Refuse
         && ["variants", "results.csv", "dataset.h5"].iter().any(|name| path.join(name).exists())
