@@ -108,6 +108,10 @@ impl Disturbance<'_> {
         let min = [0, 1].map(|k| (extent.min[k] - margin[k]).max(0.0));
         let max = [0, 1].map(|k| (extent.max[k] + margin[k]).min(domain[k]));
         let view = View::of(Bounds { min, max }, scale);
+        // Bodies far longer than they are wide have no wake to speak of.
+        if view.grid.cells()[axis] as f64 > 4.0 * CELLS_ALONG {
+            return None;
+        }
         let geometry = Resolver::new(&self.boundaries.seen_through(view)).rows_without_frames(|_| true);
         let [stations, across] = [view.grid.cells()[axis], view.grid.cells()[1 - axis]];
         // Solid, or in front of a thin plate.

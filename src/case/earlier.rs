@@ -65,7 +65,7 @@ impl Case {
     fn choose(&mut self, [section, key]: [&str; 2], chosen: Value) {
         let node = Node { path: String::new(), value: value(&self.table, [section, key]) };
         if node.or_auto(|_| Ok(())).is_ok_and(|given| given.is_none()) {
-            let section = self.table.entry(section).or_insert_with(|| Table::new().into());
+            let section = self.table_mut().entry(section).or_insert_with(|| Table::new().into());
             section.as_table_mut().map(|section| section.insert(key.to_owned(), chosen));
         }
     }

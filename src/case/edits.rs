@@ -22,7 +22,7 @@ impl Case {
 
     /// Takes out a key of one of the case's tables.
     pub(crate) fn remove(&mut self, section: &str, key: &str) {
-        self.table.get_mut(section).and_then(Value::as_table_mut).map(|table| table.remove(key));
+        self.table_mut().get_mut(section).and_then(Value::as_table_mut).map(|table| table.remove(key));
     }
 
     pub(crate) fn has(&self, section: &str, key: &str) -> bool {
@@ -60,7 +60,7 @@ impl Case {
                 self.set(&format!("output.image.{index}.{key}"), value)?;
             }
             if is_changed("bare") && !is_changed("width") {
-                self.table["output"]["image"][index].as_table_mut().map(|picture| picture.remove("width"));
+                self.table_mut()["output"]["image"][index].as_table_mut().map(|picture| picture.remove("width"));
             }
         }
         Ok(())
@@ -69,7 +69,7 @@ impl Case {
     /// A copy whose bodies keep their names, but are specks that need no file.
     pub(crate) fn without_shapes(&self) -> Case {
         let mut case = self.clone();
-        for body in case.table.get_mut("body").and_then(Value::as_array_mut).into_iter().flatten() {
+        for body in case.table_mut().get_mut("body").and_then(Value::as_array_mut).into_iter().flatten() {
             let mut speck = toml::toml! { shape = "circle" center = [0, 0] radius = 1e-20 };
             speck.extend(body.get("name").map(|name| ("name".to_owned(), name.clone())));
             *body = speck.into();

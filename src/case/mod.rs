@@ -29,6 +29,7 @@ mod through;
 mod time_step;
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 pub(crate) use checks::rounded_force;
 pub(crate) use earlier::Earlier;
@@ -48,8 +49,9 @@ pub struct Case {
     name: String,
     /// What paths in the case are relative to.
     folder: PathBuf,
-    table: toml::Table,
-    source: std::sync::Arc<Source>,
+    /// Shared, as a plan holds a copy of its case and a polygon can make this large.
+    table: Arc<toml::Table>,
+    source: Arc<Source>,
     /// The keys that were set after the text was read, with their values.
     overrides: Vec<(String, String)>,
     /// The files of a built-in example.
@@ -86,13 +88,13 @@ impl Case {
         let mut case = Case {
             name: name.to_owned(),
             folder: folder.to_owned(),
-            table: source.parse()?,
+            table: source.parse()?.into(),
             source: source.into(),
             overrides: Vec::new(),
             built_in: &[],
             earlier: None,
         };
-        schema::normalise(&mut case.table, keys::CASE, "").map_err(|error| case.locate(error))?;
+        schema::normalise(case.table_mut(), keys::CASE, "").map_err(|error| case.locate(error))?;
         Ok(case)
     }
 
@@ -103,15 +105,19 @@ impl Case {
 
     /// Sets a dotted key to a TOML value, as `--set` does. A bare word is a string.
     pub fn set(&mut self, key: &str, value: &str) -> Result<&mut Case> {
-        let (parts, mut table) = (set::parts(key), self.table.clone());
+        let (parts, mut table) = (set::parts(key), toml::Table::clone(&self.table));
         let key = parts.join(".");
         let outcome = set::parse_value(value)
             .and_then(|value| set::set(&mut table, &parts, value))
             .and_then(|()| schema::normalise(&mut table, keys::CASE, ""));
         outcome.map_err(|error| error.with_key(&key).with_place(override_place(&key, value)))?;
-        self.table = table;
+        self.table = table.into();
         self.overrides.push((key, value.to_owned()));
         Ok(self)
+    }
+
+    fn table_mut(&mut self) -> &mut toml::Table {
+        Arc::make_mut(&mut self.table)
     }
 
     pub(crate) fn plan(&self) -> Result<Plan> {

@@ -326,7 +326,7 @@ impl Plan {
 
     /// The case with its choices written in and its paths absolute, so that it gives this run from anywhere.
     pub fn resolved(&self) -> Table {
-        let mut table = self.case.table.clone();
+        let mut table = Table::clone(&self.case.table);
         let mut put = |section: &str, key: &str, value: Value| {
             let section = table.entry(section).or_insert_with(|| Table::new().into());
             section.as_table_mut().map(|section| section.insert(key.to_owned(), value));

@@ -15,8 +15,9 @@ pub const ON_THE_SIDE: f64 = 1.0 / 64.0;
 const STRAIGHT_DEPTH: f64 = 2.5;
 const STRAIGHT_SLANT: f64 = 0.2;
 
-/// No memory holds such a grid. Its sides are taken to be open, so that it is refused without delay.
-const MAX_SIDE_SITES: usize = 1 << 24;
+/// A grid with a longer side hardly fits any memory. That side is taken to be open, so that the grid is
+/// refused without delay.
+const MAX_SIDE_SITES: usize = 1 << 21;
 
 /// Whether a link that heads for a side meets the body first.
 pub fn is_before_side(cut: &Cut) -> bool {

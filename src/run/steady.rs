@@ -108,6 +108,11 @@ impl Steady {
         let apart = if steps < SHORT_RUN * reference_steps { steps / TESTS_OF_SHORT_RUN } else { reference_steps };
         // Whole passes, and an even number of steps, as the lattice can flicker with a period of two.
         let every = Every::steps((apart / 24.0).round().max(1.0) * 24.0);
+        // A flow through narrow passages settles far sooner than the reference time says. Scaling the
+        // change of a short run up to that time would only magnify its rounding.
+        let crossing_steps =
+            plan.passage.map_or(f64::INFINITY, |passage| passage.typical_width().powi(2) / plan.model.viscosity());
+        let reference_steps = reference_steps.min(apart.max(crossing_steps));
         Steady {
             every,
             record: SteadyRecord::default(),

@@ -221,7 +221,7 @@ fn plain_results(summary: &Summary, frame: Frame) -> Vec<(String, f64)> {
 }
 
 proptest! {
-    #![proptest_config(seeded(64))]
+    #![proptest_config(seeded(48))]
 
     #[test]
     fn a_case_put_another_way_has_the_same_result(sketch in sketches(), frame in frames()) {

@@ -140,6 +140,16 @@ fn two_outlets_share_a_flow_as_two_pressure_sides_do() {
 }
 
 #[test]
+fn a_drawn_junction_is_steady_long_before_its_reference_time() {
+    let text = "domain = { size = [60, 48], spacing = 1 }\nfluid.viscosity = 1\nrun = { time = 1500, steady = 1e-4 }\n\
+        boundary = { right = { type = \"inlet\", velocity = [-1e-3, 0] }, all = \"outlet\" }\n\
+        body = [{ shape = \"polygon\", invert = true, points = [[60, 20], [60, 28], [18, 28], [18, 48], [10, 48], [10, 0], [18, 0], [18, 20]] }]";
+    let summary = run(&case(text)).summary;
+    assert_eq!((summary.status, &summary.warnings[..]), (Status::Steady, &[][..]));
+    assert_near(summary.sides["top"].flow_rate, -4e-3, 1e-3);
+}
+
+#[test]
 fn a_stream_between_three_outlets_is_soon_uniform() {
     let text = "domain = { size = [6, 9], spacing = 0.2 }\nfluid.viscosity = 0.08\nrun.time = 12\n\
         boundary = { top = { type = \"inlet\", velocity = [0, -2] }, all = \"outlet\" }\nprobe = [{ name = \"p\", at = [3, 1.5] }]";
