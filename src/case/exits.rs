@@ -128,10 +128,10 @@ impl Exits<'_> {
     }
 
     pub fn hold(&self) -> Hold {
-        if self.is_flow_known() {
-            let sides: Vec<Side> = self.held().map(|span| span.side).collect();
-            let is_plain = sides.windows(2).all(|pair| pair[0] == pair[1]) && self.are_all_straight();
-            return if is_plain { Hold::Soft } else { Hold::Medium };
+        let sides: Vec<Side> = self.held().map(|span| span.side).collect();
+        // Round a corner, it is pressure that shares the flow among the sides.
+        if self.is_flow_known() && sides.windows(2).all(|pair| pair[0] == pair[1]) {
+            return if self.are_all_straight() { Hold::Soft } else { Hold::Medium };
         }
         let swings = self.through.frequency.is_some() || self.held().any(|span| span.pressure.varies_in_time());
         match &self.through.inflow {
@@ -177,9 +177,10 @@ impl Exits<'_> {
         let (hold, is_flow_known, feeds_sound) = (self.hold(), self.is_flow_known(), self.feeds_sound());
         let speed = self.scales.velocity.max(self.through.passage_speed(self.units.dx));
         let is_coarse = speed * self.units.dx / self.scales.viscosity > PRESSURE_CELL_REYNOLDS;
+        let turns_corner = (0..2).all(|axis| self.held().any(|span| span.side.axis() == axis));
         let to_lattice = |span: &CaseSpan| {
             let own_hold = match span.kind {
-                SideKind::Outlet if hold == Hold::Firm && !span.is_straight() && !is_coarse => None,
+                SideKind::Outlet if hold == Hold::Firm && (turns_corner || !span.is_straight()) && !is_coarse => None,
                 SideKind::Outlet => Some(hold),
                 SideKind::Pressure if feeds_sound => Some(hold),
                 SideKind::Pressure if is_coarse => Some(Hold::Firm),

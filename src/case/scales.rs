@@ -147,16 +147,17 @@ impl Drivers<'_> {
     }
 
     /// The speed that the case prescribes and where it comes from, and the peak of all such speeds.
-    fn prescribed(&self) -> (Option<(f64, &'static str)>, f64) {
+    /// `inlet` and `lid` are the peak speeds of those, unless they grow without bound.
+    fn prescribed(&self, inlet: Option<f64>, lid: Option<f64>) -> (Option<(f64, &'static str)>, f64) {
         let turning = largest(self.parts.iter().map(|part| self.surface_speed(part)));
-        let (lid, initial) = (self.side_speed(SideKind::Wall, false), self.initial_peaks()[0]);
+        let initial = self.initial_peaks()[0];
         let sources = [
             (self.side_speed(SideKind::Inlet, true), "the inlet's mean speed"),
             (lid, "the moving wall's speed"),
             (Some(turning), "the speed of the turning surface"),
             (Some(initial), "the initial flow's peak speed"),
         ];
-        let driven = largest([self.side_speed(SideKind::Inlet, false), lid, Some(turning)].into_iter().flatten());
+        let driven = largest([inlet, lid, Some(turning)].into_iter().flatten());
         // A run that starts from another must not get another time step or collision just for that.
         let is_own_flow = matches!(self.start.origin, Origin::Earlier(_)) && initial <= DEVELOPED_PEAK * driven;
         let peak = if is_own_flow { driven } else { driven.max(initial) };
@@ -176,7 +177,8 @@ impl Drivers<'_> {
         };
         let length =
             reference.get("length").optional(Node::positive)?.unwrap_or_else(|| inferred("length", self.length()));
-        let (plain, peak) = self.prescribed();
+        let [inlet, lid] = [SideKind::Inlet, SideKind::Wall].map(|kind| self.side_speed(kind, false));
+        let (plain, peak) = self.prescribed(inlet, lid);
         let velocity = reference
             .get("velocity")
             .optional(Node::positive)?
@@ -185,7 +187,7 @@ impl Drivers<'_> {
             Error::at("reference.velocity", format!("it is needed, because {why}"))
                 .help("add [reference] with the flow's typical `velocity`")
         };
-        let is_unbounded = [SideKind::Inlet, SideKind::Wall].iter().any(|kind| self.side_speed(*kind, false).is_none());
+        let is_unbounded = inlet.is_none() || lid.is_none();
         if is_unbounded && !lattice_units && !reference.get("velocity").is_given() {
             return Err(unclear("a prescribed speed grows with time without bound"));
         }

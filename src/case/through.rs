@@ -48,7 +48,7 @@ fn inflow<'a>(span: &'a CaseSpan, drivers: &Drivers, usual_speed: f64) -> Inflow
     Inflow { span, peak: if most_out > 2.0 * most_in { -most_out } else { most_in.max(most_out) }, rate }
 }
 
-/// The spans that hold a pressure well above the middle of all that are held, or well below it if the range is all there.
+/// The spans whose pressures are furthest from the level, above or below.
 fn driving_spans<'a>(drivers: &Drivers<'a>, held: &[&'a CaseSpan]) -> Vec<&'a CaseSpan> {
     let size = |span: &CaseSpan| {
         let middle = span.middle(drivers.grid, drivers.units);

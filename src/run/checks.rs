@@ -124,7 +124,7 @@ impl Course {
             Warning::new(
                 Code::Reflection,
                 finding,
-                "start the flow smoothly, as with tanh(t), run for longer, or use an `outlet`",
+                "start the flow smoothly, as with tanh(t), run for longer, or let it leave through one `outlet`",
             )
         } else {
             let finding = format!(

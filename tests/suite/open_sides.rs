@@ -154,6 +154,9 @@ fn a_stream_between_three_outlets_is_soon_uniform() {
     let text = "domain = { size = [6, 9], spacing = 0.2 }\nfluid.viscosity = 0.08\nrun.time = 12\n\
         boundary = { top = { type = \"inlet\", velocity = [0, -2] }, all = \"outlet\" }\nprobe = [{ name = \"p\", at = [3, 1.5] }]";
     assert_near(run(&case(text)).summary.probes["p"].uy, -2.0, 0.01);
+    let gusts = changed(&case(text), &[("boundary.top.velocity", "[0, \"-2 - 0.6*sin(2*t)\"]")]);
+    let sides = run(&gusts).summary.sides;
+    assert!(["left", "right", "bottom"].iter().all(|side| sides[*side].pressure.unwrap().abs() < 0.1), "{sides:?}");
 }
 
 #[test]
