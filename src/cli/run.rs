@@ -56,16 +56,11 @@ fn account(summary: &Summary, folder: &Path) -> String {
             }));
         }
         let probes = summary.probes.iter().take(MAX_SHOWN);
-        rows.extend(probes.map(|(name, probe)| {
-            [name.clone(), list(&[("ux", probe.ux), ("uy", probe.uy), ("pressure", probe.pressure)])]
-        }));
-        for (name, side) in summary.sides.iter().take(MAX_SHOWN) {
-            let pressure = side.pressure.map(|pressure| ("pressure", pressure));
-            let numbers: Vec<_> = [("flow_rate", side.flow_rate)].into_iter().chain(pressure).collect();
-            rows.push([format!("side {name}"), list(&numbers)]);
-        }
+        rows.extend(probes.map(|(name, probe)| [name.clone(), list(&probe.numbers())]));
+        let sides = summary.sides.iter().take(MAX_SHOWN);
+        rows.extend(sides.map(|(name, side)| [format!("side {name}"), list(&side.numbers())]));
         let lines = summary.lines.iter().take(MAX_SHOWN);
-        rows.extend(lines.map(|(name, line)| [format!("line {name}"), list(&[("flow_rate", line.flow_rate)])]));
+        rows.extend(lines.map(|(name, line)| [format!("line {name}"), list(&line.numbers())]));
     }
     print::table(rows.into_iter().chain([["results".to_owned(), folder.display().to_string()]]))
 }

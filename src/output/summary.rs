@@ -208,6 +208,29 @@ pub struct BodySummary {
     pub window: Option<[f64; 2]>,
 }
 
+impl ProbeSummary {
+    /// Its numbers with their names in `summary.json`.
+    pub(crate) fn numbers(&self) -> Vec<(&'static str, f64)> {
+        vec![("ux", self.ux), ("uy", self.uy), ("pressure", self.pressure)]
+    }
+}
+
+impl SideSummary {
+    /// Its numbers with their names in `summary.json`.
+    pub(crate) fn numbers(&self) -> Vec<(&'static str, f64)> {
+        let mut numbers = vec![("flow_rate", self.flow_rate)];
+        numbers.extend(self.pressure.map(|mean| ("pressure", mean)));
+        numbers
+    }
+}
+
+impl LineSummary {
+    /// Its numbers with their names in `summary.json`.
+    pub(crate) fn numbers(&self) -> Vec<(&'static str, f64)> {
+        vec![("flow_rate", self.flow_rate)]
+    }
+}
+
 impl BodySummary {
     /// Its numbers with their names in `summary.json`.
     pub(crate) fn numbers(&self) -> Vec<(&'static str, f64)> {
@@ -240,23 +263,23 @@ impl Summary {
 
     /// The flow's numbers under dotted names, such as `cylinder.cd`.
     pub(crate) fn quantities(&self) -> Vec<(String, f64)> {
-        let dotted = |owner: &str, (name, value): (&str, f64)| (format!("{owner}.{name}"), value);
-        let bodies = self
-            .bodies
-            .iter()
-            .flat_map(|(name, body)| body.numbers().into_iter().map(move |number| dotted(name, number)));
-        let probes = self.probes.iter().flat_map(|(name, probe)| {
-            [("ux", probe.ux), ("uy", probe.uy), ("pressure", probe.pressure)].map(|number| dotted(name, number))
-        });
-        let means = [("ux", self.mean_velocity[0]), ("uy", self.mean_velocity[1])]
-            .map(|number| dotted("mean_velocity", number));
-        let sides = self.sides.iter().flat_map(|(name, side)| {
-            let numbers =
-                [("flow_rate", side.flow_rate)].into_iter().chain(side.pressure.map(|mean| ("pressure", mean)));
-            numbers.map(move |number| dotted(&format!("sides.{name}"), number))
-        });
-        let lines =
-            self.lines.iter().map(|(name, line)| dotted(&format!("lines.{name}"), ("flow_rate", line.flow_rate)));
-        bodies.chain(probes).chain(means).chain(sides).chain(lines).collect()
+        let mut quantities = Vec::new();
+        let mut add = |owner: &str, numbers: Vec<(&str, f64)>| {
+            quantities.extend(numbers.into_iter().map(|(name, value)| (format!("{owner}.{name}"), value)));
+        };
+        for (name, body) in &self.bodies {
+            add(name, body.numbers());
+        }
+        for (name, probe) in &self.probes {
+            add(name, probe.numbers());
+        }
+        add("mean_velocity", vec![("ux", self.mean_velocity[0]), ("uy", self.mean_velocity[1])]);
+        for (name, side) in &self.sides {
+            add(&format!("sides.{name}"), side.numbers());
+        }
+        for (name, line) in &self.lines {
+            add(&format!("lines.{name}"), line.numbers());
+        }
+        quantities
     }
 }

@@ -66,20 +66,10 @@ impl Report<'_> {
                 [signal].into_iter().chain(body.numbers().into_iter().map(number)).chain(window),
             )
         });
-        let probes = self.summary.probes.iter().map(|(name, probe)| {
-            table(
-                &format!("Probe: {name}"),
-                [("ux", probe.ux), ("uy", probe.uy), ("pressure", probe.pressure)].map(number),
-            )
-        });
-        let sides = self.summary.sides.iter().map(|(name, side)| {
-            let numbers =
-                [("flow_rate", side.flow_rate)].into_iter().chain(side.pressure.map(|mean| ("pressure", mean)));
-            table(&format!("Side: {name}"), numbers.map(number))
-        });
-        let lines = self.summary.lines.iter();
-        let lines =
-            lines.map(|(name, line)| table(&format!("Line: {name}"), [("flow_rate", line.flow_rate)].map(number)));
+        let listed = |title: String, numbers: Vec<(&'static str, f64)>| table(&title, numbers.into_iter().map(number));
+        let probes = self.summary.probes.iter().map(|(name, probe)| listed(format!("Probe: {name}"), probe.numbers()));
+        let sides = self.summary.sides.iter().map(|(name, side)| listed(format!("Side: {name}"), side.numbers()));
+        let lines = self.summary.lines.iter().map(|(name, line)| listed(format!("Line: {name}"), line.numbers()));
         let [ux, uy] = self.summary.mean_velocity;
         bodies
             .chain(probes)
