@@ -6,7 +6,7 @@
 
 use super::history::peak_over_time;
 use super::scales::{Drivers, PEAK_VELOCITY, Scales, USUAL_VELOCITY};
-use super::sides::CaseSpan;
+use super::sides::{CaseSpan, holds_both_ends};
 use super::through::Through;
 use crate::expr::Expr;
 use crate::geometry::{Opening, Pull, SideKind, Sides, Source, Span};
@@ -97,11 +97,8 @@ impl Exits<'_> {
     }
 
     fn is_pressure_driven(&self) -> bool {
-        let is_held = |side: Side| self.held().any(|span| span.side == side);
-        let falls_through = |axis: usize| {
-            !self.drivers.acceleration[axis].is_zero()
-                && [false, true].iter().all(|high| is_held(Side::new(axis, *high)))
-        };
+        let falls_through =
+            |axis: usize| !self.drivers.acceleration[axis].is_zero() && holds_both_ends(self.drivers.spans, axis);
         self.through.pressure_range > 0.0 || (0..2).any(falls_through)
     }
 

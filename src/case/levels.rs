@@ -2,11 +2,11 @@
 
 use super::history::peak_over_time;
 use super::scales::domain_points;
-use super::sides::CaseSpan;
+use super::sides::{CaseSpan, holds_both_ends};
 use super::start::Start;
 use crate::expr::Expr;
 use crate::geometry::SideKind;
-use crate::grid::{Grid, Point, Side};
+use crate::grid::{Grid, Point};
 use crate::level::Level;
 use crate::units::Units;
 
@@ -86,9 +86,8 @@ impl Loading<'_> {
     /// sides that hold less than the fluid's weight, the force stays, since it is what drives the flow.
     fn choose_slope(&self) -> ([Expr; 2], Level) {
         let gravity = self.gravity();
-        let is_held = |side: Side| self.spans.iter().any(|span| span.side == side && span.holds_pressure());
         let options = |axis: usize| {
-            let may_stay = !gravity[axis].is_zero() && [false, true].iter().all(|high| is_held(Side::new(axis, *high)));
+            let may_stay = !gravity[axis].is_zero() && holds_both_ends(self.spans, axis);
             [gravity[axis].clone()].into_iter().chain(may_stay.then_some(Expr::ZERO))
         };
         let anchor = self.units.to_case(self.grid.size().map(|cells| cells / 2.0));

@@ -40,6 +40,12 @@ pub struct Gauge {
     pub middle: Point,
 }
 
+/// Whether both of the sides across `axis` hold a pressure, so that a force along it can drive a flow through them.
+pub fn holds_both_ends(spans: &[CaseSpan], axis: usize) -> bool {
+    let is_held = |side: Side| spans.iter().any(|span| span.side == side && span.holds_pressure());
+    Side::ALL.into_iter().filter(|side| side.axis() == axis).all(is_held)
+}
+
 impl CaseSpan {
     /// Whether it should let fluid through, but bodies cover all of it.
     pub fn is_buried(&self) -> bool {
