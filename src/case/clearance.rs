@@ -35,7 +35,7 @@ fn gap_warning(units: Units, at: Point, count: usize) -> Warning {
     Warning::new(Code::Resolution, finding, "use more cells, or close it")
 }
 
-pub fn warnings(boundaries: &Boundaries, units: Units) -> Vec<Warning> {
+pub fn warnings(boundaries: &Boundaries) -> Vec<Warning> {
     let grid = boundaries.grid;
     let domain = Bounds { min: [0.0; 2], max: grid.size() };
     let entries: Vec<(&Part, Bounds)> = boundaries
@@ -79,9 +79,14 @@ pub fn warnings(boundaries: &Boundaries, units: Units) -> Vec<Warning> {
         "has no solid pixel",
         "check `solid`, which is \"dark\" or \"light\"",
     );
-    let gaps = [gaps_to_walls(boundaries), gaps_between(boundaries, domain)].concat();
-    warnings.extend(gaps.first().map(|at| gap_warning(units, *at, gaps.len())));
     warnings
+}
+
+/// The gaps that outlines leave to the walls and to each other.
+pub fn narrow_gaps(boundaries: &Boundaries, units: Units) -> Option<Warning> {
+    let domain = Bounds { min: [0.0; 2], max: boundaries.grid.size() };
+    let gaps = [gaps_to_walls(boundaries), gaps_between(boundaries, domain)].concat();
+    gaps.first().map(|at| gap_warning(units, *at, gaps.len()))
 }
 
 fn gaps_to_walls(boundaries: &Boundaries) -> Vec<Point> {

@@ -67,6 +67,8 @@ pub struct Plan {
     /// What was chosen for the user, and why.
     pub notes: Vec<String>,
     pub warnings: Vec<Warning>,
+    /// The resolved geometry would show the same gaps again, so it is searched only if none is known.
+    pub has_warned_of_gap: bool,
 }
 
 /// What a run needs, in bytes.
@@ -172,7 +174,10 @@ impl Plan {
         let mut warnings = bodies.warnings;
         warnings.extend(sealing::warnings(&drivers, &through, units.time(steps)));
         warnings.extend(sound.warnings(units.dt, units.time(steps), model, slower(lattice_units)));
-        warnings.extend(clearance::narrowest_passage(through.passage, units));
+        let throat = clearance::narrowest_passage(through.passage, units);
+        let gaps = clearance::narrow_gaps(&boundaries, units);
+        let has_warned_of_gap = throat.is_some() || gaps.is_some();
+        warnings.extend(throat);
         warnings.extend(checks::kept_level(kept_pressure / units.pressure()));
         let schedule = Schedule::new(&drivers, scales);
         boundaries.sides = exits.sides();
@@ -198,6 +203,7 @@ impl Plan {
             subtracts_level,
             model,
             warnings,
+            has_warned_of_gap,
             units,
             lattice_units,
             scales,
@@ -209,7 +215,8 @@ impl Plan {
                 .help("add run.average_from, after the start-up has died away"));
         }
         plan.warnings.extend(checks::warnings(&plan, peaks));
-        plan.warnings.extend(clearance::warnings(&plan.boundaries, units));
+        plan.warnings.extend(clearance::warnings(&plan.boundaries));
+        plan.warnings.extend(gaps);
         Ok(plan)
     }
 
@@ -283,8 +290,10 @@ impl Plan {
                 "move it",
             )
         }));
-        if !self.warnings.iter().any(|warning| warning.code == Code::Resolution && warning.finding.contains("a gap")) {
-            self.warnings.extend(clearance::narrow_passages(&geometry, self.units, self.passage));
+        if !self.has_warned_of_gap {
+            let passages = clearance::narrow_passages(&geometry, self.units, self.passage);
+            self.has_warned_of_gap = passages.is_some();
+            self.warnings.extend(passages);
         }
         let (boundaries, forcing) = (self.boundaries.clone(), Forcing::new(self.acceleration.clone()));
         Problem {
