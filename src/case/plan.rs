@@ -1,28 +1,25 @@
 //! A case with every value checked and every default chosen. It is cheap to make for any size of grid.
 
-use serde::Serialize;
 use toml::{Table, Value};
 
 use super::checks::{self, Prescribed};
 use super::disturbance::Disturbance;
-use super::domain::Domain;
 use super::exits::{Exits, Hold};
-use super::levels::Loading;
 use super::node::Node;
-use super::outputs::{Every, Outputs};
-use super::scales::{self, Drivers, Scales};
+use super::outputs::Outputs;
+use super::prescription::Prescription;
+use super::scales::{self, Scales};
 use super::schedule::Schedule;
 use super::sides::Gauge;
-use super::start::Start;
 use super::through::Through;
 use super::time_step::{Sound, time_step};
-use super::{Case, bodies, clearance, inlets, sealing, sides};
+use super::{Case, clearance, sealing};
 use crate::analysis::passage::Passage;
 use crate::error::{Error, Result};
 use crate::expr::Expr;
-use crate::geometry::{Boundaries, Geometry, Interpolation, Resolver};
+use crate::geometry::{Boundaries, Geometry, Resolver};
 use crate::grid::Grid;
-use crate::lattice::{Q, SOUND_SPEED};
+use crate::lattice::SOUND_SPEED;
 use crate::level::Level;
 use crate::model::Model;
 use crate::problem::{Forcing, Initial, Probe, Problem, Stencil};
@@ -71,16 +68,6 @@ pub struct Plan {
     pub has_warned_of_gap: bool,
 }
 
-/// What a run needs, in bytes.
-#[derive(Clone, Copy, Serialize)]
-pub struct Size {
-    /// On the device that computes.
-    pub solver: f64,
-    /// In main memory, besides that.
-    pub host: f64,
-    pub disk: f64,
-}
-
 pub(super) fn settings(solver: &Node) -> Result<Settings> {
     let count = |name: &str, most: u64| solver.get(name).or_auto(|node| node.count(most));
     Ok(Settings {
@@ -120,87 +107,63 @@ fn slower(lattice_units: bool) -> &'static str {
 impl Plan {
     pub(super) fn new(case: &Case) -> Result<Plan> {
         let section = |name: &str| Node::section(&case.table, name);
-        let (fluid, solver, run) = (section("fluid")?, section("solver")?, section("run")?);
-        let Domain { cells, dx, origin, lattice_units } = Domain::read(&section("domain")?)?;
-        let mut units =
-            Units { dx, dt: 1.0, density: fluid.get("density").optional(Node::positive)?.unwrap_or(1.0), origin };
-        let (grid, mut spans) = sides::read(&section("boundary")?, cells, units)?;
-        let bodies = bodies::read(case, grid, units)?;
-        let mut boundaries = Boundaries {
-            grid,
-            sides: sides::bare(&spans),
-            bodies: bodies.names,
-            parts: bodies.parts,
-            interpolation: Interpolation::Linear,
-        };
-        let gauges = sides::open(&mut spans, &boundaries, units);
-        inlets::spread_flow_rates(&mut spans, grid, units);
-
-        let initial = section("initial")?;
-        let mut acceleration = fluid.get("acceleration").optional(Node::vector)?.unwrap_or([Expr::ZERO; 2]);
-        let mut start = Start::read(case, &initial)?;
-        let mut loading =
-            Loading { grid, units, spans: &mut spans, acceleration: &mut acceleration, start: &mut start };
-        loading.weigh_outlets();
-        let subtracts_level = solver.get("subtract_level").flag(true)?;
-        let kept_pressure = if subtracts_level { 0.0 } else { loading.size_of_level() };
-        let level = if subtracts_level { loading.take_level() } else { Level::NONE };
-        let drivers = Drivers {
-            grid,
-            units,
-            spans: &spans,
-            parts: &boundaries.parts,
-            body_length: bodies.length,
-            acceleration: &acceleration,
-            start: &start,
-        };
+        let solver = section("solver")?;
+        let run = section("run")?;
+        let given = Prescription::read(case)?;
+        let drivers = given.drivers();
+        let lattice_units = given.lattice_units;
+        let dx = given.units.dx;
 
         let mut notes = Vec::new();
         let mut scales = drivers.scales(&case.table, lattice_units, &mut notes)?;
-        let through = Through::new(&drivers, &boundaries, scales.velocity);
+        let through = Through::new(&drivers, &given.boundaries, scales.velocity);
         scales.peak_speed = through.peak_speed(scales.peak_speed, dx);
         let sound = Sound::new(&drivers, scales, &through);
-        units.dt = time_step(&solver, scales, &sound, dx, lattice_units, &mut notes)?;
-        let steps = steps(&run, units.dt)?;
-        let prescribed = Prescribed::new(&drivers, units, steps, lattice_units);
-        let peaks = prescribed.check(&level)?;
+        let dt = time_step(&solver, scales, &sound, dx, lattice_units, &mut notes)?;
+        let units = Units { dt, ..given.units };
+        let steps = steps(&run, dt)?;
+        let peaks = Prescribed::new(&drivers, units, steps, lattice_units).check(&given.level)?;
+
         let exits = Exits { drivers: &drivers, through: &through, scales, units };
-        let hold = exits.hold();
         let model = scales::model(&solver, scales, units, exits.outlet_speed(), &mut notes)?;
         notes.extend(exits.note());
-        let disturbance = Disturbance { drivers: &drivers, boundaries: &boundaries, through: &through, scales };
+        let disturbance = Disturbance { drivers: &drivers, boundaries: &given.boundaries, through: &through, scales };
+        let initial = section("initial")?;
         let swirl = disturbance.read(&initial.get("disturbance"), scales.velocity / units.velocity(), &mut notes)?;
-
-        let mut warnings = bodies.warnings;
-        warnings.extend(sealing::warnings(&drivers, &through, units.time(steps)));
-        warnings.extend(sound.warnings(units.dt, units.time(steps), model, slower(lattice_units)));
-        let throat = clearance::narrowest_passage(through.passage, units);
-        let gaps = clearance::narrow_gaps(&boundaries, units);
-        let has_warned_of_gap = throat.is_some() || gaps.is_some();
-        warnings.extend(throat);
-        warnings.extend(checks::kept_level(kept_pressure / units.pressure()));
+        let hold = exits.hold();
+        let sides = exits.sides();
         let schedule = Schedule::new(&drivers, scales);
-        boundaries.sides = exits.sides();
-        boundaries.interpolation = scales::interpolation(model, scales, dx);
-        boundaries.parts.iter_mut().for_each(|part| part.angular_velocity *= units.dt);
-        warnings.extend(case.corrections(&boundaries, &bodies.corrected));
+
+        let throat = clearance::narrowest_passage(through.passage, units);
+        let gaps = clearance::narrow_gaps(&given.boundaries, units);
+        let has_warned_of_gap = throat.is_some() || gaps.is_some();
+        let mut warnings = given.shape_warnings.clone();
+        warnings.extend(sealing::warnings(&drivers, &through, units.time(steps)));
+        warnings.extend(sound.warnings(dt, units.time(steps), model, slower(lattice_units)));
+        warnings.extend(throat);
+        warnings.extend(checks::kept_level(given.kept_pressure / units.pressure()));
+
+        let interpolation = scales::interpolation(model, scales, dx);
+        let mut boundaries = Boundaries { sides, interpolation, ..given.boundaries };
+        boundaries.parts.iter_mut().for_each(|part| part.angular_velocity *= dt);
+        warnings.extend(case.corrections(&boundaries, &given.corrected_shapes));
         let mut plan = Plan {
             case: case.clone(),
-            acceleration: acceleration.each_ref().map(|part| units.expr_to_lattice(part, units.acceleration())),
-            initial: Initial { flow: start.to_lattice(units), swirl },
+            acceleration: given.acceleration.each_ref().map(|part| units.expr_to_lattice(part, units.acceleration())),
+            initial: Initial { flow: given.start.to_lattice(units), swirl },
             steady: run.get("steady").optional(Node::positive)?,
             average_from: run.get("average_from").optional(Node::number)?,
             settings: settings(&solver)?,
-            outputs: Outputs::read(&case.table, grid, units, scales)?,
+            outputs: Outputs::read(&case.table, boundaries.grid, units, scales)?,
             push: peaks.push,
             buried_probes: Vec::new(),
             boundaries,
-            gauges,
-            level,
+            gauges: given.gauges,
+            level: given.level,
+            subtracts_level: given.subtracts_level,
             hold,
             passage: through.passage,
             schedule,
-            subtracts_level,
             model,
             warnings,
             has_warned_of_gap,
@@ -306,30 +269,6 @@ impl Plan {
             probes,
             halo: 0,
             stacked: Vec::new(),
-        }
-    }
-
-    pub fn size(&self, backend: Backend) -> Size {
-        let (grid, outputs) = (self.grid(), &self.outputs);
-        let precision = if backend == Backend::Reference { Precision::F64 } else { self.settings.precision };
-        let (sites, real) = (grid.nx as f64 * grid.ny as f64, precision.real_bytes() as f64);
-        let flags = if grid.periodic == [true; 2] && self.boundaries.parts.is_empty() { 0.0 } else { 2.0 };
-        let planes =
-            Forcing::new(self.acceleration.clone()).plane_count(self.settings.steps_per_pass.unwrap_or(2)) as f64;
-        let on_device = if backend == Backend::Gpu { 2.0 * flags } else { 0.0 };
-        let entries = |every: Option<Every>| Every::entries(every, self.steps) as f64;
-        let when = |wanted: bool, bytes: f64| if wanted { bytes } else { 0.0 };
-        let pixels = |picture: &super::Picture| picture.style.pixels(grid) as f64;
-        let columns = (5 + 5 * self.boundaries.bodies.len() + 3 * outputs.probes.len() + 2 * self.gauges.len()) as f64;
-        Size {
-            solver: sites * ((2 * Q * precision.bytes()) as f64 + on_device + 2.0 * real * planes),
-            host: sites * (flags + when(self.steady.is_some(), 16.0) + when(outputs.mean, 24.0))
-                + 80.0 * outputs.pictures.iter().map(pixels).fold(0.0, f64::max),
-            // A new checkpoint is written beside the old one. A frame compresses to about a byte a pixel.
-            disk: when(outputs.fields, sites * (1.0 + 3.0 * real * entries(outputs.fields_every)))
-                + when(outputs.checkpoint, 2.0 * sites * Q as f64 * real)
-                + outputs.pictures.iter().map(|picture| pixels(picture) * entries(picture.every)).sum::<f64>()
-                + 22.0 * columns * entries(Some(outputs.series_every)),
         }
     }
 
