@@ -10,6 +10,7 @@ use crate::output::{Status, Summary, file_stem};
 use crate::run::{self, Builder, Existing};
 use crate::study::Outcome;
 use crate::text::significant;
+use crate::warning::Warning;
 
 const MAX_SHOWN: usize = 12;
 
@@ -80,12 +81,17 @@ pub fn run(args: &RunArgs, json: bool, build: Builder) -> Result<u8> {
     }
     print::result(json, &summary, || account(&summary, &folder));
     let outcome = Outcome::of(&summary);
-    // A script that goes on to use the film must hear that there is none, but the flow's own fate comes first.
-    if outcome == Outcome::Met && run::lacks_showpiece(&summary) {
-        return Err(Error::machine("the run has ended and its results are whole, but a film or the report is missing")
-            .help("see the warning above"));
-    }
+    require_showpieces(outcome, &summary.warning_details)?;
     Ok(exit_status(outcome, &console))
+}
+
+/// A script that goes on to use a film must hear that there is none, but the flow's own fate comes first.
+pub fn require_showpieces(outcome: Outcome, warnings: &[Warning]) -> Result<()> {
+    if outcome == Outcome::Met && run::lacks_showpiece(warnings) {
+        let error = Error::machine("the results are whole, but a film or a report is missing");
+        return Err(error.help("see the warning above"));
+    }
+    Ok(())
 }
 
 pub fn render(args: &RenderArgs, json: bool) -> Result<()> {

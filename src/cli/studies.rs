@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::args::{BenchArgs, ConvergeArgs, SweepArgs, ValidateArgs, key_and_value};
 use super::console::Console;
-use super::run::usual_folder;
+use super::run::{require_showpieces, usual_folder};
 use super::{exit_status, print};
 use crate::case::Case;
 use crate::error::Result;
@@ -134,5 +134,6 @@ pub fn sweep(args: &SweepArgs, json: bool, crew: &dyn Crew) -> Result<u8> {
         .iter()
         .map(|(status, count)| [status.replace('_', " "), format!("{count} of {} variants", found.variants.len())]);
     print::result(json, &found, || print::table(counts.chain([["results".to_owned(), folder.display().to_string()]])));
+    require_showpieces(found.outcome, &found.warnings)?;
     Ok(exit_status(found.outcome, &console))
 }

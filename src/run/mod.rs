@@ -164,7 +164,7 @@ fn is_complete(folder: &Folder, plan: &Plan, summary: &Summary, saved: Option<&S
     let outputs = |case: &toml::Table| ["output", "line", "run"].map(|key| case.get(key).cloned());
     let earlier = folder.manifest().and_then(|manifest| manifest.case.parse().ok());
     let has_changed = earlier.is_some_and(|earlier| outputs(&earlier) != outputs(&plan.resolved()));
-    if saved.is_some() && (has_changed || lacks_showpiece(summary)) {
+    if saved.is_some() && (has_changed || lacks_showpiece(&summary.warning_details)) {
         return false;
     }
     match summary.status {

@@ -137,7 +137,7 @@ pub fn redraw(path: &Path, changes: &Redraw, observer: &dyn Observer) -> Result<
 
     let drawn: Vec<String> = tasks.into_iter().map(|task| task.picture.name).collect();
     if let Some(mut summary) = summary {
-        let is_made_up_for = changes.is_empty() && lacks_showpiece(&summary);
+        let is_made_up_for = changes.is_empty() && lacks_showpiece(&summary.warning_details);
         if is_made_up_for {
             forget_failures(&mut summary);
         }

@@ -53,9 +53,9 @@ fn is_failure(warning: &Warning) -> bool {
     warning.code == Code::Output && warning.fix == MAKE_AGAIN
 }
 
-/// Whether the run failed to make a film or its report.
-pub fn lacks_showpiece(summary: &Summary) -> bool {
-    summary.warning_details.iter().any(is_failure)
+/// Whether `warnings` tell of a film or a report that could not be made.
+pub fn lacks_showpiece(warnings: &[Warning]) -> bool {
+    warnings.iter().any(is_failure)
 }
 
 /// For when they have all been made after all.

@@ -112,6 +112,17 @@ mod ffmpeg {
     }
 
     #[test]
+    fn a_sweep_whose_films_fail_says_so_in_its_status_and_keeps_its_table() {
+        let desk = Desk::with(SMALL);
+        let sweep = "sweep case.toml -o out --set output.image.0.animation=mp4 --vary fluid.density=1,2";
+        refusing(&desk, "file:*", sweep).exits(1).says("a film or a report is missing");
+        assert_eq!(desk.text("out/results.csv").matches("finished").count(), 2);
+        desk.lbm("render out/variants/0000").exits(0);
+        desk.lbm("render out/variants/0001").exits(0);
+        desk.lbm(&format!("{sweep} --resume")).exits(0);
+    }
+
+    #[test]
     fn a_film_is_sharp_without_any_h264_encoder() {
         let desk = Desk::with(SMALL);
         let picture = "--set output.image.0.width=1000 --set output.image.0.every=0.02";
