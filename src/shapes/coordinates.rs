@@ -24,18 +24,38 @@ struct Table {
     skipped: Option<Warning>,
 }
 
-fn names_y_first(header: &str) -> bool {
-    let header = header.to_lowercase();
-    let words: Vec<&str> = header.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty()).collect();
-    matches!(&words[..], ["y", rest @ ..] if rest.contains(&"x") && !rest.contains(&"y"))
+/// What programs write in place of a number that they lack.
+const MISSING: [&str; 9] = ["nan", "inf", "-inf", "infinity", "n/a", "#n/a", "na", "null", "none"];
+
+/// The words `x` and `y` of a line, in their order.
+fn axes(line: &str) -> String {
+    line.to_lowercase().split(|c: char| !c.is_alphabetic()).filter(|word| ["x", "y"].contains(word)).collect()
 }
 
-/// A few cells of which one is a number, such as `n/a,0.25`, unlike a title, a comment or prose.
+fn is_header(line: &str) -> bool {
+    ["xy", "yx"].contains(&axes(line).as_str())
+}
+
+fn names_y_first(header: &str) -> bool {
+    header.trim_start_matches(|c: char| !c.is_alphabetic()).starts_with(['y', 'Y']) && axes(header) == "yx"
+}
+
+fn cells(line: &str) -> Vec<&str> {
+    line.split([' ', '\t', ',', ';']).filter(|cell| !cell.is_empty()).map(|cell| cell.trim_matches('"')).collect()
+}
+
+/// A few cells of which one is a number, such as `n/a,0.25`, unlike a comment or prose.
 fn looks_like_row(line: &str) -> bool {
-    let cells: Vec<&str> = line.split([' ', '\t', ',', ';']).filter(|cell| !cell.is_empty()).collect();
-    let is_number = |cell: &&str| cell.trim_matches('"').parse::<f64>().is_ok();
+    let cells = cells(line);
     let is_comment = line.starts_with(['#', '!']) && !line.starts_with("#N/A") && !cells[0].ends_with('!');
-    !is_comment && cells.len() <= 3 && cells.iter().any(is_number)
+    !is_comment && cells.len() <= 3 && cells.iter().any(|cell| cell.parse::<f64>().is_ok())
+}
+
+/// This tells a spoilt row at an end of the table from a title such as `NACA 2412`.
+fn lacks_a_number(line: &str) -> bool {
+    let is_error = |cell: &str| cell.starts_with('#') && cell.ends_with('!');
+    let is_missing = |cell: &&str| is_error(cell) || MISSING.contains(&cell.to_lowercase().as_str());
+    line.starts_with([',', ';']) || cells(line).iter().any(is_missing)
 }
 
 pub fn unclear(cause: impl Into<String>) -> Error {
@@ -93,8 +113,13 @@ fn table(text: &str) -> Result<Table> {
             line.chars().take(60).collect::<String>()
         )));
     }
-    let earliest = (0..first).find(is_row).unwrap_or(first);
-    let after = if lines.get(end).is_some_and(|(_, line)| starts_with_number(line)) { end + 1 } else { end };
+    let header = (0..first).rfind(|index| is_header(lines[*index].1));
+    let opens_table = |index: &usize| {
+        is_row(index) || header.is_some_and(|header| *index > header) || lacks_a_number(lines[*index].1)
+    };
+    let earliest = (0..first).find(opens_table).unwrap_or(first);
+    let goes_on = lines.get(end).is_some_and(|(_, line)| starts_with_number(line) || lacks_a_number(line));
+    let after = if goes_on { end + 1 } else { end };
     let mut passed_over = (earliest..after).filter(|index| !is_row(index)).map(|index| lines[index]);
     let skipped = passed_over.find(|(_, line)| looks_like_row(line)).map(|(number, line)| {
         let shown: String = line.chars().take(60).collect();
@@ -105,7 +130,7 @@ fn table(text: &str) -> Result<Table> {
     });
     Ok(Table {
         rows: (first..end).filter(is_row).filter_map(|index| rows[index].clone()).collect(),
-        has_y_first: lines[..first].last().is_some_and(|(_, header)| names_y_first(header)),
+        has_y_first: header.is_some_and(|header| names_y_first(lines[header].1)),
         skipped,
     })
 }

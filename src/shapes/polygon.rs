@@ -85,14 +85,26 @@ mod tests {
     fn a_header_orders_the_columns_and_a_spoilt_row_is_named() {
         assert_eq!(parse("Y (m),X (m)\n0,0\n0,4\n1,3").unwrap().shape, [[0.0, 0.0], [4.0, 0.0], [3.0, 1.0]]);
         for spoilt in ["n/a,0.5", "NaN,0.5", ",0.5", "#DIV/0!,0.5", "about 2,0.5"] {
-            for line in [2, 4] {
-                let mut lines = vec!["0,0", "4,0", "4,3", "2,5", "0,3"];
+            for line in [2, 3, 5] {
+                let mut lines = vec!["x,y", "0,0", "4,0", "4,3", "2,5", "0,3"];
                 lines.insert(line - 1, spoilt);
                 let doubts = parse(&lines.join("\n")).unwrap().doubts;
                 assert!(doubts[0].finding.starts_with(&format!("line {line} is skipped")), "{spoilt}");
             }
         }
+        assert_eq!(parse("5\n0,0\n4,0\n4,3").unwrap().doubts, []);
         assert_eq!(parse("Plate 7\n0,0\n4,0\n# corner 3\n4,3\nDrawn in 1990").unwrap().doubts, []);
+    }
+
+    #[test]
+    fn a_spoilt_first_or_last_corner_is_not_taken_for_a_title() {
+        for spoilt in ["n/a,0.5", "NaN 0.5", "2,inf", ",0.5", "#DIV/0!,0.5", "#N/A;1"] {
+            let first = parse(&format!("{spoilt}\n0,0\n4,0\n4,3")).unwrap().doubts;
+            let last = parse(&format!("0,0\n4,0\n4,3\n{spoilt}")).unwrap().doubts;
+            assert!(first[0].finding.starts_with("line 1 is skipped"), "{spoilt}");
+            assert!(last[0].finding.starts_with("line 4 is skipped"), "{spoilt}");
+        }
+        assert_eq!(parse("y,x\nn/a,1\n0,0\n0,4\n1,3").unwrap().shape[1], [4.0, 0.0]);
     }
 
     #[test]
