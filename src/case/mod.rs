@@ -29,6 +29,7 @@ mod source;
 mod start;
 mod through;
 mod time_step;
+mod wake;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;

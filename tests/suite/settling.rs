@@ -28,6 +28,28 @@ fn an_unstable_wake_sheds_and_a_stable_one_does_not() {
 }
 
 #[test]
+fn a_wake_sheds_along_each_diagonal_and_in_a_channel_off_the_middle() {
+    let diagonal = |side: &str, velocity: &str, center: &str| {
+        format!(
+            "domain = {{ size = [7, 7], spacing = 0.1 }}\ninitial.velocity = {velocity}\n\
+            boundary.{side} = {{ type = \"inlet\", velocity = {velocity} }}\n\
+            boundary.bottom = {{ type = \"inlet\", velocity = {velocity} }}\nboundary.all = \"outlet\"\n\
+            body = [{{ shape = \"circle\", center = {center}, radius = 0.5 }}]"
+        )
+    };
+    let channel = "domain = { size = [12, 6], spacing = 0.1 }\n\
+        boundary = { left = { type = \"inlet\", flow_rate = 4 }, right = \"outlet\", all = \"wall\" }\n\
+        body = [{ shape = \"circle\", center = [3, 2], radius = 0.5 }, \
+        { name = \"roof\", shape = \"rectangle\", min = [0, 4], max = [12, 6] }]";
+    let rightward = diagonal("left", "[0.7, 0.7]", "[2, 2]");
+    let leftward = diagonal("right", "[-0.7, 0.7]", "[5, 2]");
+    for text in [&rightward, &leftward, channel] {
+        let found = run(&case(&format!("fluid.viscosity = 0.01\nrun.time = 110\n{text}")));
+        assert!(found.summary.bodies["body"].strouhal.is_some_and(|number| number > 0.15), "{text}");
+    }
+}
+
+#[test]
 fn a_swing_that_is_still_growing_is_not_steady() {
     let changes = [("initial.disturbance", "2e-5"), ("run.steady", "0.02"), ("run.time", "60")];
     let found = run(&changed(&case(WAKE), &changes));
