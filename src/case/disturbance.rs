@@ -4,8 +4,9 @@
 
 use super::node::Node;
 use super::scales::{Drivers, Scales};
+use super::stream::Stream;
 use super::through::Through;
-use super::wake::{Search, Stream, Wake};
+use super::wake::{Search, Wake};
 use crate::error::Result;
 use crate::geometry::Boundaries;
 use crate::geometry::shape::{Shape, cross};
@@ -45,8 +46,8 @@ impl Disturbance<'_> {
             return Ok(None);
         }
         let Disturbance { drivers, boundaries, through, scales } = *self;
-        let search = Search { drivers, boundaries, through, later: 10.0 * scales.time() };
-        let wake = search.wake();
+        let stream = Stream::find(drivers, through, 10.0 * scales.time());
+        let wake = stream.and_then(|stream| Search { drivers, boundaries, through }.wake(stream));
         let share = match (given, wake) {
             (Some(share), _) => share,
             (None, Some(wake)) if self.may_be_unstable(wake) && !self.starts_disturbed(wake) => {
@@ -61,7 +62,7 @@ impl Disturbance<'_> {
         let peak = share * lattice_velocity;
         Ok(Some(match wake {
             Some(wake) => self.swirl_behind(wake.start, wake.heading, wake.width, peak),
-            None => self.swirl_in_middle(search.stream(), peak),
+            None => self.swirl_in_middle(stream, peak),
         }))
     }
 

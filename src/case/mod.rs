@@ -27,6 +27,7 @@ mod sides;
 mod size;
 mod source;
 mod start;
+mod stream;
 mod through;
 mod time_step;
 mod wake;

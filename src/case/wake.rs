@@ -4,9 +4,10 @@
 
 use std::f64::consts::{FRAC_1_SQRT_2, SQRT_2};
 
-use super::scales::{Drivers, domain_points};
+use super::scales::Drivers;
+use super::stream::Stream;
 use super::through::Through;
-use crate::geometry::shape::{Bounds, cross, dot, minus, plus};
+use crate::geometry::shape::{Bounds, cross, distance, dot, minus, plus};
 use crate::geometry::{Boundaries, Geometry, Resolver, SideKind, View};
 use crate::grid::{Point, centre};
 
@@ -19,14 +20,8 @@ const CELLS_ALONG: f64 = 1024.0;
 const UNEVEN: f64 = 0.02;
 /// Two lines that are nearer than this are the same.
 const SAME_LINE: f64 = 0.5;
-
-/// A direction along an axis.
-#[derive(Clone, Copy)]
-pub struct Stream {
-    axis: usize,
-    /// 1 or -1.
-    sense: f64,
-}
+/// Of a large array, only so many shapes are matched with their mirror images.
+const MOST_MATCHED: usize = 64;
 
 /// Where a stream parts from a body or a nozzle, on their common axis.
 #[derive(Clone, Copy)]
@@ -47,55 +42,19 @@ pub struct Search<'a> {
     pub drivers: &'a Drivers<'a>,
     pub boundaries: &'a Boundaries,
     pub through: &'a Through,
-    /// A time, in the case's units, by which the flow has been started.
-    pub later: f64,
 }
 
 fn point(axis: usize, along: f64, across: f64) -> Point {
     if axis == 0 { [along, across] } else { [across, along] }
 }
 
-impl Stream {
-    pub fn heading(self) -> Point {
-        point(self.axis, self.sense, 0.0)
-    }
-}
-
 impl Search<'_> {
     /// A symmetric wake if there is one, or else that of a symmetric thing between uneven sides.
-    pub fn wake(&self) -> Option<Wake> {
-        let stream = self.stream()?;
+    pub fn wake(&self, stream: Stream) -> Option<Wake> {
         let is_symmetric = |wake: &Wake| wake.is_symmetric;
-        let diagonal = self.on_diagonal().filter(is_symmetric);
-        let straight = diagonal.or_else(|| self.in_domain(stream)).or_else(|| self.behind_nozzle(stream));
-        straight.filter(is_symmetric).or_else(|| self.in_channel(stream)).or(straight)
-    }
-
-    pub fn stream(&self) -> Option<Stream> {
-        if let Some(side) = self.through.driving_side {
-            let is_forward = side.is_high() == self.through.is_suction();
-            return Some(Stream { axis: side.axis(), sense: if is_forward { 1.0 } else { -1.0 } });
-        }
-        let drive = self.drive()?;
-        let axis = usize::from(drive[1].abs() > drive[0].abs());
-        Some(Stream { axis, sense: drive[axis].signum() })
-    }
-
-    /// The direction of the inlets' flow, or else of the force, or else of the initial flow.
-    fn drive(&self) -> Option<Point> {
-        let Drivers { grid, units, spans, acceleration, start, .. } = *self.drivers;
-        let mut inflow = [0.0; 2];
-        let inlets = spans.iter().filter(|span| span.kind == SideKind::Inlet && !span.is_buried());
-        // Inlets that only slide along their sides make no stream.
-        for inlet in inlets.filter(|_| self.through.inflow.is_some()) {
-            for (at, weight) in inlet.quadrature(grid, units) {
-                inflow = plus(inflow, inlet.velocity.each_ref().map(|part| weight * part.eval(at, self.later)));
-            }
-        }
-        let points = domain_points(grid, units, 8);
-        let force = [0, 1].map(|axis| points.iter().map(|at| acceleration[axis].eval(*at, self.later)).sum::<f64>());
-        let flow = [0, 1].map(|axis| points.iter().map(|at| start.at(*at)[axis]).sum::<f64>());
-        [inflow, force, flow].into_iter().find(|drive| *drive != [0.0; 2])
+        let diagonal = self.on_diagonal(stream).filter(is_symmetric);
+        let plain = diagonal.or_else(|| self.in_domain(stream)).or_else(|| self.behind_nozzle(stream));
+        plain.filter(is_symmetric).or_else(|| self.in_channel(stream)).or_else(|| self.in_array(stream)).or(plain)
     }
 
     fn look_through(&self, view: View) -> Geometry {
@@ -145,9 +104,31 @@ impl Search<'_> {
         self.behind_bodies(stream, region, 2.0 * reach)
     }
 
+    /// In an array that repeats across the stream. A staggered one is a mirror image only with its copies.
+    fn in_array(&self, stream: Stream) -> Option<Wake> {
+        let (grid, across) = (self.boundaries.grid, 1 - stream.axis);
+        if !grid.periodic[across] {
+            return None;
+        }
+        let period = grid.size()[across];
+        let domain = Bounds { min: [0.0; 2], max: grid.size() };
+        let shapes: Vec<Bounds> = self.boundaries.parts.iter().map(|part| part.shape.bounds()).collect();
+        let first = *shapes.iter().find(|shape| domain.contains(**shape))?;
+        let are_images = |one: Bounds, other: Bounds| {
+            let along = one.middle()[stream.axis] - other.middle()[stream.axis];
+            let periods = (one.middle()[across] + other.middle()[across] - 2.0 * first.middle()[across]) / period;
+            along.hypot((periods - periods.round()) * period) + distance(one.size(), other.size()) < SAME_LINE
+        };
+        let has_image = |one: &Bounds| shapes.iter().any(|other| are_images(*one, *other));
+        if !shapes.iter().take(MOST_MATCHED).all(has_image) {
+            return None;
+        }
+        self.behind_bodies(stream, first, period)
+    }
+
     /// `None` unless what is solid in `region` is its own mirror image about that region's middle line.
     fn behind_bodies(&self, stream: Stream, region: Bounds, breadth: f64) -> Option<Wake> {
-        let Stream { axis, sense } = stream;
+        let Stream { axis, sense, .. } = stream;
         let domain = self.boundaries.grid.size();
         let (length, width) = (region.size()[axis], region.size()[1 - axis]);
         if width < 1.0 {
@@ -200,9 +181,9 @@ impl Search<'_> {
     }
 
     /// Behind bodies that are their own mirror image about a stream at 45°.
-    fn on_diagonal(&self) -> Option<Wake> {
+    fn on_diagonal(&self, stream: Stream) -> Option<Wake> {
         let is_square = |[x, y]: Point| (x.abs() - y.abs()).abs() < UNEVEN * x.abs();
-        let heading = self.drive().filter(|drive| is_square(*drive))?.map(|part| FRAC_1_SQRT_2.copysign(part));
+        let heading = Some(stream.drive).filter(|drive| is_square(*drive))?.map(|part| FRAC_1_SQRT_2.copysign(part));
         let extent = self.boundaries.extent_of_bodies().filter(|extent| is_square(extent.size()))?;
         let side = extent.size()[0];
         let view = View::of(Bounds { min: extent.min, max: plus(extent.min, [side; 2]) }, CELLS_ACROSS / side);

@@ -50,6 +50,31 @@ fn a_wake_sheds_along_each_diagonal_and_in_a_channel_off_the_middle() {
 }
 
 #[test]
+fn a_staggered_array_and_a_towed_body_are_disturbed_and_their_uneven_likes_are_not() {
+    let array = |y: f64| {
+        format!(
+            "boundary = {{ left = {{ type = \"inlet\", velocity = [1, 0] }}, right = \"outlet\", all = \"periodic\" }}\n\
+            body = [{{ shape = \"circle\", center = [3, 1], radius = 0.5 }}, \
+            {{ shape = \"circle\", center = [5, {y}], radius = 0.5 }}]"
+        )
+    };
+    let towed = |top: f64| {
+        format!(
+            "boundary = {{ all = \"periodic\", bottom = {{ type = \"wall\", velocity = [1, 0] }}, \
+            top = {{ type = \"wall\", velocity = [{top}, 0] }} }}\n\
+            body = [{{ shape = \"circle\", center = [3, 2], radius = 0.5 }}]"
+        )
+    };
+    let is_disturbed = |text: String| {
+        let rest = "domain = { size = [12, 4], spacing = 0.1 }\nfluid.viscosity = 0.01\nrun.time = 1";
+        let printed = Desk::with(&format!("{rest}\n{text}")).lbm("check case.toml").exits(0).stdout;
+        printed.contains("initial.disturbance = 0.01")
+    };
+    assert!(is_disturbed(array(3.0)) && !is_disturbed(array(2.7)));
+    assert!(is_disturbed(towed(1.0)) && !is_disturbed(towed(0.5)));
+}
+
+#[test]
 fn a_swing_that_is_still_growing_is_not_steady() {
     let changes = [("initial.disturbance", "2e-5"), ("run.steady", "0.02"), ("run.time", "60")];
     let found = run(&changed(&case(WAKE), &changes));

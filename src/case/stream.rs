@@ -1,0 +1,73 @@
+//! Which way a case drives its fluid.
+
+use super::scales::{Drivers, domain_points};
+use super::sides::CaseSpan;
+use super::through::Through;
+use crate::geometry::SideKind;
+use crate::geometry::shape::plus;
+use crate::grid::{Point, Side};
+
+#[derive(Clone, Copy)]
+pub struct Stream {
+    /// The one that it mainly follows.
+    pub axis: usize,
+    /// 1 or -1, along that axis.
+    pub sense: f64,
+    /// Its true direction, of any length. It is zero where only pressure drives it.
+    pub drive: Point,
+}
+
+impl Stream {
+    /// `later` is a time by which the flow has been started.
+    pub fn find(drivers: &Drivers, through: &Through, later: f64) -> Option<Stream> {
+        let drives = [inflow(drivers, through, later), force(drivers, later), start(drivers), towing(drivers, later)];
+        let drive = drives.into_iter().find(|drive| *drive != [0.0; 2]);
+        if let Some(side) = through.driving_side {
+            let is_forward = side.is_high() == through.is_suction();
+            let sense = if is_forward { 1.0 } else { -1.0 };
+            return Some(Stream { axis: side.axis(), sense, drive: drive.unwrap_or_default() });
+        }
+        let drive = drive?;
+        let axis = usize::from(drive[1].abs() > drive[0].abs());
+        Some(Stream { axis, sense: drive[axis].signum(), drive })
+    }
+
+    /// Along its axis, and of length 1.
+    pub fn heading(self) -> Point {
+        if self.axis == 0 { [self.sense, 0.0] } else { [0.0, self.sense] }
+    }
+}
+
+/// The integral of the velocity along the spans that are `chosen`.
+fn along_spans(drivers: &Drivers, time: f64, chosen: impl Fn(&CaseSpan) -> bool) -> Point {
+    let mut sum = [0.0; 2];
+    for span in drivers.spans.iter().filter(|span| chosen(span)) {
+        for (at, weight) in span.quadrature(drivers.grid, drivers.units) {
+            sum = plus(sum, span.velocity.each_ref().map(|part| weight * part.eval(at, time)));
+        }
+    }
+    sum
+}
+
+fn inflow(drivers: &Drivers, through: &Through, time: f64) -> Point {
+    // Inlets that only slide along their sides make no stream.
+    let lets_in = through.inflow.is_some();
+    along_spans(drivers, time, |span| lets_in && span.kind == SideKind::Inlet && !span.is_buried())
+}
+
+fn force(drivers: &Drivers, time: f64) -> Point {
+    let points = domain_points(drivers.grid, drivers.units, 8);
+    drivers.acceleration.each_ref().map(|part| points.iter().map(|at| part.eval(*at, time)).sum())
+}
+
+fn start(drivers: &Drivers) -> Point {
+    let points = domain_points(drivers.grid, drivers.units, 8);
+    [0, 1].map(|axis| points.iter().map(|at| drivers.start.at(*at)[axis]).sum())
+}
+
+/// Two walls that move alike along a periodic channel, as they do for a body that is towed through it.
+fn towing(drivers: &Drivers, time: f64) -> Point {
+    let of_wall = |side: Side| along_spans(drivers, time, |span| span.side == side && span.kind == SideKind::Wall);
+    let is_towed = |side: &Side| drivers.grid.periodic[1 - side.axis()] && of_wall(*side) == of_wall(side.opposite());
+    Side::ALL.into_iter().find(is_towed).map(of_wall).unwrap_or_default()
+}
