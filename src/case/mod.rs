@@ -43,6 +43,7 @@ pub(crate) use identity::{Physics, differences};
 pub(crate) use outputs::{Every, LONGEST_UNWATCHED, Picture};
 pub(crate) use plan::Plan;
 pub(crate) use schema::json_schema;
+pub(crate) use set::key_parts;
 
 use crate::error::{Error, Result};
 use source::Source;
@@ -109,7 +110,7 @@ impl Case {
 
     /// Sets a dotted key to a TOML value, as `--set` does. A bare word is a string.
     pub fn set(&mut self, key: &str, value: &str) -> Result<&mut Case> {
-        let (parts, mut table) = (set::parts(key), toml::Table::clone(&self.table));
+        let (parts, mut table) = (key_parts(key), toml::Table::clone(&self.table));
         let key = parts.join(".");
         let outcome = set::parse_value(value)
             .and_then(|value| set::set(&mut table, &parts, value))

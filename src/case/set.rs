@@ -21,8 +21,8 @@ pub fn parse_value(text: &str) -> Result<Value> {
     }
 }
 
-/// The parts of a dotted key, as the case spells them.
-pub fn parts(key: &str) -> Vec<String> {
+/// The parts of a dotted key, as the case spells them: `Body[0].radius` is `body.0.radius`.
+pub fn key_parts(key: &str) -> Vec<String> {
     key.replace('[', ".").replace(']', "").split('.').map(|part| part.trim().to_lowercase()).collect()
 }
 

@@ -14,7 +14,7 @@ pub use crew::{Alone, Crew, Facts};
 pub use gather::Findings;
 use rayon::prelude::*;
 
-use crate::case::{Case, Plan};
+use crate::case::{Case, Plan, key_parts};
 use crate::error::{Error, Result};
 use crate::output::{Cell, Folder};
 use crate::run::{Engine, Existing, Observer, check_films, read_summary};
@@ -127,7 +127,7 @@ pub fn sweep(
 
     let own: Vec<&Variant> =
         variants.iter().skip(crew.rank()).step_by(crew.size()).filter(|variant| !variant.is_done()).collect();
-    let names_threads = varied.iter().any(|(key, _)| overlap::parts(key) == ["solver", "threads"]);
+    let names_threads = varied.iter().any(|(key, _)| key_parts(key) == ["solver", "threads"]);
     let threads_differ = variants.iter().any(|other| other.plan.settings.threads != variants[0].plan.settings.threads);
     let threads = if names_threads || threads_differ { Threads::Varied } else { Threads::Shared };
     crew.work(&|| execute::execute(&own, threads, observer, is_first))?;

@@ -2,17 +2,13 @@
 
 use toml::{Table, Value};
 
+use crate::case::key_parts;
 use crate::error::{Error, Result};
 use crate::grid::Side;
 
-/// The parts of a dotted key, however it is spelled: `Body[0].radius` is `body.0.radius`.
-pub fn parts(key: &str) -> Vec<String> {
-    key.replace('[', ".").replace(']', "").split('.').map(|part| part.trim().to_lowercase()).collect()
-}
-
 pub fn refuse_repeats(keys: &[&str]) -> Result<()> {
     for (index, key) in keys.iter().enumerate() {
-        if keys[..index].iter().any(|earlier| parts(earlier) == parts(key)) {
+        if keys[..index].iter().any(|earlier| key_parts(earlier) == key_parts(key)) {
             return Err(Error::input(format!("{key} is varied twice")).help("give all of its values in one --vary"));
         }
     }
@@ -53,19 +49,19 @@ pub fn refuse_overridden(changes: &[(&str, &String)], case: Table) -> Result<()>
     let case = Value::Table(case);
     let is_named = |side: &Side| case.get("boundary").is_some_and(|sides| sides.get(side.to_string()).is_some());
     for (index, (key, text)) in changes.iter().enumerate() {
-        if parts(key).starts_with(&parts("boundary.all")) && Side::ALL.iter().all(is_named) {
+        if key_parts(key).starts_with(&key_parts("boundary.all")) && Side::ALL.iter().all(is_named) {
             return Err(Error::input(format!("varying {key} changes nothing, since all four sides are named"))
                 .help("vary a side itself, such as boundary.left"));
         }
         let value = text.parse().unwrap_or_else(|_| Value::from(text.as_str()));
-        for place in leaves(parts(key), &value) {
+        for place in leaves(key_parts(key), &value) {
             let emptied = table_that_lacks(&case, &place);
             let overrides = |later: &[String]| {
                 // A side that is given as a word has that word for its type.
                 let sets_its_type = later.strip_prefix(&place[..]).is_some_and(|rest| rest == ["type"]);
                 place.starts_with(later) || sets_its_type || emptied.is_some_and(|table| later.starts_with(table))
             };
-            if let Some((later, _)) = changes[index + 1..].iter().rfind(|(later, _)| overrides(&parts(later))) {
+            if let Some((later, _)) = changes[index + 1..].iter().rfind(|(later, _)| overrides(&key_parts(later))) {
                 return Err(Error::input(format!(
                     "{key} and {later} cannot both be varied: the second overrides the first"
                 ))

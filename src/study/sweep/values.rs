@@ -1,5 +1,6 @@
 //! The values that `--vary` lists.
 
+use crate::case::key_parts;
 use crate::error::{Error, Result};
 use crate::expr::Expr;
 use crate::output::Cell;
@@ -56,7 +57,7 @@ pub fn parse(text: &str) -> Result<Vec<String>> {
 pub fn cell(key: &str, text: &str) -> Cell {
     // These hold words, however much those look like numbers: a body called `pi`, or a NACA "0012".
     const ENDS_OF_WORD_KEYS: [&str; 5] = [".name", ".file", ".naca", "solver.device", "initial.from"];
-    let key = super::overlap::parts(key).join(".");
+    let key = key_parts(key).join(".");
     let holds_words = ENDS_OF_WORD_KEYS.iter().any(|end| key.ends_with(end));
     let unquoted = text.trim_matches(['"', '\'']);
     let constant = || match Expr::parse(unquoted) {
