@@ -82,10 +82,6 @@ pub fn read(case: &Case, grid: Grid, units: Units) -> Result<Bodies> {
     Ok(bodies)
 }
 
-fn bounds_of<'a>(shapes: impl IntoIterator<Item = &'a Shape>) -> Bounds {
-    Bounds::of(shapes.into_iter().map(Shape::bounds).flat_map(|bounds| [bounds.min, bounds.max]))
-}
-
 /// `point` turned anticlockwise about the origin.
 fn turned(point: Point, degrees: f64) -> Point {
     let (sin, cos) = degrees.to_radians().sin_cos();
@@ -119,7 +115,7 @@ impl Reader<'_> {
             ShapeKind::Svg => self.drawing()?,
         };
         // A shape that spans the domain is a wall, whose size says nothing of the flow's.
-        let [width, height] = bounds_of(&shapes).size();
+        let [width, height] = Bounds::around(&shapes).size();
         let is_obstacle = width < self.grid.nx as f64 && height < self.grid.ny as f64;
         let across = if height >= 1.0 { height } else { width };
         Ok((shapes, (is_obstacle && across > 0.0).then(|| crate::text::rounded(across * self.units.dx, 6))))

@@ -41,9 +41,7 @@ pub fn warnings(boundaries: &Boundaries) -> Vec<Warning> {
     let entries: Vec<(&Part, Bounds)> = boundaries
         .parts
         .chunk_by(|a, b| a.entry == b.entry)
-        .map(|parts| {
-            (&parts[0], Bounds::of(parts.iter().flat_map(|part| [part.shape.bounds().min, part.shape.bounds().max])))
-        })
+        .map(|parts| (&parts[0], Bounds::around(parts.iter().map(|part| &part.shape))))
         .collect();
     let is_seen =
         |bounds: Bounds| periodic_shifts(grid, bounds).into_iter().any(|shift| bounds.shifted(shift).overlaps(domain));

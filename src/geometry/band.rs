@@ -103,8 +103,7 @@ pub fn periodic_shifts(grid: Grid, bounds: Bounds) -> Vec<Point> {
         if !grid.periodic[axis] {
             return vec![0.0];
         }
-        let middle = (bounds.min[axis] + bounds.max[axis]) / 2.0;
-        let nearest = -(middle / size[axis]).floor();
+        let nearest = -(bounds.middle()[axis] / size[axis]).floor();
         // A shape that is longer still covers what it can with these.
         [0.0, -1.0, 1.0, -2.0, 2.0, -3.0, 3.0].map(|periods| (nearest + periods) * size[axis]).to_vec()
     };

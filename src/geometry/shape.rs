@@ -45,6 +45,10 @@ impl Bounds {
         })
     }
 
+    pub fn around<'a>(shapes: impl IntoIterator<Item = &'a Shape>) -> Bounds {
+        Bounds::of(shapes.into_iter().map(Shape::bounds).flat_map(|bounds| [bounds.min, bounds.max]))
+    }
+
     pub fn size(self) -> Point {
         [0, 1].map(|axis| self.max[axis] - self.min[axis])
     }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Reader, bounds_of};
+use super::Reader;
 use crate::case::node::Node;
 use crate::error::Result;
 use crate::geometry::shape::{Bounds, Mask, Outline, Shape};
@@ -118,7 +118,7 @@ impl Reader<'_> {
 
     /// In cells: how far `shapes` reach past `page`, where that is still in the domain.
     fn overhang(&self, shapes: &[Shape], page: Bounds) -> f64 {
-        let Bounds { min, max } = bounds_of(shapes);
+        let Bounds { min, max } = Bounds::around(shapes);
         let along = |axis: usize| match self.grid.periodic[axis] {
             true => (page.min[axis] - min[axis]).max(max[axis] - page.max[axis]),
             false => (page.min[axis] - min[axis].max(0.0)).max(max[axis].min(self.grid.size()[axis]) - page.max[axis]),

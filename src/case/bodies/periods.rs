@@ -2,7 +2,6 @@
 
 use std::collections::HashMap;
 
-use super::bounds_of;
 use crate::geometry::Part;
 use crate::geometry::shape::{Bounds, minus};
 use crate::grid::Grid;
@@ -15,7 +14,7 @@ pub fn gather(parts: &mut [Part], grid: Grid) {
     }
     let domain = Bounds { min: [0.0; 2], max: grid.size() };
     let same_entry = |a: &Part, b: &Part| a.entry == b.entry;
-    let bounds_of_entry = |entry: &[Part]| bounds_of(entry.iter().map(|part| &part.shape));
+    let bounds_of_entry = |entry: &[Part]| Bounds::around(entry.iter().map(|part| &part.shape));
     let mut anchors: HashMap<usize, Bounds> = HashMap::new();
     for entry in parts.chunk_by(same_entry) {
         let bounds = bounds_of_entry(entry);

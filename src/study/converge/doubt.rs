@@ -46,8 +46,7 @@ fn resolution(course: &Course) -> f64 {
     let plan = &course.plan;
     let parts = plan.boundaries.parts.chunk_by(|a, b| a.entry == b.entry);
     let breadths = parts.map(|parts| {
-        let [width, height] =
-            Bounds::of(parts.iter().flat_map(|part| [part.shape.bounds().min, part.shape.bounds().max])).size();
+        let [width, height] = Bounds::around(parts.iter().map(|part| &part.shape)).size();
         // A thin plate is as well resolved as its length is, but a thin channel is not.
         if parts[0].invert { width.min(height) } else { width.max(height) }
     });
