@@ -79,6 +79,11 @@ impl Side {
         self as usize % 2 == 1
     }
 
+    /// The sign, along its axis, of the way into the domain.
+    pub fn inward(self) -> f64 {
+        if self.is_high() { -1.0 } else { 1.0 }
+    }
+
     pub fn opposite(self) -> Side {
         Side::new(self.axis(), !self.is_high())
     }

@@ -162,7 +162,7 @@ impl Exits<'_> {
 
     fn drain_speed(&self, span: &CaseSpan) -> Option<f64> {
         let (normal, points) = (&span.velocity[span.side.axis()], span.few_points(self.drivers.grid, self.units));
-        let outward = if span.side.is_high() { 1.0 } else { -1.0 };
+        let outward = -span.side.inward();
         let fastest = |t: f64| points.iter().map(|point| outward * normal.eval(*point, t)).fold(0.0, f64::max);
         let peak = peak_over_time(std::slice::from_ref(normal), fastest).unwrap_or(f64::MAX);
         let resolved = DRAIN_CELL_REYNOLDS * self.scales.viscosity / self.units.dx;

@@ -64,7 +64,7 @@ pub fn spread_flow_rates(spans: &mut [CaseSpan], grid: Grid, units: Units) {
             Profile::Uniform => Expr::ONE,
             Profile::Parabolic => side_by_side(&span.openings, units, &|opening| parabola(opening, spans, grid, units)),
         };
-        let (axis, inward) = (span.side.axis(), if span.side.is_high() { -1.0 } else { 1.0 });
+        let (axis, inward) = (span.side.axis(), span.side.inward());
         spans[index].velocity[axis] = shape.scaled(inward / (span.open_width() * units.dx)) * rate;
     }
 }

@@ -102,8 +102,7 @@ impl CaseSpan {
 
     /// Of an inlet, into the domain, as a function of time.
     pub fn flow_rate(&self, grid: Grid, units: Units) -> Expr {
-        let inward = if self.side.is_high() { -1.0 } else { 1.0 };
-        self.velocity[self.side.axis()].weighted_sum(&self.quadrature(grid, units)).scaled(inward)
+        self.velocity[self.side.axis()].weighted_sum(&self.quadrature(grid, units)).scaled(self.side.inward())
     }
 
     /// With its velocity. What it does with pressure depends on the other sides.

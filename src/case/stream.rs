@@ -23,8 +23,7 @@ impl Stream {
         let drives = [inflow(drivers, through, later), force(drivers, later), start(drivers), towing(drivers, later)];
         let drive = drives.into_iter().find(|drive| *drive != [0.0; 2]);
         if let Some(side) = through.driving_side {
-            let is_forward = side.is_high() == through.is_suction();
-            let sense = if is_forward { 1.0 } else { -1.0 };
+            let sense = if through.is_suction() { -side.inward() } else { side.inward() };
             return Some(Stream { axis: side.axis(), sense, drive: drive.unwrap_or_default() });
         }
         let drive = drive?;

@@ -172,7 +172,7 @@ impl<'a> Resolver<'a> {
     fn complete_inflow(&self, terms: &mut Vec<Term<'a>>, inlet: Placed<'a>, along: usize) {
         let Placed { span, side } = inlet;
         let Some(Inflow { frontage, portions }) = &self.inflows[side as usize] else { return };
-        let inward = if side.is_high() { -1.0 } else { 1.0 };
+        let inward = side.inward();
         let (normal, tangential) = (&span.velocity[side.axis()], &span.velocity[1 - side.axis()]);
         let mut add_flow = |factor: f64, at: f64| terms.push((inward * factor, normal, side.point(self.grid, at)));
         let middle = along as f64 + 0.5;
