@@ -9,7 +9,7 @@ const MOMENTS: usize = 1 << 18;
 const VALUES: usize = 1 << 22;
 
 #[derive(Clone, Debug)]
-struct Prescription {
+struct Varying {
     value: Expr,
     points: Vec<Point>,
     /// A size at which it would matter to the flow.
@@ -17,16 +17,16 @@ struct Prescription {
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Schedule(Vec<Prescription>);
+pub struct Schedule(Vec<Varying>);
 
 impl Schedule {
     pub fn new(drivers: &Drivers, scales: Scales) -> Schedule {
         let Drivers { grid, units, .. } = *drivers;
-        let mut prescriptions = Vec::new();
+        let mut all_varying = Vec::new();
         let mut add = |value: &Expr, points: &dyn Fn() -> Vec<Point>, scale: f64| {
             if value.varies_in_time() {
                 let points = if value.varies_in_space() { points() } else { vec![units.origin] };
-                prescriptions.push(Prescription { value: value.clone(), points, scale });
+                all_varying.push(Varying { value: value.clone(), points, scale });
             }
         };
         let acceleration = scales.velocity / scales.time();
@@ -36,7 +36,7 @@ impl Schedule {
             add(&span.pressure, &points, units.density * acceleration * scales.length);
         }
         drivers.acceleration.iter().for_each(|force| add(force, &|| domain_points(grid, units, 7), acceleration));
-        Schedule(prescriptions)
+        Schedule(all_varying)
     }
 
     pub fn is_empty(&self) -> bool {
@@ -46,9 +46,9 @@ impl Schedule {
     /// The last time up to `end` at which a value differs from its final one by more than a share of its size.
     /// `step` is the time step.
     pub fn last_change(&self, end: f64, step: f64, share: f64) -> Option<f64> {
-        let points: usize = self.0.iter().map(|prescription| prescription.points.len()).sum();
+        let points: usize = self.0.iter().map(|one| one.points.len()).sum();
         let moments = ((end / step) as usize).clamp(1, MOMENTS.min(VALUES / points.max(1)).max(1024));
-        let last_at = |Prescription { value, scale, .. }: &Prescription, point: Point| {
+        let last_at = |Varying { value, scale, .. }: &Varying, point: Point| {
             let last = value.eval(point, end);
             let differs = |t: &f64| {
                 let earlier = value.eval(point, *t);
