@@ -1,6 +1,7 @@
 //! The rectangle of sites. In lattice units, site (x, y) has its centre at (x + 1/2, y + 1/2).
 
-use crate::text::named_enum;
+use serde::{Deserialize, Serialize};
+use strum::{Display, IntoStaticStr, VariantArray};
 
 pub type Point = [f64; 2];
 
@@ -59,8 +60,14 @@ pub fn centres(count: usize) -> Vec<f64> {
     (0..count).map(|index| index as f64 + 0.5).collect()
 }
 
-named_enum! {
-    Side { Left = "left", Right = "right", Bottom = "bottom", Top = "top" }
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, Display, IntoStaticStr, VariantArray)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Side {
+    Left,
+    Right,
+    Bottom,
+    Top,
 }
 
 impl Side {

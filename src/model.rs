@@ -1,24 +1,27 @@
 //! The physics of the bulk: collision, equilibrium and viscosity, in lattice units.
 
-use crate::text::named_enum;
+use serde::{Deserialize, Serialize};
+use strum::{Display, IntoStaticStr, VariantArray};
 
-named_enum! {
-    Collision {
-        /// One relaxation time (Bhatnagar, Gross and Krook).
-        Bgk = "bgk",
-        /// Two relaxation times (Ginzburg).
-        Trt = "trt",
-        /// Central moments (Geier), with all but the shear stress set to equilibrium.
-        Central = "central",
-    }
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, Display, IntoStaticStr, VariantArray)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Collision {
+    /// One relaxation time (Bhatnagar, Gross and Krook).
+    Bgk,
+    /// Two relaxation times (Ginzburg).
+    Trt,
+    /// Central moments (Geier), with all but the shear stress set to equilibrium.
+    Central,
 }
 
-named_enum! {
-    Equilibrium {
-        /// He and Luo's, in which momentum is the velocity times the rest density.
-        Incompressible = "incompressible",
-        Compressible = "compressible",
-    }
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, Display, IntoStaticStr, VariantArray)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Equilibrium {
+    /// He and Luo's, in which momentum is the velocity times the rest density.
+    Incompressible,
+    Compressible,
 }
 
 /// With (tau_even - 1/2)(tau_odd - 1/2) at this value, a bounce-back wall lies exactly halfway

@@ -1,5 +1,7 @@
 //! Numbers and names as messages show them.
 
+use strum::VariantArray;
+
 /// `value` to `digits` significant digits, without trailing zeros.
 pub fn significant(value: f64, digits: usize) -> String {
     let rounded = rounded(value, digits);
@@ -49,44 +51,32 @@ pub fn suggestion(word: &str, known: &[&str]) -> String {
     }
 }
 
-/// A closed set of words that a case or a flag chooses from.
-pub trait Named: Copy + PartialEq + 'static {
-    const NAMES: &'static [(&'static str, Self)];
+/// A closed set of words that a case or a flag chooses from. An enum gets it from strum's two derives.
+pub trait Named: Copy {
+    /// In the order in which messages list them.
+    fn choices() -> Vec<Self>;
 
-    fn name(self) -> &'static str {
-        Self::NAMES.iter().find(|(_, value)| *value == self).map_or("", |(name, _)| name)
-    }
+    fn name(self) -> &'static str;
 
     fn names() -> Vec<&'static str> {
-        Self::NAMES.iter().map(|(name, _)| *name).collect()
+        Self::choices().into_iter().map(Self::name).collect()
     }
 
     /// The choice that `word` names, whatever its letter case and the spaces around it.
     fn named(word: &str) -> Option<Self> {
-        let known = Self::NAMES.iter().find(|(name, _)| name.eq_ignore_ascii_case(word.trim()));
-        known.map(|(_, value)| *value)
+        Self::choices().into_iter().find(|choice| choice.name().eq_ignore_ascii_case(word.trim()))
     }
 }
 
-/// Declares an enum whose variants have the given names in cases and in results.
-macro_rules! named_enum {
-    ($(#[$doc:meta])* $name:ident { $($(#[$each:meta])* $variant:ident = $word:literal),+ $(,)? }) => {
-        $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
-        pub enum $name { $($(#[$each])* #[serde(rename = $word)] $variant),+ }
+impl<T: Copy + VariantArray + Into<&'static str>> Named for T {
+    fn choices() -> Vec<T> {
+        T::VARIANTS.to_vec()
+    }
 
-        impl $crate::text::Named for $name {
-            const NAMES: &'static [(&'static str, Self)] = &[$(($word, Self::$variant)),+];
-        }
-
-        impl std::fmt::Display for $name {
-            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-                f.pad($crate::text::Named::name(*self))
-            }
-        }
-    };
+    fn name(self) -> &'static str {
+        self.into()
+    }
 }
-pub(crate) use named_enum;
 
 #[cfg(test)]
 mod tests {

@@ -4,46 +4,46 @@ use std::fmt;
 
 use serde::ser::SerializeMap;
 use serde::{Deserialize, Serialize, Serializer};
+use strum::{Display, IntoStaticStr, VariantArray};
 
-use crate::text::named_enum;
-
-named_enum! {
-    /// The kind of a warning. Scripts test these names, so a released one never changes.
-    Code {
-        /// The lattice's sound is too slow for the flow's speed, its pressures or its changes.
-        Compressibility = "compressibility",
-        /// A body, a gap or a thin layer has too few cells.
-        Resolution = "resolution",
-        /// The precision rounds away something that matters.
-        RoundOff = "round_off",
-        /// A side that should carry a flow is buried, or its flow has no way out.
-        Sealed = "sealed",
-        /// What flows in is not what flows out.
-        MassBalance = "mass_balance",
-        /// An open side disturbs the flow, or sends sound back.
-        Reflection = "reflection",
-        /// A file of shapes may not mean what was read from it.
-        ShapeFile = "shape_file",
-        /// The relaxation time is one at which the collision rings or blows up.
-        Stability = "stability",
-        /// A real flow at this Reynolds number is not plane.
-        ThreeDimensional = "three_dimensional",
-        /// A body or a probe lies where it does nothing.
-        Placement = "placement",
-        /// The flow or its forces were still changing at the end.
-        NotSettled = "not_settled",
-        Diverged = "diverged",
-        /// Results do not approach a limit as the grid is refined.
-        Convergence = "convergence",
-        /// A file that was asked for is missing or incomplete.
-        Output = "output",
-        /// A key has no effect.
-        Setting = "setting",
-        /// This machine cannot do what was asked, or does it another way.
-        Machine = "machine",
-        /// A resumed run is not quite the one that was stopped.
-        Resume = "resume",
-    }
+/// The kind of a warning. Scripts test these names, so a released one never changes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, Display, IntoStaticStr, VariantArray)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Code {
+    /// The lattice's sound is too slow for the flow's speed, its pressures or its changes.
+    Compressibility,
+    /// A body, a gap or a thin layer has too few cells.
+    Resolution,
+    /// The precision rounds away something that matters.
+    RoundOff,
+    /// A side that should carry a flow is buried, or its flow has no way out.
+    Sealed,
+    /// What flows in is not what flows out.
+    MassBalance,
+    /// An open side disturbs the flow, or sends sound back.
+    Reflection,
+    /// A file of shapes may not mean what was read from it.
+    ShapeFile,
+    /// The relaxation time is one at which the collision rings or blows up.
+    Stability,
+    /// A real flow at this Reynolds number is not plane.
+    ThreeDimensional,
+    /// A body or a probe lies where it does nothing.
+    Placement,
+    /// The flow or its forces were still changing at the end.
+    NotSettled,
+    Diverged,
+    /// Results do not approach a limit as the grid is refined.
+    Convergence,
+    /// A file that was asked for is missing or incomplete.
+    Output,
+    /// A key has no effect.
+    Setting,
+    /// This machine cannot do what was asked, or does it another way.
+    Machine,
+    /// A resumed run is not quite the one that was stopped.
+    Resume,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -1,14 +1,20 @@
 //! The velocity of an inlet that gives its flow rate.
 
+use serde::{Deserialize, Serialize};
+use strum::{Display, IntoStaticStr, VariantArray};
+
 use super::sides::CaseSpan;
 use crate::expr::Expr;
 use crate::geometry::{Opening, SideKind};
 use crate::grid::{Grid, Side};
-use crate::text::named_enum;
 use crate::units::Units;
 
-named_enum! {
-    Profile { Parabolic = "parabolic", Uniform = "uniform" }
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, Display, IntoStaticStr, VariantArray)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Profile {
+    Parabolic,
+    Uniform,
 }
 
 #[derive(Clone)]

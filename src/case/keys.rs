@@ -1,17 +1,26 @@
 //! Every key of a case. The check for unknown keys and the JSON Schema both come from this table.
 
+use serde::{Deserialize, Serialize};
+use strum::{Display, IntoStaticStr, VariantArray};
+
 use super::inlets::Profile;
 use crate::geometry::SideKind;
 use crate::model::{Collision, Equilibrium};
 use crate::render::{Animation, Colormap, Quantity};
 use crate::shapes::{Fit, Tone};
 use crate::solver::{Backend, Kernel, Layout, Precision};
-use crate::text::{Named, named_enum};
+use crate::text::Named;
 
-named_enum! {
-    ShapeKind {
-        Circle = "circle", Rectangle = "rectangle", Polygon = "polygon", Airfoil = "airfoil", Image = "image", Svg = "svg"
-    }
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, Display, IntoStaticStr, VariantArray)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum ShapeKind {
+    Circle,
+    Rectangle,
+    Polygon,
+    Airfoil,
+    Image,
+    Svg,
 }
 
 #[derive(Clone, Copy)]

@@ -2,15 +2,23 @@
 
 use std::ops::Range;
 
+use serde::{Deserialize, Serialize};
+use strum::{Display, IntoStaticStr, VariantArray};
+
 use super::signal::Source;
 use crate::expr::Expr;
-use crate::text::named_enum;
 
-named_enum! {
-    /// In the order of their claim to the link through a corner.
-    SideKind {
-        Inlet = "inlet", Wall = "wall", Pressure = "pressure", Outlet = "outlet", Slip = "slip", Periodic = "periodic"
-    }
+/// In the order of their claim to the link through a corner.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, Display, IntoStaticStr, VariantArray)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum SideKind {
+    Inlet,
+    Wall,
+    Pressure,
+    Outlet,
+    Slip,
+    Periodic,
 }
 
 impl SideKind {

@@ -4,13 +4,13 @@ use std::fs::{File, TryLockError};
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
+use strum::VariantArray;
 
 use super::files::{Draft, create_folder, file_stem, write_whole};
 use super::manifest::{Manifest, film_name};
 use super::{h5, report};
 use crate::error::{Error, Result};
 use crate::render::Animation;
-use crate::text::Named;
 
 const MANIFEST: &str = ".ninefold-run.json";
 const LOCK: &str = ".ninefold.lock";
@@ -182,7 +182,7 @@ impl Folder {
         let later = self.frame_numbers(picture).into_iter().rev().filter(|number| *number > first);
         later.chain([first]).try_for_each(|number| remove(&self.frame(picture, number)))?;
         let own = self.own();
-        Animation::NAMES.iter().try_for_each(|(_, kind)| self.remove_own(&film_name(picture, *kind), &own))
+        Animation::VARIANTS.iter().try_for_each(|kind| self.remove_own(&film_name(picture, *kind), &own))
     }
 
     /// Deletes what a run writes at its end, which is out of date once it goes on.

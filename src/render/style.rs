@@ -1,30 +1,52 @@
 //! What a picture shows, and how.
 
+use serde::{Deserialize, Serialize};
+use strum::{Display, IntoStaticStr, VariantArray};
+
 use super::figure::Figure;
 use crate::error::Error;
 use crate::geometry::shape::Bounds;
 use crate::grid::Grid;
-use crate::text::named_enum;
 
 const WIDTHS: std::ops::RangeInclusive<usize> = 64..=16_384;
 const MAX_PIXELS: usize = 1 << 27;
 /// The most blocks that are fetched for one frame, however close its view is.
 const MAX_BLOCKS: usize = 1 << 25;
 
-named_enum! {
-    Quantity { Speed = "speed", Vorticity = "vorticity", Pressure = "pressure", Ux = "ux", Uy = "uy", Streamlines = "streamlines" }
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, Display, IntoStaticStr, VariantArray)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Quantity {
+    Speed,
+    Vorticity,
+    Pressure,
+    Ux,
+    Uy,
+    Streamlines,
 }
 
-named_enum! {
-    /// All are ordered in lightness, and safe for colour-blind readers. The last three diverge.
-    Colormap {
-        Viridis = "viridis", Magma = "magma", Inferno = "inferno", Plasma = "plasma", Cividis = "cividis", Greys = "greys",
-        RdBu = "rdbu", PuOr = "puor", BrBg = "brbg"
-    }
+/// All are ordered in lightness, and safe for colour-blind readers. The last three diverge.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, Display, IntoStaticStr, VariantArray)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum Colormap {
+    Viridis,
+    Magma,
+    Inferno,
+    Plasma,
+    Cividis,
+    Greys,
+    RdBu,
+    PuOr,
+    BrBg,
 }
 
-named_enum! {
-    Animation { Gif = "gif", Mp4 = "mp4" }
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, Display, IntoStaticStr, VariantArray)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Animation {
+    Gif,
+    Mp4,
 }
 
 impl Quantity {

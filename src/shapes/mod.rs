@@ -9,6 +9,9 @@ pub mod svg;
 
 pub use mask::Tone;
 
+use serde::{Deserialize, Serialize};
+use strum::{Display, IntoStaticStr, VariantArray};
+
 use crate::geometry::shape::Bounds;
 use crate::grid::Point;
 use crate::warning::{Code, Warning};
@@ -18,9 +21,13 @@ pub const MAX_POINTS: usize = 150_000;
 /// Of a file of coordinates or a drawing.
 pub const MAX_TEXT_BYTES: u64 = 8 << 20;
 
-crate::text::named_enum! {
-    /// How a picture or a page is laid over its rectangle.
-    Fit { Stretch = "stretch", Contain = "contain" }
+/// How a picture or a page is laid over its rectangle.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, Display, IntoStaticStr, VariantArray)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Fit {
+    Stretch,
+    Contain,
 }
 
 impl Fit {

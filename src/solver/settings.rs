@@ -1,35 +1,50 @@
 //! How a problem is to be computed. None of it changes the physics.
 
 use serde::{Deserialize, Serialize};
+use strum::{Display, IntoStaticStr, VariantArray};
 
 use crate::lattice::{Populations, Q};
 use crate::storage::{Real, Stored};
-use crate::text::named_enum;
 
 /// The most time steps in one pass over memory.
 pub const MAX_DEPTH: usize = 12;
 
-named_enum! {
-    Backend { Gpu = "gpu", Cpu = "cpu", Reference = "reference" }
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, Display, IntoStaticStr, VariantArray)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Backend {
+    Gpu,
+    Cpu,
+    Reference,
 }
 
-named_enum! {
-    Layout { Soa = "soa", Aos = "aos" }
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, Display, IntoStaticStr, VariantArray)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Layout {
+    Soa,
+    Aos,
 }
 
-named_enum! {
-    Precision { F32 = "f32", F64 = "f64", F16 = "f16" }
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, Display, IntoStaticStr, VariantArray)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Precision {
+    F32,
+    F64,
+    F16,
 }
 
-named_enum! {
-    Kernel {
-        /// One thread a site, one step a pass.
-        Site = "site",
-        /// Strips that subgroups march along, with every time level in registers.
-        March = "march",
-        /// Overlapping tiles in workgroup memory.
-        Tile = "tile",
-    }
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, Display, IntoStaticStr, VariantArray)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Kernel {
+    /// One thread a site, one step a pass.
+    Site,
+    /// Strips that subgroups march along, with every time level in registers.
+    March,
+    /// Overlapping tiles in workgroup memory.
+    Tile,
 }
 
 impl Layout {

@@ -5,7 +5,7 @@ use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 use rayon::prelude::*;
 
 use super::*;
-use crate::text::Named;
+use strum::VariantArray;
 
 struct Shader {
     label: String,
@@ -73,9 +73,9 @@ fn standalone(text: &str) -> Shader {
 
 fn all_shaders() -> Vec<Shader> {
     let mut shaders = vec![standalone(COPY), standalone(TALLY)];
-    for &(_, precision) in Precision::NAMES {
-        for &(_, layout) in Layout::NAMES {
-            for &(_, collision) in Collision::NAMES {
+    for &precision in Precision::VARIANTS {
+        for &layout in Layout::VARIANTS {
+            for &collision in Collision::VARIANTS {
                 for switches in switch_settings() {
                     shaders.extend(shaders_of(precision, layout, collision, &switches));
                 }

@@ -5,9 +5,12 @@ mod tiff;
 
 use ndarray::Array2;
 
+use serde::{Deserialize, Serialize};
+use strum::{Display, IntoStaticStr, VariantArray};
+
 use super::{Read, doubt};
 use crate::error::{Error, Result};
-use crate::text::{named_enum, significant};
+use crate::text::significant;
 use crate::warning::Warning;
 use picture::{Picture, Storage};
 
@@ -20,8 +23,12 @@ const MAX_LABELS: usize = 16;
 const MAX_UNDECIDED: f64 = 0.01;
 const TWO_VALUES: &str = "save it with two values, for solid and fluid";
 
-named_enum! {
-    Tone { Dark = "dark", Light = "light" }
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, Display, IntoStaticStr, VariantArray)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Tone {
+    Dark,
+    Light,
 }
 
 impl Tone {

@@ -2,18 +2,26 @@
 
 mod measure;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
+use strum::{Display, IntoStaticStr, VariantArray};
 
 use crate::error::{Error, Result};
 use crate::lattice::Q;
 use crate::render::chart::{Chart, Mark};
 use crate::run::{Engine, Observer};
 use crate::solver::{Backend, Kernel, Layout, Precision, Settings};
-use crate::text::{Named, named_enum};
+use crate::text::Named;
 use measure::Solids;
 
-named_enum! {
-    Topic { Size = "size", Precision = "precision", Threads = "threads", Workgroup = "workgroup", Divergence = "divergence" }
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, Display, IntoStaticStr, VariantArray)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Topic {
+    Size,
+    Precision,
+    Threads,
+    Workgroup,
+    Divergence,
 }
 
 /// From in cache to far beyond it.
@@ -226,7 +234,8 @@ pub fn bench(settings: &Settings, topics: &[Topic], sizes: &[usize], observer: &
         engine,
         threads: settings.threads.unwrap_or_else(crate::machine::cores),
     };
-    for (name, topic) in Topic::NAMES.iter().filter(|(_, topic)| topics.is_empty() || topics.contains(topic)) {
+    for topic in Topic::VARIANTS.iter().filter(|topic| topics.is_empty() || topics.contains(topic)) {
+        let name = topic.name();
         observer.note(&format!("measuring: {name}"));
         runner.study(*topic, &sizes, &base)?;
     }

@@ -4,7 +4,8 @@ mod bodies;
 mod profiles;
 mod published;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
+use strum::{Display, IntoStaticStr, VariantArray};
 
 use super::{Outcome, Overrides, quiet_plan};
 use crate::case::Case;
@@ -12,7 +13,7 @@ use crate::error::{Error, Result};
 use crate::output::Summary;
 use crate::render::chart::Chart;
 use crate::run::{Course, Observer, compute};
-use crate::text::{named_enum, suggestion};
+use crate::text::suggestion;
 
 pub struct Benchmark {
     pub name: &'static str,
@@ -49,13 +50,14 @@ pub const BENCHMARKS: &[Benchmark] = &[
     Benchmark { name: "naca-0012", source: "Lockard et al., Wu et al. and Nita et al.", run: bodies::naca },
 ];
 
-named_enum! {
-    ToleranceSource {
-        /// The interval that the benchmark's authors give.
-        Published = "published",
-        /// A margin of our choosing about the published values.
-        Ours = "ours",
-    }
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, Display, IntoStaticStr, VariantArray)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum ToleranceSource {
+    /// The interval that the benchmark's authors give.
+    Published,
+    /// A margin of our choosing about the published values.
+    Ours,
 }
 
 #[derive(Serialize)]
