@@ -8,14 +8,14 @@ use std::sync::Arc;
 use ndarray::Array2;
 
 use crate::error::Result;
-use crate::fields::{Fields, Moments};
+use crate::fields::FieldSet;
 use crate::geometry::shape::dot;
 use crate::geometry::{Link, Rule, link_bit};
 use crate::grid::centre;
 use crate::lattice::{C, OPPOSITE, Populations, Q, SOUND_SPEED, W, along, is_straight};
-use crate::model::{Collision, Model};
+use crate::physics::{Collision, Model, Moments, SideSums};
 use crate::problem::Problem;
-use crate::solver::{Backend, Execution, Layout, Precision, Reading, SideSums, Solver};
+use crate::solver::{Backend, Execution, Layout, Precision, Reading, Solver, Wait};
 
 /// Whole populations, with their weights.
 type Site = [f64; Q];
@@ -145,7 +145,7 @@ impl Reference {
     }
 
     fn anti_bounce_back(&self, link: &Link, own: &Site, beside: &Site, rho: f64, acceleration: Vector) -> f64 {
-        let (model, i) = (self.problem.model, link.direction);
+        let (model, i) = (self.problem.physics.flow(), link.direction);
         let (j, j_beside) = (momentum(own), momentum(beside));
         let u: Vector = from_fn(|k| (j[k] + j_beside[k]) / (2.0 * model.inertia(rho - 1.0)) - acceleration[k] / 2.0);
         let normal: Vector = from_fn(|k| f64::from(C[i][k] + link.tap_offset[k]));
@@ -156,7 +156,7 @@ impl Reference {
 
     /// How much denser the fluid just outside must be than at `site` for no wave to come in.
     fn outlet_density_step(&self, site: [usize; 2], f: &Site, links: &[&Link], signals: &[f64], g: Vector) -> f64 {
-        let (model, own) = (self.problem.model, self.at(site, [0, 0]));
+        let (model, own) = (self.problem.physics.flow(), self.at(site, [0, 0]));
         let weighted = |of: &dyn Fn(&Link) -> f64| links.iter().map(|link| W[link.direction] * of(link)).sum::<f64>();
         let mass = weighted(&|_| 1.0);
         let inward: Vector = from_fn(|axis| weighted(&|link| f64::from(C[link.direction][axis])));
@@ -181,13 +181,13 @@ impl Reference {
 
     fn moments(&self, site: [usize; 2]) -> Moments {
         if self.problem.geometry.is_solid(site) {
-            return [0.0; 3];
+            return Moments::default();
         }
-        let (f, acceleration) = (self.at(site, [0, 0]), self.problem.forcing.at(site, self.step));
+        let (f, acceleration) = (self.at(site, [0, 0]), self.problem.physics.parameters.force.at(site, self.step));
         let excess = density(f) - 1.0;
         let u: Vector =
-            from_fn(|axis| momentum(f)[axis] / self.problem.model.inertia(excess) - acceleration[axis] / 2.0);
-        [excess, u[0], u[1]]
+            from_fn(|axis| momentum(f)[axis] / self.problem.physics.flow().inertia(excess) - acceleration[axis] / 2.0);
+        Moments { excess_density: excess, velocity: u }
     }
 }
 
@@ -221,8 +221,8 @@ impl Solver for Reference {
                 if self.problem.geometry.is_solid([x, y]) {
                     return W;
                 }
-                let acceleration = self.problem.forcing.at([x, y], self.step);
-                collide(self.problem.model, &self.stream([x, y], &signals, acceleration), acceleration)
+                let acceleration = self.problem.physics.parameters.force.at([x, y], self.step);
+                collide(self.problem.physics.flow(), &self.stream([x, y], &signals, acceleration), acceleration)
             });
         }
         Ok(())
@@ -235,7 +235,7 @@ impl Solver for Reference {
         for (y, row) in problem.geometry.rows.iter().enumerate() {
             for x in 0..problem.grid().nx {
                 let moments = self.moments([x, y]);
-                reading.sums.add_site([x, y], moments, problem.model.inertia(moments[0]));
+                reading.sums.add_site([x, y], moments, problem.physics.flow().inertia(moments.excess_density));
             }
             for surface in &row.surface {
                 let site = [surface.x as usize, y];
@@ -245,31 +245,31 @@ impl Solver for Reference {
             }
             for gauged in &row.gauged {
                 let site = [gauged.x as usize, y];
-                let returned = self.stream(site, &signals, problem.forcing.at(site, self.step));
+                let returned = self.stream(site, &signals, problem.physics.parameters.force.at(site, self.step));
                 let sent = |offset: [i32; 2]| less_weights(self.at(site, offset));
                 let sums = SideSums::of_site(gauged, row.flags_at(site[0]), sent, &less_weights(&returned));
                 reading.sides[gauged.gauge].add(sums, gauged.share);
             }
         }
-        reading.probes = problem.probes.iter().map(|probe| probe.stencil.apply(|site| self.moments(site))).collect();
+        reading.probes = problem.probes.iter().map(|probe| probe.read(|site| self.moments(site))).collect();
         self.readings.push(reading);
         Ok(())
     }
 
-    fn readings(&mut self, _wait: bool) -> Result<Vec<Reading>> {
+    fn readings(&mut self, _wait: Wait) -> Result<Vec<Reading>> {
         Ok(std::mem::take(&mut self.readings))
     }
 
-    fn fields(&mut self, rows: Range<usize>) -> Result<Fields> {
+    fn fields(&mut self, rows: Range<usize>) -> Result<FieldSet> {
         Ok(self.problem.fields(rows, |y| (0..self.f.ncols()).map(|x| self.moments([x, y])).collect()))
     }
 
-    fn read_rows(&mut self, rows: Range<usize>) -> Result<Vec<Populations>> {
-        Ok(self.f.slice(ndarray::s![rows, ..]).iter().map(less_weights).collect())
+    fn read_rows(&mut self, rows: Range<usize>) -> Result<Vec<f64>> {
+        Ok(self.f.slice(ndarray::s![rows, ..]).iter().flat_map(less_weights).collect())
     }
 
-    fn write_rows(&mut self, first_row: usize, sites: &[Populations]) -> Result<()> {
-        for (f, given) in self.f.slice_mut(ndarray::s![first_row.., ..]).iter_mut().zip(sites) {
+    fn write_rows(&mut self, first_row: usize, sites: &[f64]) -> Result<()> {
+        for (f, given) in self.f.slice_mut(ndarray::s![first_row.., ..]).iter_mut().zip(sites.chunks(Q)) {
             *f = from_fn(|i| given[i] + W[i]);
         }
         Ok(())

@@ -6,22 +6,23 @@ use crate::case::Case;
 use crate::error::Result;
 use crate::fields::Fields;
 use crate::output::Summary;
-use crate::run::{self, Course, Existing};
+use crate::run::StartState;
+use crate::run::{self, Existing, Run};
 
 /// Runs a case to its end and writes its results into `folder`, which must not hold a run.
 ///
 /// A flow that blows up is not an error: see [`Summary::status`].
 pub fn run(case: &Case, folder: impl AsRef<Path>) -> Result<Summary> {
-    run::run(case.plan()?, folder.as_ref(), Existing::Refuse, &Course::new, &())
+    run::run(case.plan()?, folder.as_ref(), Existing::Refuse, &Run::new, &())
 }
 
 /// A flow that a program steps and reads by itself. It writes no files.
-pub struct Simulation(Course);
+pub struct Simulation(Run);
 
 impl Simulation {
     /// Sets the flow up at step 0, on the back end that the case names.
     pub fn new(case: &Case) -> Result<Simulation> {
-        Course::new(case.plan()?, true).map(Simulation)
+        Run::new(case.plan()?, StartState::Initial).map(Simulation)
     }
 
     /// Takes `steps` more time steps, whatever the case's own end is.

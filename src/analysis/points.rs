@@ -4,7 +4,8 @@ use crate::error::Result;
 use crate::geometry::shape::{Shape, cross, distance, dot, minus, plus};
 use crate::geometry::{Boundaries, Part};
 use crate::grid::{Grid, Point};
-use crate::model::Model;
+use crate::physics::Model;
+use crate::physics::quantities::{PRESSURE, UX, UY};
 use crate::problem::{Locator, Stencil};
 use crate::solver::{Solver, transfer_bands};
 use crate::units::Units;
@@ -47,8 +48,13 @@ fn apply(solver: &mut dyn Solver, grid: Grid, points: &[Point], stencils: &[Sten
         let band = solver.fields(rows.clone())?;
         let index = |[x, y]: [usize; 2]| [y - rows.start, x];
         for ((sample, stencil), point) in samples.iter_mut().zip(stencils).zip(points) {
-            let [ux, uy, pressure] = stencil
-                .apply(|site| if is_here(&site) { band.planes().map(|plane| plane[index(site)]) } else { [0.0; 3] });
+            let [ux, uy, pressure] = stencil.apply(|site| {
+                if is_here(&site) {
+                    [UX, UY, PRESSURE].map(|quantity| &band[quantity]).map(|plane| plane[index(site)])
+                } else {
+                    [0.0; 3]
+                }
+            });
             let solid = sample.solid || (is_here(&cell(point)) && band.solid[index(cell(point))]);
             *sample = Sample { velocity: plus(sample.velocity, [ux, uy]), pressure: sample.pressure + pressure, solid };
         }

@@ -9,7 +9,7 @@ use crate::geometry::shape::{Bounds, Shape};
 use crate::grid::Point;
 use crate::lattice::SOUND_SPEED;
 use crate::level::Level;
-use crate::model::Collision;
+use crate::physics::Collision;
 use crate::solver::Precision;
 use crate::text::short;
 use crate::units::Units;
@@ -178,7 +178,7 @@ fn is_past_plane_flow(plan: &Plan) -> bool {
 
 /// The risks that the plan's own numbers show.
 pub fn warnings(plan: &Plan, Peaks { speed: peak, push }: Peaks) -> Vec<Warning> {
-    let (model, scales, units, slower) = (plan.model, plan.scales, plan.units, plan.slower());
+    let (model, scales, units, slower) = (plan.physics.flow(), plan.scales, plan.units, plan.slower());
     let cell_reynolds = scales.peak_speed * units.dx / scales.viscosity;
     let cells = scales.length / units.dx;
     let is_half = plan.precision() == Precision::F16;

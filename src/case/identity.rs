@@ -11,8 +11,8 @@ use crate::grid::Side;
 use crate::text::significant;
 
 /// Dotted keys and their values. A key whose value is zero or false is left out. Where that is not
-/// what its absence means, the stored case tells: see `Plan::full_physics`.
-pub type Physics = BTreeMap<String, String>;
+/// what its absence means, the stored case tells: see `Plan::full_identity`.
+pub type Identity = BTreeMap<String, String>;
 
 const MAX_SHOWN: usize = 120;
 const ZEROS: [&str; 3] = ["0", "[0, 0]", "false"];
@@ -54,14 +54,14 @@ fn tables<'a>(key: &str, value: Option<&'a Value>) -> Vec<(String, &'a Value)> {
 
 impl Plan {
     /// `physics`, with the zeros that it leaves out although they matter.
-    pub fn full_physics(&self) -> Physics {
-        let mut physics = self.physics();
+    pub fn full_identity(&self) -> Identity {
+        let mut physics = self.identity();
         physics.extend(self.telling_zeros(&self.case.table));
         physics
     }
 
     /// The same for an earlier run, which recorded `physics` and the resolved `case`.
-    pub fn full_physics_of(&self, physics: &Physics, case: &str, is_from_first_release: bool) -> Physics {
+    pub fn full_identity_of(&self, physics: &Identity, case: &str, is_from_first_release: bool) -> Identity {
         let mut physics = physics.clone();
         physics.extend(self.telling_zeros(&case.parse().unwrap_or_default()));
         // That release had no such key and disturbed nothing, so a case may say so or not.
@@ -72,8 +72,8 @@ impl Plan {
     }
 
     /// The keys of `case` that are zero, and would mean something else on this plan's domain if left out.
-    fn telling_zeros(&self, case: &Table) -> Physics {
-        let mut zeros = Physics::new();
+    fn telling_zeros(&self, case: &Table) -> Identity {
+        let mut zeros = Identity::new();
         let mut note = |key: &str, table: &Value, name: &str| {
             if let Some(zero) = table.get(name).map(canonical).filter(|text| ZEROS.contains(&text.as_str())) {
                 zeros.insert(joined(key, name), zero);
@@ -116,8 +116,8 @@ impl Plan {
         zeros
     }
 
-    pub fn physics(&self) -> Physics {
-        let (mut physics, table, units) = (Physics::new(), &self.case.table, self.units);
+    pub fn identity(&self) -> Identity {
+        let (mut physics, table, units) = (Identity::new(), &self.case.table, self.units);
         let numbers = |values: &[f64]| Value::from(values.to_vec());
         let derived: [(&str, Value); 10] = [
             ("domain.cells", numbers(&self.grid().size())),
@@ -127,9 +127,9 @@ impl Plan {
             ("fluid.viscosity", self.scales.viscosity.into()),
             ("reference length and velocity", numbers(&[self.scales.length, self.scales.velocity])),
             ("the time step", units.dt.into()),
-            ("solver.collision", self.model.collision.to_string().into()),
-            ("solver.equilibrium", self.model.equilibrium.to_string().into()),
-            ("solver.smagorinsky", self.model.smagorinsky.into()),
+            ("solver.collision", self.physics.flow().collision.to_string().into()),
+            ("solver.equilibrium", self.physics.flow().equilibrium.to_string().into()),
+            ("solver.smagorinsky", self.physics.flow().smagorinsky.into()),
         ];
         derived.iter().for_each(|(key, value)| self.record(&mut physics, key.to_string(), value));
         for side in Side::ALL {
@@ -151,7 +151,7 @@ impl Plan {
         physics
     }
 
-    fn record(&self, physics: &mut Physics, key: String, value: &Value) {
+    fn record(&self, physics: &mut Identity, key: String, value: &Value) {
         let text = match value {
             Value::Table(table) => {
                 return table.iter().for_each(|(name, inner)| self.record(physics, joined(&key, name), inner));
@@ -177,9 +177,9 @@ impl Plan {
 }
 
 /// Each key that differs, with both values.
-pub fn differences(before: &Physics, now: &Physics) -> Vec<String> {
+pub fn differences(before: &Identity, now: &Identity) -> Vec<String> {
     let keys: std::collections::BTreeSet<&String> = before.keys().chain(now.keys()).collect();
-    let shown = |physics: &Physics, key: &String| physics.get(key).cloned().unwrap_or_else(|| "not set".to_owned());
+    let shown = |physics: &Identity, key: &String| physics.get(key).cloned().unwrap_or_else(|| "not set".to_owned());
     let changed = keys.into_iter().filter(|key| before.get(*key) != now.get(*key));
     changed.map(|key| format!("{key} was {} and is now {}", shown(before, key), shown(now, key))).collect()
 }

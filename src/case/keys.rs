@@ -5,8 +5,8 @@ use strum::{Display, IntoStaticStr, VariantArray};
 
 use super::inlets::Profile;
 use crate::geometry::SideKind;
-use crate::model::{Collision, Equilibrium};
-use crate::render::{Animation, Colormap, Quantity};
+use crate::physics::{Collision, Equilibrium};
+use crate::picture::{Animation, Colormap, PictureField};
 use crate::shapes::{Fit, Tone};
 use crate::solver::{Backend, Kernel, Layout, Precision};
 use crate::text::Named;
@@ -197,7 +197,7 @@ const OUTPUT: &[Key] = &[
 ];
 
 const IMAGE: &[Key] = &[
-    key("field", Word(Quantity::names), "What is drawn."),
+    key("field", Word(PictureField::names), "What is drawn."),
     key("name", Text, "Names its files, in place of the field."),
     key("every", Number, "Time between frames."),
     key("range", OrAuto(&POINT), "The values at the ends of the colour bar."),

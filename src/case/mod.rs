@@ -39,7 +39,7 @@ pub(crate) use checks::rounded_force;
 pub(crate) use earlier::Earlier;
 pub(crate) use examples::{EXAMPLES, Example};
 pub(crate) use exits::Hold;
-pub(crate) use identity::{Physics, differences};
+pub(crate) use identity::{Identity, differences};
 pub(crate) use outputs::{Every, LONGEST_UNWATCHED, Picture};
 pub(crate) use plan::Plan;
 pub(crate) use schema::json_schema;

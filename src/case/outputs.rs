@@ -7,7 +7,7 @@ use super::scales::Scales;
 use crate::error::Result;
 use crate::geometry::shape::{Bounds, distance};
 use crate::grid::{Grid, Point};
-use crate::render::{Animation, Quantity, Style};
+use crate::picture::{Animation, PictureField, Style};
 use crate::text::short;
 use crate::units::Units;
 
@@ -110,8 +110,8 @@ fn unique(node: &Node, name: String, taken: &mut HashSet<String>) -> Result<Stri
     Err(node.error(format!("another one is already called `{name}`")).help("give each its own `name`"))
 }
 
-fn quantity(picture: &Node) -> Result<Quantity> {
-    Ok(picture.get("field").optional(Node::word)?.unwrap_or(Quantity::Speed))
+fn quantity(picture: &Node) -> Result<PictureField> {
+    Ok(picture.get("field").optional(Node::word)?.unwrap_or(PictureField::Speed))
 }
 
 impl Outputs {
@@ -124,7 +124,7 @@ impl Outputs {
         let usual =
             Every::steps(((apart / WHOLE_PASSES).round() * WHOLE_PASSES).clamp(WHOLE_PASSES, LONGEST_UNWATCHED));
         let final_speed =
-            Picture { name: "speed".to_owned(), every: None, animation: None, style: Style::of(Quantity::Speed) };
+            Picture { name: "speed".to_owned(), every: None, animation: None, style: Style::of(PictureField::Speed) };
         let required = |node: &Node| node.get("name").name();
         let by_field = |node: &Node| Ok(quantity(node)?.to_string());
         let pictures =

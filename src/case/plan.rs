@@ -16,13 +16,12 @@ use super::time_step::{Sound, time_step};
 use super::{Case, clearance, sealing};
 use crate::analysis::passage::Passage;
 use crate::error::{Error, Result};
-use crate::expr::Expr;
 use crate::geometry::{Boundaries, Geometry, Resolver};
 use crate::grid::Grid;
 use crate::lattice::SOUND_SPEED;
 use crate::level::Level;
-use crate::model::Model;
-use crate::problem::{Forcing, Initial, Probe, Problem, Stencil};
+use crate::physics::Physics;
+use crate::problem::{Initial, Probe, Problem, Stencil};
 use crate::solver::{Backend, Layout, MAX_DEPTH, Precision, Settings};
 use crate::units::Units;
 use crate::warning::{Code, Warning};
@@ -37,7 +36,8 @@ pub struct Plan {
     pub units: Units,
     pub lattice_units: bool,
     pub scales: Scales,
-    pub model: Model,
+    /// In lattice units. Its force is without what the level bears.
+    pub physics: Physics,
     /// The sides that are reported.
     pub gauges: Vec<Gauge>,
     /// The pressure that is kept off the lattice.
@@ -47,9 +47,7 @@ pub struct Plan {
     pub hold: Hold,
     /// The way from the entries to the exits, if there is a flow along one.
     pub passage: Option<Passage>,
-    /// In lattice units, without what the level bears.
-    pub acceleration: [Expr; 2],
-    /// The largest size of that.
+    /// The largest size of the force, in lattice units.
     pub push: f64,
     pub initial: Initial,
     pub schedule: Schedule,
@@ -149,7 +147,10 @@ impl Plan {
         warnings.extend(case.corrections(&boundaries, &given.corrected_shapes));
         let mut plan = Plan {
             case: case.clone(),
-            acceleration: given.acceleration.each_ref().map(|part| units.expr_to_lattice(part, units.acceleration())),
+            physics: Physics::of_fluid(
+                model,
+                given.acceleration.each_ref().map(|part| units.expr_to_lattice(part, units.acceleration())),
+            ),
             initial: Initial { flow: given.start.to_lattice(units), swirl },
             steady: run.get("steady").optional(Node::positive)?,
             average_from: run.get("average_from").optional(Node::number)?,
@@ -164,7 +165,6 @@ impl Plan {
             hold,
             passage: through.passage,
             schedule,
-            model,
             warnings,
             has_warned_of_gap,
             units,
@@ -258,13 +258,11 @@ impl Plan {
             self.has_warned_of_gap = passages.is_some();
             self.warnings.extend(passages);
         }
-        let (boundaries, forcing) = (self.boundaries.clone(), Forcing::new(self.acceleration.clone()));
         Problem {
-            boundaries,
+            boundaries: self.boundaries.clone(),
             geometry,
             units: self.units,
-            model: self.model,
-            forcing,
+            physics: self.physics.clone(),
             initial: self.initial.clone(),
             probes,
             halo: 0,
@@ -281,8 +279,8 @@ impl Plan {
         };
         put("reference", "length", self.scales.length.into());
         put("reference", "velocity", self.scales.velocity.into());
-        put("solver", "collision", self.model.collision.to_string().into());
-        put("solver", "equilibrium", self.model.equilibrium.to_string().into());
+        put("solver", "collision", self.physics.flow().collision.to_string().into());
+        put("solver", "equilibrium", self.physics.flow().equilibrium.to_string().into());
         put("solver", "subtract_level", self.subtracts_level.into());
         if !self.lattice_units {
             put("solver", "lattice_velocity", crate::text::rounded(self.lattice_velocity(), 15).into());

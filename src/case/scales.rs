@@ -12,7 +12,7 @@ use crate::expr::Expr;
 use crate::geometry::shape::Shape;
 use crate::geometry::{Interpolation, Part, SideKind};
 use crate::grid::{Grid, Point};
-use crate::model::{Collision, Equilibrium, Model};
+use crate::physics::{Collision, Equilibrium, Model};
 use crate::text::{rounded, short};
 use crate::units::Units;
 

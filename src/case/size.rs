@@ -4,8 +4,6 @@ use serde::Serialize;
 
 use super::outputs::{Every, Picture};
 use super::plan::Plan;
-use crate::lattice::Q;
-use crate::problem::Forcing;
 use crate::solver::{Backend, Precision};
 
 /// What a run needs, in bytes.
@@ -24,20 +22,19 @@ impl Plan {
         let precision = if backend == Backend::Reference { Precision::F64 } else { self.settings.precision };
         let (sites, real) = (grid.nx as f64 * grid.ny as f64, precision.real_bytes() as f64);
         let flags = if grid.periodic == [true; 2] && self.boundaries.parts.is_empty() { 0.0 } else { 2.0 };
-        let planes =
-            Forcing::new(self.acceleration.clone()).plane_count(self.settings.steps_per_pass.unwrap_or(2)) as f64;
+        let planes = self.physics.parameters.force.plane_count(self.settings.steps_per_pass.unwrap_or(2)) as f64;
         let on_device = if backend == Backend::Gpu { 2.0 * flags } else { 0.0 };
         let entries = |every: Option<Every>| Every::entries(every, self.steps) as f64;
         let when = |wanted: bool, bytes: f64| if wanted { bytes } else { 0.0 };
         let pixels = |picture: &Picture| picture.style.pixels(grid) as f64;
         let columns = (5 + 5 * self.boundaries.bodies.len() + 3 * outputs.probes.len() + 2 * self.gauges.len()) as f64;
         Size {
-            solver: sites * ((2 * Q * precision.bytes()) as f64 + on_device + 2.0 * real * planes),
+            solver: sites * ((2 * self.physics.width() * precision.bytes()) as f64 + on_device + 2.0 * real * planes),
             host: sites * (flags + when(self.steady.is_some(), 16.0) + when(outputs.mean, 24.0))
                 + 80.0 * outputs.pictures.iter().map(pixels).fold(0.0, f64::max),
             // A new checkpoint is written beside the old one. A frame compresses to about a byte a pixel.
             disk: when(outputs.fields, sites * (1.0 + 3.0 * real * entries(outputs.fields_every)))
-                + when(outputs.checkpoint, 2.0 * sites * Q as f64 * real)
+                + when(outputs.checkpoint, 2.0 * sites * self.physics.width() as f64 * real)
                 + outputs.pictures.iter().map(|picture| pixels(picture) * entries(picture.every)).sum::<f64>()
                 + 22.0 * columns * entries(Some(outputs.series_every)),
         }

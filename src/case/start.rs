@@ -8,8 +8,10 @@ use crate::error::Result;
 use crate::expr::Expr;
 use crate::grid::Point;
 use crate::level::Level;
-use crate::output::{Snapshot, StoredFields};
+use crate::physics::Moments;
+use crate::physics::quantities::{PRESSURE, UX, UY};
 use crate::problem::InitialFlow;
+use crate::stored_fields::{Snapshot, StoredFields};
 use crate::units::Units;
 
 /// The flow at time 0, in the case's units.
@@ -62,7 +64,9 @@ impl Start {
         match &self.origin {
             Origin::Formulas { pressure, .. } => pressure.as_ref().map(|pressure| pressure.eval(point, 0.0)),
             // Inside the earlier run's bodies, all is zero.
-            Origin::Earlier(snapshot) => Some(snapshot.at(point)).filter(|flow| *flow != [0.0; 3]).map(|flow| flow[2]),
+            Origin::Earlier(snapshot) => Some([UX, UY, PRESSURE].map(|quantity| snapshot.at(quantity, point)))
+                .filter(|flow| *flow != [0.0; 3])
+                .map(|flow| flow[2]),
         }
     }
 
@@ -70,7 +74,7 @@ impl Start {
     pub fn at(&self, point: Point) -> [f64; 3] {
         let [ux, uy] = match &self.origin {
             Origin::Formulas { velocity, .. } => velocity.each_ref().map(|formula| formula.eval(point, 0.0)),
-            Origin::Earlier(snapshot) => [0, 1].map(|axis| snapshot.at(point)[axis]),
+            Origin::Earlier(snapshot) => [UX, UY].map(|quantity| snapshot.at(quantity, point)),
         };
         [ux, uy, self.true_pressure(point).map_or(0.0, |pressure| pressure - self.level.at(0.0).pressure(point))]
     }
@@ -83,13 +87,18 @@ impl Start {
 
     pub fn to_lattice(&self, units: Units) -> InitialFlow {
         if let Some([ux, uy, pressure]) = self.formulas() {
-            let parts = [(pressure, units.pressure()), (ux, units.velocity()), (uy, units.velocity())];
-            return InitialFlow::Formulas(parts.map(|(formula, unit)| units.expr_to_lattice(&formula, unit)));
+            return InitialFlow::Formulas {
+                excess_density: units.expr_to_lattice(&pressure, units.pressure()),
+                velocity: [ux, uy].map(|formula| units.expr_to_lattice(&formula, units.velocity())),
+            };
         }
         let start = self.clone();
         InitialFlow::Sampled(Arc::new(move |point| {
             let [ux, uy, pressure] = start.at(units.to_case(point));
-            [pressure / units.pressure(), ux / units.velocity(), uy / units.velocity()]
+            Moments {
+                excess_density: pressure / units.pressure(),
+                velocity: [ux / units.velocity(), uy / units.velocity()],
+            }
         }))
     }
 }

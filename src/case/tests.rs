@@ -32,7 +32,7 @@ fn the_resolved_case_and_a_longer_run_have_the_same_physics() {
         let again = Case::from_toml("again", &plan.resolved().to_string()).unwrap();
         let longer = plan.case.with(&[("run.time", "5000")]).unwrap();
         for other in [again, longer] {
-            assert_eq!(differences(&plan.physics(), &other.plan().unwrap().physics()), [""; 0], "{}", example.name);
+            assert_eq!(differences(&plan.identity(), &other.plan().unwrap().identity()), [""; 0], "{}", example.name);
         }
     }
 }
@@ -67,7 +67,7 @@ proptest! {
             *line = format!("{} = {value}", line.split(" = ").next().unwrap());
         }
         match Case::from_toml("odd", &text.join("\n")).and_then(|case| case.plan()) {
-            Ok(plan) => prop_assert!(plan.model.tau > 0.5 && plan.units.dt.is_normal() && plan.steps > 0),
+            Ok(plan) => prop_assert!(plan.physics.flow().tau > 0.5 && plan.units.dt.is_normal() && plan.steps > 0),
             Err(error) => prop_assert!(error.kind() == ErrorKind::Input && error.to_string().contains("help: "), "{}", error),
         }
     }

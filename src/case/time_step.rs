@@ -12,7 +12,7 @@ use crate::error::Result;
 use crate::expr::Expr;
 use crate::geometry::SideKind;
 use crate::lattice::SOUND_SPEED;
-use crate::model::Model;
+use crate::physics::Model;
 use crate::text::{rounded, short};
 use crate::warning::{Code, Warning};
 

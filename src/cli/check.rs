@@ -12,7 +12,7 @@ use crate::text::{bytes, short, significant};
 use crate::warning::{self, Code};
 
 pub fn describe(plan: &Plan, more: impl IntoIterator<Item = [String; 2]>) -> String {
-    let (grid, units, model, scales) = (plan.grid(), plan.units, plan.model, plan.scales);
+    let (grid, units, model, scales) = (plan.grid(), plan.units, plan.physics.flow(), plan.scales);
     let eddies = if model.smagorinsky > 0.0 { format!(", Smagorinsky {}", model.smagorinsky) } else { String::new() };
     let rows = [
         ("case", plan.case.name().to_owned()),
@@ -83,8 +83,8 @@ pub fn check(args: &CheckArgs, json: bool) -> Result<()> {
         "lattice_velocity": plan.lattice_velocity(),
         "steps": plan.steps,
         "time": plan.units.time(plan.steps),
-        "collision": plan.model.collision,
-        "equilibrium": plan.model.equilibrium,
+        "collision": plan.physics.flow().collision,
+        "equilibrium": plan.physics.flow().equilibrium,
         "backend": engine.backend(),
         "device": engine.device(),
         "memory_bytes": size.solver as u64,

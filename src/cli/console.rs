@@ -11,7 +11,7 @@ use signal_hook::flag;
 
 use super::{check, print};
 use crate::machine::STOP_SIGNAL;
-use crate::run::{Course, Observer};
+use crate::run::{Observer, Run};
 use crate::text::short;
 
 const REDRAW_EVERY: Duration = Duration::from_millis(100);
@@ -79,7 +79,7 @@ impl Drop for Console {
 }
 
 impl Observer for Console {
-    fn started(&self, course: &Course) {
+    fn started(&self, course: &Run) {
         self.clear();
         if self.describes {
             let ran = course.solver.execution();
@@ -105,7 +105,7 @@ impl Observer for Console {
         *self.progress.lock().unwrap_or_else(PoisonError::into_inner) = Some(progress);
     }
 
-    fn progressed(&self, course: &Course) {
+    fn progressed(&self, course: &Run) {
         let mut progress = self.progress.lock().unwrap_or_else(PoisonError::into_inner);
         let is_due = |progress: &&mut Progress| {
             progress.shown.elapsed() >= if progress.bar.is_some() { REDRAW_EVERY } else { PRINT_EVERY }

@@ -4,7 +4,7 @@ use clap::Parser;
 
 use super::args::Cli;
 use super::{execute, report};
-use crate::run::Course;
+use crate::run::Run;
 use crate::study::sweep::Alone;
 
 /// Open MPI, then MPICH and its kin, then Slurm with PMIx. Each names a rank and their number.
@@ -23,7 +23,7 @@ fn launched_tasks() -> Option<usize> {
 
 pub fn launch() -> u8 {
     match launched_tasks() {
-        None => execute(Cli::parse(), &Course::new, &Alone).unwrap_or_else(report),
+        None => execute(Cli::parse(), &Run::new, &Alone).unwrap_or_else(report),
         #[cfg(feature = "mpi")]
         Some(tasks) => super::ranks::launch(tasks),
         // Every task says so, since each may have a log and a case of its own.

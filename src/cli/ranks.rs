@@ -9,7 +9,7 @@ use super::console::Console;
 use super::{execute, report};
 use crate::distributed::Team;
 use crate::error::Result;
-use crate::run::Course;
+use crate::run::Run;
 use crate::study::sweep::{Crew, Facts};
 
 /// That of any Rust program that panics.
@@ -38,7 +38,7 @@ fn take_part(team: &Team) -> Result<u8> {
         Err(_) => return Ok(0),
     };
     match &cli.command {
-        Command::Sweep(_) => team.close(execute(cli, &Course::new, team)),
+        Command::Sweep(_) => team.close(execute(cli, &Run::new, team)),
         Command::Run(_) if is_first => {
             let outcome = execute(cli, &|plan, at_start| team.lead(plan, at_start), team);
             team.dismiss();
@@ -48,7 +48,7 @@ fn take_part(team: &Team) -> Result<u8> {
             let _console = Console::new(false).catching_signals();
             team.serve(|| args.case.load()).map(|()| 0)
         }
-        _ if is_first => execute(cli, &Course::new, team),
+        _ if is_first => execute(cli, &Run::new, team),
         _ => Ok(0),
     }
 }

@@ -2,7 +2,7 @@
 
 use super::lanes::Lanes;
 use crate::lattice::Q;
-use crate::model::{Collision, Constants, MAGIC_NUMBER, Model};
+use crate::physics::{Collision, Constants, MAGIC_NUMBER, Model};
 
 /// What a collision includes. The kernel passes a constant for the usual case, so that its branches fold away.
 #[derive(Clone, Copy, PartialEq)]

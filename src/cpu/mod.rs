@@ -14,10 +14,11 @@ use fearless_simd::Level;
 use rayon::prelude::*;
 
 use crate::error::{Error, Result};
-use crate::fields::Fields;
-use crate::lattice::{Populations, Q};
-use crate::model::Constants;
+use crate::fields::FieldSet;
+use crate::lattice::Q;
+use crate::physics::Constants;
 use crate::problem::Problem;
+use crate::solver::Wait;
 use crate::solver::{Backend, Execution, Export, Precision, Reading, Settings, SlabSolver, Solver};
 use crate::storage::{Real, Stored};
 use monitor::RowMoments;
@@ -79,10 +80,11 @@ impl<T: Stored> Cpu<T> {
             .find(|(_, rows)| *rows <= room)
             .map(|(depth, _)| depth)
             .unwrap_or(2);
-        let depth = settings.steps_per_pass.unwrap_or(if problem.forcing.is_entangled() { 2 } else { suited });
+        let depth =
+            settings.steps_per_pass.unwrap_or(if problem.physics.parameters.force.is_entangled() { 2 } else { suited });
         let panels = Panel::split(&problem.geometry, grid.nx, depth, max_width);
         Ok(Cpu {
-            constants: problem.model.constants(settings.precision != Precision::F64),
+            constants: problem.physics.flow().constants(settings.precision != Precision::F64),
             settings: settings.clone(),
             level: Level::new(),
             pool: Arc::new(pool),
@@ -91,7 +93,10 @@ impl<T: Stored> Cpu<T> {
             band_rows: rows_for(panels.len()),
             state: State::new(&panels, settings.layout),
             spare: State::new(&panels, settings.layout),
-            force_planes: vec![bytemuck::zeroed_vec(2 * grid.sites()); problem.forcing.plane_count(depth)],
+            force_planes: vec![
+                bytemuck::zeroed_vec(2 * grid.sites());
+                problem.physics.parameters.force.plane_count(depth)
+            ],
             panels,
             problem,
             step: 0,
@@ -100,7 +105,7 @@ impl<T: Stored> Cpu<T> {
     }
 
     fn refresh_force(&mut self, step: u64, starting: bool) {
-        let (forcing, nx) = (&self.problem.forcing, self.problem.grid().nx);
+        let (forcing, nx) = (&self.problem.physics.parameters.force, self.problem.grid().nx);
         for plane in forcing.stale_planes(step, self.force_planes.len(), starting) {
             self.force_planes[plane].par_chunks_mut(2 * nx).enumerate().for_each(|(y, row)| {
                 let values = forcing.plane_row(plane, step, nx, y).concat();
@@ -224,11 +229,11 @@ impl<T: Stored> Solver for Cpu<T> {
         Ok(())
     }
 
-    fn readings(&mut self, _wait: bool) -> Result<Vec<Reading>> {
+    fn readings(&mut self, _wait: Wait) -> Result<Vec<Reading>> {
         Ok(std::mem::take(&mut self.readings))
     }
 
-    fn fields(&mut self, rows: Range<usize>) -> Result<Fields> {
+    fn fields(&mut self, rows: Range<usize>) -> Result<FieldSet> {
         let grid = self.problem.grid();
         let signals = self.problem.signals(self.step, self.force_planes.len());
         let row = |y: usize| {
@@ -239,7 +244,7 @@ impl<T: Stored> Solver for Cpu<T> {
         Ok(self.pool.install(|| self.problem.fields(rows, row)))
     }
 
-    fn read_rows(&mut self, rows: Range<usize>) -> Result<Vec<Populations>> {
+    fn read_rows(&mut self, rows: Range<usize>) -> Result<Vec<f64>> {
         let nx = self.problem.grid().nx;
         let site = |index: usize| {
             let site = [index % nx, index / nx];
@@ -249,14 +254,18 @@ impl<T: Stored> Solver for Cpu<T> {
                 std::array::from_fn(|i| self.state.get(site, i))
             }
         };
-        Ok(self.pool.install(|| (rows.start * nx..rows.end * nx).into_par_iter().map(site).collect()))
+        Ok(self
+            .pool
+            .install(|| (rows.start * nx..rows.end * nx).into_par_iter().map(site).collect::<Vec<_>>())
+            .into_flattened())
     }
 
-    fn write_rows(&mut self, first_row: usize, sites: &[Populations]) -> Result<()> {
+    fn write_rows(&mut self, first_row: usize, sites: &[f64]) -> Result<()> {
         let (nx, layout) = (self.problem.grid().nx, self.settings.layout);
         for (panel, stored) in self.panels.iter().zip(&mut self.state.panels) {
             let width = panel.columns.len();
-            let rows = stored[first_row * width * Q..].par_chunks_mut(width * Q).zip(sites.par_chunks(nx));
+            let rows =
+                stored[first_row * width * Q..].par_chunks_mut(width * Q).zip(sites.as_chunks().0.par_chunks(nx));
             self.pool.install(|| rows.for_each(|(row, given)| layout.pack(&given[panel.columns.clone()], row)));
         }
         Ok(())

@@ -7,11 +7,12 @@ use super::Cpu;
 use super::panel::{CHUNK, Lines, lines};
 use super::pass::fill_force;
 use super::rules::{Rules, momentum};
-use crate::fields::Moments;
 use crate::geometry::{Frame, Gauged, SOLID};
 use crate::grid::{Point, centre};
 use crate::lattice::Q;
-use crate::solver::{Reading, SideSums, SiteSums};
+use crate::physics::Moments;
+use crate::physics::{SideSums, SiteSums};
+use crate::solver::Reading;
 use crate::storage::{Real, Stored};
 
 /// Room for one row's work.
@@ -29,7 +30,8 @@ impl<R: Real> RowMoments<R> {
     }
 
     pub fn at(&self, x: usize) -> Moments {
-        self.values.each_ref().map(|values| values[x].into())
+        let [excess_density, ux, uy] = self.values.each_ref().map(|values| values[x].into());
+        Moments { excess_density, velocity: [ux, uy] }
     }
 
     fn sums(&self, y: usize, compressible: bool) -> SiteSums {
@@ -70,7 +72,7 @@ impl<R: Real> RowMoments<R> {
         let mut sums = SiteSums::default();
         for x in 0..self.values[0].len() {
             let moments = self.at(x);
-            sums.add_site([x, y], moments, if compressible { 1.0 + moments[0] } else { 1.0 });
+            sums.add_site([x, y], moments, if compressible { 1.0 + moments.excess_density } else { 1.0 });
         }
         sums
     }
@@ -78,7 +80,7 @@ impl<R: Real> RowMoments<R> {
 
 impl<T: Stored> Cpu<T> {
     pub(super) fn row_moments(&self, y: usize, signals: &[f64], row: &mut RowMoments<T::Real>) {
-        let (nx, compressible) = (self.problem.grid().nx, self.problem.model.is_compressible());
+        let (nx, compressible) = (self.problem.grid().nx, self.problem.physics.flow().is_compressible());
         let (one, half) = (T::Real::one(), T::Real::of(0.5));
         for panel in &self.panels {
             let count = panel.columns.len();
@@ -104,9 +106,9 @@ impl<T: Stored> Cpu<T> {
 
     fn site_moments(&self, site: [usize; 2]) -> Moments {
         let excess = (0..Q).map(|i| self.state.get(site, i)).sum();
-        let (j, g) = (momentum(|i| self.state.get(site, i)), self.problem.forcing.at(site, self.step));
-        let [ux, uy] = [0, 1].map(|axis| j[axis] / self.problem.model.inertia(excess) - g[axis] / 2.0);
-        [excess, ux, uy]
+        let (j, g) = (momentum(|i| self.state.get(site, i)), self.problem.physics.parameters.force.at(site, self.step));
+        let [ux, uy] = [0, 1].map(|axis| j[axis] / self.problem.physics.flow().inertia(excess) - g[axis] / 2.0);
+        Moments { excess_density: excess, velocity: [ux, uy] }
     }
 
     fn row_loads(&self, y: usize, rules: &Rules) -> Vec<(Frame, Point, [f64; 2])> {
@@ -126,7 +128,7 @@ impl<T: Stored> Cpu<T> {
     fn side_sums(&self, gauged: &Gauged, y: usize, rules: &Rules) -> SideSums {
         let (grid, row, site) = (self.problem.grid(), &self.problem.geometry.rows[y], [gauged.x as usize, y]);
         let previous = |offset: [i32; 2], i: usize| self.state.get(grid.wrapped(site, offset), i);
-        let (flags, acceleration) = (row.flags[site[0]], self.problem.forcing.at(site, self.step));
+        let (flags, acceleration) = (row.flags[site[0]], self.problem.physics.parameters.force.at(site, self.step));
         let returned = rules.gather(flags, row.links_at(site[0]), acceleration, previous);
         SideSums::of_site(gauged, flags, |offset| std::array::from_fn(|i| previous(offset, i)), &returned)
     }
@@ -135,8 +137,8 @@ impl<T: Stored> Cpu<T> {
     pub(super) fn reading(&self) -> Reading {
         let (problem, grid) = (&self.problem, self.problem.grid());
         let signals = problem.signals(self.step, self.force_planes.len());
-        let rules = Rules { model: problem.model, constants: &self.constants, signals: &signals };
-        let compressible = problem.model.is_compressible();
+        let rules = Rules { model: problem.physics.flow(), constants: &self.constants, signals: &signals };
+        let compressible = problem.physics.flow().is_compressible();
         let of_row = |moments: &mut RowMoments<T::Real>, y: usize| {
             self.row_moments(y, &signals, moments);
             let gauged = problem.geometry.rows[y].gauged.iter();
@@ -153,8 +155,7 @@ impl<T: Stored> Cpu<T> {
         let (peak_row, mut moments) = (reading.sums.peak_site[1], RowMoments::new(grid.nx));
         self.row_moments(peak_row, &signals, &mut moments);
         reading.sums.peak_site = moments.sums_by_site(peak_row, compressible).peak_site;
-        reading.probes =
-            problem.probes.iter().map(|probe| probe.stencil.apply(|site| self.site_moments(site))).collect();
+        reading.probes = problem.probes.iter().map(|probe| probe.read(|site| self.site_moments(site))).collect();
         reading
     }
 }

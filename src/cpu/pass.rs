@@ -8,7 +8,7 @@ use super::panel::{CHUNK, LINE, Lines, MAX_WIDTH, Panel, State, lines, prefetch,
 use super::rules::Rules;
 use crate::grid::wrap;
 use crate::lattice::{C, OPPOSITE, Q};
-use crate::model::Constants;
+use crate::physics::Constants;
 use crate::problem::Problem;
 use crate::solver::Layout;
 use crate::storage::{Real, Stored};
@@ -47,7 +47,7 @@ impl<T: Stored> Pass<'_, T> {
         let (grid, steps) = (self.problem.grid(), self.signals.len());
         let row_length = panel.columns.len() * Q;
         let share = row_length / steps;
-        let options = Options::new(self.problem.model, !self.problem.forcing.is_zero());
+        let options = Options::new(self.problem.physics.flow(), !self.problem.physics.parameters.force.is_zero());
         for loaded in 0..band.len() / row_length + 2 * steps {
             let row_at = |level: usize| wrap((first_row + loaded) as i64 - (steps + level) as i64, grid.ny);
             let slot = loaded % 3;
@@ -101,7 +101,7 @@ impl<T: Stored> Pass<'_, T> {
         out: &mut Lines<T::Real>,
     ) {
         let row = &self.problem.geometry.rows[y];
-        let rules = Rules { model: self.problem.model, constants: self.constants, signals };
+        let rules = Rules { model: self.problem.physics.flow(), constants: self.constants, signals };
         for &(place, index) in &panel.rows[y].ruled {
             let (ruled, at) = (&row.ruled[index], CHUNK + place);
             let force = [update.force[0].0[at].into(), update.force[1].0[at].into()];

@@ -3,7 +3,7 @@
 use crate::geometry::shape::{dot, minus, plus};
 use crate::geometry::{Link, Rule, link_bit};
 use crate::lattice::{C, OPPOSITE, Populations, Q, SOUND_SPEED, W, along, is_straight};
-use crate::model::{Constants, Model};
+use crate::physics::{Constants, Model};
 
 pub struct Rules<'a> {
     pub model: Model,

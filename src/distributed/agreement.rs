@@ -24,7 +24,7 @@ enum Report {
 
 /// All that ranks must have in common to compute one flow. Each may have its own device, threads and copies of files.
 pub fn facts_of_run(plan: &Plan, at_start: bool) -> Facts {
-    let mut facts = plan.physics();
+    let mut facts = plan.identity();
     facts.insert("the last step".to_owned(), plan.steps.to_string());
     facts.insert("solver.precision".to_owned(), plan.settings.precision.to_string());
     facts.insert("solver.layout".to_owned(), plan.settings.layout.to_string());
@@ -33,7 +33,11 @@ pub fn facts_of_run(plan: &Plan, at_start: bool) -> Facts {
         let [width, height] = plan.grid().size();
         let shares = || (0..START_SAMPLES).map(|index| (index as f64 + 0.5) / START_SAMPLES as f64);
         for y in shares() {
-            shares().for_each(|x| checksum.update(bytemuck::bytes_of(&flow_at([x * width, y * height]))));
+            for x in shares() {
+                let flow = flow_at([x * width, y * height]);
+                checksum.update(bytemuck::bytes_of(&flow.excess_density));
+                checksum.update(bytemuck::bytes_of(&flow.velocity));
+            }
         }
         facts.insert("initial.from".to_owned(), format!("a flow with checksum {:08x}", checksum.finalize()));
     }

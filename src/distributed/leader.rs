@@ -10,11 +10,15 @@ use super::team::{Team, decoded, encoded};
 use super::{Order, rows_of};
 use crate::case::Plan;
 use crate::error::{Error, Result};
-use crate::fields::{BlockSums, Fields};
+use crate::fields::{BlockSums, FieldSet};
+use crate::geometry::shape::plus;
 use crate::grid::Grid;
-use crate::lattice::Populations;
 use crate::machine::STOP_SIGNAL;
-use crate::run::{Course, Engine};
+use crate::physics::Physics;
+use crate::physics::quantities::FieldQuantity;
+use crate::run::StartState;
+use crate::run::{Engine, Run};
+use crate::solver::Wait;
 use crate::solver::{Execution, Kernel, Layout, Precision, Preview, Reading, Solver};
 use crate::study::sweep::Crew;
 
@@ -22,6 +26,7 @@ struct Leader {
     team: Team,
     own: Rank,
     grid: Grid,
+    physics: Physics,
     readings: Vec<Reading>,
 }
 
@@ -47,7 +52,8 @@ fn depth(plan: &Plan, engine: Engine, ranks: usize) -> Result<usize> {
 
 impl Team {
     /// Has every rank build its slab of `plan`, and gives the course that leads them.
-    pub fn lead(&self, mut plan: Plan, at_start: bool) -> Result<Course> {
+    pub fn lead(&self, mut plan: Plan, state: StartState) -> Result<Run> {
+        let at_start = state == StartState::Initial;
         let start = Instant::now();
         let engine = Engine::for_plan(&mut plan, self.size())?;
         let (depth, backend) = (depth(&plan, engine, self.size())?, engine.backend());
@@ -63,9 +69,10 @@ impl Team {
                 .map_err(|cause| Error::machine(format!("rank {rank}: {cause}")))?;
         }
         let (fluid_sites, grid) = (plan.fluid_sites(solid_sites)?, plan.grid());
-        let mut course = Course::with_solver(
+        let physics = plan.physics.clone();
+        let mut course = Run::with_solver(
             plan,
-            Box::new(Leader { team: self.clone(), own, grid, readings: Vec::new() }),
+            Box::new(Leader { team: self.clone(), own, grid, physics, readings: Vec::new() }),
             fluid_sites,
         );
         course.setup_seconds = start.elapsed().as_secs_f64();
@@ -129,56 +136,60 @@ impl Solver for Leader {
         self.readings.extend(parts.into_iter().reduce(|mut total, part| {
             total.sums.add(&part.sums);
             total.sides.iter_mut().zip(&part.sides).for_each(|(sum, side)| sum.add(*side, 1.0));
-            let sums = total.loads.iter_mut().chain(&mut total.probes).flatten();
-            sums.zip(part.loads.iter().chain(&part.probes).flatten()).for_each(|(sum, value)| *sum += value);
+            for (sum, load) in total.loads.iter_mut().zip(&part.loads) {
+                sum.force = plus(sum.force, load.force);
+                sum.torque += load.torque;
+            }
+            for (sum, probe) in total.probes.iter_mut().zip(&part.probes) {
+                sum.add_weighted(1.0, *probe);
+            }
             total
         }));
         Ok(())
     }
 
-    fn readings(&mut self, _wait: bool) -> Result<Vec<Reading>> {
+    fn readings(&mut self, _wait: Wait) -> Result<Vec<Reading>> {
         Ok(std::mem::take(&mut self.readings))
     }
 
-    fn fields(&mut self, rows: Range<usize>) -> Result<Fields> {
-        let mut fields = Fields::zeros(rows.len(), self.grid.nx);
+    fn fields(&mut self, rows: Range<usize>) -> Result<FieldSet> {
+        let mut fields = FieldSet::zeros(&self.physics.quantities.fields, rows.len(), self.grid.nx);
         for (rank, part) in self.parts(rows.clone()) {
             let (mut band, mut values) = (
-                Fields::zeros(part.len(), self.grid.nx),
+                FieldSet::zeros(&self.physics.quantities.fields, part.len(), self.grid.nx),
                 self.ask(rank, Order::Fields(part.clone()), &[])?.into_iter(),
             );
-            band.planes_mut().into_iter().flatten().zip(&mut values).for_each(|(to, value)| *to = value);
+            band.planes_mut().flatten().zip(&mut values).for_each(|(to, value)| *to = value);
             band.solid.iter_mut().zip(values).for_each(|(solid, value)| *solid = value != 0.0);
             fields.assign_rows(part.start - rows.start, &band);
         }
         Ok(fields)
     }
 
-    fn preview(&mut self, grid: Grid, side: usize) -> Result<Preview> {
-        let mut blocks = BlockSums::new(grid, side);
+    fn preview(&mut self, quantities: &[FieldQuantity], grid: Grid, side: usize) -> Result<Preview> {
+        let mut blocks = BlockSums::new(quantities, grid, side);
         for ((_, rows), answer) in self.parts(0..grid.ny).into_iter().zip(self.ask_all(Order::Preview(side))?) {
             let values: Vec<f64> = bytemuck::pod_collect_to_vec(&answer);
             blocks
                 .sums
-                .slice_mut(ndarray::s![rows.start / side.., ..])
+                .slice_mut(ndarray::s![rows.start / side.., .., ..])
                 .iter_mut()
-                .flatten()
                 .zip(values)
                 .for_each(|(sum, value)| *sum += value);
         }
         Ok(Box::new(move || Ok(blocks.means())))
     }
 
-    fn read_rows(&mut self, rows: Range<usize>) -> Result<Vec<Populations>> {
+    fn read_rows(&mut self, rows: Range<usize>) -> Result<Vec<f64>> {
         let mut sites = Vec::new();
         for (rank, part) in self.parts(rows) {
-            sites.extend(self.ask(rank, Order::ReadRows(part), &[])?.as_chunks().0);
+            sites.extend(self.ask(rank, Order::ReadRows(part), &[])?);
         }
         Ok(sites)
     }
 
-    fn write_rows(&mut self, first_row: usize, sites: &[Populations]) -> Result<()> {
-        let nx = self.grid.nx;
+    fn write_rows(&mut self, first_row: usize, sites: &[f64]) -> Result<()> {
+        let nx = self.grid.nx * self.physics.width();
         self.parts(first_row..first_row + sites.len() / nx).into_iter().try_for_each(|(rank, part)| {
             let own = &sites[(part.start - first_row) * nx..(part.end - first_row) * nx];
             self.ask(rank, Order::WriteRows(part.start), bytemuck::cast_slice(own)).map(drop)

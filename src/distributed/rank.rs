@@ -13,7 +13,9 @@ use crate::fields::BlockSums;
 use crate::geometry::Resolver;
 use crate::grid::{Grid, wrap};
 use crate::machine::STOP_SIGNAL;
+use crate::physics::quantities::FieldQuantity;
 use crate::run::Engine;
+use crate::solver::Wait;
 use crate::solver::{Backend, Reading, SlabSolver, transfer_bands};
 use crate::study::sweep::Crew;
 
@@ -21,6 +23,7 @@ pub struct Rank {
     team: Team,
     pub solver: Box<dyn SlabSolver>,
     grid: Grid,
+    quantities: Vec<FieldQuantity>,
     owned: Range<usize>,
     depth: usize,
     edges: [Vec<u8>; 2],
@@ -42,7 +45,7 @@ impl Rank {
         let mut sites = Vec::new();
         for rows in transfer_bands(grid.nx, owned.clone()).filter(|_| at_start && !problem.starts_at_rest()) {
             problem.initial_rows(rows.clone(), &mut sites);
-            solver.write_rows(rows.start - owned.start + depth, &sites)?;
+            solver.write_rows(rows.start - owned.start + depth, sites.as_flattened())?;
         }
         solver.start_at(0)?;
         let solid_sites = problem.geometry.solid_sites(owned.clone());
@@ -50,6 +53,7 @@ impl Rank {
             team: team.clone(),
             solver,
             grid,
+            quantities: plan.physics.quantities.fields.clone(),
             owned,
             depth,
             edges: Default::default(),
@@ -100,7 +104,8 @@ impl Rank {
             self.exchange(0)?;
         }
         self.solver.request_reading()?;
-        let (mut reading, shift) = (self.solver.readings(true)?.pop(), self.owned.start as f64 - self.depth as f64);
+        let (mut reading, shift) =
+            (self.solver.readings(Wait::ForAll)?.pop(), self.owned.start as f64 - self.depth as f64);
         if let Some(sums) = reading.as_mut().map(|reading| &mut reading.sums) {
             sums.peak_site[1] = (sums.peak_site[1] as f64 + shift) as usize;
             sums.bad_position_sum[1] += shift * sums.bad_sites;
@@ -118,31 +123,34 @@ impl Rank {
                 // JSON has no NaN, and the rest of a reading with bad sites is never used.
                 let numbers = reading.iter_mut().flat_map(|reading| {
                     let sides = reading.sides.iter_mut().flat_map(|side| [&mut side.inflow, &mut side.excess_density]);
-                    reading.loads.iter_mut().chain(&mut reading.probes).flatten().chain(sides)
+                    let loads =
+                        reading.loads.iter_mut().flat_map(|load| load.force.iter_mut().chain([&mut load.torque]));
+                    let probes =
+                        reading.probes.iter_mut().flat_map(|at| at.velocity.iter_mut().chain([&mut at.excess_density]));
+                    loads.chain(probes).chain(sides)
                 });
                 numbers.filter(|number| !number.is_finite()).for_each(|number| *number = 0.0);
                 return Ok(encoded(&(reading, STOP_SIGNAL.load(Ordering::Relaxed))));
             }
             Order::Fields(rows) => {
                 let band = self.solver.fields(self.local(rows.clone()))?;
-                let values = band
-                    .planes()
-                    .into_iter()
-                    .flatten()
-                    .copied()
-                    .chain(band.solid.iter().map(|solid| f64::from(u8::from(*solid))));
+                let values =
+                    band.planes().flatten().copied().chain(band.solid.iter().map(|solid| f64::from(u8::from(*solid))));
                 return Ok(bytes(&values.collect::<Vec<f64>>()));
             }
             Order::Preview(side) => {
-                let mut blocks =
-                    BlockSums::new(Grid { ny: self.owned.len() + self.owned.start % side, ..self.grid }, *side);
+                let mut blocks = BlockSums::new(
+                    &self.quantities,
+                    Grid { ny: self.owned.len() + self.owned.start % side, ..self.grid },
+                    *side,
+                );
                 for rows in transfer_bands(self.grid.nx, self.owned.clone()) {
                     blocks
                         .add_rows(rows.start - self.owned.start / side * side, &self.solver.fields(self.local(rows))?);
                 }
-                return Ok(bytes(blocks.sums.as_slice().unwrap_or_default().as_flattened()));
+                return Ok(bytes(blocks.sums.as_slice().unwrap_or_default()));
             }
-            Order::ReadRows(rows) => return Ok(bytes(self.solver.read_rows(self.local(rows.clone()))?.as_flattened())),
+            Order::ReadRows(rows) => return Ok(bytes(&self.solver.read_rows(self.local(rows.clone()))?)),
             Order::WriteRows(first) => {
                 self.solver.write_rows(self.local(*first..*first).start, &bytemuck::pod_collect_to_vec(populations))?
             }

@@ -113,7 +113,7 @@ pub fn candidates(capabilities: &Capabilities, settings: &Settings, problem: &Pr
         walls: blocks.share(Content::Walls) > MARCHED_WALL_SHARE,
     };
     // A force that must be uploaded for every step leaves nothing for a deep pass to save.
-    chooser.ordered(&if capabilities.is_software() || problem.forcing.is_entangled() {
+    chooser.ordered(&if capabilities.is_software() || problem.physics.parameters.force.is_entangled() {
         [Kernel::Site, Kernel::March, Kernel::Tile]
     } else if grid.sites() < MIN_MARCH_SITES || chooser.ruled > 0.9 {
         [Kernel::Tile, Kernel::March, Kernel::Site]

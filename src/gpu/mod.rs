@@ -31,10 +31,11 @@ pub use copy::Copier;
 pub use stack::{stack_capacity, stacked_solvers};
 
 use crate::error::Result;
-use crate::fields::Fields;
+use crate::fields::FieldSet;
 use crate::grid::Grid;
-use crate::lattice::Populations;
+use crate::physics::quantities::FieldQuantity;
 use crate::problem::Problem;
+use crate::solver::Wait;
 use crate::solver::{Backend, Execution, Export, Precision, Preview, Reading, Settings, SlabSolver, Solver};
 use batch::Batch;
 use device::Device;
@@ -71,7 +72,8 @@ impl Gpu {
         let shallowest = candidates.iter().map(|choice| choice.depth()).min().unwrap_or(1);
         let suits = |depth: &usize| {
             let partition = Partition::new(&problem, &Variant::new(&problem, settings, *depth), *depth, limit);
-            !problem.forcing.is_entangled() && partition.is_ok_and(|p| p.extent.rows >= 4 * p.extent.halo)
+            !problem.physics.parameters.force.is_entangled()
+                && partition.is_ok_and(|p| p.extent.rows >= 4 * p.extent.halo)
         };
         let depth = candidates.iter().map(|choice| choice.depth()).filter(suits).max().unwrap_or(shallowest);
         candidates.retain(|choice| choice.depth() <= depth);
@@ -101,7 +103,7 @@ impl Gpu {
 
     /// Records passes towards step `end`, up to the first thing that must come between two of them.
     fn record_passes(&mut self, end: u64) -> Result<()> {
-        let is_entangled = self.slabs.problem.forcing.is_entangled();
+        let is_entangled = self.slabs.problem.physics.parameters.force.is_entangled();
         if is_entangled {
             // The upload lands ahead of its whole submission, so what needs the old planes goes first.
             self.batch.submit(&self.slabs)?;
@@ -202,7 +204,8 @@ impl Solver for Gpu {
         self.monitor.request(&self.slabs, &mut self.batch, self.state, self.step)
     }
 
-    fn readings(&mut self, wait: bool) -> Result<Vec<Reading>> {
+    fn readings(&mut self, wait: Wait) -> Result<Vec<Reading>> {
+        let wait = wait == Wait::ForAll;
         if wait {
             self.finish()?;
         }
@@ -211,27 +214,28 @@ impl Solver for Gpu {
         Ok(readings)
     }
 
-    fn fields(&mut self, rows: Range<usize>) -> Result<Fields> {
+    fn fields(&mut self, rows: Range<usize>) -> Result<FieldSet> {
         self.download_fields(&Arc::clone(&self.slabs.problem), 0, rows)
     }
 
-    fn preview(&mut self, _grid: Grid, side: usize) -> Result<Preview> {
+    fn preview(&mut self, _quantities: &[FieldQuantity], _grid: Grid, side: usize) -> Result<Preview> {
         self.request_preview(side)
     }
 
-    fn read_rows(&mut self, rows: Range<usize>) -> Result<Vec<Populations>> {
+    fn read_rows(&mut self, rows: Range<usize>) -> Result<Vec<f64>> {
         match self.slabs.variant.precision {
             Precision::F16 => self.download_rows::<half::f16>(rows),
             Precision::F32 => self.download_rows::<f32>(rows),
             Precision::F64 => self.download_rows::<f64>(rows),
         }
+        .map(Vec::into_flattened)
     }
 
-    fn write_rows(&mut self, first_row: usize, sites: &[Populations]) -> Result<()> {
+    fn write_rows(&mut self, first_row: usize, sites: &[f64]) -> Result<()> {
         match self.slabs.variant.precision {
-            Precision::F16 => self.upload_rows::<half::f16>(first_row, sites),
-            Precision::F32 => self.upload_rows::<f32>(first_row, sites),
-            Precision::F64 => self.upload_rows::<f64>(first_row, sites),
+            Precision::F16 => self.upload_rows::<half::f16>(first_row, sites.as_chunks().0),
+            Precision::F32 => self.upload_rows::<f32>(first_row, sites.as_chunks().0),
+            Precision::F64 => self.upload_rows::<f64>(first_row, sites.as_chunks().0),
         }
     }
 

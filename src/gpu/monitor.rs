@@ -10,8 +10,10 @@ use super::tables::read_reals;
 use crate::error::Result;
 use crate::geometry::Gauged;
 use crate::grid::centre;
+use crate::physics::Moments;
+use crate::physics::{SideSums, SiteSums};
 use crate::problem::Problem;
-use crate::solver::{Reading, SideSums, SiteSums};
+use crate::solver::Reading;
 
 /// The numbers that each job gives.
 const RESULTS: usize = 9;
@@ -177,7 +179,7 @@ impl Monitor {
     fn reading(&self, slabs: &Slabs, step: u64, mut bytes: &[u8]) -> Vec<Reading> {
         let (members, extent) = (slabs.problem.members(), slabs.partition.extent);
         let blank = |problem: &&Problem| Reading {
-            probes: vec![[0.0; 3]; problem.probes.len()],
+            probes: vec![Moments::default(); problem.probes.len()],
             ..Reading::new(step, &problem.boundaries)
         };
         let mut readings: Vec<Reading> = members.iter().map(blank).collect();
@@ -209,7 +211,7 @@ impl Monitor {
                         ],
                     }),
                     Purpose::Probe { probe, weight } => {
-                        reading.probes[probe].iter_mut().zip([a, b, c]).for_each(|(sum, value)| *sum += weight * value);
+                        reading.probes[probe].add_weighted(weight, Moments { excess_density: a, velocity: [b, c] });
                     }
                     Purpose::Surface { frame } => {
                         reading.add_load(problem.geometry.frames[frame], centre(site_at(job.first_site)), [a, b], c);

@@ -2,16 +2,14 @@
 
 use std::ops::Range;
 
-use ndarray::Axis;
-use rayon::prelude::*;
-
 use super::Gpu;
 use super::device::dispatch;
 use super::shader::{Entry, HELPER_WORKGROUP};
 use super::slabs::{Bound, Slabs};
 use super::tables::read_reals;
 use crate::error::Result;
-use crate::fields::{BlockSums, Fields};
+use crate::fields::{BlockSums, FieldSet, SummedMoments};
+use crate::physics::Moments;
 use crate::problem::Problem;
 use crate::solver::Preview;
 
@@ -66,7 +64,7 @@ impl Gpu {
         problem: &Problem,
         first_row: usize,
         rows: Range<usize>,
-    ) -> Result<Fields> {
+    ) -> Result<FieldSet> {
         let (row_bytes, partition) = (self.sample(1), &self.slabs.partition);
         let range = |part: Range<usize>| {
             let slab = partition.locate(part.start).0;
@@ -81,7 +79,12 @@ impl Gpu {
         self.request(&ranges)?.read(|bytes| {
             problem.fields(rows.clone(), |y| {
                 let values = read_reals(&bytes[(y - rows.start) * row_bytes..][..row_bytes], precision);
-                values.as_chunks().0.iter().map(|&[excess, ux, uy, _]| [excess, ux, uy]).collect()
+                values
+                    .as_chunks()
+                    .0
+                    .iter()
+                    .map(|&[excess, ux, uy, _]| Moments { excess_density: excess, velocity: [ux, uy] })
+                    .collect()
             })
         })
     }
@@ -94,17 +97,18 @@ impl Gpu {
         let download = self.request(&ranges)?;
         let (grid, units, precision) =
             (self.slabs.problem.grid(), self.slabs.problem.units, self.slabs.variant.precision);
-        let (speed, pressure) = (units.velocity(), units.pressure());
+        let quantities = self.slabs.problem.physics.quantities.fields.clone();
         let add_up = move |mut bytes: &[u8]| {
-            let mut blocks = BlockSums::new(grid, side);
+            let mut blocks = BlockSums::new(&quantities, grid, side);
             for rows in parts {
                 let (own, rest) = bytes.split_at(rows.len() * row_bytes);
-                let mut sums = blocks.sums.slice_mut(ndarray::s![rows, ..]);
-                own.par_chunks(row_bytes).zip(sums.axis_iter_mut(Axis(0))).for_each(|(row, mut sums)| {
-                    for (sum, &[excess, ux, uy, count]) in sums.iter_mut().zip(read_reals(row, precision).as_chunks().0)
-                    {
-                        *sum = [sum[0] + ux * speed, sum[1] + uy * speed, sum[2] + excess * pressure, sum[3] + count];
-                    }
+                blocks.add_moments(rows, units, |y| {
+                    let values = read_reals(&own[y * row_bytes..][..row_bytes], precision);
+                    let block = |&[excess_density, ux, uy, fluid_sites]: &[f64; 4]| SummedMoments {
+                        sum: Moments { excess_density, velocity: [ux, uy] },
+                        fluid_sites,
+                    };
+                    values.as_chunks().0.iter().map(block).collect()
                 });
                 bytes = rest;
             }

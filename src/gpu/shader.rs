@@ -1,6 +1,6 @@
 //! Assembles a kernel's text: constants for the sizes, then the files that choose its algorithms.
 
-use crate::model::Collision;
+use crate::physics::Collision;
 use crate::problem::Problem;
 use crate::solver::{Layout, MAX_DEPTH, Precision, Settings};
 
@@ -60,17 +60,17 @@ impl Variant {
         Variant {
             precision: settings.precision,
             layout: settings.layout,
-            collision: problem.model.collision,
-            compressible: problem.model.is_compressible(),
-            eddies: problem.model.smagorinsky > 0.0,
-            forced: !problem.forcing.is_zero(),
+            collision: problem.physics.flow().collision,
+            compressible: problem.physics.flow().is_compressible(),
+            eddies: problem.physics.flow().smagorinsky > 0.0,
+            forced: !problem.physics.parameters.force.is_zero(),
             flagged: problem.geometry.has_flags(),
             ruled: links().next().is_some(),
             open_sides: links().any(|link| link.rule.is_open()),
             periodic: problem.grid().periodic,
             members: problem.members().len(),
             force_signal: problem.force_signal(),
-            force_planes: problem.forcing.plane_count(depth),
+            force_planes: problem.physics.parameters.force.plane_count(depth),
         }
     }
 

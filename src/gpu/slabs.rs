@@ -84,7 +84,7 @@ impl Slabs {
             let rows: Vec<_> = partition.grid_rows(index).map(|y| &problem.geometry.rows[y]).collect();
             let (flags, links) =
                 if variant.flagged { flags_and_links(&rows, extent.pitch, precision) } else { Default::default() };
-            let of_member = |member: &Problem| model_bytes(member.model, precision, &partition.owned[index]);
+            let of_member = |member: &Problem| model_bytes(member.physics.flow(), precision, &partition.owned[index]);
             let models: Vec<u8> = problem.members().into_iter().flat_map(of_member).collect();
             let model =
                 device.buffer(models.len() as u64, wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST)?;
@@ -196,7 +196,8 @@ impl Slabs {
 
     /// Uploads the planes of force that `step` needs. They land before the next submission.
     pub fn refresh_force(&self, step: u64, starting: bool) {
-        let (forcing, extent, precision) = (&self.problem.forcing, self.partition.extent, self.variant.precision);
+        let (forcing, extent, precision) =
+            (&self.problem.physics.parameters.force, self.partition.extent, self.variant.precision);
         for plane in forcing.stale_planes(step, self.variant.force_planes, starting) {
             let row_bytes = |y: usize| {
                 let ([gx, gy], mut bytes) = (forcing.plane_row(plane, step, extent.nx, y), Vec::new());

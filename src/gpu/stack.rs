@@ -6,10 +6,11 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::{Adapter, Gpu};
 use crate::error::Result;
-use crate::fields::Fields;
+use crate::fields::FieldSet;
 use crate::grid::Grid;
-use crate::lattice::{Populations, Q};
+use crate::lattice::Q;
 use crate::problem::Problem;
+use crate::solver::Wait;
 use crate::solver::{Execution, Reading, Settings, Solver};
 
 /// Enough to fill a large card.
@@ -83,9 +84,9 @@ impl Solver for Member {
         if shared.gpu.monitor.is_pending(self.step) { Ok(()) } else { shared.gpu.request_reading() }
     }
 
-    fn readings(&mut self, wait: bool) -> Result<Vec<Reading>> {
+    fn readings(&mut self, wait: Wait) -> Result<Vec<Reading>> {
         let shared = &mut *self.shared();
-        let must_wait = wait && !shared.wanted[self.index].is_empty();
+        let must_wait = if shared.wanted[self.index].is_empty() { Wait::No } else { wait };
         for (member, reading) in (0..shared.wanted.len()).cycle().zip(shared.gpu.readings(must_wait)?) {
             if shared.wanted[member].front() == Some(&reading.step) {
                 shared.wanted[member].pop_front();
@@ -95,15 +96,15 @@ impl Solver for Member {
         Ok(std::mem::take(&mut shared.delivered[self.index]))
     }
 
-    fn fields(&mut self, rows: Range<usize>) -> Result<Fields> {
+    fn fields(&mut self, rows: Range<usize>) -> Result<FieldSet> {
         self.shared().gpu.download_fields(&self.problem, self.first_row(), rows)
     }
 
-    fn read_rows(&mut self, rows: Range<usize>) -> Result<Vec<Populations>> {
+    fn read_rows(&mut self, rows: Range<usize>) -> Result<Vec<f64>> {
         self.shared().gpu.read_rows(self.first_row() + rows.start..self.first_row() + rows.end)
     }
 
-    fn write_rows(&mut self, first_row: usize, sites: &[Populations]) -> Result<()> {
+    fn write_rows(&mut self, first_row: usize, sites: &[f64]) -> Result<()> {
         self.shared().gpu.write_rows(self.first_row() + first_row, sites)
     }
 

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::geometry::{Link, Row};
 use crate::lattice::C;
-use crate::model::Model;
+use crate::physics::Model;
 use crate::solver::Precision;
 
 const LINK_SHIFT: u32 = 9;

@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::case::Case;
+use crate::fields::Fields;
 use crate::solver::{Kernel, initialise};
 
 /// A flow with wide stretches of plain fluid, which `march` takes.
@@ -33,7 +34,7 @@ fn solver(adapter: &Adapter, kernel: Kernel, steps_per_pass: Option<usize>) -> R
 
 fn final_fields(mut gpu: Gpu) -> Fields {
     gpu.advance(29).unwrap();
-    gpu.fields(0..40).unwrap()
+    Fields::from_set(gpu.fields(0..40).unwrap())
 }
 
 #[test]
@@ -66,7 +67,7 @@ fn work_that_is_dropped_in_silence_is_an_error() {
         gpu.advance(10).unwrap();
         gpu
     };
-    let reading = |mut gpu: Gpu| gpu.request_reading().and_then(|()| gpu.readings(true));
+    let reading = |mut gpu: Gpu| gpu.request_reading().and_then(|()| gpu.readings(Wait::ForAll));
     let outcomes = [
         reading(after_a_loss()).map(drop),
         after_a_loss().fields(0..40).map(drop),

@@ -10,7 +10,7 @@ use super::files::Draft;
 use super::mp4::write_mp4;
 use super::system;
 use crate::error::{Error, Result};
-use crate::render::Animation;
+use crate::picture::Animation;
 
 pub const FRAMES_A_SECOND: u16 = 25;
 

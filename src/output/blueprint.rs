@@ -19,8 +19,9 @@ use hdf5_sys::h5fd::{H5FD_file_image_callbacks_t, H5FD_file_image_op_t};
 use hdf5_sys::{h5f, h5p};
 
 use super::files::Draft;
-use super::{h5, system};
+use super::system;
 use crate::error::Result;
+use crate::h5;
 
 /// What any head may take for its tables, and again for its values, on top of its own `Allowance`.
 const BASIC_ALLOWANCE: usize = 6 * 1024;

@@ -11,8 +11,8 @@ use serde::de::DeserializeOwned;
 
 use super::blueprint::{Allowance, Array, Blueprint, Format, write_reals};
 use super::files::Draft;
-use super::h5;
 use crate::error::{Error, Result};
+use crate::h5;
 use crate::solver::transfer_bands;
 
 const FORMAT_VERSION: u32 = 1;

@@ -5,17 +5,18 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::blueprint::{Allowance, Array, Blueprint, Format, write_at, write_reals};
-use super::fields_reader::StoredFields;
-use super::fields_writer::PLANES;
 use super::files::{Cell, Draft};
-use super::h5;
 use crate::error::Result;
-use crate::fields::Fields;
+use crate::fields::FieldSet;
 use crate::grid::Grid;
+use crate::h5;
+use crate::physics::quantities::FieldQuantity;
 use crate::solver::transfer_bands;
+use crate::stored_fields::StoredFields;
 use crate::units::Units;
 
 const FORMAT_VERSION: u32 = 1;
+const PLANES: [&str; 3] = ["ux", "uy", "pressure"];
 const SERIES: [&str; 3] = ["ux_series", "uy_series", "pressure_series"];
 
 type Column<'a> = (&'a str, Vec<Cell>);
@@ -110,7 +111,7 @@ struct Writer {
 
 impl Writer {
     /// Writes `band` into the three arrays called `names`, in the grid that is their `index`th.
-    fn write_planes(&mut self, names: [&str; 3], index: usize, first_row: usize, band: &Fields) -> io::Result<()> {
+    fn write_planes(&mut self, names: [&str; 3], index: usize, first_row: usize, band: &FieldSet) -> io::Result<()> {
         let first = self.first_site(index, first_row);
         for (name, plane) in names.into_iter().zip(band.planes()) {
             let values = plane.as_standard_layout();
@@ -124,7 +125,7 @@ impl Writer {
         index as u64 * self.layout.grid.sites() as u64 + (first_row * self.layout.grid.nx) as u64
     }
 
-    fn write_last(&mut self, case: usize, first_row: usize, band: &Fields) -> io::Result<()> {
+    fn write_last(&mut self, case: usize, first_row: usize, band: &FieldSet) -> io::Result<()> {
         self.write_planes(PLANES, case, first_row, band)?;
         let mask: Vec<u8> = band.solid.iter().map(|solid| u8::from(*solid)).collect();
         let address = self.blueprint.address("solid") + self.first_site(case, first_row);
@@ -160,9 +161,9 @@ impl Writer {
     }
 }
 
-fn not_a_number(rows: usize, columns: usize) -> Fields {
-    let mut band = Fields::zeros(rows, columns);
-    band.planes_mut().into_iter().for_each(|plane| plane.fill(f64::NAN));
+fn not_a_number(rows: usize, columns: usize) -> FieldSet {
+    let mut band = FieldSet::zeros(FieldQuantity::ALL, rows, columns);
+    band.planes_mut().for_each(|plane| plane.fill(f64::NAN));
     band
 }
 

@@ -6,20 +6,19 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::fields_reader::StoredFields;
 use super::files::{Draft, sync_folder_of};
 use super::room::Room;
 use super::system::is_held;
 use super::xdmf::Xdmf;
 use crate::error::{Error, Result};
-use crate::fields::Fields;
+use crate::fields::FieldSet;
 use crate::grid::Grid;
+use crate::physics::quantities::FieldQuantity;
 use crate::solver::transfer_bands;
+use crate::stored_fields::{StoredFields, aside};
 use crate::units::Units;
 use crate::warning::{Code, Warning};
 
-pub const FORMAT_VERSION: u32 = 1;
-pub const PLANES: [&str; 3] = ["ux", "uy", "pressure"];
 /// Room that is left over is given back, unless that means copying more than this.
 const MAX_COMPACTED_BYTES: u64 = 1 << 30;
 
@@ -27,14 +26,10 @@ const MAX_COMPACTED_BYTES: u64 = 1 << 30;
 pub struct Description {
     pub grid: Grid,
     pub units: Units,
+    pub quantities: Vec<FieldQuantity>,
     pub double: bool,
     /// Resolved, as TOML.
     pub case: String,
-}
-
-/// Where the snapshots go while another program holds the file at `path`.
-pub fn aside(path: &Path) -> PathBuf {
-    path.with_extension("newer.h5")
 }
 
 pub struct FieldsWriter {
@@ -201,7 +196,7 @@ impl FieldsWriter {
     }
 
     /// Writes some rows of the next snapshot.
-    pub fn write_band(&mut self, first_row: usize, band: &Fields) -> Result<()> {
+    pub fn write_band(&mut self, first_row: usize, band: &FieldSet) -> Result<()> {
         let count = self.count();
         if self.room.as_ref().is_none_or(|room| room.capacity <= count) {
             self.move_to(if self.planned > count { self.planned } else { (2 * count).max(1) })?;

@@ -8,9 +8,10 @@ use strum::VariantArray;
 
 use super::files::{Draft, create_folder, file_stem, write_whole};
 use super::manifest::{Manifest, film_name};
-use super::{h5, report};
+use super::report;
 use crate::error::{Error, Result};
-use crate::render::Animation;
+use crate::h5;
+use crate::picture::Animation;
 
 const MANIFEST: &str = ".ninefold-run.json";
 const LOCK: &str = ".ninefold.lock";

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 
 use super::files::file_stem;
-use crate::render::Animation;
+use crate::picture::Animation;
 use crate::text::Named;
 
 /// A name is listed only while no other program's file has it, so all that is listed may be deleted.

@@ -14,12 +14,14 @@ use hdf5::{Dataset, H5Type, Selection};
 use ndarray::s;
 
 use super::blueprint::{Allowance, Array, Blueprint, Format, write_at, write_reals};
-use super::fields_writer::{Description, FORMAT_VERSION, PLANES};
+use super::fields_writer::Description;
 use super::files::Draft;
-use super::{h5, system};
+use super::system;
 use crate::error::Result;
-use crate::fields::Fields;
+use crate::fields::FieldSet;
 use crate::grid::Grid;
+use crate::h5;
+use crate::stored_fields::FORMAT_VERSION;
 
 /// A write that stays within one of these is never cut short by a kill.
 const PAGE: usize = 4096;
@@ -28,7 +30,7 @@ const VIEWS: Allowance = Allowance { tables: 1280, values: 768 };
 
 /// Where the values of each dataset start.
 struct Addresses {
-    planes: [u64; 3],
+    planes: Vec<u64>,
     step: u64,
     time: u64,
     solid: u64,
@@ -47,7 +49,11 @@ pub struct Room {
 
 fn arrays(description: &Description, capacity: usize) -> Vec<Array> {
     let Grid { nx, ny, .. } = description.grid;
-    let mut arrays = Vec::from(PLANES.map(|name| Array::of_reals(name, &[capacity, ny, nx], description.double)));
+    let mut arrays: Vec<Array> = description
+        .quantities
+        .iter()
+        .map(|quantity| Array::of_reals(quantity.name, &[capacity, ny, nx], description.double))
+        .collect();
     arrays.push(Array::of::<i64>("step", &[capacity]));
     arrays.push(Array::of::<f64>("time", &[capacity]));
     arrays.push(Array::of::<u8>("solid", &[ny, nx]));
@@ -56,7 +62,8 @@ fn arrays(description: &Description, capacity: usize) -> Vec<Array> {
 
 fn describe(file: &hdf5::File, description: &Description, capacity: usize) -> hdf5::Result<()> {
     h5::write_coordinates(file, description.grid, description.units)?;
-    let mut dimensions = Vec::from(PLANES.map(|name| (name, &["time", "y", "x"][..])));
+    let mut dimensions: Vec<_> =
+        description.quantities.iter().map(|quantity| (quantity.name, &["time", "y", "x"][..])).collect();
     dimensions.push(("solid", &["y", "x"]));
     dimensions.push(("step", &["time"]));
     h5::write_attribute(file, "case", h5::text(&description.case)?)?;
@@ -182,9 +189,8 @@ impl Room {
         }
         // Values in the first page would be put back to what they were by each `show`.
         let address = |name: &str| library.dataset(name).ok()?.offset().filter(|address| *address >= PAGE as u64);
-        let [ux, uy, pressure] = PLANES.map(address);
         let addresses = Addresses {
-            planes: [ux?, uy?, pressure?],
+            planes: description.quantities.iter().map(|quantity| address(quantity.name)).collect::<Option<_>>()?,
             step: address("step")?,
             time: address("time")?,
             solid: address("solid")?,
@@ -201,7 +207,7 @@ impl Room {
     }
 
     pub fn snapshot_bytes(&self) -> u64 {
-        PLANES.len() as u64 * self.plane_bytes()
+        self.addresses.planes.len() as u64 * self.plane_bytes()
     }
 
     fn plane_bytes(&self) -> u64 {
@@ -209,10 +215,10 @@ impl Room {
     }
 
     /// Writes some rows of snapshot `index`. The first snapshot brings the mask.
-    pub fn write_band(&mut self, index: u64, first_row: usize, band: &Fields) -> io::Result<()> {
+    pub fn write_band(&mut self, index: u64, first_row: usize, band: &FieldSet) -> io::Result<()> {
         let first_site = (first_row * self.grid.nx) as u64;
         let first = index * self.grid.sites() as u64 + first_site;
-        for (address, plane) in self.addresses.planes.into_iter().zip(band.planes()) {
+        for (address, plane) in self.addresses.planes.iter().copied().zip(band.planes()) {
             let values = plane.as_standard_layout();
             write_reals(&mut self.file, address, first, values.as_slice().unwrap_or_default(), self.double)?;
         }
@@ -226,7 +232,7 @@ impl Room {
     /// Takes over whatever `other` has of snapshot `index`, which it does not show yet.
     pub fn copy_hidden(&mut self, other: &mut Room, index: u64) -> io::Result<()> {
         let bytes = self.plane_bytes();
-        for (to, from) in self.addresses.planes.into_iter().zip(other.addresses.planes) {
+        for (to, from) in self.addresses.planes.iter().zip(&other.addresses.planes) {
             other.file.seek(SeekFrom::Start(from + index * bytes))?;
             self.file.seek(SeekFrom::Start(to + index * bytes))?;
             io::copy(&mut (&other.file).take(bytes), &mut self.file)?;
@@ -259,13 +265,14 @@ impl Room {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::output::StoredFields;
+    use crate::stored_fields::StoredFields;
     use crate::units::Units;
 
     fn description(nx: usize, ny: usize, case_bytes: usize) -> Description {
         Description {
             grid: Grid { nx, ny, periodic: [false; 2] },
             units: Units { dx: 0.5, dt: 0.25, density: 1.0, origin: [0.0; 2] },
+            quantities: crate::physics::quantities::FieldQuantity::ALL.to_vec(),
             double: nx.is_multiple_of(2),
             case: "#".repeat(case_bytes),
         }

@@ -37,7 +37,7 @@ impl Xdmf {
         Xdmf {
             path: data.with_extension("xdmf"),
             data_file,
-            description: Description { case: String::new(), ..*description },
+            description: Description { case: String::new(), ..description.clone() },
             written: None,
         }
     }

@@ -14,8 +14,7 @@ impl Problem {
             boundaries: Boundaries { grid, ..self.boundaries.clone() },
             geometry: Geometry { rows, frames: Vec::new(), signals: self.geometry.signals.clone() },
             units: self.units,
-            model: self.model,
-            forcing: self.forcing.clone(),
+            physics: self.physics.clone(),
             initial: self.initial.clone(),
             probes: Vec::new(),
             halo: 0,
@@ -37,7 +36,7 @@ impl Problem {
             (first..(owned.end + halo) as i64).map(|y| self.geometry.rows[crate::grid::wrap(y, grid.ny)].clone());
         let mut window = self.with_rows(rows.collect(), [grid.periodic[0], true]);
         window.halo = halo;
-        window.forcing.window = Some((first, grid.ny));
+        window.physics.parameters.force.window = Some((first, grid.ny));
         window.geometry.frames.clone_from(&self.geometry.frames);
         window.geometry.frames.iter_mut().for_each(|frame| frame.centre[1] -= first as f64);
         for probe in &self.probes {

@@ -7,14 +7,14 @@ use rayon::prelude::*;
 
 use super::Problem;
 use crate::expr::Expr;
-use crate::fields::Moments;
 use crate::grid::{Grid, Point, centres};
 use crate::lattice::{C, OPPOSITE, Populations, W, along};
+use crate::physics::Moments;
 
-/// Excess density, ux and uy at the start, in lattice units.
+/// The moments at the start, in lattice units.
 #[derive(Clone)]
 pub enum InitialFlow {
-    Formulas([Expr; 3]),
+    Formulas { excess_density: Expr, velocity: [Expr; 2] },
     Sampled(Arc<dyn Fn(Point) -> Moments + Send + Sync>),
 }
 
@@ -60,10 +60,13 @@ impl Swirl {
 impl Initial {
     fn row(&self, grid: Grid, xs: &[f64], y: f64) -> [Vec<f64>; 3] {
         let mut row = match &self.flow {
-            InitialFlow::Formulas(formulas) => formulas.each_ref().map(|formula| formula.eval_row(xs, y, 0.0)),
+            InitialFlow::Formulas { excess_density, velocity: [ux, uy] } => {
+                [excess_density, ux, uy].map(|formula| formula.eval_row(xs, y, 0.0))
+            }
             InitialFlow::Sampled(sample) => {
                 let moments: Vec<Moments> = xs.iter().map(|x| sample([*x, y])).collect();
-                [0, 1, 2].map(|k| moments.iter().map(|site| site[k]).collect())
+                let [ux, uy] = [0, 1].map(|axis| moments.iter().map(|site| site.velocity[axis]).collect());
+                [moments.iter().map(|site| site.excess_density).collect(), ux, uy]
             }
         };
         if let Some(swirl) = self.swirl {
@@ -79,8 +82,8 @@ const ROWS_TOGETHER: usize = 8;
 impl Problem {
     /// Whether all populations start at zero, as fresh memory does.
     pub fn starts_at_rest(&self) -> bool {
-        let is_still = matches!(&self.initial.flow, InitialFlow::Formulas(all) if all.iter().all(Expr::is_zero));
-        is_still && self.initial.swirl.is_none() && self.forcing.is_zero()
+        let is_still = matches!(&self.initial.flow, InitialFlow::Formulas { excess_density, velocity } if excess_density.is_zero() && velocity.iter().all(Expr::is_zero));
+        is_still && self.initial.swirl.is_none() && self.physics.parameters.force.is_zero()
     }
 
     /// Replaces `sites` with the populations of `rows` at step 0.
@@ -96,7 +99,8 @@ impl Problem {
             for (y, out) in (first..).zip(chunk.chunks_mut(grid.nx)) {
                 window.rotate_left(1);
                 window[2] = row(y, 1);
-                let force = self.forcing.acceleration.each_ref().map(|g| g.eval_row(&xs, y as f64 + 0.5, 0.0));
+                let force =
+                    self.physics.parameters.force.acceleration.each_ref().map(|g| g.eval_row(&xs, y as f64 + 0.5, 0.0));
                 for (x, site) in out.iter_mut().enumerate() {
                     *site = self.initial_site([x, y], &window, [force[0][x], force[1][x]]);
                 }
@@ -122,13 +126,13 @@ impl Problem {
             [0, 1].map(|k| (ahead[k] - behind[k]) / distance)
         });
         let (excess, u) = (window[1][0][site[0]], velocity([0, 0]));
-        let inertia = self.model.inertia(excess);
+        let inertia = self.physics.flow().inertia(excess);
         let isotropic = 1.5 * (u[0] * u[0] + u[1] * u[1]);
         std::array::from_fn(|i| {
             let [cx, cy] = C[i].map(f64::from);
             let strain = (cx * cx - cy * cy) * (d_dx[0] - d_dy[1]) / 2.0 + cx * cy * (d_dx[1] + d_dy[0]);
             let flow = 3.0 * along(i, u) + 4.5 * along(i, u).powi(2) - isotropic + 1.5 * along(i, force);
-            W[i] * (excess + inertia * (flow + 3.0 * (1.0 - self.model.tau) * strain))
+            W[i] * (excess + inertia * (flow + 3.0 * (1.0 - self.physics.flow().tau) * strain))
         })
     }
 }

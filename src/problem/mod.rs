@@ -1,21 +1,22 @@
 //! A validated, immutable problem in lattice units: all that a solver needs.
 
 mod compose;
-mod forcing;
 mod initial;
 mod stencil;
 
-pub use forcing::Forcing;
 pub use initial::{Initial, InitialFlow, Swirl};
 pub use stencil::{Locator, Stencil};
 
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::fields::{Fields, Moments};
+use ndarray::ArrayViewMut1;
+use rayon::prelude::*;
+
+use crate::fields::FieldSet;
 use crate::geometry::{Boundaries, Geometry};
 use crate::grid::Grid;
-use crate::model::Model;
+use crate::physics::{Moments, Physics};
 use crate::units::Units;
 
 pub struct Probe {
@@ -23,12 +24,22 @@ pub struct Probe {
     pub stencil: Stencil,
 }
 
+impl Probe {
+    /// Interpolates the moments that `at` gives for a site.
+    pub fn read(&self, at: impl Fn([usize; 2]) -> Moments) -> Moments {
+        let mut sum = Moments::default();
+        for (site, weight) in &self.stencil.0 {
+            sum.add_weighted(*weight, at(*site));
+        }
+        sum
+    }
+}
+
 pub struct Problem {
     pub boundaries: Boundaries,
     pub geometry: Geometry,
     pub units: Units,
-    pub model: Model,
-    pub forcing: Forcing,
+    pub physics: Physics,
     pub initial: Initial,
     pub probes: Vec<Probe>,
     /// Rows at each end that are copies of another process's.
@@ -66,26 +77,34 @@ impl Problem {
             let start = signals.len();
             signals.extend(member.geometry.signals.at(step));
             signals.resize(start + before_force, 0.0);
-            signals.extend(member.forcing.amplitudes(step, planes));
+            signals.extend(member.physics.parameters.force.amplitudes(step, planes));
         }
         signals
     }
 
     /// `rows` in the case's units, from the lattice moments that `row` gives for each.
-    pub fn fields(&self, rows: Range<usize>, row: impl Fn(usize) -> Vec<Moments> + Sync) -> Fields {
-        let mut fields = Fields::zeros(rows.len(), self.grid().nx);
-        let (speed, pressure) = (self.units.velocity(), self.units.pressure());
-        ndarray::Zip::indexed(fields.pressure.rows_mut())
-            .and(fields.ux.rows_mut())
-            .and(fields.uy.rows_mut())
-            .and(fields.solid.rows_mut())
-            .par_for_each(|y, mut p, mut ux, mut uy, mut solid| {
-                for (x, moments) in row(rows.start + y).into_iter().enumerate() {
-                    (p[x], ux[x], uy[x]) = (moments[0] * pressure, moments[1] * speed, moments[2] * speed);
-                    solid[x] = self.geometry.is_solid([x, rows.start + y]);
+    pub fn fields(&self, rows: Range<usize>, row: impl Fn(usize) -> Vec<Moments> + Sync) -> FieldSet {
+        let mut set = FieldSet::zeros(&self.physics.quantities.fields, rows.len(), self.grid().nx);
+        // Each row of the grid, as its row in every field.
+        let mut outputs: Vec<Vec<ArrayViewMut1<f64>>> = rows.clone().map(|_| Vec::new()).collect();
+        for field in &mut set.fields {
+            for (output, values) in outputs.iter_mut().zip(field.values.rows_mut()) {
+                output.push(values);
+            }
+        }
+        outputs.into_par_iter().zip(set.solid.outer_iter_mut()).zip(rows).for_each(|((output, mut solid), y)| {
+            let sites = row(y);
+            for (mut values, quantity) in output.into_iter().zip(&self.physics.quantities.fields) {
+                let unit = (quantity.unit)(self.units);
+                for (value, site) in values.iter_mut().zip(&sites) {
+                    *value = (quantity.on_lattice)(*site) * unit;
                 }
-            });
-        fields
+            }
+            for (x, is_solid) in solid.iter_mut().enumerate() {
+                *is_solid = self.geometry.is_solid([x, y]);
+            }
+        });
+        set
     }
 
     /// Where the uniform force starts in `signals`.

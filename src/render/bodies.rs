@@ -5,11 +5,11 @@ use tiny_skia::{BlendMode, FillRule, Path, PathBuilder};
 
 use super::SOLID;
 use super::canvas::{Canvas, INK, paint};
-use super::figure::Figure;
 use super::resample::Resampler;
 use crate::geometry::shape::{Bounds, Shape, plus};
 use crate::geometry::{Boundaries, Part, periodic_shifts};
 use crate::grid::Point;
+use crate::picture::Figure;
 
 fn path(figure: &Figure, shape: &Shape, shift: Point) -> Option<(Path, FillRule)> {
     let (rings, even_odd) = match shape {

@@ -8,7 +8,7 @@ use tiny_skia::{Color, FillRule, LineCap, LineJoin, Paint, Path, PathBuilder, Pi
 
 pub type Colour = [u8; 3];
 /// In pixels, from the top left.
-pub type Pixel = [f32; 2];
+pub use crate::picture::Pixel;
 
 pub const INK: Colour = [32, 33, 36];
 pub const PAPER: Colour = [255; 3];

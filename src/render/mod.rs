@@ -10,13 +10,11 @@ mod range;
 mod resample;
 mod scalar;
 mod streamlines;
-mod style;
 
 pub use figure::contact_sheet;
 pub use painter::{Painter, Scene};
 pub use preview::preview;
 pub use range::AutoRange;
-pub use style::{Animation, Colormap, Quantity, Style};
 
 /// The colour of solids.
 pub const SOLID: [u8; 3] = [112, 116, 124];

@@ -4,16 +4,17 @@ use image::RgbImage;
 use ndarray::{Array2, Zip};
 
 use super::canvas::{Canvas, INK, PAPER};
-use super::figure::Figure;
 use super::range::AutoRange;
 use super::resample::Resampler;
 use super::scalar::{Bleed, scalar};
 use super::streamlines::{self, Directions};
-use super::style::{Colormap, Quantity, Style};
 use super::{SOLID, bodies};
-use crate::fields::Fields;
+use crate::fields::FieldSet;
 use crate::geometry::Boundaries;
 use crate::grid::Grid;
+use crate::physics::quantities::{Datum, UX, UY};
+use crate::picture::Figure;
+use crate::picture::{Colormap, PictureField, Style};
 use crate::text::{rounded, significant};
 use crate::units::Units;
 
@@ -37,12 +38,11 @@ pub struct Scene {
 
 impl Scene {
     /// The size of `quantity` in a flow at `speed`.
-    fn size_of(&self, quantity: Quantity, speed: f64) -> f64 {
+    fn size_of(&self, quantity: PictureField, speed: f64) -> f64 {
         match quantity {
-            Quantity::Speed | Quantity::Streamlines | Quantity::Ux => speed,
-            Quantity::Uy => speed / 2.0,
-            Quantity::Vorticity => speed / self.length,
-            Quantity::Pressure => self.units.density * speed * speed / 2.0,
+            PictureField::Speed | PictureField::Streamlines => speed,
+            PictureField::Vorticity => speed / self.length,
+            PictureField::Stored(stored) => (stored.usual_size)(self.units.density, speed),
         }
     }
 }
@@ -81,8 +81,13 @@ impl Painter {
         let sharpness = (figure.plot.size[0] * side) as f32 / figure.view.size()[0] as f32;
         let shade = |index: usize| style.colours().colour(index as f64 / (SHADES - 1) as f64);
         let expected = scene.size_of(style.quantity, scene.prescribed_speed);
-        let level =
-            if style.quantity == Quantity::Pressure && style.range.is_none() { scene.pressure_level } else { 0.0 };
+        let level = if matches!(style.quantity, PictureField::Stored(stored) if stored.datum == Datum::PressureLevel)
+            && style.range.is_none()
+        {
+            scene.pressure_level
+        } else {
+            0.0
+        };
         // Rounded, so that the title gives it exactly.
         let level = rounded(level, 7);
         let above = if level == 0.0 { String::new() } else { format!(" above {}", significant(level, 7)) };
@@ -105,11 +110,13 @@ impl Painter {
     }
 
     /// The flow and the bodies, and the range of their colours.
-    fn plot(&mut self, fields: &Fields, range: &mut AutoRange) -> (Canvas, [f64; 2]) {
+    fn plot(&mut self, fields: &FieldSet, range: &mut AutoRange) -> (Canvas, [f64; 2]) {
         let quantity = self.style.quantity;
-        let mut values = match self.level {
-            0.0 => scalar(quantity, fields, self.blocks, self.spacing),
-            level => fields.pressure.mapv(|pressure| (pressure - level) as f32),
+        let mut values = match quantity {
+            PictureField::Stored(stored) if self.level != 0.0 => {
+                fields[stored].mapv(|value| (value - self.level) as f32)
+            }
+            _ => scalar(quantity, fields, self.blocks, self.spacing),
         };
         let [low, high] =
             self.style.range.unwrap_or_else(|| range.next(quantity, &values, &fields.solid, self.floor, self.fallback));
@@ -118,7 +125,7 @@ impl Painter {
         for (pixel, value) in plot.pixels().iter_mut().zip(&self.resampler.apply(&values)) {
             *pixel = self.shades[(((value - low as f32) * scale + 0.5) as usize).min(SHADES - 1)];
         }
-        if quantity == Quantity::Streamlines {
+        if quantity == PictureField::Streamlines {
             let is_pale =
                 matches!(self.style.colours(), Colormap::Greys | Colormap::RdBu | Colormap::PuOr | Colormap::BrBg);
             let spacing = (0.8 * self.figure.em)
@@ -131,8 +138,9 @@ impl Painter {
         (plot, [low, high])
     }
 
-    fn directions(&mut self, fields: &Fields) -> Directions {
-        let [ux, uy] = [Quantity::Ux, Quantity::Uy]
+    fn directions(&mut self, fields: &FieldSet) -> Directions {
+        let [ux, uy] = [UX, UY]
+            .map(PictureField::Stored)
             .map(|part| self.resampler.apply(&scalar(part, fields, self.blocks, self.spacing)));
         let [across, up] = [0, 1].map(|axis| self.figure.plot.size[axis] as f32 / self.figure.view.size()[axis] as f32);
         let (width, cover) = (self.bodies.width(), self.bodies.pixels());
@@ -142,16 +150,17 @@ impl Painter {
     }
 
     /// The flow alone, at the size that it has in a frame.
-    pub fn thumbnail(&mut self, fields: &Fields, range: &mut AutoRange) -> RgbImage {
+    pub fn thumbnail(&mut self, fields: &FieldSet, range: &mut AutoRange) -> RgbImage {
         self.plot(fields, range).0.into_image()
     }
 
-    pub fn frame(&mut self, fields: &Fields, time: f64, range: &mut AutoRange) -> RgbImage {
+    pub fn frame(&mut self, fields: &FieldSet, time: f64, range: &mut AutoRange) -> RgbImage {
         let (plot, range) = self.plot(fields, range);
         let Some(mut canvas) = self.axes.clone() else { return plot.into_image() };
         canvas.overlay(&plot, self.figure.plot.corner);
         self.figure.heading(&mut canvas, &self.title, &format!("t = {}", significant(time, 6)));
-        let coloured = if self.style.quantity == Quantity::Streamlines { Quantity::Speed } else { self.style.quantity };
+        let coloured =
+            if self.style.quantity == PictureField::Streamlines { PictureField::Speed } else { self.style.quantity };
         self.figure.colour_bar(&mut canvas, self.style.colours(), range, &coloured.to_string());
         canvas.into_image()
     }
@@ -169,7 +178,7 @@ impl Style {
         let edges = (0..40).map(|k| {
             blend(
                 map(f64::from(k / 4) / 9.0),
-                if self.quantity == Quantity::Streamlines { PAPER } else { INK },
+                if self.quantity == PictureField::Streamlines { PAPER } else { INK },
                 f64::from(k % 4 + 1) / 5.0,
             )
         });

@@ -5,11 +5,11 @@ use tiny_skia::{FillRule, PathBuilder};
 
 use super::SOLID;
 use super::canvas::{Canvas, Colour, INK, Pixel, paint, text_width};
-use super::figure::Figure;
 use crate::geometry::shape::{Bounds, plus};
 use crate::geometry::{Boundaries, Geometry, SideKind};
 use crate::grid::{Point, Side};
 use crate::lattice::C;
+use crate::picture::Figure;
 use crate::units::Units;
 
 const FLUID: Colour = [238, 244, 250];

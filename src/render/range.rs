@@ -3,7 +3,8 @@
 use ndarray::Array2;
 use serde::{Deserialize, Serialize};
 
-use super::style::Quantity;
+use crate::physics::quantities::Sign;
+use crate::picture::PictureField;
 
 const SAMPLES: usize = 40_000;
 /// Frames for which the flow must be small before the range follows it down.
@@ -26,7 +27,7 @@ fn round_up(value: f64) -> f64 {
 }
 
 /// A size that all but a few fluid cells are within. Vorticity and pressure are singular at corners.
-fn typical_size(quantity: Quantity, values: &Array2<f32>, solid: &Array2<bool>) -> f64 {
+fn typical_size(quantity: PictureField, values: &Array2<f32>, solid: &Array2<bool>) -> f64 {
     // Stepping by the golden ratio cannot fall in with the rows.
     let count = values.len().min(SAMPLES);
     let index = |k: usize| {
@@ -41,7 +42,7 @@ fn typical_size(quantity: Quantity, values: &Array2<f32>, solid: &Array2<bool>) 
         .map(|index| [index / values.ncols(), index % values.ncols()])
         .filter(|cell| !solid[*cell]);
     let mut sizes: Vec<f32> = cells.map(|cell| values[cell].abs()).filter(|size| size.is_finite()).collect();
-    let share = if matches!(quantity, Quantity::Vorticity | Quantity::Pressure) { 0.985 } else { 0.998 };
+    let share = if quantity.is_singular_at_corners() { 0.985 } else { 0.998 };
     let (peak, rank) = (sizes.iter().copied().fold(0.0, f32::max), (sizes.len() as f64 * share) as usize);
     if sizes.is_empty() {
         return 0.0;
@@ -54,7 +55,7 @@ impl AutoRange {
     /// The range for the next frame. It is never below `floor`; a field of zeros gets `fallback`.
     pub fn next(
         &mut self,
-        quantity: Quantity,
+        quantity: PictureField,
         values: &Array2<f32>,
         solid: &Array2<bool>,
         floor: f64,
@@ -73,7 +74,7 @@ impl AutoRange {
             *self = AutoRange { limit: round_up(self.small_size), ..AutoRange::default() };
         }
         let limit = if self.limit > 0.0 { self.limit } else { round_up(fallback) };
-        [if quantity.is_signed() { -limit } else { 0.0 }, limit]
+        [if quantity.sign() == Sign::Either { -limit } else { 0.0 }, limit]
     }
 }
 
@@ -86,7 +87,7 @@ mod tests {
         let (mut range, solid) = (AutoRange::default(), Array2::from_elem((50, 50), false));
         let mut next = |size: f32| {
             let values = Array2::from_shape_fn((50, 50), |cell| if cell == (0, 0) { 40.0 * size } else { size });
-            range.next(Quantity::Vorticity, &values, &solid, 0.0, 100.0)
+            range.next(PictureField::Vorticity, &values, &solid, 0.0, 100.0)
         };
         assert_eq!(next(0.0), [-100.0, 100.0]);
         for size in [1.9, 2.1, 1.6, 2.2, 1.0] {

@@ -2,8 +2,8 @@
 
 use ndarray::{Array2, Axis, Zip};
 
-use super::figure::Figure;
 use crate::grid::Grid;
+use crate::picture::Figure;
 
 /// For each pixel along an axis, the cells that make it and their weights.
 type Taps = Vec<Vec<(usize, f32)>>;

@@ -2,27 +2,26 @@
 
 use ndarray::{Array2, Zip};
 
-use super::style::Quantity;
-use crate::fields::Fields;
+use crate::fields::FieldSet;
 use crate::grid::Grid;
 use crate::lattice::C;
+use crate::physics::quantities::{UX, UY};
+use crate::picture::PictureField;
 
 /// Cubic interpolation reaches this many cells into a solid.
 const BLEED: usize = 2;
 
 /// `grid` is that of `fields`, and `spacing` is in the case's units.
-pub fn scalar(quantity: Quantity, fields: &Fields, grid: Grid, spacing: f64) -> Array2<f32> {
+pub fn scalar(quantity: PictureField, fields: &FieldSet, grid: Grid, spacing: f64) -> Array2<f32> {
     let plain = |plane: &Array2<f64>| plane.mapv(|value| value as f32);
     match quantity {
-        Quantity::Ux => plain(&fields.ux),
-        Quantity::Uy => plain(&fields.uy),
-        Quantity::Pressure => plain(&fields.pressure),
-        Quantity::Speed | Quantity::Streamlines => {
-            Zip::from(&fields.ux).and(&fields.uy).par_map_collect(|ux, uy| (ux * ux + uy * uy).sqrt() as f32)
+        PictureField::Stored(quantity) => plain(&fields[quantity]),
+        PictureField::Speed | PictureField::Streamlines => {
+            Zip::from(&fields[UX]).and(&fields[UY]).par_map_collect(|ux, uy| (ux * ux + uy * uy).sqrt() as f32)
         }
-        Quantity::Vorticity => Zip::indexed(&fields.solid).par_map_collect(|(y, x), solid| {
+        PictureField::Vorticity => Zip::indexed(&fields.solid).par_map_collect(|(y, x), solid| {
             let slope = |plane: &Array2<f64>, step: [i32; 2]| slope(plane, &fields.solid, grid, [x, y], step);
-            if *solid { 0.0 } else { ((slope(&fields.uy, [1, 0]) - slope(&fields.ux, [0, 1])) / spacing) as f32 }
+            if *solid { 0.0 } else { ((slope(&fields[UY], [1, 0]) - slope(&fields[UX], [0, 1])) / spacing) as f32 }
         }),
     }
 }
@@ -83,12 +82,12 @@ mod tests {
     fn vorticity_is_right_at_walls_and_across_a_periodic_side() {
         let grid = Grid { nx: 64, ny: 12, periodic: [true, false] };
         let wave = std::f64::consts::TAU / 64.0;
-        let mut fields = Fields::zeros(12, 64);
+        let mut fields = FieldSet::zeros(&[UX, UY], 12, 64);
         fields.solid = Array2::from_shape_fn((12, 64), |(y, _)| y < 3);
-        fields.ux = Array2::from_shape_fn((12, 64), |(y, _)| if y < 3 { 0.0 } else { (y as f64).powi(2) });
-        fields.uy = Array2::from_shape_fn((12, 64), |(y, x)| if y < 3 { 0.0 } else { (wave * x as f64).sin() });
+        fields[UX] = Array2::from_shape_fn((12, 64), |(y, _)| if y < 3 { 0.0 } else { (y as f64).powi(2) });
+        fields[UY] = Array2::from_shape_fn((12, 64), |(y, x)| if y < 3 { 0.0 } else { (wave * x as f64).sin() });
         for ((y, x), found) in
-            scalar(Quantity::Vorticity, &fields, grid, 1.0).indexed_iter().filter(|((y, _), _)| *y >= 3)
+            scalar(PictureField::Vorticity, &fields, grid, 1.0).indexed_iter().filter(|((y, _), _)| *y >= 3)
         {
             assert!((f64::from(*found) - (wave * (wave * x as f64).cos() - 2.0 * y as f64)).abs() < 2e-4);
         }

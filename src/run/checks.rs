@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::course::Course;
+use super::course::Run;
 use crate::case::{Hold, rounded_force};
 use crate::geometry::SideKind;
 use crate::lattice::SOUND_SPEED;
@@ -29,7 +29,7 @@ fn rms(values: &[f64]) -> f64 {
     (values.iter().map(|value| value * value).sum::<f64>() / values.len().max(1) as f64).sqrt()
 }
 
-impl Course {
+impl Run {
     /// Those that the plan has warned of already are left out.
     pub(super) fn late_warnings(&self, summary: &Summary) -> Vec<Warning> {
         let mut warnings = self.unsettled(summary);
@@ -96,7 +96,7 @@ impl Course {
     fn compression(&self) -> Option<Warning> {
         let range = self.density_range();
         let finding = format!("the pressure drop changed the density by {}, and the velocity with it", percent(range));
-        (self.plan.model.is_compressible() && range > RISKY_COMPRESSION)
+        (self.plan.physics.flow().is_compressible() && range > RISKY_COMPRESSION)
             .then(|| Warning::new(Code::Compressibility, finding, self.plan.slower()).measured(range))
     }
 

@@ -11,12 +11,22 @@ use super::steady::{Doubt, Steady};
 use crate::analysis::points::flow_rates;
 use crate::case::{Every, LONGEST_UNWATCHED, Plan};
 use crate::error::Result;
-use crate::fields::Fields;
+use crate::fields::{FieldSet, Fields};
 use crate::geometry::Exposure;
 use crate::output::{Divergence, LineSummary, Series, Status};
+use crate::solver::Wait;
 use crate::solver::{Reading, Solver, initialise, transfer_bands};
 
-pub struct Course {
+/// Where a new run's state comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub enum StartState {
+    /// The case's own, at step 0.
+    Initial,
+    /// The caller writes it from a checkpoint.
+    Restored,
+}
+
+pub struct Run {
     pub plan: Plan,
     pub solver: Box<dyn Solver>,
     pub fluid_sites: usize,
@@ -42,9 +52,9 @@ pub struct Course {
     recorded_through: Option<u64>,
 }
 
-impl Course {
+impl Run {
     /// Builds the solver. With `at_start` it gets the initial state; otherwise the caller restores one.
-    pub fn new(mut plan: Plan, at_start: bool) -> Result<Course> {
+    pub fn new(mut plan: Plan, state: StartState) -> Result<Run> {
         let start = Instant::now();
         let engine = Engine::for_plan(&mut plan, 1)?;
         let problem = Arc::new(plan.problem()?);
@@ -56,15 +66,15 @@ impl Course {
         };
         let mut solver =
             engine.solver(Arc::clone(&problem), &plan.settings, steps).map_err(|error| plan.case.locate(error))?;
-        if at_start {
+        if state == StartState::Initial {
             initialise(solver.as_mut(), &problem)?;
         }
         let fluid_sites = plan.grid().sites() - problem.geometry.solid_sites(0..plan.grid().ny);
-        Ok(Course { setup_seconds: start.elapsed().as_secs_f64(), ..Course::with_solver(plan, solver, fluid_sites) })
+        Ok(Run { setup_seconds: start.elapsed().as_secs_f64(), ..Run::with_solver(plan, solver, fluid_sites) })
     }
 
-    pub fn with_solver(plan: Plan, solver: Box<dyn Solver>, fluid_sites: usize) -> Course {
-        Course {
+    pub fn with_solver(plan: Plan, solver: Box<dyn Solver>, fluid_sites: usize) -> Run {
+        Run {
             series: Series::new(&plan.boundaries.bodies, plan.outputs.probes.iter().map(|(name, _)| name))
                 .with_sides(plan.gauges.iter().map(|gauge| &gauge.name)),
             last: Reading::new(0, &plan.boundaries),
@@ -121,7 +131,7 @@ impl Course {
         if has_row || self.watch().is_some_and(|watch| watch.includes(step)) {
             self.request_reading()?;
         }
-        self.take_readings(false)?;
+        self.take_readings(Wait::No)?;
         if let Some(mean) =
             self.mean.as_mut().filter(|_| has_row && self.plan.average_from.is_some_and(|from| time >= from))
         {
@@ -168,11 +178,11 @@ impl Course {
     /// Waits for a reading of the present step.
     pub fn is_healthy(&mut self) -> Result<bool> {
         self.request_reading()?;
-        self.take_readings(true)?;
+        self.take_readings(Wait::ForAll)?;
         Ok(self.divergence.is_none())
     }
 
-    fn take_readings(&mut self, wait: bool) -> Result<()> {
+    fn take_readings(&mut self, wait: Wait) -> Result<()> {
         for reading in self.solver.readings(wait)? {
             if self.divergence.is_some() {
                 break;
@@ -230,10 +240,10 @@ impl Course {
 
     pub fn fields(&mut self) -> Result<Fields> {
         let grid = self.plan.grid();
-        let mut fields = Fields::zeros(grid.ny, grid.nx);
+        let mut fields = FieldSet::zeros(&self.plan.physics.quantities.fields, grid.ny, grid.nx);
         for rows in transfer_bands(grid.nx, 0..grid.ny) {
             fields.assign_rows(rows.start, &self.solver.fields(rows)?);
         }
-        Ok(fields)
+        Ok(Fields::from_set(fields))
     }
 }

@@ -4,12 +4,13 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::course::Course;
+use super::course::Run;
 use super::redraw::stored_plan;
 use super::studio::Ranges;
 use crate::case::Picture;
 use crate::error::Result;
-use crate::output::{Folder, Series, StoredFields};
+use crate::output::{Folder, Series};
+use crate::stored_fields::StoredFields;
 use crate::warning::{Code, Warning};
 
 /// The entries of each output that were on its schedule when they were written. Whatever follows them
@@ -94,7 +95,7 @@ fn read_series(folder: &Folder, empty: &Series, rows: usize, end: f64) -> Result
 }
 
 /// Gives `course`, whose state has been restored, its history. Changes nothing on the disk.
-pub fn take_up(folder: &Folder, course: &mut Course, recorded: Recorded) -> Result<Kept> {
+pub fn take_up(folder: &Folder, course: &mut Run, recorded: Recorded) -> Result<Kept> {
     let step = recorded.step;
     let now = course.plan.units.time(step);
     // A spreadsheet may have rounded the times.

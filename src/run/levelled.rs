@@ -6,10 +6,11 @@ use ndarray::Zip;
 
 use crate::case::Plan;
 use crate::error::Result;
-use crate::fields::Fields;
+use crate::fields::FieldSet;
 use crate::grid::{Grid, Point, centre};
-use crate::lattice::Populations;
 use crate::level::{Level, Plane};
+use crate::physics::quantities::{FieldQuantity, PRESSURE};
+use crate::solver::Wait;
 use crate::solver::{Execution, Preview, Reading, Solver};
 use crate::units::Units;
 
@@ -21,8 +22,9 @@ pub struct Levelled {
 }
 
 /// `place` gives the point, in the case's units, of a column and a row of the fields.
-fn raise(fields: &mut Fields, level: Plane, place: impl Fn([usize; 2]) -> Point + Sync) {
-    Zip::indexed(&mut fields.pressure).and(&fields.solid).par_for_each(|(y, x), pressure, solid| {
+fn raise(fields: &mut FieldSet, level: Plane, place: impl Fn([usize; 2]) -> Point + Sync) {
+    let solid = fields.solid.clone();
+    Zip::indexed(&mut fields[PRESSURE]).and(&solid).par_for_each(|(y, x), pressure, solid| {
         if !solid {
             *pressure += level.pressure(place([x, y]));
         }
@@ -60,18 +62,18 @@ impl Solver for Levelled {
         self.solver.request_reading()
     }
 
-    fn readings(&mut self, wait: bool) -> Result<Vec<Reading>> {
+    fn readings(&mut self, wait: Wait) -> Result<Vec<Reading>> {
         self.solver.readings(wait)
     }
 
-    fn fields(&mut self, rows: Range<usize>) -> Result<Fields> {
+    fn fields(&mut self, rows: Range<usize>) -> Result<FieldSet> {
         let (mut fields, units) = (self.solver.fields(rows.clone())?, self.units);
         raise(&mut fields, self.level(), |[x, y]| units.to_case(centre([x, rows.start + y])));
         Ok(fields)
     }
 
-    fn preview(&mut self, grid: Grid, side: usize) -> Result<Preview> {
-        let (preview, level, units) = (self.solver.preview(grid, side)?, self.level(), self.units);
+    fn preview(&mut self, quantities: &[FieldQuantity], grid: Grid, side: usize) -> Result<Preview> {
+        let (preview, level, units) = (self.solver.preview(quantities, grid, side)?, self.level(), self.units);
         Ok(Box::new(move || {
             let mut fields = preview()?;
             raise(&mut fields, level, |block| units.to_case(centre(block).map(|blocks| blocks * side as f64)));
@@ -79,11 +81,11 @@ impl Solver for Levelled {
         }))
     }
 
-    fn read_rows(&mut self, rows: Range<usize>) -> Result<Vec<Populations>> {
+    fn read_rows(&mut self, rows: Range<usize>) -> Result<Vec<f64>> {
         self.solver.read_rows(rows)
     }
 
-    fn write_rows(&mut self, first_row: usize, sites: &[Populations]) -> Result<()> {
+    fn write_rows(&mut self, first_row: usize, sites: &[f64]) -> Result<()> {
         self.solver.write_rows(first_row, sites)
     }
 

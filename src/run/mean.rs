@@ -5,7 +5,7 @@ use std::ops::Range;
 use ndarray::{Array3, s};
 
 use crate::error::Result;
-use crate::fields::Fields;
+use crate::fields::FieldSet;
 use crate::grid::Grid;
 use crate::solver::{Solver, transfer_bands};
 
@@ -23,7 +23,7 @@ impl Mean {
     pub fn add(&mut self, solver: &mut dyn Solver) -> Result<()> {
         let (ny, nx, _) = self.sums.dim();
         for rows in transfer_bands(nx, 0..ny) {
-            for (component, plane) in solver.fields(rows.clone())?.planes().into_iter().enumerate() {
+            for (component, plane) in solver.fields(rows.clone())?.planes().enumerate() {
                 self.sums.slice_mut(s![rows.clone(), .., component]).scaled_add(1.0, plane);
             }
         }
@@ -32,8 +32,8 @@ impl Mean {
     }
 
     /// Replaces the values of `band`, which holds `rows`, by their means.
-    pub fn fill(&self, rows: Range<usize>, band: &mut Fields) {
-        for (component, plane) in band.planes_mut().into_iter().enumerate() {
+    pub fn fill(&self, rows: Range<usize>, band: &mut FieldSet) {
+        for (component, plane) in band.planes_mut().enumerate() {
             *plane = &self.sums.slice(s![rows.clone(), .., component]) / self.count as f64;
         }
     }

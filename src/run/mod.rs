@@ -19,7 +19,7 @@ mod tables;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-pub use course::Course;
+pub use course::{Run, StartState};
 pub use engine::Engine;
 pub use redraw::redraw;
 pub use showpieces::{check_films, lacks_showpiece};
@@ -38,9 +38,9 @@ const SLICE: Duration = Duration::from_millis(50);
 
 /// Hears how a run is going. The unit type hears nothing.
 pub trait Observer: Sync {
-    fn started(&self, _course: &Course) {}
+    fn started(&self, _course: &Run) {}
 
-    fn progressed(&self, _course: &Course) {}
+    fn progressed(&self, _course: &Run) {}
 
     /// A study starts on something new, or has something to tell.
     fn note(&self, _text: &str) {}
@@ -68,10 +68,10 @@ impl Existing {
 }
 
 /// Builds a plan's course, at its start or ready to be restored.
-pub type Builder<'a> = &'a dyn Fn(Plan, bool) -> Result<Course>;
+pub type Builder<'a> = &'a dyn Fn(Plan, StartState) -> Result<Run>;
 
 /// Steps until the course ends or the observer stops it.
-fn drive(course: &mut Course, mut recorder: Option<&mut Recorder>, observer: &dyn Observer) -> Result<Status> {
+fn drive(course: &mut Run, mut recorder: Option<&mut Recorder>, observer: &dyn Observer) -> Result<Status> {
     observer.started(course);
     let (start, earlier) = (Instant::now(), course.stepping_seconds);
     // A multiple of the depth, so that where a slice ends changes no pass.
@@ -104,14 +104,14 @@ fn drive(course: &mut Course, mut recorder: Option<&mut Recorder>, observer: &dy
 }
 
 /// Runs courses in step with each other, each into its own folder, which it takes over.
-pub fn run_together(courses: Vec<Course>, folders: &[Folder], observer: &dyn Observer) -> Result<()> {
+pub fn run_together(courses: Vec<Run>, folders: &[Folder], observer: &dyn Observer) -> Result<()> {
     let start = Instant::now();
-    let begin = |(course, folder): (Course, &Folder)| {
+    let begin = |(course, folder): (Run, &Folder)| {
         ownership::require_free(folder, &course.plan)?;
         ownership::clear(folder)?;
         Ok((Recorder::new(folder.clone(), &course, Kept::default())?, course))
     };
-    let mut live: Vec<(Recorder, Course)> = courses.into_iter().zip(folders).map(begin).collect::<Result<_>>()?;
+    let mut live: Vec<(Recorder, Run)> = courses.into_iter().zip(folders).map(begin).collect::<Result<_>>()?;
     let (stepping, setup_seconds, count) = (Instant::now(), start.elapsed().as_secs_f64(), live.len() as f64);
     loop {
         live.iter_mut().try_for_each(|(recorder, course)| course.arrive().and_then(|()| recorder.arrive(course)))?;
@@ -132,8 +132,8 @@ pub fn run_together(courses: Vec<Course>, folders: &[Folder], observer: &dyn Obs
 }
 
 /// Runs a plan without writing anything.
-pub fn compute(plan: Plan, observer: &dyn Observer) -> Result<(Course, Summary)> {
-    let mut course = Course::new(plan, true)?;
+pub fn compute(plan: Plan, observer: &dyn Observer) -> Result<(Run, Summary)> {
+    let mut course = Run::new(plan, StartState::Initial)?;
     let status = drive(&mut course, None, observer)?;
     let summary = course.summary(status);
     Ok((course, summary))
@@ -179,7 +179,7 @@ fn find_start(folder: &Folder, plan: &Plan, observer: &dyn Observer) -> Result<S
     let manifest = folder.manifest();
     if let (None, Some(manifest)) = (&saved, &manifest) {
         let is_from_first_release = manifest.files.is_none();
-        let before = plan.full_physics_of(&manifest.physics, &manifest.case, is_from_first_release);
+        let before = plan.full_identity_of(&manifest.physics, &manifest.case, is_from_first_release);
         resume::require_same_physics(&before, plan, folder)?;
     }
     if let Some(summary) = read_summary(folder).filter(|summary| is_complete(folder, plan, summary, saved.as_ref())) {
@@ -213,7 +213,7 @@ fn warn_of_a_small_disk(plan: &mut Plan, folder: &Folder) {
 }
 
 /// Takes `course` to its end. With entries that are `kept`, it goes on from a checkpoint in `folder`.
-fn record(folder: &Folder, mut course: Course, kept: Option<Kept>, observer: &dyn Observer) -> Result<Summary> {
+fn record(folder: &Folder, mut course: Run, kept: Option<Kept>, observer: &dyn Observer) -> Result<Summary> {
     let resumed_at = kept.as_ref().map(|_| course.step);
     let mut recorder = Recorder::new(folder.clone(), &course, kept.unwrap_or_default())
         .map_err(|error| explain(error, folder, resumed_at))?;
@@ -247,9 +247,9 @@ pub fn run(
     warn_of_a_small_disk(&mut plan, &unclaimed);
     let (course, kept) = match start {
         Start::Complete(summary) => return mend_fields(&unclaimed, &plan).map(|()| *summary),
-        Start::Afresh => (build(plan, true)?, None),
+        Start::Afresh => (build(plan, StartState::Initial)?, None),
         Start::From(saved) => {
-            let mut course = build(plan, false)?;
+            let mut course = build(plan, StartState::Restored)?;
             let kept = saved.restore(&unclaimed, &mut course)?;
             (course, Some(kept))
         }
@@ -270,7 +270,7 @@ pub fn run(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::output::StoredFields;
+    use crate::stored_fields::StoredFields;
 
     struct StopAtOnce;
 
@@ -285,7 +285,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let plan = Case::from_toml("small", include_str!("../../tests/data/small.toml")).unwrap().plan().unwrap();
         for observer in [&StopAtOnce as &dyn Observer, &()] {
-            run(plan.clone(), folder.path(), Existing::Resume, &Course::new, observer).unwrap();
+            run(plan.clone(), folder.path(), Existing::Resume, &Run::new, observer).unwrap();
         }
         assert_eq!(StoredFields::open(folder.path()).unwrap().steps, [0, 100, 200, 300, 301]);
     }

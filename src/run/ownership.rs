@@ -61,7 +61,7 @@ pub fn take_over(folder: &Folder, plan: &Plan) -> Result<Manifest> {
     folder.require_free(&names, &manifest)?;
     manifest.add_names_of(&names);
     manifest.case = plan.resolved().to_string();
-    manifest.physics = plan.physics();
+    manifest.physics = plan.identity();
     folder.begin(&manifest)?;
     Ok(manifest)
 }

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::course::Course;
+use super::course::Run;
 use super::history::Kept;
 use super::studio::Studio;
 use super::{ownership, resume, showpieces, tables};
@@ -30,9 +30,15 @@ pub struct Recorder {
     saved_at: Instant,
 }
 
-fn description(course: &Course, case: &str) -> Description {
+fn description(course: &Run, case: &str) -> Description {
     let double = course.solver.execution().precision == Precision::F64 || course.plan.has_high_level();
-    Description { grid: course.plan.grid(), units: course.plan.units, double, case: case.to_owned() }
+    Description {
+        grid: course.plan.grid(),
+        units: course.plan.units,
+        quantities: course.plan.physics.quantities.fields.clone(),
+        double,
+        case: case.to_owned(),
+    }
 }
 
 /// Which of the present step's entries to write.
@@ -67,13 +73,19 @@ fn planned_snapshots(plan: &Plan, step: u64, kept: &Kept) -> u64 {
 /// Writes `fields.h5` again if other programs cannot open it as it is.
 pub fn mend_fields(folder: &Folder, plan: &Plan) -> Result<()> {
     // The precision and the case stay those of the file.
-    let description = Description { grid: plan.grid(), units: plan.units, double: false, case: String::new() };
+    let description = Description {
+        grid: plan.grid(),
+        units: plan.units,
+        quantities: plan.physics.quantities.fields.clone(),
+        double: false,
+        case: String::new(),
+    };
     FieldsWriter::mend(&folder.file("fields.h5"), description)
 }
 
 impl Recorder {
     /// Takes over `folder`, and drops whatever lies there beyond the entries that are `kept`.
-    pub fn new(folder: Folder, course: &Course, kept: Kept) -> Result<Recorder> {
+    pub fn new(folder: Folder, course: &Run, kept: Kept) -> Result<Recorder> {
         let (plan, outputs) = (&course.plan, &course.plan.outputs);
         let manifest = ownership::take_over(&folder, plan)?;
         let series = SeriesFile::create(&folder.file("series.csv"), &course.series)?;
@@ -96,7 +108,7 @@ impl Recorder {
         })
     }
 
-    pub fn next_stop(&self, course: &Course) -> u64 {
+    pub fn next_stop(&self, course: &Run) -> u64 {
         let outputs = &course.plan.outputs;
         let files =
             [outputs.fields_every.filter(|_| outputs.fields), outputs.checkpoint_every.filter(|_| outputs.checkpoint)];
@@ -105,12 +117,12 @@ impl Recorder {
     }
 
     /// Writes the present step's entries. No output gets two of one step.
-    fn write_entries(&mut self, course: &mut Course, occasion: Occasion) -> Result<()> {
+    fn write_entries(&mut self, course: &mut Run, occasion: Occasion) -> Result<()> {
         self.write_snapshot(course, occasion)?;
         self.write_frames(course, occasion)
     }
 
-    fn write_snapshot(&mut self, course: &mut Course, occasion: Occasion) -> Result<()> {
+    fn write_snapshot(&mut self, course: &mut Run, occasion: Occasion) -> Result<()> {
         let Some(fields) = &mut self.fields else { return Ok(()) };
         let (step, grid) = (course.step, course.plan.grid());
         let is_due = occasion.calls_for(course.plan.outputs.fields_every, step);
@@ -130,7 +142,7 @@ impl Recorder {
         Ok(())
     }
 
-    fn write_frames(&mut self, course: &mut Course, occasion: Occasion) -> Result<()> {
+    fn write_frames(&mut self, course: &mut Run, occasion: Occasion) -> Result<()> {
         let (step, time, grid) = (course.step, course.time(), course.plan.grid());
         for picture in &course.plan.outputs.pictures {
             let is_due = occasion.calls_for(picture.every, step) && !self.kept.has_frame(&picture.name, step);
@@ -138,7 +150,8 @@ impl Recorder {
                 continue;
             }
             let index = self.kept.frames(&picture.name);
-            let preview = course.solver.preview(grid, picture.style.block_side(grid))?;
+            let preview =
+                course.solver.preview(&course.plan.physics.quantities.fields, grid, picture.style.block_side(grid))?;
             self.studio.draw(picture, index, time, preview)?;
             if occasion == Occasion::Scheduled {
                 self.kept.frames.insert(picture.name.clone(), index + 1);
@@ -149,11 +162,11 @@ impl Recorder {
     }
 
     /// For a restored course, whose own step a changed interval may have put on a schedule.
-    pub fn catch_up(&mut self, course: &mut Course) -> Result<()> {
+    pub fn catch_up(&mut self, course: &mut Run) -> Result<()> {
         self.write_entries(course, Occasion::Scheduled)
     }
 
-    pub fn arrive(&mut self, course: &mut Course) -> Result<()> {
+    pub fn arrive(&mut self, course: &mut Run) -> Result<()> {
         self.write_entries(course, Occasion::Scheduled)?;
         self.series.follow(&course.series)?;
         let is_due = course
@@ -165,7 +178,7 @@ impl Recorder {
     }
 
     /// Everything that a checkpoint counts on reaches the disk before it does.
-    fn save(&mut self, course: &mut Course) -> Result<()> {
+    fn save(&mut self, course: &mut Run) -> Result<()> {
         if !course.plan.outputs.checkpoint || !course.is_healthy()? {
             return Ok(());
         }
@@ -178,7 +191,7 @@ impl Recorder {
     }
 
     /// The summary is written last, so a folder that has one is complete.
-    pub fn conclude(&mut self, course: &mut Course, status: Status) -> Result<Summary> {
+    pub fn conclude(&mut self, course: &mut Run, status: Status) -> Result<Summary> {
         self.save(course)?;
         self.series.catch_up(&course.series)?;
         if status != Status::Diverged {

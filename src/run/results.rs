@@ -1,11 +1,11 @@
 //! From a course's readings to the numbers that users see, in their own units.
 
-use super::course::Course;
+use super::course::Run;
 use crate::analysis::statistics::{History, Verdict};
 use crate::case::Plan;
 use crate::level::Plane;
-use crate::model::Collision;
 use crate::output::{BodySummary, Divergence, Lattice, ProbeSummary, Reference, SideSummary, Status, Summary};
+use crate::physics::Collision;
 use crate::solver::Reading;
 use crate::text::{rounded, short};
 
@@ -19,7 +19,7 @@ impl Plan {
             ny: self.grid().ny,
             dx: self.units.dx,
             dt: self.units.dt,
-            tau: rounded(self.model.tau, 14),
+            tau: rounded(self.physics.flow().tau, 14),
         }
     }
 
@@ -39,7 +39,7 @@ impl Plan {
     }
 }
 
-impl Course {
+impl Run {
     /// The level of pressure at the latest healthy reading.
     fn level(&self) -> Plane {
         self.plan.level.at(self.plan.units.time(self.last.step))
@@ -57,8 +57,8 @@ impl Course {
     /// fx, fy, torque, cd and cl.
     fn load(&self, body: usize) -> [f64; 5] {
         let (units, at_rest) = (self.plan.units, self.load_at_rest(body));
-        let [fx, fy] = [0, 1].map(|axis| self.last.loads[body][axis] * units.force() + at_rest[axis]);
-        let torque = self.last.loads[body][2] * units.energy() + at_rest[2];
+        let [fx, fy] = [0, 1].map(|axis| self.last.loads[body].force[axis] * units.force() + at_rest[axis]);
+        let torque = self.last.loads[body].torque * units.energy() + at_rest[2];
         [fx, fy, torque, fx / self.plan.unit_force(), fy / self.plan.unit_force()]
     }
 
@@ -70,7 +70,8 @@ impl Course {
 
     /// ux, uy and pressure.
     fn probe(&self, probe: usize) -> [f64; 3] {
-        let (units, [excess, ux, uy]) = (self.plan.units, self.last.probes.get(probe).copied().unwrap_or_default());
+        let (units, crate::physics::Moments { excess_density: excess, velocity: [ux, uy] }) =
+            (self.plan.units, self.last.probes.get(probe).copied().unwrap_or_default());
         let at = units.to_case(self.plan.outputs.probes[probe].1);
         let level = if self.plan.buried_probes.contains(&probe) { 0.0 } else { self.level().pressure(at) };
         [ux * units.velocity(), uy * units.velocity(), excess * units.pressure() + level]
@@ -117,8 +118,8 @@ impl Course {
             crate::grid::centre(self.last.sums.peak_site)
         };
         let (at, peak) = (plan.units.to_case(at), self.last.sums.peak_speed_squared.sqrt());
-        let remedy = match plan.model.collision {
-            _ if peak > FAST && plan.model.tau > 0.55 => {
+        let remedy = match plan.physics.flow().collision {
+            _ if peak > FAST && plan.physics.flow().tau > 0.55 => {
                 format!("{}: the peak speed had reached {} cells a step", plan.slower(), short(peak))
             }
             Collision::Central => format!("use more cells, {}, or set solver.smagorinsky = 0.15", plan.slower()),
@@ -209,8 +210,8 @@ impl Course {
                 .collect(),
             lines: self.lines.clone(),
             reference: plan.reference(),
-            collision: plan.model.collision.to_string(),
-            equilibrium: plan.model.equilibrium.to_string(),
+            collision: plan.physics.flow().collision.to_string(),
+            equilibrium: plan.physics.flow().equilibrium.to_string(),
             kernel: execution.kernel,
             workgroup_size: execution.workgroup_size,
             threads: execution.threads,

@@ -3,12 +3,11 @@
 use ndarray::{Array3, s};
 use serde::{Deserialize, Serialize};
 
-use super::course::Course;
+use super::course::Run;
 use super::history::{self, Kept, Recorded};
 use super::steady::SteadyRecord;
-use crate::case::{Case, Earlier, Physics, Plan, differences};
+use crate::case::{Case, Earlier, Identity, Plan, differences};
 use crate::error::{Error, Result};
-use crate::lattice::Q;
 use crate::output::{Checkpoint, CheckpointWriter, Folder, StateArray};
 use crate::solver::Precision;
 use crate::warning::{Code, Warning};
@@ -21,7 +20,7 @@ const REVISION: u32 = 1;
 #[serde(default)]
 struct Record {
     revision: u32,
-    physics: Physics,
+    physics: Identity,
     series_rows: usize,
     kept: Kept,
     steady: SteadyRecord,
@@ -33,10 +32,10 @@ struct Record {
     start_level: f64,
 }
 
-pub fn save(folder: &Folder, course: &mut Course, kept: &Kept, case: &str) -> Result<()> {
+pub fn save(folder: &Folder, course: &mut Run, kept: &Kept, case: &str) -> Result<()> {
     let record = Record {
         revision: REVISION,
-        physics: course.plan.physics(),
+        physics: course.plan.identity(),
         series_rows: course.scheduled_rows,
         kept: kept.clone(),
         steady: course.steady.as_ref().map(|steady| steady.record.clone()).unwrap_or_default(),
@@ -48,7 +47,8 @@ pub fn save(folder: &Folder, course: &mut Course, kept: &Kept, case: &str) -> Re
     };
     let grid = course.plan.grid();
     let double = course.solver.execution().precision == Precision::F64;
-    let populations = StateArray { name: "populations", shape: [grid.ny, grid.nx, Q], double };
+    let populations =
+        StateArray { name: "populations", shape: [grid.ny, grid.nx, course.plan.physics.width()], double };
     let mean = course.mean.as_ref().map(|mean| HostArray::new("mean_sums", &mean.sums));
     let steady = course.steady.as_ref().map(|steady| HostArray::new("steady_velocity", &steady.velocity));
     let mut arrays = vec![populations];
@@ -58,7 +58,7 @@ pub fn save(folder: &Folder, course: &mut Course, kept: &Kept, case: &str) -> Re
     if let Some(mean) = mean {
         mean.write(&mut writer)?;
     }
-    writer.write(populations, |rows| Ok(course.solver.read_rows(rows)?.into_flattened()))?;
+    writer.write(populations, |rows| course.solver.read_rows(rows))?;
     if let Some(steady) = steady {
         steady.write(&mut writer)?;
     }
@@ -96,10 +96,10 @@ pub fn continued(case: &Case, folder: &Folder) -> Result<Case> {
     Ok(case.continuing(Earlier { case: stored, has_checkpoint, start_level }))
 }
 
-/// `before` is what `Plan::full_physics_of` gives for the run in `folder`.
-pub fn require_same_physics(before: &Physics, plan: &Plan, folder: &Folder) -> Result<()> {
+/// `before` is what `Plan::full_identity_of` gives for the run in `folder`.
+pub fn require_same_physics(before: &Identity, plan: &Plan, folder: &Folder) -> Result<()> {
     const SHOWN: usize = 8;
-    let changes = differences(before, &plan.full_physics());
+    let changes = differences(before, &plan.full_identity());
     if changes.is_empty() {
         return Ok(());
     }
@@ -125,7 +125,7 @@ impl Saved {
             return Ok(None);
         };
         let is_from_first_release = record.revision == 0;
-        let before = plan.full_physics_of(&record.physics, &checkpoint.case, is_from_first_release);
+        let before = plan.full_identity_of(&record.physics, &checkpoint.case, is_from_first_release);
         require_same_physics(&before, plan, folder)?;
         if checkpoint.step > plan.steps {
             return Err(Error::input(format!(
@@ -160,10 +160,9 @@ impl Saved {
     }
 
     /// Puts the state into `course`, and gives the entries of the folder that stay.
-    pub fn restore(self, folder: &Folder, course: &mut Course) -> Result<Kept> {
+    pub fn restore(self, folder: &Folder, course: &mut Run) -> Result<Kept> {
         let (record, step) = (&self.record, self.checkpoint.step);
-        self.checkpoint
-            .read("populations", |first_row, values| course.solver.write_rows(first_row, values.as_chunks().0))?;
+        self.checkpoint.read("populations", |first_row, values| course.solver.write_rows(first_row, values))?;
         course.solver.start_at(step)?;
         if let Some(steady) = course.steady.as_mut().filter(|_| self.checkpoint.has("steady_velocity")) {
             self.read_array("steady_velocity", &mut steady.velocity)?;

@@ -110,8 +110,9 @@ impl Steady {
         let every = Every::steps((apart / 24.0).round().max(1.0) * 24.0);
         // A flow through narrow passages settles far sooner than the reference time says. Scaling the
         // change of a short run up to that time would only magnify its rounding.
-        let crossing_steps =
-            plan.passage.map_or(f64::INFINITY, |passage| passage.typical_width().powi(2) / plan.model.viscosity());
+        let crossing_steps = plan
+            .passage
+            .map_or(f64::INFINITY, |passage| passage.typical_width().powi(2) / plan.physics.flow().viscosity());
         let reference_steps = reference_steps.min(apart.max(crossing_steps));
         Steady {
             every,
@@ -162,7 +163,7 @@ impl Steady {
         let (mut difference, mut size) = (0.0, 0.0);
         for rows in transfer_bands(nx, 0..ny) {
             let band = solver.fields(rows.clone())?;
-            for (component, now) in [band.ux, band.uy].iter().enumerate() {
+            for (component, now) in band.velocity().into_iter().enumerate() {
                 let mut before = self.velocity.slice_mut(s![rows.clone(), .., component]);
                 difference += smooth_squares(&(now - &before), Axis(1 - component));
                 size += now.iter().map(|now| now * now).sum::<f64>();

@@ -1,6 +1,6 @@
 //! What is written once, at the end: lines, surfaces and the mean.
 
-use super::course::Course;
+use super::course::Run;
 use crate::analysis::points::{sample, surfaces};
 use crate::error::Result;
 use crate::geometry::shape::distance;
@@ -9,7 +9,7 @@ use crate::output::{Cell, Description, FieldsWriter, Folder, write_csv};
 use crate::solver::transfer_bands;
 use crate::text::rounded;
 
-pub fn write_lines(folder: &Folder, course: &mut Course) -> Result<()> {
+pub fn write_lines(folder: &Folder, course: &mut Run) -> Result<()> {
     let (plan, units) = (&course.plan, course.plan.units);
     let points: Vec<Point> = plan.outputs.lines.iter().flat_map(|line| line.points()).collect();
     let mut samples = sample(course.solver.as_mut(), &plan.boundaries, &points)?.into_iter();
@@ -32,12 +32,12 @@ pub fn write_lines(folder: &Folder, course: &mut Course) -> Result<()> {
     Ok(())
 }
 
-pub fn write_surfaces(folder: &Folder, course: &mut Course) -> Result<()> {
+pub fn write_surfaces(folder: &Folder, course: &mut Run) -> Result<()> {
     let plan = &course.plan;
     if !plan.outputs.surface {
         return Ok(());
     }
-    let mut points = surfaces(course.solver.as_mut(), &plan.boundaries, plan.units, plan.model)?;
+    let mut points = surfaces(course.solver.as_mut(), &plan.boundaries, plan.units, plan.physics.flow())?;
     points.sort_by_key(|point| point.body);
     let dynamic = plan.unit_force() / plan.scales.length;
     for body in points.chunk_by(|a, b| a.body == b.body) {
@@ -54,7 +54,7 @@ pub fn write_surfaces(folder: &Folder, course: &mut Course) -> Result<()> {
     Ok(())
 }
 
-pub fn write_mean(folder: &Folder, description: Description, course: &mut Course) -> Result<()> {
+pub fn write_mean(folder: &Folder, description: Description, course: &mut Run) -> Result<()> {
     let Some(mean) = course.mean.as_ref().filter(|mean| mean.count > 0) else { return Ok(()) };
     let grid = description.grid;
     let mut writer = FieldsWriter::open(&folder.file("mean.h5"), description, 1, 0)?;

@@ -5,16 +5,16 @@ mod settings;
 
 use std::ops::Range;
 
-pub use reading::{Reading, SideSums, SiteSums};
+pub use reading::{Reading, Wait};
 pub use settings::{Backend, Execution, Kernel, Layout, MAX_DEPTH, Precision, Settings};
 
 use crate::error::Result;
-use crate::fields::{BlockSums, Fields};
+use crate::fields::{BlockSums, FieldSet};
 use crate::grid::Grid;
-use crate::lattice::Populations;
+use crate::physics::quantities::FieldQuantity;
 use crate::problem::Problem;
 
-pub type Preview = Box<dyn FnOnce() -> Result<Fields> + Send>;
+pub type Preview = Box<dyn FnOnce() -> Result<FieldSet> + Send>;
 
 /// The state is the populations just after the collision of the current step, less their weights.
 pub trait Solver: Send {
@@ -31,24 +31,24 @@ pub trait Solver: Send {
     /// Starts a reading of the current step.
     fn request_reading(&mut self) -> Result<()>;
 
-    /// The readings that are ready, oldest first; with `wait`, all that were requested.
-    fn readings(&mut self, wait: bool) -> Result<Vec<Reading>>;
+    /// The readings that are ready, oldest first.
+    fn readings(&mut self, wait: Wait) -> Result<Vec<Reading>>;
 
-    fn fields(&mut self, rows: Range<usize>) -> Result<Fields>;
+    fn fields(&mut self, rows: Range<usize>) -> Result<FieldSet>;
 
     /// The fields averaged over square blocks of `side` sites. The work may be left to the thread that asks for them.
-    fn preview(&mut self, grid: Grid, side: usize) -> Result<Preview> {
-        let mut blocks = BlockSums::new(grid, side);
+    fn preview(&mut self, quantities: &[FieldQuantity], grid: Grid, side: usize) -> Result<Preview> {
+        let mut blocks = BlockSums::new(quantities, grid, side);
         for rows in transfer_bands(grid.nx, 0..grid.ny) {
             blocks.add_rows(rows.start, &self.fields(rows)?);
         }
         Ok(Box::new(move || Ok(blocks.means())))
     }
 
-    /// The state of whole rows, row after row. Solid sites hold zeros.
-    fn read_rows(&mut self, rows: Range<usize>) -> Result<Vec<Populations>>;
+    /// The state of whole rows, in the order `[y, x, population]`. Solid sites hold zeros.
+    fn read_rows(&mut self, rows: Range<usize>) -> Result<Vec<f64>>;
 
-    fn write_rows(&mut self, first_row: usize, sites: &[Populations]) -> Result<()>;
+    fn write_rows(&mut self, first_row: usize, sites: &[f64]) -> Result<()>;
 
     /// Declares that what was written is the state at `step`. It comes before any other use.
     fn start_at(&mut self, step: u64) -> Result<()>;
@@ -73,7 +73,7 @@ pub trait SlabSolver: Solver {
     fn end_pass(&mut self, steps: u64) -> Result<()>;
 }
 
-/// Bands of rows that are small enough to pass through memory as `Populations`.
+/// Bands of rows that are small enough to pass through memory in f64.
 pub fn transfer_bands(nx: usize, rows: Range<usize>) -> impl Iterator<Item = Range<usize>> {
     let height = ((1 << 20) / nx).max(1);
     rows.clone().step_by(height).map(move |first| first..(first + height).min(rows.end))
@@ -85,7 +85,7 @@ pub fn initialise(solver: &mut dyn Solver, problem: &Problem) -> Result<()> {
         let mut sites = Vec::new();
         for rows in transfer_bands(problem.grid().nx, 0..problem.grid().ny) {
             problem.initial_rows(rows.clone(), &mut sites);
-            solver.write_rows(rows.start, &sites)?;
+            solver.write_rows(rows.start, sites.as_flattened())?;
         }
     }
     solver.start_at(0)

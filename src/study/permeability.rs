@@ -17,7 +17,8 @@ use crate::geometry::shape::{Bounds, Mask, Shape};
 use crate::grid::Grid;
 use crate::lattice::SOUND_SPEED;
 use crate::output::Status;
-use crate::run::{Course, Observer};
+use crate::run::StartState;
+use crate::run::{Observer, Run};
 use crate::shapes::{Read, Tone, mask};
 use crate::warning::{Code, Warning};
 
@@ -108,7 +109,7 @@ fn plan(open: &Array2<bool>, options: &Options, tau: f64, overrides: &Overrides)
 }
 
 /// Steps until the flow rate has settled, and gives it as a mean velocity.
-fn settle(course: &mut Course, axis: usize, observer: &dyn Observer) -> Result<(f64, Outcome)> {
+fn settle(course: &mut Run, axis: usize, observer: &dyn Observer) -> Result<(f64, Outcome)> {
     let mut rates: Vec<f64> = Vec::new();
     let stride = (course.plan.grid().cells()[axis] as u64 / 4).max(1).next_multiple_of(24);
     loop {
@@ -171,7 +172,7 @@ pub fn permeability(
         options.tau.unwrap_or_else(|| quickest_tau(&open, open.shape()[1 - options.axis] as f64, options.periodic));
     let (plan, drive) = plan(&open, options, tau, overrides)?;
     let planned = plan.warnings.clone();
-    let mut course = Course::new(plan, true)?;
+    let mut course = Run::new(plan, StartState::Initial)?;
     observer.note(&format!(
         "{} x {} pixels, tau = {tau}, on {}",
         open.ncols(),
@@ -192,8 +193,8 @@ pub fn permeability(
     let fields = course.fields()?;
     let speeds = Zip::from(&fields.ux).and(&fields.uy).fold(0.0, |sum, ux, uy| sum + ux.hypot(*uy));
     let mut found = Permeability {
-        permeability: Some(course.plan.model.viscosity() * rate / drive * options.pixel_size.powi(2)),
-        tortuosity: Some(speeds / fields.planes()[options.axis].sum()),
+        permeability: Some(course.plan.physics.flow().viscosity() * rate / drive * options.pixel_size.powi(2)),
+        tortuosity: Some(speeds / [&fields.ux, &fields.uy][options.axis].sum()),
         ..found
     };
     found.warnings.extend(ruling_throats(&fields, course.plan.grid()));
@@ -201,7 +202,7 @@ pub fn permeability(
 }
 
 /// What the plan and the run warn of. `planned` is what the plan did before it had the picture.
-fn doubts_of_run(course: &Course, outcome: Outcome, planned: &[Warning]) -> Vec<Warning> {
+fn doubts_of_run(course: &Run, outcome: Outcome, planned: &[Warning]) -> Vec<Warning> {
     // `settle` has its own test, so the run is never judged by that of `run.steady`.
     let status = match outcome {
         Outcome::Met => Status::Steady,

@@ -13,7 +13,8 @@ use crate::geometry::Part;
 use crate::geometry::shape::{Bounds, Mask, Shape};
 use crate::gpu::Copier;
 use crate::lattice::Q;
-use crate::run::{Course, Engine};
+use crate::run::StartState;
+use crate::run::{Engine, Run};
 use crate::solver::{Execution, Precision, Settings};
 
 const REPEATS: usize = 5;
@@ -96,14 +97,15 @@ fn wrong(what: &str) -> Error {
 }
 
 pub fn solver(size: usize, solids: Solids, settings: &Settings) -> Result<(Rate, Execution)> {
-    let mut course = Course::new(plan(size, solids, settings)?, true)?;
+    let mut course = Run::new(plan(size, solids, settings)?, StartState::Initial)?;
     course.is_healthy()?;
     let (first_energy, execution) = (course.last.sums.energy, course.solver.execution());
     course.advance_to(WARM_UP_STEPS)?;
     course.is_healthy()?;
     let (k, t) = (wavenumber(size), WARM_UP_STEPS as f64);
-    let exact = AMPLITUDE * (k * (0.5 - STREAM * t)).sin() * (-course.plan.model.viscosity() * k * k * t).exp();
-    if solids == Solids::None && (course.last.probes[0][2] - exact).abs() > 0.02 * AMPLITUDE {
+    let exact =
+        AMPLITUDE * (k * (0.5 - STREAM * t)).sin() * (-course.plan.physics.flow().viscosity() * k * k * t).exp();
+    if solids == Solids::None && (course.last.probes[0].velocity[1] - exact).abs() > 0.02 * AMPLITUDE {
         return Err(wrong("the wave is not where it should be"));
     }
     let rate = time((size * size) as f64, execution.steps_per_pass as u64, |steps| {

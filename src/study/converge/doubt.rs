@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use crate::analysis::extrapolation::{Doubt, remaining_change};
 use crate::geometry::shape::Bounds;
 use crate::output::Summary;
-use crate::run::Course;
+use crate::run::Run;
 use crate::solver::Precision;
 
 /// Over the square of the cells across the flow, and of a value's scale: how much it moves with where
@@ -18,7 +18,7 @@ const TRANSIENT: f64 = 0.05;
 const SHORTER: f64 = 0.85;
 
 /// The size of things of the kind that the dotted `name` is. A value that is near zero errs as they do.
-fn scale(name: &str, value: f64, course: &Course, summary: &Summary) -> f64 {
+fn scale(name: &str, value: f64, course: &Run, summary: &Summary) -> f64 {
     let (plan, (owner, kind)) = (&course.plan, name.rsplit_once('.').unwrap_or_default());
     let speed = course.series.peak_speed().last().copied().unwrap_or(0.0);
     let level = plan.start_level();
@@ -42,7 +42,7 @@ fn scale(name: &str, value: f64, course: &Course, summary: &Summary) -> f64 {
 }
 
 /// The cells across the smallest thing that shapes the flow.
-fn resolution(course: &Course) -> f64 {
+fn resolution(course: &Run) -> f64 {
     let plan = &course.plan;
     let parts = plan.boundaries.parts.chunk_by(|a, b| a.entry == b.entry);
     let breadths = parts.map(|parts| {
@@ -54,7 +54,7 @@ fn resolution(course: &Course) -> f64 {
 }
 
 /// A flow stops changing once a step's change rounds away, which a slow one's does sooner.
-fn rounding(course: &Course) -> f64 {
+fn rounding(course: &Run) -> f64 {
     let settling_steps = (course.plan.scales.time() / course.plan.units.dt).min(course.step as f64);
     match course.solver.execution().precision {
         Precision::F16 => 0.02,
@@ -64,7 +64,7 @@ fn rounding(course: &Course) -> f64 {
 }
 
 /// The statistics of a shorter run, by their dotted names.
-fn earlier_statistics(course: &Course) -> BTreeMap<String, f64> {
+fn earlier_statistics(course: &Run) -> BTreeMap<String, f64> {
     let rows = (SHORTER * course.scheduled_rows as f64) as usize;
     let of_body = |(body, name): (usize, &String)| {
         let numbers = course.statistics(body, rows).numbers();
@@ -74,7 +74,7 @@ fn earlier_statistics(course: &Course) -> BTreeMap<String, f64> {
 }
 
 /// For each of the summary's quantities.
-pub fn doubts(course: &Course, summary: &Summary) -> BTreeMap<String, Doubt> {
+pub fn doubts(course: &Run, summary: &Summary) -> BTreeMap<String, Doubt> {
     let (time, energy) = (course.series.time(), course.series.energy());
     // For what has no column of its own. Energy goes with the square of the velocity, so this is generous.
     let unsettled_share =

@@ -63,8 +63,8 @@ fn refined(base: &Plan, factor: f64) -> Result<Plan> {
         ("run.time", format!("{:?}", base.units.time(base.steps))),
         ("output.series_every", format!("{rows:?}")),
         ("solver.lattice_velocity", format!("{:?}", base.lattice_velocity() / factor)),
-        ("solver.collision", base.model.collision.to_string()),
-        ("solver.equilibrium", base.model.equilibrium.to_string()),
+        ("solver.collision", base.physics.flow().collision.to_string()),
+        ("solver.equilibrium", base.physics.flow().equilibrium.to_string()),
     ];
     let mut plan = quiet_plan(&base.case.with(&changes)?)?;
     // Only the grid may differ.

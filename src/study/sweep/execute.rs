@@ -10,8 +10,9 @@ use super::Variant;
 use crate::case::Plan;
 use crate::error::{Error, Result};
 use crate::gpu::{Adapter, stack_capacity, stacked_solvers};
-use crate::problem::{Forcing, Problem};
-use crate::run::{Course, Engine, Observer, run_together};
+use crate::problem::Problem;
+use crate::run::StartState;
+use crate::run::{Engine, Observer, Run, run_together};
 use crate::solver::{Backend, Solver, initialise};
 use crate::warning::{Code, Warning};
 
@@ -50,14 +51,14 @@ fn plan_of(variant: &Variant, threads: Threads, backend: Backend) -> Plan {
 /// Whether one kernel can serve both. Their viscosities, sides, bodies and uniform forces may differ.
 fn can_stack(a: &Plan, b: &Plan) -> bool {
     let kind = |plan: &Plan| {
-        let (model, forcing) = (plan.model, Forcing::new(plan.acceleration.clone()));
+        let (model, forcing) = (plan.physics.flow(), &plan.physics.parameters.force);
         let kind = (plan.grid(), model.collision, model.equilibrium, model.smagorinsky > 0.0, forcing.is_zero());
         (forcing.plane_count(1) == 0).then_some(kind)
     };
     a.settings == b.settings && kind(a).is_some() && kind(a) == kind(b)
 }
 
-fn stacked_courses(adapter: &Adapter, mut plans: Vec<Plan>) -> Result<Vec<Course>> {
+fn stacked_courses(adapter: &Adapter, mut plans: Vec<Plan>) -> Result<Vec<Run>> {
     // Both of these add to a plan's warnings, as they do in a run of its own.
     let resolve = |plan: &mut Plan| {
         Engine::choose(&plan.settings, &mut plan.warnings)?;
@@ -69,7 +70,7 @@ fn stacked_courses(adapter: &Adapter, mut plans: Vec<Plan>) -> Result<Vec<Course
     let course = |((plan, problem), mut solver): ((Plan, Arc<Problem>), Box<dyn Solver>)| {
         initialise(solver.as_mut(), &problem)?;
         let fluid_sites = plan.fluid_sites(problem.geometry.solid_sites(0..plan.grid().ny))?;
-        Ok(Course::with_solver(plan, solver, fluid_sites))
+        Ok(Run::with_solver(plan, solver, fluid_sites))
     };
     plans.into_iter().zip(problems).zip(solvers).map(course).collect()
 }
@@ -90,7 +91,7 @@ pub fn execute(variants: &[&Variant], threads: Threads, observer: &dyn Observer,
         }
     }
     let (done, noted) = (AtomicUsize::new(0), Mutex::new(Instant::now()));
-    let run = |courses: Vec<Course>, group: &[&Variant]| {
+    let run = |courses: Vec<Run>, group: &[&Variant]| {
         run_together(courses, &group.iter().map(|variant| variant.folder.clone()).collect::<Vec<_>>(), observer)?;
         let (count, mut noted) = (
             done.fetch_add(group.len(), Ordering::Relaxed) + group.len(),
@@ -107,8 +108,11 @@ pub fn execute(variants: &[&Variant], threads: Threads, observer: &dyn Observer,
     }
     for (adapter, group) in on_gpu.iter().take_while(|_| !observer.should_stop()) {
         let mut plans: Vec<Plan> = group.iter().map(|variant| plan_of(variant, threads, Backend::Gpu)).collect();
-        let courses =
-            if plans.len() == 1 { vec![Course::new(plans.remove(0), true)?] } else { stacked_courses(adapter, plans)? };
+        let courses = if plans.len() == 1 {
+            vec![Run::new(plans.remove(0), StartState::Initial)?]
+        } else {
+            stacked_courses(adapter, plans)?
+        };
         run(courses, group)?;
     }
     if threads == Threads::Shared {
@@ -116,7 +120,7 @@ pub fn execute(variants: &[&Variant], threads: Threads, observer: &dyn Observer,
     }
     for variant in on_cpu.iter().take_while(|_| !observer.should_stop()) {
         let backend = Engine::choose(&variant.plan.settings, &mut Vec::new())?.backend();
-        run(vec![Course::new(plan_of(variant, threads, backend), true)?], &[variant])?;
+        run(vec![Run::new(plan_of(variant, threads, backend), StartState::Initial)?], &[variant])?;
     }
     Ok(())
 }
@@ -126,7 +130,7 @@ fn side_by_side(
     variants: &[&Variant],
     most_at_once: usize,
     observer: &dyn Observer,
-    run: impl Fn(Vec<Course>, &[&Variant]) -> Result<()> + Sync,
+    run: impl Fn(Vec<Run>, &[&Variant]) -> Result<()> + Sync,
 ) -> Result<()> {
     let Some(first) = variants.first() else { return Ok(()) };
     let threads = first.plan.settings.threads.unwrap_or_else(crate::machine::cores);
@@ -143,7 +147,7 @@ fn side_by_side(
         {
             let mut plan = variant.plan.clone();
             plan.settings.threads = Some(threads / at_once);
-            let outcome = Course::new(plan, true).and_then(|course| run(vec![course], &[variant]));
+            let outcome = Run::new(plan, StartState::Initial).and_then(|course| run(vec![course], &[variant]));
             outcome.inspect_err(|_| next.store(variants.len(), Ordering::Relaxed))?;
         }
         Ok(())

@@ -9,9 +9,11 @@ use serde_json::{Map, Value};
 use super::table::{Ending, Table, number_names};
 use super::{Variant, doubts};
 use crate::error::{Error, Result};
-use crate::output::{Cell, Folder, Status, StoredFields, file_stem, write_csv, write_dataset, write_png};
+use crate::output::{Cell, Folder, Status, file_stem, write_csv, write_dataset, write_png};
+use crate::picture::{PictureField, Style};
 use crate::render::chart::{Chart, Mark};
-use crate::render::{AutoRange, Painter, Quantity, Style, contact_sheet};
+use crate::render::{AutoRange, Painter, contact_sheet};
+use crate::stored_fields::StoredFields;
 use crate::study::{Outcome, write_charts};
 use crate::text::significant;
 use crate::warning::{Code, Warning};
@@ -82,7 +84,7 @@ fn chart(name: &str, keys: &[String], variants: &[Variant], endings: &[Ending]) 
 fn write_sheet(folder: &Folder, flows: &[(&Variant, PathBuf)]) -> Result<()> {
     let thumbnail = |(variant, path): &(&Variant, PathBuf)| {
         let plan = &variant.plan;
-        let own = plan.outputs.pictures.first().map_or(Style::of(Quantity::Speed), |picture| picture.style.clone());
+        let own = plan.outputs.pictures.first().map_or(Style::of(PictureField::Speed), |picture| picture.style.clone());
         let [width, height] = own.view(plan.grid()).size();
         let style = Style { width: Some((420.0 * (width / height).clamp(0.3, 1.0)) as usize), bare: false, ..own };
         let stored = StoredFields::open(path)?;

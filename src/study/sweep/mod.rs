@@ -32,7 +32,7 @@ impl Variant {
     fn is_done(&self) -> bool {
         read_summary(&self.folder).is_some()
             && self.folder.manifest().is_some_and(|manifest| {
-                manifest.physics == self.plan.physics() && manifest.case == self.plan.resolved().to_string()
+                manifest.physics == self.plan.identity() && manifest.case == self.plan.resolved().to_string()
             })
     }
 }
@@ -100,9 +100,9 @@ fn prepare(variants: &[Variant], path: &Path, existing: Existing) -> Result<Fold
 fn facts(variants: &[Variant]) -> Facts {
     let mut checksum = crc32fast::Hasher::new();
     for Variant { plan, .. } in variants {
-        checksum.update(format!("{:?}{}", plan.physics(), plan.resolved()).as_bytes());
+        checksum.update(format!("{:?}{}", plan.identity(), plan.resolved()).as_bytes());
     }
-    let mut facts = variants[0].plan.physics();
+    let mut facts = variants[0].plan.identity();
     facts.insert("the checksum of the variants".to_owned(), format!("{:08x}", checksum.finalize()));
     facts
 }

@@ -88,7 +88,7 @@ impl Table {
             row.extend(numbers.iter().map(|name| ending.numbers.get(*name).copied().map_or_else(blank, Cell::Number)));
             row.extend(signals.iter().map(|name| ending.signals.get(*name).cloned().map_or_else(blank, Cell::Text)));
             row.push(Cell::Number(variant.plan.scales.viscosity));
-            row.push(Cell::Text(variant.plan.model.collision.to_string()));
+            row.push(Cell::Text(variant.plan.physics.flow().collision.to_string()));
             row.push(Cell::Text(ending.codes()));
             row
         };

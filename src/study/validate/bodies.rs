@@ -4,14 +4,14 @@ use super::published::published;
 use super::{ToleranceSource, Trial};
 use crate::error::Result;
 use crate::render::chart::{Chart, Mark};
-use crate::run::Course;
+use crate::run::Run;
 
 /// The quick grids are too coarse for the intervals of Schäfer and Turek.
 const PUBLISHED_IF_FULL: [ToleranceSource; 2] = [ToleranceSource::Ours, ToleranceSource::Published];
 const CYLINDER: &str = include_str!("../../../validation/cylinder.toml");
 
 /// The later part of the drag's history, beside its reference.
-fn plot_drag(trial: &mut Trial, course: &Course, reference: f64) {
+fn plot_drag(trial: &mut Trial, course: &Run, reference: f64) {
     let history = course.series.history(0, course.series.rows());
     let points = history.time.iter().zip(history.cd).skip(history.time.len() / 4).map(|(t, cd)| [*t, *cd]);
     let level = [0.25, 1.0].map(|part| [part * course.time(), reference]);

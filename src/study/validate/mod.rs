@@ -12,7 +12,7 @@ use crate::case::Case;
 use crate::error::{Error, Result};
 use crate::output::Summary;
 use crate::render::chart::Chart;
-use crate::run::{Course, Observer, compute};
+use crate::run::{Observer, Run, compute};
 use crate::text::suggestion;
 
 pub struct Benchmark {
@@ -104,7 +104,7 @@ impl Trial<'_> {
         if self.full { full } else { quick }
     }
 
-    fn run(&mut self, case: &str, changes: &[(&str, String)]) -> Result<(Course, Summary)> {
+    fn run(&mut self, case: &str, changes: &[(&str, String)]) -> Result<(Run, Summary)> {
         let plan = quiet_plan(&Case::from_toml(self.benchmark.name, case)?.with(changes)?.with(self.overrides)?)?;
         self.cells = plan.grid().cells();
         self.observer.note(&format!("{}: {} x {} cells", self.benchmark.name, self.cells[0], self.cells[1]));

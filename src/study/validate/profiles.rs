@@ -6,10 +6,10 @@ use crate::analysis::points::sample;
 use crate::error::Result;
 use crate::grid::Point;
 use crate::render::chart::{Chart, Mark};
-use crate::run::Course;
+use crate::run::Run;
 
 /// One component of the velocity at points in the case's units.
-fn velocities(course: &mut Course, axis: usize, points: impl Iterator<Item = Point>) -> Result<Vec<f64>> {
+fn velocities(course: &mut Run, axis: usize, points: impl Iterator<Item = Point>) -> Result<Vec<f64>> {
     let points: Vec<Point> = points.map(|point| course.plan.units.to_lattice(point)).collect();
     Ok(sample(course.solver.as_mut(), &course.plan.boundaries, &points)?
         .into_iter()

@@ -3,27 +3,17 @@
 use serde::{Deserialize, Serialize};
 use strum::{Display, IntoStaticStr, VariantArray};
 
-use super::figure::Figure;
+use super::field::PictureField;
+use super::layout::Figure;
 use crate::error::Error;
 use crate::geometry::shape::Bounds;
 use crate::grid::Grid;
+use crate::physics::quantities::Sign;
 
 const WIDTHS: std::ops::RangeInclusive<usize> = 64..=16_384;
 const MAX_PIXELS: usize = 1 << 27;
 /// The most blocks that are fetched for one frame, however close its view is.
 const MAX_BLOCKS: usize = 1 << 25;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, Display, IntoStaticStr, VariantArray)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
-pub enum Quantity {
-    Speed,
-    Vorticity,
-    Pressure,
-    Ux,
-    Uy,
-    Streamlines,
-}
 
 /// All are ordered in lightness, and safe for colour-blind readers. The last three diverge.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, Display, IntoStaticStr, VariantArray)]
@@ -49,12 +39,6 @@ pub enum Animation {
     Mp4,
 }
 
-impl Quantity {
-    pub fn is_signed(self) -> bool {
-        !matches!(self, Quantity::Speed | Quantity::Streamlines)
-    }
-}
-
 impl Colormap {
     /// The colour a fraction `at` of the way from the lowest value to the highest.
     pub fn colour(self, at: f64) -> [u8; 3] {
@@ -75,7 +59,7 @@ impl Colormap {
 
 #[derive(Clone, Debug)]
 pub struct Style {
-    pub quantity: Quantity,
+    pub quantity: PictureField,
     pub range: Option<[f64; 2]>,
     pub colormap: Option<Colormap>,
     pub width: Option<usize>,
@@ -85,12 +69,12 @@ pub struct Style {
 }
 
 impl Style {
-    pub fn of(quantity: Quantity) -> Style {
+    pub fn of(quantity: PictureField) -> Style {
         Style { quantity, range: None, colormap: None, width: None, region: None, bare: false }
     }
 
     pub fn colours(&self) -> Colormap {
-        self.colormap.unwrap_or(if self.quantity.is_signed() { Colormap::RdBu } else { Colormap::Viridis })
+        self.colormap.unwrap_or(if self.quantity.sign() == Sign::Either { Colormap::RdBu } else { Colormap::Viridis })
     }
 
     /// The part of the domain that is drawn. A bare picture has whole cells.
@@ -104,7 +88,7 @@ impl Style {
         Bounds { min: inside(region.min), max: inside(region.max) }
     }
 
-    pub(super) fn figure(&self, grid: Grid) -> Figure {
+    pub fn figure(&self, grid: Grid) -> Figure {
         if self.bare { Figure::bare(self.view(grid)) } else { Figure::new(self.view(grid), self.width) }
     }
 

@@ -8,12 +8,19 @@ use hdf5::H5Type;
 use hdf5::types::VarLenUnicode;
 use ndarray::s;
 
-use super::fields_writer::{FORMAT_VERSION, PLANES, aside};
-use super::h5;
 use crate::error::Result;
-use crate::fields::{BlockSums, Fields};
+use crate::fields::{BlockSums, Field, FieldSet};
 use crate::grid::{Grid, Point};
+use crate::h5;
+use crate::physics::quantities::{FieldQuantity, FieldShape};
 use crate::solver::transfer_bands;
+
+pub const FORMAT_VERSION: u32 = 1;
+
+/// Where the snapshots go while another program holds the file at `path`.
+pub fn aside(path: &Path) -> PathBuf {
+    path.with_extension("newer.h5")
+}
 
 pub struct StoredFields {
     path: PathBuf,
@@ -34,7 +41,7 @@ pub struct StoredFields {
 
 /// The flow at one moment, at any point.
 pub struct Snapshot {
-    fields: Fields,
+    fields: FieldSet,
     spacing: f64,
     origin: Point,
 }
@@ -101,14 +108,17 @@ impl StoredFields {
         })
     }
 
-    pub fn band(&self, index: usize, rows: Range<usize>) -> Result<Fields> {
-        let read = || -> hdf5::Result<Fields> {
-            let [ux, uy, pressure] =
-                PLANES.map(|name| self.file.dataset(name)?.read_slice_2d::<f64, _>(s![index, rows.clone(), ..]));
+    pub fn band(&self, index: usize, rows: Range<usize>) -> Result<FieldSet> {
+        let read = || -> hdf5::Result<FieldSet> {
+            let mut fields = Vec::new();
+            for quantity in FieldQuantity::ALL {
+                let values = self.file.dataset(quantity.name)?.read_slice_2d(s![index, rows.clone(), ..])?;
+                fields.push(Field { quantity: *quantity, values });
+            }
             let solid =
                 self.file.dataset("solid")?.read_slice_2d::<u8, _>(s![rows.clone(), ..])?.mapv(|solid| solid != 0);
-            let fields = Fields { ux: ux?, uy: uy?, pressure: pressure?, solid };
-            if fields.planes().iter().all(|plane| plane.dim() == fields.solid.dim()) {
+            let fields = FieldSet { fields, solid };
+            if fields.planes().all(|plane| plane.dim() == fields.solid.dim()) {
                 Ok(fields)
             } else {
                 Err("its sizes disagree".into())
@@ -118,8 +128,8 @@ impl StoredFields {
     }
 
     /// A snapshot averaged over square blocks of `side` cells.
-    pub fn preview(&self, index: usize, side: usize) -> Result<Fields> {
-        let mut blocks = BlockSums::new(self.grid, side);
+    pub fn preview(&self, index: usize, side: usize) -> Result<FieldSet> {
+        let mut blocks = BlockSums::new(FieldQuantity::ALL, self.grid, side);
         for rows in transfer_bands(self.grid.nx, 0..self.grid.ny) {
             blocks.add_rows(rows.start, &self.band(index, rows)?);
         }
@@ -133,7 +143,7 @@ impl StoredFields {
             crate::machine::available_memory(),
         )?;
         let fields = self.band(self.steps.len() - 1, 0..self.grid.ny)?;
-        if fields.planes().iter().any(|plane| plane.iter().any(|value| !value.is_finite())) {
+        if fields.planes().any(|plane| plane.iter().any(|value| !value.is_finite())) {
             return Err(h5::damaged(&self.path, "its last snapshot is not finite"));
         }
         Ok(Snapshot { fields, spacing: self.spacing, origin: self.origin })
@@ -141,19 +151,24 @@ impl StoredFields {
 }
 
 impl Snapshot {
-    /// ux, uy and pressure, bilinearly. Beyond the edge, the nearest values go on.
-    pub fn at(&self, point: Point) -> [f64; 3] {
-        let last = [self.fields.ux.ncols() - 1, self.fields.ux.nrows() - 1];
+    /// Interpolates bilinearly. Beyond the edge, the nearest values go on.
+    pub fn at(&self, quantity: FieldQuantity, point: Point) -> f64 {
+        let plane = &self.fields[quantity];
+        let last = [plane.ncols() - 1, plane.nrows() - 1];
         let [x, y] =
             [0, 1].map(|axis| ((point[axis] - self.origin[axis]) / self.spacing - 0.5).clamp(0.0, last[axis] as f64));
-        let (mut sum, mut wet) = ([0.0; 3], 0.0);
+        let (mut sum, mut wet) = (0.0, 0.0);
         for (right, up) in [(0, 0), (1, 0), (0, 1), (1, 1)] {
             let cell = [(y as usize + up).min(last[1]), (x as usize + right).min(last[0])];
             let weight = (1.0 - right as f64 - x.fract()).abs() * (1.0 - up as f64 - y.fract()).abs();
-            sum.iter_mut().zip(self.fields.planes()).for_each(|(sum, plane)| *sum += weight * plane[cell]);
+            sum += weight * plane[cell];
             wet += if self.fields.solid[cell] { 0.0 } else { weight };
         }
         // Velocity falls to the zero of a solid, but pressure does not.
-        [sum[0], sum[1], if wet > 1e-9 { sum[2] / wet } else { 0.0 }]
+        match quantity.shape {
+            FieldShape::Component { .. } => sum,
+            FieldShape::Scalar if wet > 1e-9 => sum / wet,
+            FieldShape::Scalar => 0.0,
+        }
     }
 }

@@ -1,0 +1,111 @@
+//! Fields averaged over square blocks of sites, for pictures that have fewer pixels than the grid has cells.
+
+use std::ops::Range;
+
+use ndarray::{Array2, Array3, ArrayView1, ArrayViewMut1, Axis, Zip, s};
+
+use super::set::{Field, FieldSet};
+use crate::grid::Grid;
+use crate::physics::Moments;
+use crate::physics::quantities::FieldQuantity;
+use crate::units::Units;
+
+/// The moments of one block, as a device has summed them over its fluid.
+#[derive(Clone, Copy)]
+pub struct SummedMoments {
+    pub sum: Moments,
+    pub fluid_sites: f64,
+}
+
+pub struct BlockSums {
+    quantities: Vec<FieldQuantity>,
+    grid: Grid,
+    /// The sites along a block's edge.
+    side: usize,
+    /// Indexed `[row of blocks, entry, column of blocks]`. A block's entries are the sum of each quantity
+    /// over its fluid sites, and last the number of those. So the sums of parts of a grid can be added.
+    pub sums: Array3<f64>,
+}
+
+impl BlockSums {
+    pub fn new(quantities: &[FieldQuantity], grid: Grid, side: usize) -> BlockSums {
+        let shape = (grid.ny.div_ceil(side), quantities.len() + 1, grid.nx.div_ceil(side));
+        BlockSums { quantities: quantities.to_vec(), grid, side, sums: Array3::zeros(shape) }
+    }
+
+    /// Adds a `band` of whole rows, which has this sum's quantities.
+    pub fn add_rows(&mut self, first_row: usize, band: &FieldSet) {
+        for (y, solid) in band.solid.rows().into_iter().enumerate() {
+            let mut entries = self.sums.index_axis_mut(Axis(0), (first_row + y) / self.side);
+            for (sums, plane) in entries.rows_mut().into_iter().zip(band.planes()) {
+                let values = plane.row(y);
+                add_over_fluid(sums, solid, self.side, |x| values[x]);
+            }
+            add_over_fluid(entries.row_mut(self.quantities.len()), solid, self.side, |_| 1.0);
+        }
+    }
+
+    /// Adds what `row` gives for each of `block_rows`, counted from the first of them.
+    pub fn add_moments(
+        &mut self,
+        block_rows: Range<usize>,
+        units: Units,
+        row: impl Fn(usize) -> Vec<SummedMoments> + Sync,
+    ) {
+        let quantities = &self.quantities;
+        let mut sums = self.sums.slice_mut(s![block_rows, .., ..]);
+        Zip::indexed(sums.outer_iter_mut()).par_for_each(|y, mut entries| {
+            let blocks = row(y);
+            for (mut sums, quantity) in entries.rows_mut().into_iter().zip(quantities) {
+                let unit = (quantity.unit)(units);
+                for (sum, block) in sums.iter_mut().zip(&blocks) {
+                    *sum += (quantity.on_lattice)(block.mean()) * block.fluid_sites * unit;
+                }
+            }
+            for (count, block) in entries.row_mut(quantities.len()).iter_mut().zip(&blocks) {
+                *count += block.fluid_sites;
+            }
+        });
+    }
+
+    /// The mean over each block's fluid. A block that is mostly solid is solid.
+    pub fn means(&self) -> FieldSet {
+        let fluid_sites = self.sums.index_axis(Axis(1), self.quantities.len());
+        let solid: Array2<bool> =
+            Zip::indexed(&fluid_sites).par_map_collect(|(y, x), fluid| 2.0 * fluid < self.sites_in([x, y]) as f64);
+        let mut fields = Vec::new();
+        for (quantity, sums) in self.quantities.iter().zip(self.sums.axis_iter(Axis(1))) {
+            let blocks = Zip::from(&sums).and(&fluid_sites).and(&solid);
+            let values = blocks.par_map_collect(|sum, fluid, is_solid| if *is_solid { 0.0 } else { sum / fluid });
+            fields.push(Field { quantity: *quantity, values });
+        }
+        FieldSet { fields, solid }
+    }
+
+    /// Blocks at the top and at the right may be cut short.
+    fn sites_in(&self, [x, y]: [usize; 2]) -> usize {
+        let width = self.side.min(self.grid.nx - x * self.side);
+        let height = self.side.min(self.grid.ny - y * self.side);
+        width * height
+    }
+}
+
+impl SummedMoments {
+    fn mean(self) -> Moments {
+        let mut mean = Moments::default();
+        mean.add_weighted(1.0 / self.fluid_sites.max(1.0), self.sum);
+        mean
+    }
+}
+
+/// Adds the `value` of each fluid site of one row to the sum of its block.
+fn add_over_fluid(mut sums: ArrayViewMut1<f64>, solid: ArrayView1<bool>, side: usize, value: impl Fn(usize) -> f64) {
+    for (block, sum) in sums.iter_mut().enumerate() {
+        let first = block * side;
+        for x in first..solid.len().min(first + side) {
+            if !solid[x] {
+                *sum += value(x);
+            }
+        }
+    }
+}

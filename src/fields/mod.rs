@@ -1,0 +1,9 @@
+//! Arrays of values over the grid.
+
+mod blocks;
+mod flow;
+mod set;
+
+pub use blocks::{BlockSums, SummedMoments};
+pub use flow::Fields;
+pub use set::{Field, FieldSet};

@@ -1,0 +1,71 @@
+//! An array for each of a problem's field quantities.
+
+use std::ops::{Index, IndexMut};
+
+use ndarray::{Array2, s};
+
+use crate::physics::quantities::{FieldQuantity, UX, UY};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Field {
+    pub quantity: FieldQuantity,
+    /// In the case's units, indexed `[y, x]`, and zero inside solids.
+    pub values: Array2<f64>,
+}
+
+/// The fields of the grid, or of a band of its rows, at one moment. Index it by a quantity.
+#[derive(Clone, Debug, PartialEq)]
+pub struct FieldSet {
+    pub fields: Vec<Field>,
+    pub solid: Array2<bool>,
+}
+
+impl FieldSet {
+    pub fn zeros(quantities: &[FieldQuantity], rows: usize, columns: usize) -> FieldSet {
+        let zeros = |quantity: &FieldQuantity| Field { quantity: *quantity, values: Array2::zeros((rows, columns)) };
+        FieldSet { fields: quantities.iter().map(zeros).collect(), solid: Array2::from_elem((rows, columns), false) }
+    }
+
+    /// The arrays, in the order of their quantities.
+    pub fn planes(&self) -> impl Iterator<Item = &Array2<f64>> {
+        self.fields.iter().map(|field| &field.values)
+    }
+
+    pub fn planes_mut(&mut self) -> impl Iterator<Item = &mut Array2<f64>> {
+        self.fields.iter_mut().map(|field| &mut field.values)
+    }
+
+    /// The velocity's component along each axis.
+    pub fn velocity(&self) -> [&Array2<f64>; 2] {
+        [&self[UX], &self[UY]]
+    }
+
+    /// Copies `band`, which has the same quantities, over the rows from `first_row` on.
+    pub fn assign_rows(&mut self, first_row: usize, band: &FieldSet) {
+        let rows = s![first_row..first_row + band.solid.nrows(), ..];
+        for (own, given) in self.planes_mut().zip(band.planes()) {
+            own.slice_mut(rows).assign(given);
+        }
+        self.solid.slice_mut(rows).assign(&band.solid);
+    }
+
+    fn position(&self, quantity: FieldQuantity) -> usize {
+        let position = self.fields.iter().position(|field| field.quantity == quantity);
+        position.expect("only quantities of the problem's own physics are asked for")
+    }
+}
+
+impl Index<FieldQuantity> for FieldSet {
+    type Output = Array2<f64>;
+
+    fn index(&self, quantity: FieldQuantity) -> &Array2<f64> {
+        &self.fields[self.position(quantity)].values
+    }
+}
+
+impl IndexMut<FieldQuantity> for FieldSet {
+    fn index_mut(&mut self, quantity: FieldQuantity) -> &mut Array2<f64> {
+        let position = self.position(quantity);
+        &mut self.fields[position].values
+    }
+}

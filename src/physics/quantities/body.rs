@@ -1,0 +1,34 @@
+//! What is reported for each body.
+
+use super::dimension::Dimension;
+use super::quantity::{Column, Quantity, Statistic};
+
+/// The fluid's load on one body, per unit depth, in the case's units.
+#[derive(Clone, Copy, Debug)]
+pub struct BodyLoad {
+    pub force: [f64; 2],
+    /// Anticlockwise, about the body's centre.
+    pub torque: f64,
+    /// The force that has a coefficient of 1: density * velocity² * length / 2, on the reference scales.
+    pub unit_force: f64,
+}
+
+type OfBody = Quantity<BodyLoad>;
+
+/// The drag coefficient. It and the lift's tell whether an unsteady flow has settled.
+pub const CD: OfBody = OfBody::new("cd", Dimension::NONE, |load| Some(load.force[0] / load.unit_force))
+    .with_column(Column::Always)
+    .with_statistics(Statistic::ALL);
+
+/// The lift coefficient.
+pub const CL: OfBody = OfBody::new("cl", Dimension::NONE, |load| Some(load.force[1] / load.unit_force))
+    .with_column(Column::Always)
+    .with_statistics(Statistic::ALL);
+
+pub const OF_FLUID: &[OfBody] = &[
+    OfBody::new("fx", Dimension::FORCE, |load| Some(load.force[0])).with_column(Column::Always),
+    OfBody::new("fy", Dimension::FORCE, |load| Some(load.force[1])).with_column(Column::Always),
+    OfBody::new("torque", Dimension::TORQUE, |load| Some(load.torque)).with_column(Column::Always),
+    CD,
+    CL,
+];

@@ -1,0 +1,37 @@
+//! What is reported for the domain as a whole.
+
+use super::dimension::Dimension;
+use super::quantity::{Column, Quantity};
+use crate::physics::sums::SiteSums;
+use crate::units::Units;
+
+/// What was read over all sites.
+#[derive(Clone, Copy, Debug)]
+pub struct DomainTotals {
+    pub sums: SiteSums,
+    pub fluid_sites: usize,
+    pub units: Units,
+}
+
+type OfDomain = Quantity<DomainTotals>;
+
+pub const KINETIC_ENERGY: OfDomain =
+    OfDomain::new("kinetic_energy", Dimension::ENERGY, kinetic_energy).with_column(Column::Always);
+
+pub const MAX_SPEED: OfDomain = OfDomain::new("max_speed", Dimension::VELOCITY, max_speed).with_column(Column::Always);
+
+pub const OF_FLUID: &[OfDomain] =
+    &[OfDomain::new("mass", Dimension::MASS, mass).with_column(Column::Always), KINETIC_ENERGY, MAX_SPEED];
+
+fn mass(domain: &DomainTotals) -> Option<f64> {
+    let mass_at_rest = domain.fluid_sites as f64;
+    Some((mass_at_rest + domain.sums.excess_mass) * domain.units.mass())
+}
+
+fn kinetic_energy(domain: &DomainTotals) -> Option<f64> {
+    Some(domain.sums.energy * domain.units.energy())
+}
+
+fn max_speed(domain: &DomainTotals) -> Option<f64> {
+    Some(domain.sums.peak_speed_squared.sqrt() * domain.units.velocity())
+}

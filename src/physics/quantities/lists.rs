@@ -1,0 +1,34 @@
+//! All the quantities of one problem.
+
+use super::body::{self, BodyLoad};
+use super::domain::{self, DomainTotals};
+use super::field::{self, FieldQuantity};
+use super::line::{self, LineFlow};
+use super::quantity::Quantity;
+use super::side::{self, SideFlow};
+use super::surface::{self, SurfaceStress};
+
+/// The quantities that a problem reports, by their place. Files keep the order of each list.
+#[derive(Clone, Debug)]
+pub struct Quantities {
+    pub fields: Vec<FieldQuantity>,
+    pub domain: Vec<Quantity<DomainTotals>>,
+    pub bodies: Vec<Quantity<BodyLoad>>,
+    pub sides: Vec<Quantity<SideFlow>>,
+    pub lines: Vec<Quantity<LineFlow>>,
+    pub surfaces: Vec<Quantity<SurfaceStress>>,
+}
+
+impl Quantities {
+    /// Those that every flow has.
+    pub fn of_fluid() -> Quantities {
+        Quantities {
+            fields: field::OF_FLUID.to_vec(),
+            domain: domain::OF_FLUID.to_vec(),
+            bodies: body::OF_FLUID.to_vec(),
+            sides: side::OF_FLUID.to_vec(),
+            lines: line::OF_FLUID.to_vec(),
+            surfaces: surface::OF_FLUID.to_vec(),
+        }
+    }
+}

@@ -1,0 +1,74 @@
+//! The declaration of one number that is reported for a place.
+
+use super::dimension::Dimension;
+
+/// A number that is worked out from a `Source`: what was read at one body, side, line or the like.
+pub struct Quantity<Source> {
+    /// As files and scripts know it. A released name never changes.
+    pub name: &'static str,
+    pub dimension: Dimension,
+    /// In the case's units. `None` where the place has no such value.
+    pub value: fn(&Source) -> Option<f64>,
+    pub column: Column,
+    /// What the summary says of it over time, once an unsteady flow has settled.
+    pub statistics: &'static [Statistic],
+}
+
+/// Whether `series.csv` records a quantity through the run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Column {
+    /// Every release has written it, so a file that lacks it belongs to another case.
+    Always,
+    /// A run that an earlier release began may lack it, and then has NaN in its earlier rows.
+    SinceLaterRelease,
+    Never,
+}
+
+/// One number that sums up a quantity over whole periods of the flow.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
+#[strum(serialize_all = "snake_case")]
+pub enum Statistic {
+    Mean,
+    Max,
+    /// The root mean square about the mean.
+    Rms,
+}
+
+impl Statistic {
+    pub const ALL: &[Statistic] = &[Statistic::Mean, Statistic::Max, Statistic::Rms];
+
+    /// Such as `cd_mean`.
+    pub fn name_for(self, quantity: &str) -> String {
+        format!("{quantity}_{self}")
+    }
+}
+
+impl<Source> Quantity<Source> {
+    /// It has a column in `series.csv`, which runs of earlier releases need not have, and no statistics.
+    pub const fn new(name: &'static str, dimension: Dimension, value: fn(&Source) -> Option<f64>) -> Self {
+        Quantity { name, dimension, value, column: Column::SinceLaterRelease, statistics: &[] }
+    }
+
+    pub const fn with_column(self, column: Column) -> Self {
+        Quantity { column, ..self }
+    }
+
+    pub const fn with_statistics(self, statistics: &'static [Statistic]) -> Self {
+        Quantity { statistics, ..self }
+    }
+}
+
+// Deriving these would ask them of `Source` too.
+impl<Source> Copy for Quantity<Source> {}
+
+impl<Source> Clone for Quantity<Source> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<Source> std::fmt::Debug for Quantity<Source> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(self.name)
+    }
+}

@@ -1,0 +1,61 @@
+//! What a picture is of.
+
+use std::fmt;
+
+use crate::physics::quantities::{FieldQuantity, FieldShape, Sign};
+use crate::text::Named;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum PictureField {
+    Speed,
+    Vorticity,
+    /// Any of the fields that a run stores.
+    Stored(FieldQuantity),
+    /// Lines along the velocity, over the speed.
+    Streamlines,
+}
+
+impl PictureField {
+    pub fn sign(self) -> Sign {
+        match self {
+            PictureField::Speed | PictureField::Streamlines => Sign::NeverNegative,
+            PictureField::Vorticity => Sign::Either,
+            PictureField::Stored(quantity) => quantity.sign,
+        }
+    }
+
+    /// Whether it grows without bound at a sharp corner, so that its extremes say little of the flow.
+    pub fn is_singular_at_corners(self) -> bool {
+        match self {
+            PictureField::Speed | PictureField::Streamlines => false,
+            PictureField::Vorticity => true,
+            PictureField::Stored(quantity) => quantity.shape == FieldShape::Scalar,
+        }
+    }
+}
+
+impl Named for PictureField {
+    fn choices() -> Vec<PictureField> {
+        let mut stored = FieldQuantity::ALL.to_vec();
+        stored.sort_by_key(|quantity| quantity.shape != FieldShape::Scalar);
+        let mut choices = vec![PictureField::Speed, PictureField::Vorticity];
+        choices.extend(stored.into_iter().map(PictureField::Stored));
+        choices.push(PictureField::Streamlines);
+        choices
+    }
+
+    fn name(self) -> &'static str {
+        match self {
+            PictureField::Speed => "speed",
+            PictureField::Vorticity => "vorticity",
+            PictureField::Stored(quantity) => quantity.name,
+            PictureField::Streamlines => "streamlines",
+        }
+    }
+}
+
+impl fmt::Display for PictureField {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
