@@ -5,7 +5,7 @@ use std::path::Path;
 use crate::case::Case;
 use crate::error::Result;
 use crate::fields::Fields;
-use crate::output::Summary;
+use crate::results::Summary;
 use crate::run::StartState;
 use crate::run::{self, Existing, Run};
 

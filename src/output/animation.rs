@@ -14,7 +14,7 @@ use crate::picture::Animation;
 
 pub const FRAMES_A_SECOND: u16 = 25;
 
-pub(super) fn read_frame(path: &Path) -> Result<RgbImage> {
+pub fn read_frame(path: &Path) -> Result<RgbImage> {
     let unreadable = |cause| {
         Error::machine(format!("cannot read {}: {cause}", path.display())).help("draw the frames again with lbm render")
     };

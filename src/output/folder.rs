@@ -8,7 +8,6 @@ use strum::VariantArray;
 
 use super::files::{Draft, create_folder, file_stem, write_whole};
 use super::manifest::{Manifest, film_name};
-use super::report;
 use crate::error::{Error, Result};
 use crate::h5;
 use crate::picture::Animation;
@@ -42,6 +41,12 @@ fn remove(path: &Path) -> Result<()> {
 fn json(path: &Path, value: &impl Serialize) -> Result<String> {
     let text = serde_json::to_string_pretty(value).map_err(|cause| Error::writing(path, cause))?;
     Ok(text + "\n")
+}
+
+/// Whether the file at `path` is a report that this program wrote.
+fn is_our_report(path: &std::path::Path) -> bool {
+    std::fs::read_to_string(path)
+        .is_ok_and(|page| page.contains(". Ninefold ") && page.contains("<h2>Resolved case</h2>"))
 }
 
 impl Folder {
@@ -90,7 +95,7 @@ impl Folder {
         if manifest.files.is_some() {
             return manifest;
         }
-        let is_own = |name: &&str| *name != "report.html" || report::is_ours(&self.file(name));
+        let is_own = |name: &&str| *name != "report.html" || is_our_report(&self.file(name));
         let usual = RECORDS.into_iter().chain(CONCLUSIONS).filter(is_own).map(str::to_owned);
         manifest.files = Some(usual.chain(manifest.films_of_case()).collect());
         manifest

@@ -9,24 +9,17 @@ mod files;
 mod folder;
 mod manifest;
 mod mp4;
-pub mod report;
 mod room;
-mod series;
-mod summary;
 mod system;
 mod worker;
 mod xdmf;
 
-pub use animation::animate;
+pub use animation::{animate, read_frame};
 pub use checkpoint::{Checkpoint, CheckpointWriter, StateArray};
 pub use dataset::write_dataset;
 pub use fields_writer::{Description, FieldsWriter};
-pub use files::{Cell, file_stem, write_csv, write_png, write_whole};
+pub use files::{Cell, csv_row, file_stem, write_csv, write_png, write_whole};
 pub use folder::Folder;
 pub use manifest::Manifest;
 pub use mp4::require_ffmpeg;
-pub use series::{Series, SeriesFile};
-pub use summary::{
-    BodySummary, Divergence, Lattice, LineSummary, ProbeSummary, Reference, SideSummary, Status, Summary,
-};
 pub use worker::Worker;

@@ -6,7 +6,7 @@ use super::course::Run;
 use crate::case::{Hold, rounded_force};
 use crate::geometry::SideKind;
 use crate::lattice::SOUND_SPEED;
-use crate::output::{Status, Summary};
+use crate::results::{Status, Summary};
 use crate::solver::Precision;
 use crate::text::{rounded, short};
 use crate::warning::{Code, Warning};

@@ -13,7 +13,7 @@ use crate::case::{Every, LONGEST_UNWATCHED, Plan};
 use crate::error::Result;
 use crate::fields::{FieldSet, Fields};
 use crate::geometry::Exposure;
-use crate::output::{Divergence, LineSummary, Series, Status};
+use crate::results::{Divergence, LineSummary, Series, Status};
 use crate::solver::Wait;
 use crate::solver::{Reading, Solver, initialise, transfer_bands};
 

@@ -9,7 +9,8 @@ use super::redraw::stored_plan;
 use super::studio::Ranges;
 use crate::case::Picture;
 use crate::error::Result;
-use crate::output::{Folder, Series};
+use crate::output::Folder;
+use crate::results::Series;
 use crate::stored_fields::StoredFields;
 use crate::warning::{Code, Warning};
 

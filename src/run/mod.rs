@@ -26,7 +26,8 @@ pub use showpieces::{check_films, lacks_showpiece};
 
 use crate::case::{Case, Plan};
 use crate::error::{Error, Result};
-use crate::output::{Folder, Status, Summary};
+use crate::output::Folder;
+use crate::results::{Status, Summary};
 use crate::text::bytes;
 use crate::warning::{Code, Warning};
 use history::Kept;

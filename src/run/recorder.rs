@@ -8,7 +8,8 @@ use super::studio::Studio;
 use super::{ownership, resume, showpieces, tables};
 use crate::case::{Every, Plan};
 use crate::error::{Error, Result};
-use crate::output::{Description, FieldsWriter, Folder, SeriesFile, Status, Summary, Worker};
+use crate::output::{Description, FieldsWriter, Folder, Worker};
+use crate::results::{SeriesFile, Status, Summary};
 use crate::solver::{Precision, transfer_bands};
 
 const CHECKPOINT_EVERY: Duration = Duration::from_secs(600);

@@ -8,7 +8,8 @@ use super::studio::Studio;
 use super::{Observer, ownership, read_summary};
 use crate::case::{Case, Every, Picture, Plan};
 use crate::error::{Error, Result};
-use crate::output::{Folder, Manifest, Series};
+use crate::output::{Folder, Manifest};
+use crate::results::Series;
 use crate::stored_fields::StoredFields;
 
 /// Keys of `[[output.image]]` with their TOML values. They replace those of the case.

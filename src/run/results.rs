@@ -4,8 +4,8 @@ use super::course::Run;
 use crate::analysis::statistics::{History, Verdict};
 use crate::case::Plan;
 use crate::level::Plane;
-use crate::output::{BodySummary, Divergence, Lattice, ProbeSummary, Reference, SideSummary, Status, Summary};
 use crate::physics::Collision;
+use crate::results::{BodySummary, Divergence, Lattice, ProbeSummary, Reference, SideSummary, Status, Summary};
 use crate::solver::Reading;
 use crate::text::{rounded, short};
 

@@ -3,9 +3,10 @@
 
 use crate::case::{Picture, Plan};
 use crate::error::{Error, Result};
-use crate::output::report::Report;
-use crate::output::{Folder, Series, Summary, animate, require_ffmpeg};
+use crate::output::{Folder, animate, require_ffmpeg};
 use crate::picture::Animation;
+use crate::report::Report;
+use crate::results::{Series, Summary};
 use crate::warning::{Code, Warning};
 
 const MAKE_AGAIN: &str = "the results are whole; remove the cause, then make it with lbm render on the run's folder";

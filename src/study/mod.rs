@@ -10,8 +10,9 @@ use std::path::Path;
 
 use crate::case::{Case, Plan};
 use crate::error::Result;
-use crate::output::{Status, Summary, file_stem, write_whole};
+use crate::output::{file_stem, write_whole};
 use crate::render::chart::Chart;
+use crate::results::{Status, Summary};
 
 /// Keys and values that the command line sets in every case of a study.
 pub type Overrides = Vec<(&'static str, String)>;

@@ -16,7 +16,7 @@ use crate::geometry::Part;
 use crate::geometry::shape::{Bounds, Mask, Shape};
 use crate::grid::Grid;
 use crate::lattice::SOUND_SPEED;
-use crate::output::Status;
+use crate::results::Status;
 use crate::run::StartState;
 use crate::run::{Observer, Run};
 use crate::shapes::{Read, Tone, mask};

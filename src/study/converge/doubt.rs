@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::analysis::extrapolation::{Doubt, remaining_change};
 use crate::geometry::shape::Bounds;
-use crate::output::Summary;
+use crate::results::Summary;
 use crate::run::Run;
 use crate::solver::Precision;
 

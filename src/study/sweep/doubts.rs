@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::output::Summary;
+use crate::results::Summary;
 use crate::warning::{Code, Warning};
 
 /// Of warnings that differ in their figures alone, so many are passed on singly, and the rest as one.

@@ -5,7 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde_json::{Map, Value};
 
 use super::{Variant, doubts};
-use crate::output::{Cell, Status, Summary};
+use crate::output::Cell;
+use crate::results::{Status, Summary};
 use crate::run::read_summary;
 use crate::warning::{self, Warning};
 

@@ -10,8 +10,8 @@ use strum::{Display, IntoStaticStr, VariantArray};
 use super::{Outcome, Overrides, quiet_plan};
 use crate::case::Case;
 use crate::error::{Error, Result};
-use crate::output::Summary;
 use crate::render::chart::Chart;
+use crate::results::Summary;
 use crate::run::{Observer, Run, compute};
 use crate::text::suggestion;
 

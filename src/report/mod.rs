@@ -3,8 +3,9 @@
 mod flow;
 mod plots;
 
-use super::{Folder, Series, Summary, write_whole};
 use crate::error::Result;
+use crate::output::{Folder, write_whole};
+use crate::results::{Series, Summary};
 use crate::text::{bytes, short, significant};
 
 const MAX_TABLES: usize = 100;
@@ -19,12 +20,6 @@ pub struct Report<'a> {
     pub pictures: &'a [String],
     /// Resolved, as TOML.
     pub case: &'a str,
-}
-
-/// Whether the file at `path` is a report that this program wrote.
-pub(super) fn is_ours(path: &std::path::Path) -> bool {
-    std::fs::read_to_string(path)
-        .is_ok_and(|page| page.contains(". Ninefold ") && page.contains("<h2>Resolved case</h2>"))
 }
 
 fn escaped(text: &str) -> String {

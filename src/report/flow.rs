@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::escaped;
 use crate::error::{Error, Result};
 use crate::output::Folder;
-use crate::output::animation::read_frame;
+use crate::output::read_frame;
 
 const MAX_FILMS: usize = 6;
 const MAX_FRAMES: usize = 36;

@@ -5,9 +5,9 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use super::files::{Cell, csv_row, write_csv};
 use crate::analysis::statistics::History;
 use crate::error::{Error, Result};
+use crate::output::{Cell, csv_row, write_csv};
 
 const LEADING: [&str; 5] = ["step", "time", "mass", "kinetic_energy", "max_speed"];
 const OF_BODY: [&str; 5] = ["fx", "fy", "torque", "cd", "cl"];
