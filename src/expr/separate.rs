@@ -10,7 +10,7 @@ use super::function::Function;
 const MAX_TERMS: usize = 6;
 
 #[derive(Clone, Debug)]
-pub struct Term {
+pub struct SeparatedTerm {
     pub profile: Expr,
     pub amplitude: Expr,
 }
@@ -18,12 +18,12 @@ pub struct Term {
 /// A sum of terms. No two share an amplitude.
 #[derive(Clone, Debug, Default)]
 pub struct Separated {
-    pub terms: Vec<Term>,
+    pub terms: Vec<SeparatedTerm>,
 }
 
 impl Separated {
-    fn of(terms: impl IntoIterator<Item = Term>) -> Option<Separated> {
-        let mut merged: Vec<Term> = Vec::new();
+    fn of(terms: impl IntoIterator<Item = SeparatedTerm>) -> Option<Separated> {
+        let mut merged: Vec<SeparatedTerm> = Vec::new();
         for term in terms.into_iter().filter(|term| !term.profile.is_zero()) {
             match merged.iter_mut().find(|earlier| earlier.amplitude == term.amplitude) {
                 Some(earlier) => earlier.profile = earlier.profile.clone() + term.profile,
@@ -34,7 +34,7 @@ impl Separated {
     }
 
     fn negated(self) -> Separated {
-        let negate = |term: Term| Term { profile: term.profile * Expr::Number(-1.0), ..term };
+        let negate = |term: SeparatedTerm| SeparatedTerm { profile: term.profile * Expr::Number(-1.0), ..term };
         Separated { terms: self.terms.into_iter().map(negate).collect() }
     }
 
@@ -44,7 +44,7 @@ impl Separated {
 
     fn combine(&self, other: &Separated, operation: impl Fn(Expr, Expr) -> Expr) -> Option<Separated> {
         let pairs = self.terms.iter().flat_map(|a| other.terms.iter().map(move |b| (a.clone(), b.clone())));
-        Separated::of(pairs.map(|(a, b)| Term {
+        Separated::of(pairs.map(|(a, b)| SeparatedTerm {
             profile: operation(a.profile, b.profile),
             amplitude: operation(a.amplitude, b.amplitude),
         }))
@@ -56,9 +56,9 @@ impl Separated {
             let [then, otherwise] = if wanted { [value, Expr::ZERO] } else { [Expr::ZERO, value] };
             Expr::call(Function::If, vec![condition.clone(), then, otherwise])
         };
-        let gated = |term: Term| match condition.varies_in_time() {
-            true => Term { amplitude: gate(term.amplitude), ..term },
-            false => Term { profile: gate(term.profile), ..term },
+        let gated = |term: SeparatedTerm| match condition.varies_in_time() {
+            true => SeparatedTerm { amplitude: gate(term.amplitude), ..term },
+            false => SeparatedTerm { profile: gate(term.profile), ..term },
         };
         Separated { terms: self.terms.into_iter().map(gated).collect() }
     }
@@ -66,7 +66,7 @@ impl Separated {
     /// The sine or cosine of a(x, y) + b(t), by the angle sum rule.
     fn wave(self, function: Function) -> Option<Separated> {
         let (mut phase, mut shift) = (Expr::ZERO, Expr::ZERO);
-        for Term { profile, amplitude } in self.terms {
+        for SeparatedTerm { profile, amplitude } in self.terms {
             match (profile.varies_in_space(), amplitude.varies_in_time()) {
                 (true, true) => return None,
                 (_, false) => phase = phase + profile * amplitude,
@@ -79,8 +79,8 @@ impl Separated {
             _ => of(Function::Sin, &phase) * Expr::Number(-1.0),
         };
         Separated::of([
-            Term { profile: of(function, &phase), amplitude: of(Function::Cos, &shift) },
-            Term { profile: slope, amplitude: of(Function::Sin, &shift) },
+            SeparatedTerm { profile: of(function, &phase), amplitude: of(Function::Cos, &shift) },
+            SeparatedTerm { profile: slope, amplitude: of(Function::Sin, &shift) },
         ])
     }
 }
@@ -89,10 +89,10 @@ impl Expr {
     /// `None` where space and time are too entangled, as in `tanh(y - t)`.
     pub fn separate(&self) -> Option<Separated> {
         if !self.varies_in_time() {
-            return Separated::of([Term { profile: self.clone(), amplitude: Expr::ONE }]);
+            return Separated::of([SeparatedTerm { profile: self.clone(), amplitude: Expr::ONE }]);
         }
         if !self.varies_in_space() {
-            return Separated::of([Term { profile: Expr::ONE, amplitude: self.clone() }]);
+            return Separated::of([SeparatedTerm { profile: Expr::ONE, amplitude: self.clone() }]);
         }
         let Expr::Call(function, arguments) = self else { return None };
         match (function, &arguments[..]) {

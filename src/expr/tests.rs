@@ -88,7 +88,7 @@ proptest! {
         let direct = expr.eval([x, y], t);
         prop_assert_eq!(expr.eval_row(&[x], y, t)[0], direct);
         if let Some(sum) = expr.separate() {
-            let product = |term: &separate::Term| term.profile.eval([x, y], f64::NAN) * term.amplitude.eval([f64::NAN; 2], t);
+            let product = |term: &separate::SeparatedTerm| term.profile.eval([x, y], f64::NAN) * term.amplitude.eval([f64::NAN; 2], t);
             let total: f64 = sum.terms.iter().map(product).sum();
             prop_assert!((total - direct).abs() < 1e-9 * (1.0 + direct.abs()));
         }

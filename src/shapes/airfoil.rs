@@ -3,7 +3,7 @@
 use std::f64::consts::PI;
 
 use super::coordinates::{self, unclear, without_counts};
-use super::{Read, doubt};
+use super::{ShapeReading, doubt};
 use crate::error::{Error, Result};
 use crate::geometry::shape::{Bounds, signed_area};
 use crate::grid::Point;
@@ -43,8 +43,8 @@ pub fn naca(name: &str) -> Result<Vec<Point>> {
 }
 
 /// Reads coordinates in Selig's or Lednicer's order, either way round, at any scale.
-pub fn parse(text: &str) -> Result<Read<Vec<Point>>> {
-    let Read { shape: points, mut doubts } = coordinates::read(text)?;
+pub fn parse(text: &str) -> Result<ShapeReading<Vec<Point>>> {
+    let ShapeReading { shape: points, mut doubts } = coordinates::read(text)?;
     let mut ring = without_counts(&points)?.to_vec();
     let bounds = Bounds::of(ring.iter().copied());
     let [chord, height] = bounds.size();
@@ -98,7 +98,7 @@ pub fn parse(text: &str) -> Result<Read<Vec<Point>>> {
     if signed_area(&ring) < 0.0 {
         ring.reverse();
     }
-    Ok(Read { shape: ring, doubts })
+    Ok(ShapeReading { shape: ring, doubts })
 }
 
 #[cfg(test)]

@@ -1,22 +1,22 @@
 //! Tables of x and y, as airfoil databases, spreadsheets and CAD programs write them.
 
-use super::{MAX_POINTS, Read, doubt};
+use super::{MAX_POINTS, ShapeReading, doubt};
 use crate::error::{Error, Result};
 use crate::geometry::shape::Bounds;
 use crate::grid::Point;
 use crate::warning::Warning;
 
 /// Every pair in the file's table, in order.
-pub fn read(text: &str) -> Result<Read<Vec<Point>>> {
+pub fn read(text: &str) -> Result<ShapeReading<Vec<Point>>> {
     let table = table(text)?;
     let mut points = pairs(&table.rows)?;
     if table.has_y_first {
         points.iter_mut().for_each(|point| point.reverse());
     }
-    Ok(Read { shape: points, doubts: table.skipped.into_iter().collect() })
+    Ok(ShapeReading { shape: points, doubts: table.skipped.into_iter().collect() })
 }
 
-struct Table {
+struct NumberTable {
     rows: Vec<Vec<f64>>,
     /// By its header.
     has_y_first: bool,
@@ -75,7 +75,7 @@ fn numbers(line: &str, decimal_comma: bool) -> Option<Vec<f64>> {
 }
 
 /// The rows of the file's table, in whichever reading of its commas gives the most.
-fn table(text: &str) -> Result<Table> {
+fn table(text: &str) -> Result<NumberTable> {
     let lines: Vec<(usize, &str)> =
         text.lines().map(str::trim).enumerate().filter(|(_, line)| !line.is_empty()).take(MAX_POINTS + 1).collect();
     if lines.len() > MAX_POINTS {
@@ -128,7 +128,7 @@ fn table(text: &str) -> Result<Table> {
             "mend it, or delete it",
         )
     });
-    Ok(Table {
+    Ok(NumberTable {
         rows: (first..end).filter(is_row).filter_map(|index| rows[index].clone()).collect(),
         has_y_first: header.is_some_and(|header| names_y_first(lines[header].1)),
         skipped,

@@ -2,7 +2,7 @@
 
 use super::coordinates::{self, without_counts};
 use super::region::Region;
-use super::{Read, doubt};
+use super::{ShapeReading, doubt};
 use crate::error::{Error, Result};
 use crate::geometry::shape::{Bounds, Outline, signed_area};
 use crate::grid::Point;
@@ -10,8 +10,8 @@ use crate::grid::Point;
 /// Files of wings with several elements put this point between them.
 const SEPARATOR: Point = [999.0; 2];
 
-pub fn parse(text: &str) -> Result<Read<Vec<Point>>> {
-    let Read { shape: points, mut doubts } = coordinates::read(text)?;
+pub fn parse(text: &str) -> Result<ShapeReading<Vec<Point>>> {
+    let ShapeReading { shape: points, mut doubts } = coordinates::read(text)?;
     // A first corner with whole coordinates looks like Lednicer's counts, unless two surfaces follow it.
     let has_surfaces = points.get(1..).is_some_and(|rest| second_surface(rest).is_some());
     let mut ring = if has_surfaces { without_counts(&points)? } else { &points }.to_vec();
@@ -35,7 +35,7 @@ pub fn parse(text: &str) -> Result<Read<Vec<Point>>> {
     if crosses_itself(&ring) {
         doubts.push(doubt("its outline crosses itself", "give one outline a file, with the points in order round it"));
     }
-    Ok(Read { shape: ring, doubts })
+    Ok(ShapeReading { shape: ring, doubts })
 }
 
 /// Where the second surface starts, if the points are two that both run from one end to the other.

@@ -5,14 +5,11 @@ mod tiff;
 
 use ndarray::Array2;
 
-use serde::{Deserialize, Serialize};
-use strum::{Display, IntoStaticStr, VariantArray};
-
-use super::{Read, doubt};
+use super::{ShapeReading, Tone, doubt};
 use crate::error::{Error, Result};
 use crate::text::significant;
 use crate::warning::Warning;
-use picture::{Picture, Storage};
+use picture::{GreyPicture, Storage};
 
 pub const MAX_BYTES: u64 = 1 << 30;
 /// Levels this low, of 255, are the labels of a segmented scan rather than shades.
@@ -23,23 +20,9 @@ const MAX_LABELS: usize = 16;
 const MAX_UNDECIDED: f64 = 0.01;
 const TWO_VALUES: &str = "save it with two values, for solid and fluid";
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, Display, IntoStaticStr, VariantArray)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
-pub enum Tone {
-    Dark,
-    Light,
-}
-
-impl Tone {
-    pub fn of(brightness: f32, threshold: f32) -> Tone {
-        if brightness < threshold { Tone::Dark } else { Tone::Light }
-    }
-}
-
 /// Indexed `[y, x]` with the picture's bottom row first. Transparent pixels are never solid.
-pub fn decode(contents: &[u8], solid: Tone) -> Result<Read<Array2<bool>>> {
-    let picture = Picture::load(contents)?;
+pub fn decode(contents: &[u8], solid: Tone) -> Result<ShapeReading<Array2<bool>>> {
+    let picture = GreyPicture::load(contents)?;
     let levels = &picture.levels;
     let darkest = levels.iter().copied().fold(f32::INFINITY, f32::min);
     let lightest = levels.iter().copied().fold(f32::NEG_INFINITY, f32::max);
@@ -70,11 +53,11 @@ pub fn decode(contents: &[u8], solid: Tone) -> Result<Read<Array2<bool>>> {
             }),
         });
     }
-    Ok(Read { shape: levels.mapv(is_solid), doubts })
+    Ok(ShapeReading { shape: levels.mapv(is_solid), doubts })
 }
 
 /// The levels that the picture holds, in rising order, unless they are too many to be labels.
-fn few_levels(picture: &Picture) -> Option<Vec<f32>> {
+fn few_levels(picture: &GreyPicture) -> Option<Vec<f32>> {
     let mut levels: Vec<f32> = Vec::new();
     for level in picture.levels.iter().filter(|level| !level.is_nan()) {
         if !levels.contains(level) {
@@ -97,7 +80,7 @@ fn share_in_patches(levels: &Array2<f32>, low: f32, high: f32) -> f64 {
 }
 
 fn labels_in_doubt(
-    picture: &Picture,
+    picture: &GreyPicture,
     labels: &[f32],
     undecided: f64,
     is_solid: impl Fn(f32) -> bool,
@@ -113,7 +96,7 @@ fn labels_in_doubt(
     (are_counted || undecided > MAX_UNDECIDED).then(|| doubt(finding, TWO_VALUES).measured(labels.len() as f64))
 }
 
-fn listed(picture: &Picture, levels: &[f32]) -> String {
+fn listed(picture: &GreyPicture, levels: &[f32]) -> String {
     let words: Vec<String> = levels.iter().map(|level| significant(picture.stored(*level), 5)).collect();
     match &words[..] {
         [] => "none".to_owned(),

@@ -7,11 +7,11 @@ use ndarray::Array2;
 
 use super::tiff::{self, Tiff};
 use crate::error::{Error, Result};
-use crate::shapes::brightness;
+use crate::shapes::tone::brightness;
 
 pub const MAX_PIXELS: u64 = 1 << 28;
 
-pub struct Picture {
+pub struct GreyPicture {
     /// Indexed `[y, x]` with the bottom row first, and NaN where a pixel is mostly transparent.
     pub levels: Array2<f32>,
     pub storage: Storage,
@@ -27,8 +27,8 @@ pub enum Storage {
     Samples,
 }
 
-impl Picture {
-    pub fn load(contents: &[u8]) -> Result<Picture> {
+impl GreyPicture {
+    pub fn load(contents: &[u8]) -> Result<GreyPicture> {
         // The `image` crate reads a BigTIFF, but does not recognise one.
         let is_big_tiff = contents.starts_with(b"II+\0") || contents.starts_with(b"MM\0+");
         let format = if is_big_tiff { ImageFormat::Tiff } else { image::guess_format(contents).map_err(unreadable)? };
@@ -46,7 +46,7 @@ impl Picture {
                 (pixels, storage)
             }
         };
-        Ok(Picture { levels: levels(&pixels)?, storage })
+        Ok(GreyPicture { levels: levels(&pixels)?, storage })
     }
 
     /// `level` as the number that the file holds for a grey pixel.
@@ -87,7 +87,7 @@ fn decode(contents: &[u8], format: ImageFormat) -> Result<DynamicImage> {
 
 fn levels(pixels: &DynamicImage) -> Result<Array2<f32>> {
     let level = |[red, green, blue, alpha]: [f32; 4]| {
-        let level = brightness([red, green, blue]);
+        let level = brightness(red, green, blue);
         if alpha >= 0.5 && level.is_finite() { level } else { f32::NAN }
     };
     let row = |y: u32| {

@@ -19,9 +19,9 @@ pub enum Tiff {
     Ordinary,
 }
 
-type Reader<'a> = Decoder<Cursor<&'a [u8]>>;
+type TiffDecoder<'a> = Decoder<Cursor<&'a [u8]>>;
 
-fn open(contents: &[u8]) -> Result<Reader<'_>> {
+fn open(contents: &[u8]) -> Result<TiffDecoder<'_>> {
     let mut limits = Limits::default();
     limits.decoding_buffer_size = usize::try_from(8 * MAX_PIXELS).unwrap_or(usize::MAX);
     limits.intermediate_buffer_size = limits.decoding_buffer_size;
@@ -29,7 +29,7 @@ fn open(contents: &[u8]) -> Result<Reader<'_>> {
 }
 
 /// The first value of a tag.
-fn number(reader: &mut Reader, tag: Tag) -> Option<u16> {
+fn number(reader: &mut TiffDecoder, tag: Tag) -> Option<u16> {
     reader.find_tag_unsigned_vec(tag).ok()??.first().copied()
 }
 
@@ -80,7 +80,7 @@ fn coloured(indices: &[f32], palette: &[u16]) -> Option<Vec<u8>> {
 }
 
 /// A copy of the file that calls its indices shades of grey, as the `tiff` crate decodes no picture with a palette.
-fn declared_grey(contents: &[u8], reader: &mut Reader) -> std::io::Result<Vec<u8>> {
+fn declared_grey(contents: &[u8], reader: &mut TiffDecoder) -> std::io::Result<Vec<u8>> {
     const BIG_TIFF: u16 = 43;
     reader.goto_offset(2)?;
     // A directory is a count and that many entries. Each is a tag, a type, a count and a value.
@@ -102,7 +102,7 @@ fn declared_grey(contents: &[u8], reader: &mut Reader) -> std::io::Result<Vec<u8
 }
 
 /// One number a pixel, row by row from the top.
-fn samples(reader: &mut Reader, bits: u16, width: u32) -> Result<Vec<f32>> {
+fn samples(reader: &mut TiffDecoder, bits: u16, width: u32) -> Result<Vec<f32>> {
     fn widened<T: num_traits::AsPrimitive<f32>>(samples: Vec<T>) -> Vec<f32> {
         samples.into_iter().map(T::as_).collect()
     }

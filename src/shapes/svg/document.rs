@@ -41,7 +41,7 @@ impl Document {
             roxmltree::ParsingOptions { allow_dtd: true, nodes_limit: 4 * MAX_ELEMENTS as u32, ..Default::default() };
         let xml = roxmltree::Document::parse_with_options(text, options).map_err(invalid)?;
         let ids = xml.descendants().filter_map(|node| Some((node.attribute("id")?, node))).collect();
-        Allowance(MAX_ELEMENTS, MAX_TEXT_BYTES as usize).spend(xml.root_element(), &ids, 0)?;
+        ExpansionBudget(MAX_ELEMENTS, MAX_TEXT_BYTES as usize).spend(xml.root_element(), &ids, 0)?;
         Effects { ids: &ids, known: HashMap::new() }.weigh(xml.root_element(), 0)?;
         // By default, an `image` element would open the file that it names.
         let image_href = usvg::ImageHrefResolver {
@@ -172,9 +172,9 @@ fn check_text(text: &str) -> Result<()> {
 }
 
 /// What is left to spend on elements and on the bytes of their attributes.
-struct Allowance(usize, usize);
+struct ExpansionBudget(usize, usize);
 
-impl Allowance {
+impl ExpansionBudget {
     fn spend(&mut self, node: roxmltree::Node, ids: &HashMap<&str, roxmltree::Node>, depth: usize) -> Result<()> {
         if depth > MAX_NESTING {
             return Err(past_limit(format!("{MAX_NESTING} levels of nesting, references included")));

@@ -6,7 +6,7 @@ mod document;
 mod scene;
 
 use super::region::Region;
-use super::{Read, Tone, doubt};
+use super::{ShapeReading, Tone, doubt};
 use crate::error::{Error, Result};
 use crate::geometry::shape::{Bounds, Outline};
 use crate::grid::Point;
@@ -15,7 +15,7 @@ use crate::warning::Warning;
 use cutter::Cutter;
 pub use document::Document;
 use document::{Omission, PAGE};
-use scene::{Layer, Scene};
+use scene::{Layer, LayerStack};
 
 /// The share of the page that a ground may leave bare at each edge, as one that was drawn by hand does.
 const GROUND_MARGIN: f64 = 0.005;
@@ -25,7 +25,7 @@ const WHITE: f32 = 1.0;
 const ALIKE: f32 = 0.05;
 
 #[derive(Clone, Copy)]
-pub struct Options {
+pub struct DrawingOptions {
     /// The page's size on the grid, which sets how finely curves are followed.
     pub cells: Point,
     /// `None` makes every fill solid but the ground.
@@ -34,6 +34,10 @@ pub struct Options {
     pub strokes: Option<bool>,
 }
 
+// SEAM: write `svg::DrawingOptions`.
+#[allow(dead_code)]
+pub type Options = DrawingOptions;
+
 #[derive(Debug)]
 pub struct Drawing {
     pub outlines: Vec<Outline>,
@@ -41,10 +45,10 @@ pub struct Drawing {
     pub correction: Option<&'static str>,
 }
 
-pub fn read(document: &Document, options: Options) -> Result<Read<Drawing>> {
+pub fn read(document: &Document, options: DrawingOptions) -> Result<ShapeReading<Drawing>> {
     let with_strokes = options.strokes == Some(true);
     let mut cutter = Cutter::default();
-    let mut scene = Scene::of(document, options.cells, with_strokes, &mut cutter)?;
+    let mut scene = LayerStack::of(document, options.cells, with_strokes, &mut cutter)?;
     if !scene.has_fill && scene.layers.is_empty() {
         return Err(Error::input("it has no filled path")
             .help("give the shapes a fill, or set `strokes = true`; convert text to paths first"));
@@ -71,7 +75,7 @@ pub fn read(document: &Document, options: Options) -> Result<Read<Drawing>> {
         (false, true) => Some("its clips apply"),
         (false, false) => scene.is_moved.then_some("its symbols lie where a viewer shows them"),
     };
-    Ok(Read { shape: Drawing { outlines, correction }, doubts })
+    Ok(ShapeReading { shape: Drawing { outlines, correction }, doubts })
 }
 
 fn missed_strokes(widths: &[f64]) -> Option<Warning> {
@@ -87,7 +91,7 @@ fn missed_strokes(widths: &[f64]) -> Option<Warning> {
 }
 
 /// The indices of the first fills, as long as each covers the page and lies under other shapes.
-fn grounds(scene: &Scene, document: &Document) -> Vec<usize> {
+fn grounds(scene: &LayerStack, document: &Document) -> Vec<usize> {
     let Bounds { min, max } = document.view;
     let page = Bounds { min: min.map(|at| at + GROUND_MARGIN), max: max.map(|at| at - GROUND_MARGIN) };
     let covers_page = |outline: &Outline| {

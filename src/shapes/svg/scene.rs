@@ -9,7 +9,8 @@ use crate::error::Result;
 use crate::geometry::shape::{Outline, signed_area};
 use crate::grid::Point;
 use crate::shapes::region::Region;
-use crate::shapes::{MAX_POINTS, brightness, doubt};
+use crate::shapes::tone::brightness;
+use crate::shapes::{MAX_POINTS, doubt};
 use crate::warning::Warning;
 
 /// In cells: how far a stroke may stand out of its own fill without being missed.
@@ -45,7 +46,7 @@ pub struct Layer {
 }
 
 #[derive(Default)]
-pub struct Scene {
+pub struct LayerStack {
     pub layers: Vec<Layer>,
     /// The visible paths, with those that have only a stroke.
     pub paths: usize,
@@ -66,18 +67,18 @@ struct Context {
     opacity: f32,
 }
 
-struct Painter<'a> {
+struct LayerCollector<'a> {
     flattener: Flattener,
     with_strokes: bool,
     cutter: &'a mut Cutter,
     points: usize,
-    scene: Scene,
+    scene: LayerStack,
 }
 
-impl Scene {
-    pub fn of(document: &Document, cells: Point, with_strokes: bool, cutter: &mut Cutter) -> Result<Scene> {
+impl LayerStack {
+    pub fn of(document: &Document, cells: Point, with_strokes: bool, cutter: &mut Cutter) -> Result<LayerStack> {
         let flattener = Flattener { pixels: document.size(), cells };
-        let mut painter = Painter { flattener, with_strokes, cutter, points: 0, scene: Scene::default() };
+        let mut painter = LayerCollector { flattener, with_strokes, cutter, points: 0, scene: LayerStack::default() };
         painter.add_group(document.tree.root(), Context { transform: Transform::identity(), opacity: 1.0 })?;
         painter.scene.layers.retain(|layer| !layer.outline.rings.is_empty());
         Ok(painter.scene)
@@ -89,7 +90,7 @@ fn is_same(a: Transform, b: Transform) -> bool {
     a.into_iter().zip(b).all(|(a, b)| (a - b).abs() <= 1e-4 * a.abs().max(1.0))
 }
 
-impl Painter<'_> {
+impl LayerCollector<'_> {
     fn doubt(&mut self, finding: &str, fix: &str) {
         if !self.scene.doubts.iter().any(|known| known.finding == finding) {
             self.scene.doubts.push(doubt(finding, fix));
@@ -220,7 +221,8 @@ impl Painter<'_> {
 
     fn paint(&mut self, paint: &usvg::Paint, opacity: f32) -> Paint {
         let plain = |color: usvg::Color, opacity: f32| {
-            let level = brightness([color.red, color.green, color.blue].map(|channel| f32::from(channel) / 255.0));
+            let [red, green, blue] = [color.red, color.green, color.blue].map(|channel| f32::from(channel) / 255.0);
+            let level = brightness(red, green, blue);
             Paint { darkest: level, lightest: level, opacity }
         };
         let stops = match paint {

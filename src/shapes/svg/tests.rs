@@ -3,26 +3,26 @@ use std::f64::consts::PI;
 use super::*;
 use crate::geometry::shape::{Shape, distance};
 
-const PLAIN: Options = Options { cells: [200.0; 2], solid: None, strokes: None };
-const DARK: Options = Options { solid: Some(Tone::Dark), ..PLAIN };
-const LIGHT: Options = Options { solid: Some(Tone::Light), ..PLAIN };
-const STROKED: Options = Options { strokes: Some(true), ..PLAIN };
+const PLAIN: DrawingOptions = DrawingOptions { cells: [200.0; 2], solid: None, strokes: None };
+const DARK: DrawingOptions = DrawingOptions { solid: Some(Tone::Dark), ..PLAIN };
+const LIGHT: DrawingOptions = DrawingOptions { solid: Some(Tone::Light), ..PLAIN };
+const STROKED: DrawingOptions = DrawingOptions { strokes: Some(true), ..PLAIN };
 
 /// Its area is 400.
 const SQUARE: &str = r#"<rect x="10" y="10" width="20" height="20"/>"#;
 
-fn page(attributes: &str, body: &str, options: Options) -> Result<Read<Drawing>> {
+fn page(attributes: &str, body: &str, options: DrawingOptions) -> Result<ShapeReading<Drawing>> {
     let text = format!(r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 100 100" {attributes}>{body}</svg>"#);
     read(&Document::parse(&text)?, options)
 }
 
-fn drawing(body: &str, options: Options) -> Result<Read<Drawing>> {
+fn drawing(body: &str, options: DrawingOptions) -> Result<ShapeReading<Drawing>> {
     page(r#"width="20mm" height="20mm""#, body, options)
 }
 
 /// `area` is in the units of the `viewBox`. `words` are in the one warning, or are empty if there is to be none.
 #[track_caller]
-fn assert_reads(body: &str, options: Options, area: f64, words: &str) {
+fn assert_reads(body: &str, options: DrawingOptions, area: f64, words: &str) {
     let read = drawing(body, options).unwrap();
     let found = 1e4 * Cutter::default().union(&read.shape.outlines).unwrap().area();
     assert!((found - area).abs() <= 1e-3 * area, "the area is {found}, not {area}");
@@ -152,15 +152,15 @@ fn strokes_have_their_caps_joins_and_dashes() {
         );
     }
     let rimmed = |order: &str| format!(r#"<g stroke="white" stroke-width="4" paint-order="{order}">{SQUARE}</g>"#);
-    assert_reads(&rimmed("normal"), Options { strokes: Some(true), ..DARK }, 256.0, "");
-    assert_reads(&rimmed("stroke"), Options { strokes: Some(true), ..DARK }, 400.0, "");
+    assert_reads(&rimmed("normal"), DrawingOptions { strokes: Some(true), ..DARK }, 256.0, "");
+    assert_reads(&rimmed("stroke"), DrawingOptions { strokes: Some(true), ..DARK }, 400.0, "");
 }
 
 #[test]
 fn a_stroke_that_is_missed_names_the_key() {
     let line = format!(r#"{SQUARE}<line x2="50" stroke="black" stroke-width="0.1"/>"#);
     assert_reads(&line, PLAIN, 400.0, "`strokes = true`");
-    assert_reads(&line, Options { strokes: Some(false), ..PLAIN }, 400.0, "");
+    assert_reads(&line, DrawingOptions { strokes: Some(false), ..PLAIN }, 400.0, "");
     assert_reads(&format!(r#"<g stroke="black" stroke-width="3">{SQUARE}</g>"#), PLAIN, 400.0, "6 cells wide");
     assert_reads(&format!(r#"<g stroke="black" stroke-width="0.3">{SQUARE}</g>"#), PLAIN, 400.0, "");
     assert!(drawing(r#"<line x2="50" stroke="black"/>"#, PLAIN).unwrap_err().to_string().contains("`strokes = true`"));
