@@ -3,24 +3,29 @@
 use serde::{Deserialize, Serialize};
 use strum::{Display, IntoStaticStr, VariantArray};
 
+/// A point or a vector in the plane, as x and y.
 pub type Point = [f64; 2];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Grid {
     pub nx: usize,
     pub ny: usize,
+    /// Whether each axis wraps around.
     pub periodic: [bool; 2],
 }
 
 impl Grid {
+    /// How many sites there are in all.
     pub fn sites(self) -> usize {
         self.nx * self.ny
     }
 
+    /// How many sites there are along each axis.
     pub fn cells(self) -> [usize; 2] {
         [self.nx, self.ny]
     }
 
+    /// The width and the height, in cells.
     pub fn size(self) -> Point {
         [self.nx as f64, self.ny as f64]
     }
@@ -37,8 +42,9 @@ impl Grid {
 
     /// The site at `offset` from `site`, unless a side lies between them.
     pub fn neighbour(self, site: [usize; 2], offset: [i32; 2]) -> Option<[usize; 2]> {
-        let on = |axis: usize| self.resolve(axis, site[axis] as i64 + i64::from(offset[axis]));
-        Some([on(0)?, on(1)?])
+        let x = self.resolve(0, site[0] as i64 + i64::from(offset[0]))?;
+        let y = self.resolve(1, site[1] as i64 + i64::from(offset[1]))?;
+        Some([x, y])
     }
 
     /// The site at `offset` from `site` as the kernels index it: on a torus, whatever the sides are.
@@ -47,6 +53,7 @@ impl Grid {
     }
 }
 
+/// `index` modulo `count`. The usual case, an index that is in range already, skips the division.
 pub fn wrap(index: i64, count: usize) -> usize {
     if (0..count as i64).contains(&index) { index as usize } else { index.rem_euclid(count as i64) as usize }
 }
@@ -60,6 +67,7 @@ pub fn centres(count: usize) -> Vec<f64> {
     (0..count).map(|index| index as f64 + 0.5).collect()
 }
 
+/// A side of the domain. Tables with an entry for each side are indexed by `side as usize`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, Display, IntoStaticStr, VariantArray)]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
@@ -73,8 +81,20 @@ pub enum Side {
 impl Side {
     pub const ALL: [Side; 4] = [Side::Left, Side::Right, Side::Bottom, Side::Top];
 
+    /// The side where `axis` begins: the left or the bottom.
+    pub fn low(axis: usize) -> Side {
+        Side::ALL[2 * axis]
+    }
+
+    /// The side where `axis` ends: the right or the top.
+    pub fn high(axis: usize) -> Side {
+        Side::ALL[2 * axis + 1]
+    }
+
+    // SEAM: write `Side::low(axis)` or `Side::high(axis)`.
+    #[allow(dead_code)]
     pub fn new(axis: usize, high: bool) -> Side {
-        Side::ALL[2 * axis + usize::from(high)]
+        if high { Side::high(axis) } else { Side::low(axis) }
     }
 
     /// The axis that the side is normal to.
@@ -82,6 +102,7 @@ impl Side {
         self as usize / 2
     }
 
+    /// Whether it is the right or the top.
     pub fn is_high(self) -> bool {
         self as usize % 2 == 1
     }
@@ -92,7 +113,7 @@ impl Side {
     }
 
     pub fn opposite(self) -> Side {
-        Side::new(self.axis(), !self.is_high())
+        if self.is_high() { Side::low(self.axis()) } else { Side::high(self.axis()) }
     }
 
     /// The point of this side that lies `along` cells from its low end.
@@ -109,6 +130,7 @@ impl Side {
         site
     }
 
+    /// In cells.
     pub fn length(self, grid: Grid) -> f64 {
         grid.size()[1 - self.axis()]
     }

@@ -24,13 +24,17 @@ pub struct Estimate {
 
 /// What a value on one grid may be off by, besides its error of discretisation.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Doubt {
+pub struct OtherErrors {
     /// What it would still have changed by in a longer run.
     pub stopping: f64,
     pub round_off: f64,
     /// How much it depends on where walls fall among the cells. Values that agree better do so by luck.
     pub scatter: f64,
 }
+
+// SEAM: write `OtherErrors`.
+#[allow(unused_imports)]
+pub use OtherErrors as Doubt;
 
 impl Estimate {
     /// Whether its values differ by more than stopping and rounding explain.
@@ -40,7 +44,7 @@ impl Estimate {
 
     /// `doubts` are those of the grids, coarsest first. The extrapolation is a weighted difference of
     /// the last two values, so it has more than their doubt.
-    pub fn widened(self, doubts: &[Doubt]) -> Estimate {
+    pub fn widened(self, doubts: &[OtherErrors]) -> Estimate {
         const GAIN: f64 = 1.5;
         let [medium, fine] = [doubts[doubts.len() - 2], doubts[doubts.len() - 1]];
         let stopping = GAIN * fine.stopping.max(medium.stopping);

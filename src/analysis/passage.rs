@@ -5,7 +5,7 @@
 //! from the walls. That is exact for a straight channel, and within a factor of a few elsewhere.
 
 use crate::geometry::shape::Bounds;
-use crate::geometry::{Boundaries, Geometry, Opening, Resolver, SideKind, View, span_at};
+use crate::geometry::{Boundaries, Geometry, RowResolver, SideKind, SideOpening, View, span_at};
 use crate::grid::{Grid, Point, Side, centre};
 use crate::lattice::{C, Q, is_straight};
 
@@ -47,7 +47,7 @@ impl Passage {
     }
 }
 
-pub fn survey(boundaries: &Boundaries, entries: &[&Opening], exits: &[&Opening]) -> Survey {
+pub fn survey(boundaries: &Boundaries, entries: &[&SideOpening], exits: &[&SideOpening]) -> Survey {
     let grid = boundaries.grid;
     let sites = grid.size()[0] * grid.size()[1];
     let mut coarsening = (sites / FIRST_SITES).sqrt().ceil();
@@ -93,7 +93,7 @@ struct Front {
 impl Map {
     fn new(boundaries: &Boundaries, view: View) -> Map {
         let boundaries = boundaries.seen_through(view);
-        let geometry = Resolver::new(&boundaries).rows_without_frames(|_| true);
+        let geometry = RowResolver::new(&boundaries).rows_without_frames(|_| true);
         Map { view, grid: view.grid, boundaries, geometry }
     }
 
@@ -112,7 +112,7 @@ impl Map {
         open.map(move |i| (self.index(self.grid.wrapped(site, C[i])), if is_straight(i) { STRAIGHT } else { DIAGONAL }))
     }
 
-    fn sites_of(&self, opening: &Opening) -> Vec<usize> {
+    fn sites_of(&self, opening: &SideOpening) -> Vec<usize> {
         let last = opening.side.length(self.grid) as usize - 1;
         let coarse = |along: usize| (((along as f64 + 0.5) * self.view.scale) as usize).min(last);
         let along = coarse(opening.sites.start)..=coarse(opening.sites.end - 1);
@@ -164,7 +164,7 @@ impl Map {
         self.flood(seeds.iter().map(|site| (*site, 0)), |before, _, length| before + length)
     }
 
-    fn survey(&self, entries: &[&Opening], exits: &[&Opening]) -> Survey {
+    fn survey(&self, entries: &[&SideOpening], exits: &[&SideOpening]) -> Survey {
         let entry_sites: Vec<Vec<usize>> = entries.iter().map(|entry| self.sites_of(entry)).collect();
         let distances = self.distances(&entry_sites.concat());
         let exits: Vec<usize> =

@@ -10,10 +10,26 @@ use crate::lattice::C;
 const STRAIGHT: [[i32; 2]; 4] = [[1, 0], [-1, 0], [0, 1], [0, -1]];
 const DIAGONAL: [[i32; 2]; 4] = [[1, 1], [1, -1], [-1, 1], [-1, -1]];
 
+/// What lies beyond the edges of a picture.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tiling {
+    /// Nothing: the flow enters through one face and leaves through the other.
+    Single,
+    /// Copies of the picture, on all sides.
+    Periodic,
+}
+
+// SEAM: write `flowing_pores(solid, axis, Tiling::Single or Tiling::Periodic)`.
+#[allow(dead_code)]
+pub fn flowing(solid: &Array2<bool>, axis: usize, periodic: bool) -> Array2<bool> {
+    flowing_pores(solid, axis, if periodic { Tiling::Periodic } else { Tiling::Single })
+}
+
 /// The pore pixels, indexed `[y, x]`, that lie in a cluster which joins the two faces normal to
 /// `axis`, or which winds around that axis if the picture is `periodic`. Pixels that meet at a
 /// corner are joined, as they are on the lattice.
-pub fn flowing(solid: &Array2<bool>, axis: usize, periodic: bool) -> Array2<bool> {
+pub fn flowing_pores(solid: &Array2<bool>, axis: usize, tiling: Tiling) -> Array2<bool> {
+    let periodic = tiling == Tiling::Periodic;
     let grid = Grid { nx: solid.ncols(), ny: solid.nrows(), periodic: [periodic; 2] };
     // Where along the axis each pixel was first reached, without wrapping.
     let mut reached: Array2<Option<i32>> = Array2::from_elem(solid.dim(), None);

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::cut::{Crossing, Edge, Site, Trace, Window, meet_circle};
+use super::cut::{Crossing, Edge, SignedSite, Trace, Window, meet_circle};
 use super::shape::{Bounds, Shape, minus, plus};
 use super::{Boundaries, Frame, Part};
 use crate::grid::{Grid, Point};
@@ -165,7 +165,7 @@ impl Band {
         band
     }
 
-    fn index(&self, [x, y]: Site) -> usize {
+    fn index(&self, [x, y]: SignedSite) -> usize {
         ((y - self.window.min[1]) * (self.window.max[0] + 2) + x + 1) as usize
     }
 
@@ -218,7 +218,7 @@ impl Band {
     }
 
     /// The piece that covers `site`.
-    pub fn owner(&self, site: Site) -> Option<usize> {
+    pub fn owner(&self, site: SignedSite) -> Option<usize> {
         self.owners
             .get(self.index(site))
             .filter(|_| self.window.contains(site))
@@ -226,7 +226,7 @@ impl Band {
     }
 
     /// Whether any link of `site` may be cut. It is much quicker than `cuts`.
-    pub fn is_near_body(&self, site: Site) -> bool {
+    pub fn is_near_body(&self, site: SignedSite) -> bool {
         self.near_body.get(self.index(site)).is_some_and(|is_near| *is_near)
     }
 
@@ -246,7 +246,7 @@ impl Band {
     }
 
     /// The cut on each link that leaves a fluid `site`, by direction.
-    pub fn cuts(&self, site: Site) -> [Option<Cut>; 9] {
+    pub fn cuts(&self, site: SignedSite) -> [Option<Cut>; 9] {
         let mut cuts = std::array::from_fn(|i| self.owner(far_end(site, i)).map(|piece| Cut { q: 0.5, piece }));
         let first = self.cuts.partition_point(|(crossing, _)| link_order(crossing) < (site[1], site[0], 0));
         for (crossing, piece) in self.cuts[first..].iter().take_while(|(crossing, _)| crossing.site == site) {
@@ -269,6 +269,6 @@ fn link_order(crossing: &Crossing) -> (i64, i64, usize) {
     (crossing.site[1], crossing.site[0], crossing.direction)
 }
 
-fn far_end(site: Site, direction: usize) -> Site {
+fn far_end(site: SignedSite, direction: usize) -> SignedSite {
     [0, 1].map(|axis| site[axis] + i64::from(C[direction][axis]))
 }

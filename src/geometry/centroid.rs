@@ -3,7 +3,7 @@
 use std::f64::consts::TAU;
 
 use super::Boundaries;
-use super::shape::{Bounds, Mask, Shape, distance, plus};
+use super::shape::{Bounds, Lamina, Mask, Shape, distance, plus};
 use crate::error::Result;
 use crate::grid::Point;
 use crate::shapes::region::{Region, tangled};
@@ -18,30 +18,6 @@ const CORNERS_IN_ALL: usize = 50_000;
 const MAX_PIXEL_RUNS: usize = 50_000;
 /// As a share of a body's size.
 const ROUNDING: f64 = 1e-13;
-
-#[derive(Clone, Copy)]
-struct Lamina {
-    area: f64,
-    centroid: Point,
-}
-
-impl Lamina {
-    fn of(shape: &Shape) -> Lamina {
-        let (area, centroid) = shape.area_and_centroid();
-        Lamina { area, centroid }
-    }
-
-    /// Counts an overlap as often as it is covered. `None` for no laminas.
-    fn sum(laminas: impl IntoIterator<Item = Lamina>) -> Option<Lamina> {
-        let mut area = 0.0;
-        let mut moment = [0.0; 2];
-        for lamina in laminas {
-            area += lamina.area;
-            moment = plus(moment, lamina.centroid.map(|arm| arm * lamina.area));
-        }
-        (area > 0.0).then(|| Lamina { area, centroid: moment.map(|sum| sum / area) })
-    }
-}
 
 /// One body's shapes. Those that are inverted count with their insides, as their outsides have no end.
 #[derive(Clone, Default)]
@@ -73,7 +49,7 @@ impl Boundaries {
 
 /// The union of `shapes`, or their sum if that is too tangled to find.
 fn united(shapes: &[&Shape], corners: usize) -> Option<Lamina> {
-    let sum = Lamina::sum(shapes.iter().copied().map(Lamina::of))?;
+    let sum = Lamina::sum(shapes.iter().copied().map(Shape::lamina))?;
     if matches!(shapes, [Shape::Circle { .. } | Shape::Mask(_)]) {
         return Some(sum);
     }
@@ -83,7 +59,7 @@ fn united(shapes: &[&Shape], corners: usize) -> Option<Lamina> {
     let Some(union) = union.ok().filter(|union| union.area() > 1e-9) else { return Some(sum) };
     let union = Shape::Outline(union.into_outline());
     let size = distance(union.bounds().min, union.bounds().max);
-    let union = Lamina::of(&union);
+    let union = union.lamina();
     // Where nothing overlaps, the sum has the smaller rounding error.
     let is_same = distance(union.centroid, sum.centroid) <= ROUNDING * size;
     Some(Lamina { centroid: if is_same { sum.centroid } else { union.centroid }, ..union })

@@ -16,17 +16,17 @@ pub const TOLERANCE: f64 = 1e-9;
 /// One direction of each family of lines.
 const FAMILIES: [usize; 4] = [1, 3, 5, 7];
 
-pub type Site = [i64; 2];
+pub type SignedSite = [i64; 2];
 
 /// A rectangle of sites, both ends included. It may reach past the grid.
 #[derive(Clone, Copy, Debug)]
 pub struct Window {
-    pub min: Site,
-    pub max: Site,
+    pub min: SignedSite,
+    pub max: SignedSite,
 }
 
 impl Window {
-    pub fn contains(self, site: Site) -> bool {
+    pub fn contains(self, site: SignedSite) -> bool {
         (0..2).all(|axis| (self.min[axis]..=self.max[axis]).contains(&site[axis]))
     }
 
@@ -63,7 +63,7 @@ pub fn meet_circle(start: Point, way: Point, radius: f64) -> Option<[f64; 2]> {
 /// The surface lies a fraction `q` along the link that leaves `site` in `direction`.
 #[derive(Clone, Copy, Debug)]
 pub struct Crossing {
-    pub site: Site,
+    pub site: SignedSite,
     pub direction: usize,
     pub q: f64,
 }
@@ -73,7 +73,7 @@ pub struct Crossing {
 pub struct Trace {
     /// Runs of sites inside the shape, each with its row.
     pub inside: Vec<(i64, RangeInclusive<i64>)>,
-    pub on_surface: Vec<Site>,
+    pub on_surface: Vec<SignedSite>,
     pub crossings: Vec<Crossing>,
 }
 
@@ -87,7 +87,7 @@ fn running_axis(family: usize) -> usize {
     usize::from(C[family][0] == 0)
 }
 
-fn site_on(family: usize, line: i64, along: i64) -> Site {
+fn site_on(family: usize, line: i64, along: i64) -> SignedSite {
     match C[family] {
         [0, _] => [-line, along],
         [_, slope] => [along, line + i64::from(slope) * along],

@@ -12,15 +12,32 @@ use crate::lattice::C;
 const SITES: f64 = 4e6;
 const FINEST_SCALE: f64 = 16.0;
 
+/// What a pressure exerts on a body, in lattice units.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct PressureLoad {
+    pub force: [f64; 2],
+    /// Anticlockwise, about the body's centre.
+    pub torque: f64,
+}
+
 /// fx, fy and torque on a body for each of the pressures 1, x and y, in lattice units.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Exposure([[f64; 3]; 3]);
+pub struct LoadPerPressure([[f64; 3]; 3]);
 
-impl Exposure {
-    /// fx, fy and torque where the pressure is `at_corner` at (0, 0), and has that `gradient`.
-    pub fn load(&self, at_corner: f64, gradient: [f64; 2]) -> [f64; 3] {
+impl LoadPerPressure {
+    /// The load where the pressure is `at_corner` at (0, 0), and has that `gradient`.
+    pub fn under(&self, at_corner: f64, gradient: [f64; 2]) -> PressureLoad {
         let [uniform, along_x, along_y] = self.0;
-        [0, 1, 2].map(|k| at_corner * uniform[k] + gradient[0] * along_x[k] + gradient[1] * along_y[k])
+        let [fx, fy, torque] =
+            [0, 1, 2].map(|k| at_corner * uniform[k] + gradient[0] * along_x[k] + gradient[1] * along_y[k]);
+        PressureLoad { force: [fx, fy], torque }
+    }
+
+    // SEAM: write `under(at_corner, gradient)`, which gives `PressureLoad { force, torque }`.
+    #[allow(dead_code)]
+    pub fn load(&self, at_corner: f64, gradient: [f64; 2]) -> [f64; 3] {
+        let PressureLoad { force: [fx, fy], torque } = self.under(at_corner, gradient);
+        [fx, fy, torque]
     }
 
     /// `push` is the force of a unit pressure on a piece of surface.
@@ -35,8 +52,8 @@ impl Exposure {
 impl Boundaries {
     /// Each row and column of sites stands for a strip of the surface. One that enters a body and leaves
     /// it again feels none of a uniform pressure, exactly.
-    pub fn exposures(&self) -> Vec<Exposure> {
-        let mut exposures = vec![Exposure::default(); self.bodies.len()];
+    pub fn exposures(&self) -> Vec<LoadPerPressure> {
+        let mut exposures = vec![LoadPerPressure::default(); self.bodies.len()];
         let Some(extent) = self.extent_of_bodies() else { return exposures };
         let size = self.grid.size();
         let bounds = Bounds {

@@ -26,7 +26,7 @@ pub fn is_before_side(cut: &Cut) -> bool {
 
 /// A stretch of an inlet, a pressure side or an outlet that fluid touches.
 #[derive(Clone, Debug)]
-pub struct Opening {
+pub struct SideOpening {
     pub side: Side,
     /// Its place among the spans of the side.
     pub span: usize,
@@ -38,7 +38,7 @@ pub struct Opening {
     pub is_straight: bool,
 }
 
-impl Opening {
+impl SideOpening {
     pub fn width(&self) -> f64 {
         self.ends[1] - self.ends[0]
     }
@@ -137,7 +137,7 @@ impl Frontage {
         self.reaches.get(site).is_none_or(|links| links[(along + 1) as usize])
     }
 
-    pub fn openings(&self, index: usize, span: &Span) -> Vec<Opening> {
+    pub fn openings(&self, index: usize, span: &Span) -> Vec<SideOpening> {
         let own = span.sites();
         let opening = |&[low, high]: &[f64; 2]| {
             let ends = [low.max(span.start), high.min(span.end)];
@@ -153,7 +153,7 @@ impl Frontage {
                 let nearest = self.inner_ends.partition_point(|inner| *inner < end - STRAIGHT_SLANT);
                 self.inner_ends.get(nearest).is_some_and(|inner| *inner <= end + STRAIGHT_SLANT)
             };
-            Some(Opening {
+            Some(SideOpening {
                 side: self.side,
                 span: index,
                 ends,
@@ -168,10 +168,10 @@ impl Frontage {
 
 impl Boundaries {
     /// Those of all inlets, pressure sides and outlets, in the order of the sides and along each.
-    pub fn openings(&self) -> Vec<Opening> {
+    pub fn openings(&self) -> Vec<SideOpening> {
         let mut openings = Vec::new();
         for side in Side::ALL {
-            let spans = &self.sides[side as usize];
+            let spans = self.spans(side);
             if spans.iter().any(|span| SideKind::is_open(span.kind)) {
                 let frontage = Frontage::new(self, side);
                 let open = spans.iter().enumerate().filter(|(_, span)| span.kind.is_open());

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::openings::Frontage;
 use super::sides::span_at;
-use super::signal::{Signals, Term, Value};
+use super::signal::{Signals, Value, ValueTerm};
 use super::{Boundaries, Pull, SideKind, Sides, Span};
 use crate::grid::{Grid, Point, Side, centre};
 use crate::lattice::{C, Q, W};
@@ -33,14 +33,14 @@ pub struct SideLinks {
 /// The sides that population `i` comes through on its way to `site`.
 fn sides_crossed(grid: Grid, site: [usize; 2], i: usize) -> impl Iterator<Item = Side> {
     let crosses = move |axis: &usize| grid.resolve(*axis, site[*axis] as i64 - i64::from(C[i][*axis])).is_none();
-    (0..2).filter(crosses).map(move |axis| Side::new(axis, C[i][axis] < 0))
+    (0..2).filter(crosses).map(move |axis| if C[i][axis] < 0 { Side::high(axis) } else { Side::low(axis) })
 }
 
 impl SideLinks {
     pub fn new(boundaries: &Boundaries, signals: &mut Signals) -> SideLinks {
         let grid = boundaries.grid;
-        let inflows = Side::ALL.map(|side| Inflow::new(boundaries, side));
-        let resolver = Resolver { grid, sides: &boundaries.sides, inflows };
+        let inflows = Side::ALL.map(|side| InletShares::new(boundaries, side));
+        let resolver = SideLinker { grid, sides: &boundaries.sides, inflows };
         let links = Side::ALL.map(|side| {
             let (normal, tangent) = (side.axis(), 1 - side.axis());
             let count = if grid.periodic[normal] { 0 } else { grid.cells()[tangent] };
@@ -65,14 +65,14 @@ impl SideLinks {
 }
 
 /// How the open stretches of a side's inlets are shared among its sites.
-struct Inflow {
+struct InletShares {
     frontage: Frontage,
     /// By site: the stretches whose flow it takes in.
     portions: BTreeMap<usize, Vec<[f64; 2]>>,
 }
 
-impl Inflow {
-    fn new(boundaries: &Boundaries, side: Side) -> Option<Inflow> {
+impl InletShares {
+    fn new(boundaries: &Boundaries, side: Side) -> Option<InletShares> {
         let spans = boundaries.sides[side as usize].iter().enumerate();
         let inlets: Vec<(usize, &Span)> = spans
             .filter(|(_, span)| span.kind == SideKind::Inlet && !span.velocity.iter().all(|v| v.is_zero()))
@@ -90,14 +90,14 @@ impl Inflow {
                 low = high;
             }
         }
-        Some(Inflow { frontage, portions })
+        Some(InletShares { frontage, portions })
     }
 }
 
-struct Resolver<'a> {
+struct SideLinker<'a> {
     grid: Grid,
     sides: &'a Sides,
-    inflows: [Option<Inflow>; 4],
+    inflows: [Option<InletShares>; 4],
 }
 
 /// A span with its place on a side.
@@ -107,7 +107,7 @@ struct Placed<'a> {
     side: Side,
 }
 
-impl<'a> Resolver<'a> {
+impl<'a> SideLinker<'a> {
     /// The span beside the site that is `along` cells from the low end of `side`.
     fn span(&self, side: Side, along: usize) -> Placed<'a> {
         let spans = &self.sides[side as usize];
@@ -131,7 +131,7 @@ impl<'a> Resolver<'a> {
         let mut kind = owner.span.kind;
         let owners: Vec<&'a Span> = met.iter().map(|placed| placed.span).filter(|span| span.kind == kind).collect();
         let share = 1.0 / owners.len() as f64;
-        let mut terms: Vec<Term<'a>> = Vec::new();
+        let mut terms: Vec<ValueTerm<'a>> = Vec::new();
         match kind {
             SideKind::Inlet | SideKind::Wall => {
                 for (component, c) in C[i].into_iter().enumerate() {
@@ -169,9 +169,9 @@ impl<'a> Resolver<'a> {
 
     /// A site's three links take in Simpson's rule of the flow through its cell. Where an inlet ends
     /// within a cell, or a body takes a link away, the straight link makes up the difference.
-    fn complete_inflow(&self, terms: &mut Vec<Term<'a>>, inlet: Placed<'a>, along: usize) {
+    fn complete_inflow(&self, terms: &mut Vec<ValueTerm<'a>>, inlet: Placed<'a>, along: usize) {
         let Placed { span, side } = inlet;
-        let Some(Inflow { frontage, portions }) = &self.inflows[side as usize] else { return };
+        let Some(InletShares { frontage, portions }) = &self.inflows[side as usize] else { return };
         let inward = side.inward();
         let (normal, tangential) = (&span.velocity[side.axis()], &span.velocity[1 - side.axis()]);
         let mut add_flow = |factor: f64, at: f64| terms.push((inward * factor, normal, side.point(self.grid, at)));
@@ -201,7 +201,14 @@ impl<'a> Resolver<'a> {
     }
 
     /// Adds `factor` times one component of the velocity at the point where a link meets `met`.
-    fn add_velocity(&self, terms: &mut Vec<Term<'a>>, met: &[Placed<'a>], component: usize, factor: f64, at: Point) {
+    fn add_velocity(
+        &self,
+        terms: &mut Vec<ValueTerm<'a>>,
+        met: &[Placed<'a>],
+        component: usize,
+        factor: f64,
+        at: Point,
+    ) {
         let across = met.iter().find(|placed| placed.side.axis() == component);
         let along = met.iter().find(|placed| placed.side.axis() != component);
         let kind = |placed: Option<&Placed<'a>>| placed.map(|placed| placed.span.kind);

@@ -5,7 +5,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 use strum::{Display, IntoStaticStr, VariantArray};
 
-use super::signal::Source;
+use super::signal::SideExpr;
 use crate::expr::Expr;
 
 /// In the order of their claim to the link through a corner.
@@ -46,8 +46,8 @@ pub struct Span {
     pub kind: SideKind,
     pub start: f64,
     pub end: f64,
-    pub velocity: [Source; 2],
-    pub excess_density: Source,
+    pub velocity: [SideExpr; 2],
+    pub excess_density: SideExpr,
     /// Of a span that holds its pressure by the characteristic rule.
     pub pull: Option<Pull>,
     /// Of an inlet that draws fluid out: the speed above which the lattice cannot resolve the layer there.
@@ -59,7 +59,7 @@ pub struct Span {
 impl Span {
     /// With all of its values zero.
     pub fn new(kind: SideKind, [start, end]: [f64; 2]) -> Span {
-        let zero = || Source::new(Expr::ZERO);
+        let zero = || SideExpr::new(Expr::ZERO);
         Span {
             kind,
             start,

@@ -22,14 +22,14 @@ impl Value {
 
 /// An expression on a side, split once for all of its links.
 #[derive(Clone, Debug)]
-pub struct Source {
+pub struct SideExpr {
     expr: Expr,
     separated: Option<Separated>,
 }
 
-impl Source {
-    pub fn new(expr: Expr) -> Source {
-        Source { separated: expr.separate(), expr }
+impl SideExpr {
+    pub fn new(expr: Expr) -> SideExpr {
+        SideExpr { separated: expr.separate(), expr }
     }
 
     pub fn is_zero(&self) -> bool {
@@ -38,7 +38,7 @@ impl Source {
 }
 
 /// One term of a link's value: a factor times an expression at a point.
-pub type Term<'a> = (f64, &'a Source, Point);
+pub type ValueTerm<'a> = (f64, &'a SideExpr, Point);
 
 #[derive(Clone, Debug)]
 pub struct Signals {
@@ -69,7 +69,7 @@ impl Signals {
     }
 
     /// The sum of `terms` as a link's value.
-    pub fn value(&mut self, terms: &[Term<'_>]) -> Value {
+    pub fn value(&mut self, terms: &[ValueTerm<'_>]) -> Value {
         let mut constant = 0.0;
         let mut mix: Vec<(usize, f64)> = Vec::new();
         for &(factor, source, point) in terms.iter().filter(|term| term.0 != 0.0) {

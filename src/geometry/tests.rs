@@ -1,7 +1,9 @@
 use proptest::prelude::*;
 
 use super::shape::Outline;
+use super::shape::Shape;
 use super::*;
+use crate::grid::{Grid, Point};
 use crate::lattice::{C, OPPOSITE, Q};
 
 fn periodic(nx: usize, ny: usize, shape: Shape, invert: bool) -> (Grid, Geometry) {

@@ -1,6 +1,6 @@
 //! The boundaries on another grid, for questions that need a part of the domain or another resolution.
 
-use super::shape::{Bounds, Mask, Outline, Shape, minus, plus};
+use super::shape::{Bounds, Mask, Outline, Shape, minus, plus, scaled};
 use super::{Boundaries, Part, Span, periodic_shifts};
 use crate::grid::{Grid, Point, Side};
 
@@ -22,7 +22,7 @@ impl View {
     }
 
     pub fn to_view(self, point: Point) -> Point {
-        minus(point, self.corner).map(|cells| cells * self.scale)
+        scaled(minus(point, self.corner), self.scale)
     }
 
     pub fn to_domain(self, point: Point) -> Point {

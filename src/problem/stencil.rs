@@ -1,9 +1,10 @@
 //! Interpolates the flow to a point from the fluid sites around it, on a body's surface too.
 
 use std::cell::LazyCell;
+use std::ops::Range;
 
 use crate::geometry::shape::{Shape, plus};
-use crate::geometry::{Boundaries, Geometry, Resolver};
+use crate::geometry::{Boundaries, Geometry, RowResolver};
 use crate::grid::{Grid, Point, wrap};
 use crate::lattice::{C, Q};
 
@@ -11,8 +12,16 @@ use crate::lattice::{C, Q};
 const REACH: f64 = 3.2;
 
 /// Sites and their weights. It is empty for a point deep inside a solid, where the flow is zero.
+// SEAM: in place of the field `.0`, write `terms()`, `is_empty()` or `within_rows(rows, first_row)`.
 #[derive(Clone, Debug, Default)]
 pub struct Stencil(pub Vec<([usize; 2], f64)>);
+
+/// One term of a stencil.
+#[derive(Clone, Copy, Debug)]
+pub struct WeightedSite {
+    pub site: [usize; 2],
+    pub weight: f64,
+}
 
 /// A site, and its offset from the point.
 type Neighbour = ([usize; 2], Point);
@@ -24,7 +33,7 @@ const TIE: f64 = 1e-9;
 pub struct Locator<'a> {
     grid: Grid,
     geometry: &'a Geometry,
-    shapes: &'a Resolver<'a>,
+    shapes: &'a RowResolver<'a>,
     has_picture: bool,
 }
 
@@ -41,7 +50,7 @@ impl Locator<'_> {
         let group = |index: &usize| (points[*index][1].floor() as i64).div_euclid(ROWS_AT_ONCE);
         let mut order: Vec<usize> = (0..points.len()).collect();
         order.sort_by_key(group);
-        let shapes = LazyCell::new(|| Resolver::new(boundaries));
+        let shapes = LazyCell::new(|| RowResolver::new(boundaries));
         let has_picture = boundaries.parts.iter().any(|part| matches!(part.shape, Shape::Mask(_)));
         let mut found = vec![T::default(); points.len()];
         for indices in order.chunk_by(|a, b| group(a) == group(b)) {
@@ -133,9 +142,30 @@ impl Stencil {
         Locator::each(boundaries, points, |locator, point| locator.stencil(point))
     }
 
+    pub fn terms(&self) -> impl Iterator<Item = WeightedSite> + '_ {
+        self.0.iter().map(|&(site, weight)| WeightedSite { site, weight })
+    }
+
+    #[allow(dead_code)] // SEAM: drop this attribute once a caller has moved off `.0`.
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// The terms that lie in `rows`, renumbered so that the first of those rows is `first_row`.
+    #[allow(dead_code)] // SEAM: drop this attribute once a caller has moved off `.0`.
+    pub fn within_rows(&self, rows: Range<usize>, first_row: usize) -> Stencil {
+        let mut within = Stencil::default();
+        for WeightedSite { site: [x, y], weight } in self.terms() {
+            if rows.contains(&y) {
+                within.0.push(([x, y - rows.start + first_row], weight));
+            }
+        }
+        within
+    }
+
     pub fn apply<const N: usize>(&self, mut value: impl FnMut([usize; 2]) -> [f64; N]) -> [f64; N] {
-        self.0.iter().fold([0.0; N], |sum, (site, weight)| {
-            let value = value(*site);
+        self.terms().fold([0.0; N], |sum, WeightedSite { site, weight }| {
+            let value = value(site);
             std::array::from_fn(|k| sum[k] + weight * value[k])
         })
     }

@@ -2,11 +2,15 @@
 
 use super::band::{Band, Cut, Pieces};
 use super::cut::TOLERANCE;
+use super::link::{ALL_LINKS, Tap};
 use super::openings::{ON_THE_SIDE, is_before_side};
+use super::rows::RuledSite;
 use super::shape::{Shape, minus, plus};
 use super::side_links::{SideLink, SideLinks};
 use super::signal::Value;
-use super::{Boundaries, Gauged, Interpolation, Link, Pull, Row, Rule, Ruled, SOLID, SideKind, Surface, link_bit};
+use super::{
+    Boundaries, GaugedLinks, GeometryRow, Interpolation, Link, Pull, Rule, SOLID, SideKind, SurfaceLinks, link_bit,
+};
 use crate::grid::centre;
 use crate::lattice::{C, OPPOSITE, Q, W, along, is_straight, mirrored};
 
@@ -26,30 +30,17 @@ enum Obstacle {
 /// By the population that each one stops.
 type Obstacles = [Option<Obstacle>; Q];
 
-/// A population of the previous step, at an offset from the site.
-#[derive(Clone, Copy)]
-struct Tap {
-    offset: [i32; 2],
-    population: usize,
-}
-
-impl Tap {
-    fn own(population: usize) -> Tap {
-        Tap { offset: [0, 0], population }
-    }
-}
-
 impl Linker<'_> {
-    pub fn row(&self, band: &Band, y: usize) -> Row {
+    pub fn row(&self, band: &Band, y: usize) -> GeometryRow {
         let grid = self.boundaries.grid;
         let on_side = !grid.periodic[1] && (y == 0 || y == grid.ny - 1);
         let inner = if on_side { 0..grid.nx } else { band.columns.clone() };
         let end = |x: usize| (!grid.periodic[0] && !inner.contains(&x)).then_some(x);
         let last = end(grid.nx - 1).filter(|x| *x > 0);
-        let mut row = Row::default();
+        let mut row = GeometryRow::default();
         for x in end(0).into_iter().chain(inner.clone()).chain(last) {
             let flags = match band.owner([x as i64, y as i64]) {
-                Some(_) => SOLID | 0xFF,
+                Some(_) => SOLID | ALL_LINKS,
                 None => self.add_site(&mut row, band, [x, y]),
             };
             if flags != 0 {
@@ -61,7 +52,7 @@ impl Linker<'_> {
     }
 
     /// Adds a fluid site's links to `row`, and gives its flags.
-    fn add_site(&self, row: &mut Row, band: &Band, site: [usize; 2]) -> u16 {
+    fn add_site(&self, row: &mut GeometryRow, band: &Band, site: [usize; 2]) -> u16 {
         let grid = self.boundaries.grid;
         let signed = site.map(|index| index as i64);
         let at_edge = (0..2).any(|axis| site[axis] == 0 || site[axis] == grid.cells()[axis] - 1);
@@ -92,18 +83,18 @@ impl Linker<'_> {
                     let frame = self.pieces.all[cut.piece].frame;
                     match row.surface[first_surface..].iter_mut().find(|surface| surface.frame == frame) {
                         Some(surface) => surface.links |= link_bit(i),
-                        None => row.surface.push(Surface { x, frame, links: link_bit(i) }),
+                        None => row.surface.push(SurfaceLinks { x, frame, links: link_bit(i) }),
                     }
                     self.body_link(site, i, cut, tap_behind(i, &obstacles))
                 }
             };
-            if link.rule != Rule::Blend || link.weight != 0.0 || link.value != Value::default() {
+            if !link.is_plain_bounce_back() {
                 row.links.push(link);
             }
         }
         if row.links.len() > first_link {
             row.links[first_link..].sort_by_key(|link| link.rule.is_open());
-            row.ruled.push(Ruled { x, links: first_link as u32..row.links.len() as u32 });
+            row.ruled.push(RuledSite { x, links: first_link as u32..row.links.len() as u32 });
         }
         flags
     }
@@ -122,7 +113,7 @@ impl Linker<'_> {
         let value = Value { constant: push, ..Value::default() };
         let q = cut.q;
         if (q - 0.5).abs() <= TOLERANCE || (q < 0.5 && behind.is_none()) {
-            return link(i, Rule::Blend, 0.0, Tap::own(i), value);
+            return Link::bouncing(i, value);
         }
         let (own_weight, weight) = if q > 0.5 { (1.0 - 0.5 / q, 0.0) } else { (0.0, 1.0 - 2.0 * q) };
         let bend = match (self.boundaries.interpolation, behind) {
@@ -160,20 +151,10 @@ impl Linker<'_> {
 }
 
 fn link(direction: usize, rule: Rule, weight: f64, tap: Tap, value: Value) -> Link {
-    Link {
-        direction,
-        rule,
-        weight,
-        own_weight: 0.0,
-        opposite_weight: 0.0,
-        reach: 0.0,
-        tap_offset: tap.offset,
-        tap: tap.population,
-        value,
-    }
+    Link { weight, ..Link::new(direction, rule, tap, value) }
 }
 
-fn add_gauges(row: &mut Row, x: u32, i: usize, side: SideLink) {
+fn add_gauges(row: &mut GeometryRow, x: u32, i: usize, side: SideLink) {
     let gauges = side.gauges.into_iter().flatten().filter(|_| side.kind.is_open());
     let drains = side.drain_speed.is_some() && is_straight(i);
     let share = 1.0 / gauges.clone().count() as f64;
@@ -181,7 +162,7 @@ fn add_gauges(row: &mut Row, x: u32, i: usize, side: SideLink) {
         let mut own = row.gauged.iter_mut().rev().take_while(|gauged| gauged.x == x);
         match own.find(|gauged| gauged.gauge == gauge && gauged.share == 1.0 && share == 1.0) {
             Some(gauged) => gauged.links |= link_bit(i),
-            None => row.gauged.push(Gauged { x, gauge, links: link_bit(i), share, drains }),
+            None => row.gauged.push(GaugedLinks { x, gauge, links: link_bit(i), share, drains }),
         }
     }
 }

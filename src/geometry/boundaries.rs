@@ -1,0 +1,53 @@
+//! The sides and bodies of a problem, before they are met with the lattice.
+
+use super::shape::Shape;
+use super::sides::{Sides, Span};
+use crate::grid::{Grid, Side};
+
+/// Everything that bounds the fluid, in lattice units.
+#[derive(Clone, Debug)]
+pub struct Boundaries {
+    pub grid: Grid,
+    pub sides: Sides,
+    /// The name of each body.
+    pub bodies: Vec<String>,
+    pub parts: Vec<Part>,
+    pub interpolation: Interpolation,
+}
+
+/// One shape of a body.
+#[derive(Clone, Debug)]
+pub struct Part {
+    /// An index into the names of the bodies.
+    pub body: usize,
+    /// The `[[body]]` table that it came from. A drawing gives several parts, which invert together.
+    pub entry: usize,
+    pub shape: Shape,
+    /// Whether the fluid is inside the shape, and the solid outside.
+    pub invert: bool,
+    /// In radians a step, anticlockwise. Only a circle can spin.
+    pub angular_velocity: f64,
+}
+
+/// What the flow is taken to do between a curved wall and the sites beside it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Interpolation {
+    /// It changes linearly, which needs no resolved boundary layer.
+    #[default]
+    Linear,
+    /// It follows a parabola, which is more accurate where the boundary layer is resolved.
+    Parabolic,
+}
+
+impl Boundaries {
+    /// The spans of `side`, from its low end to its high end.
+    pub fn spans(&self, side: Side) -> &[Span] {
+        &self.sides[side as usize]
+    }
+
+    /// The number of sides that are reported.
+    pub fn gauges(&self) -> usize {
+        let last = self.sides.iter().flatten().filter_map(|span| span.gauge).max();
+        last.map_or(0, |last| last + 1)
+    }
+}

@@ -1,0 +1,118 @@
+//! The resolved geometry: what the back ends read, row by row.
+
+use std::ops::Range;
+
+use rayon::prelude::*;
+
+use super::link::{Link, SOLID, link_bit};
+use super::signal::Signals;
+use crate::grid::Point;
+use crate::lattice::OPPOSITE;
+
+/// The flags and links of every site.
+#[derive(Clone, Debug)]
+pub struct Geometry {
+    /// From the bottom up.
+    pub rows: Vec<GeometryRow>,
+    pub frames: Vec<Frame>,
+    pub signals: Signals,
+}
+
+/// The flags and links of one row of sites. Each list is in the order of x.
+#[derive(Clone, Debug, Default)]
+pub struct GeometryRow {
+    /// For each site. Empty where they would all be zero.
+    pub flags: Vec<u16>,
+    pub ruled: Vec<RuledSite>,
+    pub links: Vec<Link>,
+    pub surface: Vec<SurfaceLinks>,
+    pub gauged: Vec<GaugedLinks>,
+}
+
+/// A site that has links with rules.
+#[derive(Clone, Debug)]
+pub struct RuledSite {
+    pub x: u32,
+    /// A range of its row's links. Those with open rules come last.
+    pub links: Range<u32>,
+}
+
+/// The links of one site that end on one body.
+#[derive(Clone, Copy, Debug)]
+pub struct SurfaceLinks {
+    pub x: u32,
+    /// An index into the geometry's frames.
+    pub frame: u32,
+    /// As flags.
+    pub links: u16,
+}
+
+/// The links of one site that cross one reported side.
+#[derive(Clone, Copy, Debug)]
+pub struct GaugedLinks {
+    pub x: u32,
+    /// The side's place among those that are reported.
+    pub gauge: usize,
+    /// As flags.
+    pub links: u16,
+    /// How much of their flow is this side's.
+    pub share: f64,
+    /// Whether the rest population carries a part of their flow.
+    pub drains: bool,
+}
+
+/// A body and the point that its torque is about. Each periodic copy has its own.
+#[derive(Clone, Copy, Debug)]
+pub struct Frame {
+    pub body: usize,
+    pub centre: Point,
+}
+
+impl Geometry {
+    pub fn solid_sites(&self, rows: Range<usize>) -> usize {
+        self.rows[rows].par_iter().map(GeometryRow::solid_sites).sum()
+    }
+
+    /// Whether any link is blocked.
+    pub fn has_flags(&self) -> bool {
+        self.rows.iter().any(|row| !row.flags.is_empty())
+    }
+
+    pub fn flags_at(&self, [x, y]: [usize; 2]) -> u16 {
+        self.rows[y].flags_at(x)
+    }
+
+    pub fn is_solid(&self, [x, y]: [usize; 2]) -> bool {
+        self.rows[y].is_solid(x)
+    }
+
+    /// Whether nothing lies on the link that leaves `site` in `direction`.
+    pub fn is_open(&self, site: [usize; 2], direction: usize) -> bool {
+        self.flags_at(site) & link_bit(OPPOSITE[direction]) == 0
+    }
+}
+
+impl GeometryRow {
+    pub fn flags_at(&self, x: usize) -> u16 {
+        self.flags.get(x).copied().unwrap_or(0)
+    }
+
+    pub fn is_solid(&self, x: usize) -> bool {
+        self.flags_at(x) & SOLID != 0
+    }
+
+    fn solid_sites(&self) -> usize {
+        self.flags.iter().filter(|flags| **flags & SOLID != 0).count()
+    }
+
+    pub fn links_of(&self, ruled: &RuledSite) -> &[Link] {
+        &self.links[ruled.links.start as usize..ruled.links.end as usize]
+    }
+
+    pub fn links_at(&self, x: usize) -> &[Link] {
+        match self.ruled.binary_search_by_key(&(x as u32), |ruled| ruled.x) {
+            Ok(index) => self.links_of(&self.ruled[index]),
+            Err(_) => &[],
+        }
+    }
+}

@@ -1,0 +1,14 @@
+//! The shapes of bodies, and the plane geometry that they need. Nothing here knows of sites or links.
+
+mod area;
+mod bounds;
+mod kinds;
+mod outline_points;
+mod plane;
+
+pub use area::Lamina;
+pub use bounds::Bounds;
+pub use kinds::{Mask, Outline, Shape};
+#[allow(unused_imports)] // SEAM: drop this attribute once a caller names the type.
+pub use outline_points::OutlinePoint;
+pub use plane::{cross, distance, dot, edges, minus, plus, scaled, signed_area};
