@@ -1,5 +1,7 @@
 //! What all of our HDF5 files share.
 
+use std::collections::BTreeMap;
+use std::ffi::CStr;
 use std::path::Path;
 
 use hdf5::types::{FixedAscii, VarLenArray, VarLenUnicode};
@@ -10,25 +12,51 @@ use crate::error::{Error, Result};
 use crate::grid::{Grid, centres};
 use crate::units::Units;
 
+/// The type in which a file stores real numbers. The wider is the greater.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum FloatType {
+    F32,
+    F64,
+}
+
+impl FloatType {
+    pub fn bytes(self) -> u64 {
+        match self {
+            FloatType::F32 => 4,
+            FloatType::F64 => 8,
+        }
+    }
+
+    pub fn descriptor(self) -> hdf5::types::TypeDescriptor {
+        match self {
+            FloatType::F32 => f32::type_descriptor(),
+            FloatType::F64 => f64::type_descriptor(),
+        }
+    }
+}
+
 /// The library may crash when it is refused memory. So some is asked for first, where a refusal is reported.
 pub fn probe_memory(bytes: usize) {
+    /// Stands for the caches and tables that the library makes for a file, however small that is.
     const FOR_ANY_FILE: usize = 4 << 20;
     drop(std::hint::black_box(Vec::<u8>::with_capacity(FOR_ANY_FILE + bytes)));
 }
 
-/// For reading. It is without HDF5's own lock, so that a run can go on while its files are read.
-pub fn builder() -> FileBuilder {
+/// Opens any HDF5 file for reading. It takes no lock, so that a run can go on while its files are read.
+pub fn open_unlocked(path: &Path) -> hdf5::Result<File> {
     probe_memory(0);
-    let mut builder = File::with_options();
+    let mut builder = FileBuilder::new();
     builder.fapl().file_locking(false);
-    builder
+    builder.open(path)
 }
 
-/// HDF5 buries the system's own words in a long account of its call.
+/// The system's own words for a failure, which HDF5 buries in a long account of its call.
 pub fn cause(error: &hdf5::Error) -> String {
-    let text = error.to_string();
-    let quoted = text.split("error message = '").nth(1).and_then(|rest| rest.split('\'').next());
-    quoted.map_or(text.clone(), str::to_owned)
+    let account = error.to_string();
+    match account.split_once("error message = '") {
+        Some((_, rest)) => rest.split('\'').next().unwrap_or(rest).to_owned(),
+        None => account,
+    }
 }
 
 pub fn damaged(path: &Path, cause: impl std::fmt::Display) -> Error {
@@ -36,21 +64,23 @@ pub fn damaged(path: &Path, cause: impl std::fmt::Display) -> Error {
         .help("put back a good copy, or run the case again")
 }
 
-/// Opens a file whose `format_version` is at most `newest`.
+/// The error for a file in which the library could not read what should be there.
+pub fn unreadable(path: &Path, error: &hdf5::Error) -> Error {
+    damaged(path, cause(error))
+}
+
+/// Opens one of our files, whose `format_version` must be at most `newest`.
 pub fn open(path: &Path, newest: u32) -> Result<File> {
     if !path.is_file() {
-        return Err(
-            Error::input(format!("there is no file {}", path.display())).help("give the folder of a run that wrote it")
-        );
+        let message = format!("there is no file {}", path.display());
+        return Err(Error::input(message).help("give the folder of a run that wrote it"));
     }
-    let file = builder().open(path).map_err(|error| damaged(path, cause(&error)))?;
-    let version: u32 = read_attribute(&file, "format_version").map_err(|error| damaged(path, cause(&error)))?;
+    let file = open_unlocked(path).map_err(|error| unreadable(path, &error))?;
+    let version: u32 = read_attribute(&file, "format_version").map_err(|error| unreadable(path, &error))?;
     if version > newest {
-        return Err(Error::input(format!(
-            "{} has format version {version}, which is newer than this program's {newest}",
-            path.display()
-        ))
-        .help("use the release of lbm that wrote it, or a later one"));
+        let message =
+            format!("{} has format version {version}, which is newer than this program's {newest}", path.display());
+        return Err(Error::input(message).help("use the release of lbm that wrote it, or a later one"));
     }
     Ok(file)
 }
@@ -58,7 +88,7 @@ pub fn open(path: &Path, newest: u32) -> Result<File> {
 /// The resolved case in a file, if that is one of ours.
 pub fn stored_case(path: &Path) -> Option<String> {
     let file = open(path, u32::MAX).ok()?;
-    read_attribute::<VarLenUnicode>(&file, "case").ok().map(|case| case.to_string())
+    read_text_attribute(&file, "case").ok()
 }
 
 /// Where the header of the dataset called `name` lies in the file.
@@ -72,39 +102,48 @@ pub fn read_attribute<T: H5Type>(location: &Location, name: &str) -> hdf5::Resul
     location.attr(name)?.read_scalar()
 }
 
+pub fn read_text_attribute(location: &Location, name: &str) -> hdf5::Result<String> {
+    Ok(read_attribute::<VarLenUnicode>(location, name)?.to_string())
+}
+
 pub fn write_attribute<T: H5Type>(location: &Location, name: &str, value: T) -> hdf5::Result<()> {
     location.new_attr::<T>().create(name)?.write_scalar(&value)
 }
 
+/// Writes a dataset of one dimension.
+pub fn write_list<T: H5Type>(file: &File, name: &str, values: &[T]) -> hdf5::Result<()> {
+    file.new_dataset_builder().with_data(values).create(name)?;
+    Ok(())
+}
+
+/// `value` as HDF5 stores it. A null would end it early, and is left out.
 pub fn text(value: &str) -> hdf5::Result<VarLenUnicode> {
     value.replace('\0', "").parse().map_err(|_| "a text cannot be stored".into())
 }
 
-/// `/x` and `/y`: the centres of the cells.
+/// Writes `/x` and `/y`: the centres of the cells.
 pub fn write_coordinates(file: &File, grid: Grid, units: Units) -> hdf5::Result<()> {
-    [("x", 0), ("y", 1)].into_iter().try_for_each(|(name, axis)| {
-        let values: Vec<f64> = centres(grid.cells()[axis]).into_iter().map(|at| units.to_case([at; 2])[axis]).collect();
-        file.new_dataset_builder().with_data(&values).create(name).map(drop)
-    })
+    for (axis, name) in ["x", "y"].into_iter().enumerate() {
+        let in_cells = centres(grid.cells()[axis]);
+        let in_case: Vec<f64> = in_cells.into_iter().map(|at| units.to_case([at; 2])[axis]).collect();
+        write_list(file, name, &in_case)?;
+    }
+    Ok(())
 }
 
-/// The library's test for a dimension scale accepts only a string that ends in a null, and the
-/// crate makes only padded ones.
-fn write_terminated(dataset: &Dataset, name: &std::ffi::CStr, value: &str) -> hdf5::Result<()> {
-    let (datatype, space) = (hdf5::Datatype::from_type::<FixedAscii<1>>()?, hdf5::Dataspace::try_new(())?);
-    let bytes = [value.as_bytes(), &[0]].concat();
-    // SAFETY: the handles outlive the calls, the datatype is our own copy, `bytes` has its size,
-    // and the closure holds the library's lock.
-    let statuses = hdf5::sync::sync(|| unsafe {
-        let typed = h5t::H5Tset_size(datatype.id(), bytes.len())
-            .min(h5t::H5Tset_strpad(datatype.id(), h5t::H5T_str_t::H5T_STR_NULLTERM));
-        let attribute =
-            h5a::H5Acreate2(dataset.id(), name.as_ptr(), datatype.id(), space.id(), h5p::H5P_DEFAULT, h5p::H5P_DEFAULT);
-        [typed, h5a::H5Awrite(attribute, datatype.id(), bytes.as_ptr().cast()), h5a::H5Aclose(attribute)]
-    });
-    if statuses.iter().all(|status| *status >= 0) { Ok(()) } else { Err("a dimension cannot be named".into()) }
+/// The coordinate datasets that the dimensions of one dataset are named after.
+pub struct NamedDimensions {
+    dataset: String,
+    coordinates: &'static [&'static str],
 }
 
+impl NamedDimensions {
+    pub fn new(dataset: &str, coordinates: &'static [&'static str]) -> NamedDimensions {
+        NamedDimensions { dataset: dataset.to_owned(), coordinates }
+    }
+}
+
+/// An entry of a coordinate's `REFERENCE_LIST`, as HDF5's specification of dimension scales has it.
 #[derive(H5Type, Clone, Copy)]
 #[repr(C)]
 struct BackReference {
@@ -112,22 +151,46 @@ struct BackReference {
     dimension: i32,
 }
 
-/// Names the dimensions of each dataset after the coordinate datasets, as netCDF and xarray expect.
-pub fn attach_scales(file: &File, datasets: &[(&str, &[&str])]) -> hdf5::Result<()> {
-    let mut users: std::collections::BTreeMap<&str, Vec<BackReference>> = Default::default();
-    for (name, scales) in datasets {
-        let mut list = Vec::new();
-        for (dimension, scale) in (0..).zip(*scales) {
-            list.push(VarLenArray::from_slice(&[file.reference::<ObjectReference1>(scale)?]));
-            users.entry(scale).or_default().push(BackReference { dataset: file.reference(name)?, dimension });
+/// Makes each coordinate a dimension scale of the datasets that name it, as netCDF and xarray expect.
+pub fn attach_scales(file: &File, datasets: &[NamedDimensions]) -> hdf5::Result<()> {
+    let mut users: BTreeMap<&str, Vec<BackReference>> = BTreeMap::new();
+    for NamedDimensions { dataset, coordinates } in datasets {
+        let mut scales = Vec::new();
+        for (dimension, coordinate) in (0..).zip(*coordinates) {
+            scales.push(VarLenArray::from_slice(&[file.reference::<ObjectReference1>(coordinate)?]));
+            let user = BackReference { dataset: file.reference(dataset)?, dimension };
+            users.entry(coordinate).or_default().push(user);
         }
-        file.dataset(name)?.new_attr_builder().with_data(&list).create("DIMENSION_LIST")?;
+        file.dataset(dataset)?.new_attr_builder().with_data(&scales).create("DIMENSION_LIST")?;
     }
-    for (name, list) in users {
-        let scale = file.dataset(name)?;
-        write_terminated(&scale, c"CLASS", "DIMENSION_SCALE")?;
-        write_terminated(&scale, c"NAME", name)?;
-        scale.new_attr_builder().with_data(&list).create("REFERENCE_LIST")?;
+    for (coordinate, references) in users {
+        let scale = file.dataset(coordinate)?;
+        write_null_terminated(&scale, c"CLASS", "DIMENSION_SCALE")?;
+        write_null_terminated(&scale, c"NAME", coordinate)?;
+        scale.new_attr_builder().with_data(&references).create("REFERENCE_LIST")?;
+    }
+    Ok(())
+}
+
+/// The library's test for a dimension scale accepts only an attribute whose string ends in a null, and the
+/// crate makes only padded ones.
+fn write_null_terminated(dataset: &Dataset, name: &CStr, value: &str) -> hdf5::Result<()> {
+    let datatype = hdf5::Datatype::from_type::<FixedAscii<1>>()?;
+    let space = hdf5::Dataspace::try_new(())?;
+    let bytes = [value.as_bytes(), &[0]].concat();
+    // SAFETY: the handles outlive the calls, the datatype is our own copy, `bytes` has its size,
+    // and the closure holds the library's lock.
+    let statuses = hdf5::sync::sync(|| unsafe {
+        let sized = h5t::H5Tset_size(datatype.id(), bytes.len());
+        let terminated = h5t::H5Tset_strpad(datatype.id(), h5t::H5T_str_t::H5T_STR_NULLTERM);
+        let attribute =
+            h5a::H5Acreate2(dataset.id(), name.as_ptr(), datatype.id(), space.id(), h5p::H5P_DEFAULT, h5p::H5P_DEFAULT);
+        let written = h5a::H5Awrite(attribute, datatype.id(), bytes.as_ptr().cast());
+        let closed = h5a::H5Aclose(attribute);
+        [sized, terminated, written, closed]
+    });
+    if statuses.iter().any(|status| *status < 0) {
+        return Err("a dimension cannot be named".into());
     }
     Ok(())
 }

@@ -2,32 +2,171 @@
 
 use std::fs::File;
 use std::io;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use super::blueprint::{Allowance, Array, Blueprint, Format, write_at, write_reals};
-use super::files::{Cell, Draft};
+use super::draft::Draft;
+use super::raw_h5::{H5Format, H5Layout, HeadSize, RawArray, write_mask};
+use super::table::Cell;
 use crate::error::Result;
 use crate::fields::FieldSet;
 use crate::grid::Grid;
-use crate::h5;
-use crate::physics::quantities::FieldQuantity;
+use crate::h5::{self, FloatType, NamedDimensions};
+use crate::physics::quantities::{FieldQuantity, Quantities};
 use crate::solver::transfer_bands;
 use crate::stored_fields::StoredFields;
 use crate::units::Units;
 
 const FORMAT_VERSION: u32 = 1;
-const PLANES: [&str; 3] = ["ux", "uy", "pressure"];
-const SERIES: [&str; 3] = ["ux_series", "uy_series", "pressure_series"];
 
-type Column<'a> = (&'a str, Vec<Cell>);
+/// A generous bound on what one dataset adds to the head's tables, and again to its values.
+const HEAD_BYTES_PER_DATASET: usize = 1024;
+/// A bound on what a text takes beside its characters: a reference, an entry in the heap, and padding.
+const HEAD_BYTES_PER_TEXT: usize = 48;
+/// `x`, `y`, `case`, `snapshot`, `time` and `solid`.
+const FIXED_DATASETS: usize = 6;
 
-#[derive(Clone, Copy)]
-struct Layout {
+/// One value for each variant. It becomes a coordinate along `case`.
+#[derive(Clone)]
+pub struct DatasetColumn {
+    pub name: String,
+    pub cells: Vec<Cell>,
+}
+
+/// `files` has each variant's `fields.h5`, if it has one. Whatever a variant lacks is NaN.
+// SEAM: `columns: &[DatasetColumn]`, once no caller has tuples.
+pub fn write_dataset(
+    path: &Path,
+    grid: Grid,
+    units: Units,
+    columns: &[impl Into<DatasetColumn> + Clone],
+    files: &[Option<PathBuf>],
+) -> Result<()> {
+    let columns: &Vec<DatasetColumn> = &columns.iter().cloned().map(Into::into).collect();
+    let shape = DatasetShape::to_hold(grid, files)?;
+    let draft = Draft::of(path);
+    let describe = |file: &hdf5::File| shape.describe(file, units, columns);
+    let layout = H5Layout::new(&draft, H5Format::Earliest, shape.head_size(columns), &shape.arrays(), &describe)?;
+    let mut writer = DatasetWriter { file: layout.create(&draft)?, draft: &draft, shape, layout };
+    for (case, path) in files.iter().enumerate() {
+        let stored = path.as_deref().map(StoredFields::open).transpose()?;
+        writer.write_variant(case, stored.as_ref())?;
+    }
+    draft.close(writer.file)?;
+    draft.publish()
+}
+
+/// The array of all of a quantity's snapshots. That of the last ones has the quantity's own name.
+fn series_name(quantity: &FieldQuantity) -> String {
+    format!("{}_series", quantity.name)
+}
+
+struct DatasetShape {
     grid: Grid,
     cases: usize,
     /// The most that any variant has.
     snapshots: usize,
-    double: bool,
+    /// All that any variant has.
+    quantities: Vec<FieldQuantity>,
+    /// The widest that any variant has.
+    float_type: FloatType,
+}
+
+impl DatasetShape {
+    fn to_hold(grid: Grid, files: &[Option<PathBuf>]) -> Result<DatasetShape> {
+        let mut shape = DatasetShape {
+            grid,
+            cases: files.len(),
+            snapshots: 1,
+            quantities: Quantities::of_fluid().fields,
+            float_type: FloatType::F32,
+        };
+        for path in files.iter().flatten() {
+            let stored = StoredFields::open(path)?;
+            if stored.grid.cells() != grid.cells() {
+                return Err(h5::damaged(path, "its arrays are not on the grid of its case"));
+            }
+            shape.snapshots = shape.snapshots.max(stored.steps.len());
+            shape.float_type = shape.float_type.max(stored.float_type);
+            for quantity in stored.quantities {
+                if !shape.quantities.contains(&quantity) {
+                    shape.quantities.push(quantity);
+                }
+            }
+        }
+        Ok(shape)
+    }
+
+    fn has_series(&self) -> bool {
+        self.snapshots > 1
+    }
+
+    fn arrays(&self) -> Vec<RawArray> {
+        let DatasetShape { grid: Grid { nx, ny, .. }, cases, snapshots, float_type, .. } = *self;
+        let mut arrays = vec![RawArray::of::<u8>("solid", &[cases, ny, nx])];
+        for quantity in &self.quantities {
+            arrays.push(RawArray::of_floats(quantity.name, &[cases, ny, nx], float_type));
+        }
+        if self.has_series() {
+            arrays.push(RawArray::of::<f64>("time", &[cases, snapshots]));
+            for quantity in &self.quantities {
+                arrays.push(RawArray::of_floats(&series_name(quantity), &[cases, snapshots, ny, nx], float_type));
+            }
+        }
+        arrays
+    }
+
+    fn head_size(&self, columns: &[DatasetColumn]) -> HeadSize {
+        let datasets = FIXED_DATASETS + 2 * self.quantities.len() + columns.len();
+        let dataset_bytes = HEAD_BYTES_PER_DATASET * datasets;
+        let axis_bytes = size_of::<f64>() * (self.grid.nx + self.grid.ny + self.cases + self.snapshots);
+        let name_bytes: usize = columns.iter().map(|column| column.name.len() + 1).sum();
+        // Each quantity lists the columns' names in an attribute.
+        let mut text_bytes = self.quantities.len() * name_bytes;
+        for cell in columns.iter().flat_map(|column| &column.cells) {
+            text_bytes += HEAD_BYTES_PER_TEXT + text_of(cell).len();
+        }
+        // A heap grows by doubling, and that of names leaves its smaller copies behind.
+        HeadSize { tables: dataset_bytes + 4 * name_bytes, values: dataset_bytes + axis_bytes + 2 * text_bytes }
+    }
+
+    fn describe(&self, file: &hdf5::File, units: Units, columns: &[DatasetColumn]) -> hdf5::Result<()> {
+        h5::write_coordinates(file, self.grid, units)?;
+        write_indices(file, "case", self.cases)?;
+        let mut dimensions = vec![NamedDimensions::new("solid", &["case", "y", "x"])];
+        if self.has_series() {
+            write_indices(file, "snapshot", self.snapshots)?;
+            dimensions.push(NamedDimensions::new("time", &["case", "snapshot"]));
+            for quantity in &self.quantities {
+                dimensions.push(NamedDimensions::new(&series_name(quantity), &["case", "snapshot", "y", "x"]));
+            }
+        }
+        for column in columns {
+            write_column(file, column)?;
+            dimensions.push(NamedDimensions::new(&column.name, &["case"]));
+        }
+        let column_names: Vec<&str> = columns.iter().map(|column| column.name.as_str()).collect();
+        for quantity in &self.quantities {
+            let dataset = file.dataset(quantity.name)?;
+            h5::write_attribute(&dataset, "coordinates", h5::text(&column_names.join(" "))?)?;
+            dimensions.push(NamedDimensions::new(quantity.name, &["case", "y", "x"]));
+        }
+        h5::write_attribute(file, "format_version", FORMAT_VERSION)?;
+        h5::attach_scales(file, &dimensions)
+    }
+
+    /// Where `row` starts in the `index`th grid of an array, counted in elements.
+    fn first_element(&self, index: usize, row: usize) -> u64 {
+        index as u64 * self.grid.sites() as u64 + (row * self.grid.nx) as u64
+    }
+
+    fn missing_band(&self, rows: Range<usize>) -> FieldSet {
+        let mut band = FieldSet::zeros(&self.quantities, rows.len(), self.grid.nx);
+        for plane in band.planes_mut() {
+            plane.fill(f64::NAN);
+        }
+        band
+    }
 }
 
 fn text_of(cell: &Cell) -> String {
@@ -37,162 +176,85 @@ fn text_of(cell: &Cell) -> String {
     }
 }
 
-fn write_column(file: &hdf5::File, name: &str, cells: &[Cell]) -> hdf5::Result<()> {
-    let number = |cell: &Cell| if let Cell::Number(value) = cell { Some(*value) } else { None };
-    if let Some(numbers) = cells.iter().map(number).collect::<Option<Vec<f64>>>() {
-        return file.new_dataset_builder().with_data(&numbers).create(name).map(drop);
-    }
-    let texts = cells.iter().map(|cell| h5::text(&text_of(cell))).collect::<hdf5::Result<Vec<_>>>()?;
-    file.new_dataset_builder().with_data(&texts).create(name).map(drop)
-}
-
-fn write_counting(file: &hdf5::File, name: &str, count: usize) -> hdf5::Result<()> {
-    let numbers: Vec<i64> = (0..count as i64).collect();
-    file.new_dataset_builder().with_data(&numbers).create(name).map(drop)
-}
-
-impl Layout {
-    fn has_series(self) -> bool {
-        self.snapshots > 1
-    }
-
-    fn arrays(self) -> Vec<Array> {
-        let Layout { grid: Grid { nx, ny, .. }, cases, snapshots, double } = self;
-        let mut arrays = vec![Array::of::<u8>("solid", &[cases, ny, nx])];
-        arrays.extend(PLANES.map(|name| Array::of_reals(name, &[cases, ny, nx], double)));
-        if self.has_series() {
-            arrays.push(Array::of::<f64>("time", &[cases, snapshots]));
-            arrays.extend(SERIES.map(|name| Array::of_reals(name, &[cases, snapshots, ny, nx], double)));
+/// As numbers if all its cells are, and otherwise as texts.
+fn write_column(file: &hdf5::File, column: &DatasetColumn) -> hdf5::Result<()> {
+    let mut numbers = Vec::new();
+    let mut texts = Vec::new();
+    for cell in &column.cells {
+        if let Cell::Number(value) = cell {
+            numbers.push(*value);
         }
-        arrays
+        texts.push(h5::text(&text_of(cell))?);
     }
-
-    fn allowance(self, columns: &[Column]) -> Allowance {
-        const FOR_A_DATASET: usize = 1024;
-        const FOR_A_TEXT: usize = 48;
-        let axes = 8 * (self.grid.nx + self.grid.ny + self.cases + self.snapshots);
-        let names: usize = columns.iter().map(|(name, _)| name.len() + 1).sum();
-        let cells = columns.iter().flat_map(|(_, cells)| cells);
-        let texts: usize = cells.map(|cell| FOR_A_TEXT + text_of(cell).len()).sum();
-        let datasets = FOR_A_DATASET * (12 + columns.len());
-        // A heap of texts grows by doubling.
-        Allowance { tables: datasets + 4 * names, values: datasets + axes + 2 * (texts + 3 * names) }
-    }
-
-    fn describe(self, file: &hdf5::File, units: Units, columns: &[Column]) -> hdf5::Result<()> {
-        h5::write_coordinates(file, self.grid, units)?;
-        write_counting(file, "case", self.cases)?;
-        let mut scales: Vec<(&str, &[&str])> = vec![("solid", &["case", "y", "x"])];
-        if self.has_series() {
-            write_counting(file, "snapshot", self.snapshots)?;
-            scales.push(("time", &["case", "snapshot"]));
-            scales.extend(SERIES.map(|name| (name, &["case", "snapshot", "y", "x"][..])));
-        }
-        for (name, cells) in columns {
-            write_column(file, name, cells)?;
-            scales.push((name, &["case"]));
-        }
-        let coordinates: Vec<&str> = columns.iter().map(|(name, _)| *name).collect();
-        for name in PLANES {
-            let dataset = file.dataset(name)?;
-            h5::write_attribute(&dataset, "coordinates", h5::text(&coordinates.join(" "))?)?;
-            scales.push((name, &["case", "y", "x"]));
-        }
-        h5::write_attribute(file, "format_version", FORMAT_VERSION)?;
-        h5::attach_scales(file, &scales)
+    if numbers.len() == column.cells.len() {
+        h5::write_list(file, &column.name, &numbers)
+    } else {
+        h5::write_list(file, &column.name, &texts)
     }
 }
 
-struct Writer {
-    layout: Layout,
-    blueprint: Blueprint,
+fn write_indices(file: &hdf5::File, name: &str, count: usize) -> hdf5::Result<()> {
+    let indices: Vec<i64> = (0..count as i64).collect();
+    h5::write_list(file, name, &indices)
+}
+
+struct DatasetWriter<'a> {
     file: File,
+    draft: &'a Draft,
+    shape: DatasetShape,
+    layout: H5Layout,
 }
 
-impl Writer {
-    /// Writes `band` into the three arrays called `names`, in the grid that is their `index`th.
-    fn write_planes(&mut self, names: [&str; 3], index: usize, first_row: usize, band: &FieldSet) -> io::Result<()> {
-        let first = self.first_site(index, first_row);
-        for (name, plane) in names.into_iter().zip(band.planes()) {
-            let values = plane.as_standard_layout();
-            let values = values.as_slice().unwrap_or_default();
-            write_reals(&mut self.file, self.blueprint.address(name), first, values, self.layout.double)?;
-        }
-        Ok(())
-    }
-
-    fn first_site(&self, index: usize, first_row: usize) -> u64 {
-        index as u64 * self.layout.grid.sites() as u64 + (first_row * self.layout.grid.nx) as u64
-    }
-
-    fn write_last(&mut self, case: usize, first_row: usize, band: &FieldSet) -> io::Result<()> {
-        self.write_planes(PLANES, case, first_row, band)?;
-        let mask: Vec<u8> = band.solid.iter().map(|solid| u8::from(*solid)).collect();
-        let address = self.blueprint.address("solid") + self.first_site(case, first_row);
-        write_at(&mut self.file, address, &mask)
-    }
-
-    /// What the variant lacks is NaN.
-    fn write_variant(&mut self, draft: &Draft, case: usize, stored: Option<&StoredFields>) -> Result<()> {
-        let Layout { grid, snapshots, .. } = self.layout;
-        let mut times = stored.map_or(Vec::new(), |stored| stored.times.clone());
-        let count = times.len();
-        for index in 0..snapshots {
+impl DatasetWriter<'_> {
+    fn write_variant(&mut self, case: usize, stored: Option<&StoredFields>) -> Result<()> {
+        let grid = self.shape.grid;
+        let times = stored.map_or(&[][..], |stored| &stored.times);
+        let last = times.len().saturating_sub(1);
+        for index in 0..self.shape.snapshots {
             for rows in transfer_bands(grid.nx, 0..grid.ny) {
-                let band = match stored.filter(|_| index < count) {
-                    Some(stored) => stored.band(index, rows.clone())?,
-                    None => not_a_number(rows.len(), grid.nx),
+                let first_row = rows.start;
+                let band = match stored {
+                    Some(stored) if index <= last => stored.band(&self.shape.quantities, index, rows)?,
+                    _ => self.shape.missing_band(rows),
                 };
-                if self.layout.has_series() {
-                    self.write_planes(SERIES, case * snapshots + index, rows.start, &band)
-                        .map_err(|cause| draft.failure(cause))?;
+                if self.shape.has_series() {
+                    self.write_series_band(case, index, first_row, &band).map_err(|cause| self.draft.failure(cause))?;
                 }
-                if index == count.saturating_sub(1) {
-                    self.write_last(case, rows.start, &band).map_err(|cause| draft.failure(cause))?;
+                if index == last {
+                    self.write_last_band(case, first_row, &band).map_err(|cause| self.draft.failure(cause))?;
                 }
             }
         }
-        if self.layout.has_series() {
-            times.resize(snapshots, f64::NAN);
-            write_reals(&mut self.file, self.blueprint.address("time"), (case * snapshots) as u64, &times, true)
-                .map_err(|cause| draft.failure(cause))?;
+        if self.shape.has_series() {
+            self.write_times(case, times).map_err(|cause| self.draft.failure(cause))?;
         }
         Ok(())
     }
-}
 
-fn not_a_number(rows: usize, columns: usize) -> FieldSet {
-    let mut band = FieldSet::zeros(FieldQuantity::ALL, rows, columns);
-    band.planes_mut().for_each(|plane| plane.fill(f64::NAN));
-    band
-}
-
-/// `columns` become coordinates along `case`. A variant without a file gets NaN.
-pub fn write_dataset(
-    path: &Path,
-    grid: Grid,
-    units: Units,
-    columns: &[(&str, Vec<Cell>)],
-    files: &[Option<PathBuf>],
-) -> Result<()> {
-    let mut layout = Layout { grid, cases: files.len(), snapshots: 1, double: false };
-    for path in files.iter().flatten() {
-        let stored = StoredFields::open(path)?;
-        if stored.grid.cells() != grid.cells() {
-            return Err(h5::damaged(path, "its arrays are not on the grid of its case"));
+    fn write_series_band(&mut self, case: usize, index: usize, first_row: usize, band: &FieldSet) -> io::Result<()> {
+        let first = self.shape.first_element(case * self.shape.snapshots + index, first_row);
+        for field in &band.fields {
+            let array = self.layout.float_array(&series_name(&field.quantity), self.shape.float_type);
+            array.write_rows(&mut self.file, first, &field.values)?;
         }
-        layout.snapshots = layout.snapshots.max(stored.steps.len());
-        layout.double |= stored.double;
+        Ok(())
     }
-    let draft = Draft::of(path);
-    let describe = |file: &hdf5::File| layout.describe(file, units, columns);
-    let blueprint = Blueprint::draw(&draft, Format::Earliest, layout.allowance(columns), &layout.arrays(), describe)?;
-    let mut writer = Writer { layout, file: blueprint.create(&draft)?, blueprint };
-    for (case, path) in files.iter().enumerate() {
-        let stored = path.as_deref().map(StoredFields::open).transpose()?;
-        writer.write_variant(&draft, case, stored.as_ref())?;
+
+    fn write_last_band(&mut self, case: usize, first_row: usize, band: &FieldSet) -> io::Result<()> {
+        let first = self.shape.first_element(case, first_row);
+        for field in &band.fields {
+            let array = self.layout.float_array(field.quantity.name, self.shape.float_type);
+            array.write_rows(&mut self.file, first, &field.values)?;
+        }
+        write_mask(&mut self.file, self.layout.address("solid") + first, &band.solid)
     }
-    draft.close_and_publish(writer.file)
+
+    fn write_times(&mut self, case: usize, times: &[f64]) -> io::Result<()> {
+        let mut padded = times.to_vec();
+        padded.resize(self.shape.snapshots, f64::NAN);
+        let first = (case * self.shape.snapshots) as u64;
+        self.layout.float_array("time", FloatType::F64).write(&mut self.file, first, &padded)
+    }
 }
 
 #[cfg(test)]
@@ -206,11 +268,13 @@ mod tests {
         let grid = Grid { nx: 3, ny: 2, periodic: [false; 2] };
         let units = Units { dx: 1.0, dt: 1.0, density: 1.0, origin: [0.0; 2] };
         for (cases, keys, text_bytes) in [(1, 1, 0), (2, 60, 5), (10_000, 3, 1), (300, 4, 70), (40, 2, 2100)] {
-            let names: Vec<String> = (0..keys).map(|key| format!("boundary.left.{key}.velocity")).collect();
-            let cells = vec![Cell::Text("t".repeat(text_bytes)); cases];
-            let columns: Vec<Column> = names.iter().map(|name| (name.as_str(), cells.clone())).collect();
+            let column = |key: usize| DatasetColumn {
+                name: format!("boundary.left.{key}.velocity"),
+                cells: vec![Cell::Text("t".repeat(text_bytes)); cases],
+            };
+            let columns: Vec<DatasetColumn> = (0..keys).map(column).collect();
             write_dataset(&path, grid, units, &columns, &vec![None; cases]).unwrap();
-            let ux: Vec<f32> = h5::builder().open(&path).unwrap().dataset("ux").unwrap().read_raw().unwrap();
+            let ux: Vec<f32> = h5::open_unlocked(&path).unwrap().dataset("ux").unwrap().read_raw().unwrap();
             assert!(ux.len() == 6 * cases && ux.iter().all(|value| value.is_nan()));
         }
     }

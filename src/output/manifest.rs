@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::files::file_stem;
+use super::names::film_name;
 use crate::picture::Animation;
 use crate::text::Named;
 
@@ -14,6 +14,7 @@ use crate::text::Named;
 pub struct Manifest {
     /// Resolved, as TOML.
     pub case: String,
+    /// The keys and values that a resumed run must keep.
     pub physics: BTreeMap<String, String>,
     /// The names that users chose, of each kind of file.
     pub pictures: BTreeSet<String>,
@@ -21,10 +22,6 @@ pub struct Manifest {
     pub surfaces: BTreeSet<String>,
     /// The files at the top of the folder. Release 0.1.0 did not list them.
     pub files: Option<BTreeSet<String>>,
-}
-
-pub fn film_name(picture: &str, kind: Animation) -> String {
-    format!("{}.{kind}", file_stem(picture))
 }
 
 impl Manifest {
@@ -54,12 +51,18 @@ impl Manifest {
     /// The films that the case asks for, for a manifest that does not list its files.
     pub(super) fn films_of_case(&self) -> Vec<String> {
         let case: toml::Table = self.case.parse().unwrap_or_default();
-        let film = |picture: &toml::Value| {
-            let text = |key: &str| picture.get(key)?.as_str();
-            let field = text("field").unwrap_or("speed").to_lowercase();
-            Some(film_name(text("name").unwrap_or(&field).trim(), Animation::named(text("animation")?)?))
+        let Some(pictures) = case.get("output").and_then(|output| output.get("image")?.as_array()) else {
+            return Vec::new();
         };
-        let pictures = case.get("output").and_then(|output| output.get("image")?.as_array());
-        pictures.into_iter().flatten().filter_map(film).collect()
+        pictures.iter().filter_map(film_of).collect()
     }
+}
+
+/// The name of the film that one `[[output.image]]` asks for, as release 0.1.0 chose it.
+fn film_of(picture: &toml::Value) -> Option<String> {
+    let text = |key: &str| picture.get(key)?.as_str();
+    let kind = Animation::named(text("animation")?)?;
+    let field = text("field").unwrap_or("speed").to_lowercase();
+    let name = text("name").unwrap_or(&field);
+    Some(film_name(name.trim(), kind))
 }

@@ -1,25 +1,35 @@
-//! The files of a run. Nothing outside this module names hdf5.
+//! The files of a run and of a sweep. Each is whole or absent, whenever the program is killed.
 
-mod animation;
-mod blueprint;
 mod checkpoint;
 mod dataset;
-mod fields_writer;
-mod files;
+mod draft;
+mod film;
 mod folder;
 mod manifest;
-mod mp4;
-mod room;
+mod names;
+mod own_files;
+mod png;
+mod raw_h5;
+mod seams;
+mod snapshots;
 mod system;
+mod table;
 mod worker;
-mod xdmf;
 
-pub use animation::{animate, read_frame};
-pub use checkpoint::{Checkpoint, CheckpointWriter, StateArray};
+pub use checkpoint::{Checkpoint, CheckpointWriter};
 pub use dataset::write_dataset;
-pub use fields_writer::{Description, FieldsWriter};
-pub use files::{Cell, csv_row, file_stem, write_csv, write_png, write_whole};
+pub use draft::write_whole;
+pub use film::{animate, require_ffmpeg};
 pub use folder::Folder;
 pub use manifest::Manifest;
-pub use mp4::require_ffmpeg;
+pub use names::file_stem;
+pub use png::{read_frame, write_png};
+pub use snapshots::FieldsWriter;
+pub use table::{Cell, csv_row, write_csv};
 pub use worker::Worker;
+// SEAM: none. These are the new names, which need the `allow` only until their callers come.
+#[allow(unused_imports)]
+pub use {checkpoint::CheckpointArray, dataset::DatasetColumn, snapshots::FieldsDescription};
+// SEAM: see seams.rs.
+#[allow(unused_imports)]
+pub use seams::{Description, StateArray};

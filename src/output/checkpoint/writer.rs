@@ -1,0 +1,116 @@
+//! Writes a checkpoint, a band of rows at a time.
+
+use std::fs::File;
+use std::ops::Range;
+use std::path::Path;
+
+use serde::Serialize;
+
+use super::format::{Checksum, FORMAT_VERSION, RECORD};
+use crate::error::Result;
+use crate::h5::{self, FloatType};
+use crate::output::draft::Draft;
+use crate::output::raw_h5::{H5Format, H5Layout, HeadSize, RawArray};
+use crate::solver::transfer_bands;
+
+/// An array indexed `[y, x, component]`.
+#[derive(Clone, Copy)]
+pub struct CheckpointArray {
+    pub name: &'static str,
+    pub shape: [usize; 3],
+    pub float_type: FloatType,
+}
+
+/// All of a checkpoint but its arrays' values and its checksum.
+struct CheckpointHead {
+    step: u64,
+    case: String,
+    record: Vec<u8>,
+    arrays: Vec<RawArray>,
+}
+
+impl CheckpointHead {
+    fn lay_out(&self, draft: &Draft, checksum: u32) -> Result<H5Layout> {
+        let size = HeadSize { tables: 0, values: self.record.len() + self.case.len() };
+        H5Layout::new(draft, H5Format::Checksummed, size, &self.arrays, &|file| {
+            h5::write_list(file, RECORD, &self.record)?;
+            h5::write_attribute(file, "format_version", FORMAT_VERSION)?;
+            h5::write_attribute(file, "step", self.step)?;
+            h5::write_attribute(file, "case", h5::text(&self.case)?)?;
+            h5::write_attribute(file, "checksum", checksum)
+        })
+    }
+}
+
+/// The old checkpoint stays until every write, the sync and the close of the new one have succeeded.
+pub struct CheckpointWriter {
+    file: File,
+    draft: Draft,
+    head: CheckpointHead,
+    layout: H5Layout,
+    checksum: Checksum,
+}
+
+impl CheckpointWriter {
+    /// Each of `arrays` must then be written, in the order of their names.
+    // SEAM: `arrays: &[CheckpointArray]`, once no caller has a `StateArray`.
+    pub fn create(
+        path: &Path,
+        step: u64,
+        case: &str,
+        record: &impl Serialize,
+        arrays: &[impl Into<CheckpointArray> + Copy],
+    ) -> Result<CheckpointWriter> {
+        let draft = Draft::of(path);
+        let record = serde_json::to_vec(record).map_err(|cause| draft.failure(cause))?;
+        let checksum = Checksum::new(step, &record);
+
+        let mut raw_arrays = Vec::new();
+        for array in arrays {
+            let array: CheckpointArray = (*array).into();
+            raw_arrays.push(RawArray::of_floats(array.name, &array.shape, array.float_type));
+        }
+        // Release 0.1.0 verifies the checksum in the order in which the arrays were made.
+        raw_arrays.sort_by(|a, b| a.name.cmp(&b.name));
+
+        let head = CheckpointHead { step, case: case.to_owned(), record, arrays: raw_arrays };
+        let layout = head.lay_out(&draft, 0)?;
+        Ok(CheckpointWriter { file: layout.create(&draft)?, draft, head, layout, checksum })
+    }
+
+    /// Asks `values_of` for some rows at a time.
+    // SEAM: `array: CheckpointArray`, once no caller has a `StateArray`.
+    pub fn write(
+        &mut self,
+        array: impl Into<CheckpointArray>,
+        mut values_of: impl FnMut(Range<usize>) -> Result<Vec<f64>>,
+    ) -> Result<()> {
+        let array: CheckpointArray = array.into();
+        let [ny, nx, components] = array.shape;
+        let in_file = self.layout.float_array(array.name, array.float_type);
+        for rows in transfer_bands(nx, 0..ny) {
+            let first = rows.start as u64 * (nx * components) as u64;
+            let mut values = values_of(rows)?;
+            if array.float_type == FloatType::F32 {
+                // The checksum is of the values as they will be read back.
+                for value in &mut values {
+                    *value = f64::from(*value as f32);
+                }
+            }
+            self.checksum.add(&values);
+            in_file.write(&mut self.file, first, &values).map_err(|cause| self.draft.failure(cause))?;
+        }
+        Ok(())
+    }
+
+    pub fn publish(self) -> Result<()> {
+        let CheckpointWriter { mut file, draft, head, layout, checksum } = self;
+        // The checksum is in the head, and is known only now.
+        let final_layout = head.lay_out(&draft, checksum.finish())?;
+        if !final_layout.has_the_addresses_of(&layout) {
+            return Err(draft.failure("HDF5 laid it out in two different ways"));
+        }
+        final_layout.write_head(&mut file).map_err(|cause| draft.failure(cause))?;
+        draft.publish_durably(file)
+    }
+}

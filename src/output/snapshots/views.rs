@@ -1,0 +1,92 @@
+//! The virtual datasets in `/xdmf`. XDMF readers can neither take one snapshot out of a dataset nor join
+//! components into a vector, so each snapshot gets datasets of its own that point into the arrays.
+
+use hdf5::{H5Type, Selection};
+use ndarray::s;
+
+use super::description::FieldsDescription;
+use crate::grid::Grid;
+use crate::h5::FloatType;
+use crate::physics::quantities::{FieldQuantity, FieldShape};
+
+/// ParaView's vectors have three components. The third has no source, and reads as zero.
+pub const VECTOR_COMPONENTS: usize = 3;
+
+/// A scalar, or a whole vector, as ParaView shows it.
+pub struct XdmfField {
+    pub name: &'static str,
+    /// The scalar itself, or the vector's components.
+    parts: Vec<FieldQuantity>,
+}
+
+impl XdmfField {
+    /// Joins the components of each vector, and otherwise keeps the order of `quantities`.
+    pub fn all_of(quantities: &[FieldQuantity]) -> Vec<XdmfField> {
+        let mut fields: Vec<XdmfField> = Vec::new();
+        for &quantity in quantities {
+            let name = match quantity.shape {
+                FieldShape::Scalar => quantity.name,
+                FieldShape::Component { vector, .. } => vector,
+            };
+            match fields.iter_mut().find(|field| field.name == name) {
+                Some(field) => field.parts.push(quantity),
+                None => fields.push(XdmfField { name, parts: vec![quantity] }),
+            }
+        }
+        fields
+    }
+
+    pub fn is_vector(&self) -> bool {
+        self.parts[0].shape != FieldShape::Scalar
+    }
+
+    /// The name, within `/xdmf`, of its dataset for one snapshot.
+    pub fn view_name(&self, snapshot: usize) -> String {
+        format!("{}_{snapshot:06}", self.name)
+    }
+
+    fn write_view<T: H5Type>(
+        &self,
+        group: &hdf5::Group,
+        source_shape: [usize; 3],
+        snapshot: usize,
+    ) -> hdf5::Result<()> {
+        let [_, ny, nx] = source_shape;
+        let mut shape = vec![1, ny, nx];
+        if self.is_vector() {
+            shape.push(VECTOR_COMPONENTS);
+        }
+        let mut view = group.new_dataset::<T>();
+        for part in &self.parts {
+            let target = match part.shape {
+                FieldShape::Scalar => Selection::All,
+                FieldShape::Component { axis, .. } => Selection::try_from(s![.., .., .., axis])?,
+            };
+            let source = format!("/{}", part.name);
+            view = view.virtual_map(".", source, source_shape, (snapshot, .., ..), shape.as_slice(), target);
+        }
+        view.shape(shape.as_slice()).create(self.view_name(snapshot).as_str())?;
+        Ok(())
+    }
+}
+
+/// Writes `/xdmf` for a file that has space for `capacity` snapshots.
+pub fn write_views(file: &hdf5::File, description: &FieldsDescription, capacity: usize) -> hdf5::Result<()> {
+    let Grid { nx, ny, .. } = description.grid;
+    let group = file.create_group("xdmf")?;
+    group
+        .new_dataset::<u8>()
+        .virtual_map(".", "/solid", [ny, nx], Selection::All, [1, ny, nx], Selection::All)
+        .shape([1, ny, nx])
+        .create("solid")?;
+    let fields = XdmfField::all_of(&description.quantities);
+    for snapshot in 0..capacity {
+        for field in &fields {
+            match description.float_type {
+                FloatType::F32 => field.write_view::<f32>(&group, [capacity, ny, nx], snapshot)?,
+                FloatType::F64 => field.write_view::<f64>(&group, [capacity, ny, nx], snapshot)?,
+            }
+        }
+    }
+    Ok(())
+}
