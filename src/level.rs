@@ -16,7 +16,7 @@ pub struct Level {
 
 /// A level at one moment.
 #[derive(Clone, Copy, Debug)]
-pub struct Plane {
+pub struct PressurePlane {
     anchor: Point,
     at_anchor: f64,
     pub gradient: [f64; 2],
@@ -29,22 +29,31 @@ impl Level {
         self.at_anchor.is_zero() && self.gradient.iter().all(Expr::is_zero)
     }
 
-    pub fn at(&self, time: f64) -> Plane {
+    pub fn at(&self, time: f64) -> PressurePlane {
         let now = |expr: &Expr| expr.eval(self.anchor, time);
-        Plane { anchor: self.anchor, at_anchor: now(&self.at_anchor), gradient: self.gradient.each_ref().map(now) }
+        PressurePlane {
+            anchor: self.anchor,
+            at_anchor: now(&self.at_anchor),
+            gradient: self.gradient.each_ref().map(now),
+        }
     }
 
     /// What is left of a true `pressure` without this level.
     pub fn taken_from(&self, pressure: &Expr) -> Expr {
-        let sloping = (0..2).filter(|axis| !self.gradient[*axis].is_zero());
-        let rise =
-            |axis: usize| self.gradient[axis].clone() * (Expr::coordinate(axis) - Expr::Number(self.anchor[axis]));
-        pressure.clone() - self.at_anchor.clone() - Expr::sum(sloping.map(rise).collect())
+        let mut rises = Vec::new();
+        for axis in 0..2 {
+            if !self.gradient[axis].is_zero() {
+                let from_anchor = Expr::coordinate(axis) - Expr::Number(self.anchor[axis]);
+                rises.push(self.gradient[axis].clone() * from_anchor);
+            }
+        }
+        pressure.clone() - self.at_anchor.clone() - Expr::sum(rises)
     }
 }
 
-impl Plane {
+impl PressurePlane {
     pub fn pressure(self, point: Point) -> f64 {
-        self.at_anchor + (0..2).map(|axis| self.gradient[axis] * (point[axis] - self.anchor[axis])).sum::<f64>()
+        let rise = |axis: usize| self.gradient[axis] * (point[axis] - self.anchor[axis]);
+        self.at_anchor + (rise(0) + rise(1))
     }
 }

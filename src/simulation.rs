@@ -6,8 +6,7 @@ use crate::case::Case;
 use crate::error::Result;
 use crate::fields::Fields;
 use crate::results::Summary;
-use crate::run::StartState;
-use crate::run::{self, Existing, Run};
+use crate::run::{self, Existing, Run, StartState};
 
 /// Runs a case to its end and writes its results into `folder`, which must not hold a run.
 ///

@@ -6,7 +6,6 @@ mod forcing;
 mod model;
 mod moments;
 mod populations;
-#[allow(dead_code, unused_imports)]
 pub mod quantities;
 mod sums;
 

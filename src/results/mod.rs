@@ -1,9 +1,15 @@
 //! What a run has found: its history, and its summary.
 
+mod document;
+mod of_places;
+mod of_plan;
+mod place;
 mod series;
+mod series_file;
 mod summary;
 
-pub use series::{Series, SeriesFile};
-pub use summary::{
-    BodySummary, Divergence, Lattice, LineSummary, ProbeSummary, Reference, SideSummary, Status, Summary,
-};
+pub use of_places::{BodySummary, LineSummary, ProbeSummary, SideSummary};
+pub use place::{Number, Place};
+pub use series::{PlaceSeries, Series};
+pub use series_file::SeriesFile;
+pub use summary::{Divergence, Lattice, Status, Summary};

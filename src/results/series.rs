@@ -1,165 +1,149 @@
-//! The history of a run, and `series.csv`.
+//! The history of a run: a column for each quantity at each place, in the case's units.
 
-use std::fs::File;
-use std::io::Write;
-use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
-
+use super::place::Place;
 use crate::analysis::statistics::History;
-use crate::error::{Error, Result};
-use crate::output::{Cell, csv_row, write_csv};
+use crate::case::Plan;
+use crate::physics::quantities::{CD, CL, Column, Declaration, KINETIC_ENERGY, MAX_SPEED, Quantity};
 
-const LEADING: [&str; 5] = ["step", "time", "mass", "kinetic_energy", "max_speed"];
-const OF_BODY: [&str; 5] = ["fx", "fy", "torque", "cd", "cl"];
-const OF_PROBE: [&str; 3] = ["ux", "uy", "pressure"];
-const OF_SIDE: [&str; 2] = ["flow_rate", "pressure"];
-const SIDES: &str = "sides.";
-const FLUSH_EVERY: Duration = Duration::from_millis(200);
+/// The values of one quantity at one place, a row each.
+#[derive(Clone, Debug)]
+pub struct SeriesColumn {
+    pub quantity: &'static str,
+    pub presence: Column,
+    pub values: Vec<f64>,
+}
 
-/// In the case's units.
-#[derive(Clone, Debug, Default)]
+/// The columns of one place.
+#[derive(Clone, Debug)]
+pub struct PlaceSeries {
+    pub place: Place,
+    pub columns: Vec<SeriesColumn>,
+}
+
+impl PlaceSeries {
+    fn new(place: Place, declared: &[SeriesColumn]) -> PlaceSeries {
+        PlaceSeries { place, columns: declared.to_vec() }
+    }
+
+    pub fn column(&self, quantity: &str) -> Option<&[f64]> {
+        let column = self.columns.iter().find(|column| column.quantity == quantity)?;
+        Some(&column.values)
+    }
+
+    /// For a quantity that every flow has at such a place.
+    pub fn of<Source>(&self, quantity: Quantity<Source>) -> &[f64] {
+        self.column(quantity.name).expect("every physics reports the quantities of the fluid")
+    }
+
+    /// The heading of one of its columns in `series.csv`.
+    fn heading(&self, column: &SeriesColumn) -> String {
+        match self.place {
+            Place::Domain => column.quantity.to_owned(),
+            _ => self.place.dotted(column.quantity),
+        }
+    }
+}
+
+/// A row has the step, the time, and then the columns of each place in the order of these fields.
+#[derive(Clone, Debug)]
 pub struct Series {
-    names: Vec<String>,
-    bodies: usize,
-    sides: usize,
-    columns: Vec<Vec<f64>>,
+    step: Vec<f64>,
+    time: Vec<f64>,
+    pub domain: PlaceSeries,
+    pub bodies: Vec<PlaceSeries>,
+    pub probes: Vec<PlaceSeries>,
+    pub sides: Vec<PlaceSeries>,
+}
+
+/// The name of a column in `series.csv`, and whether a file may lack it.
+pub struct Heading {
+    pub name: String,
+    pub presence: Column,
+}
+
+fn empty_columns(quantities: &[Declaration]) -> Vec<SeriesColumn> {
+    let recorded = quantities.iter().filter(|quantity| quantity.column.is_written());
+    recorded
+        .map(|quantity| SeriesColumn { quantity: quantity.name, presence: quantity.column, values: Vec::new() })
+        .collect()
 }
 
 impl Series {
-    pub fn new<'a>(bodies: &[String], probes: impl Iterator<Item = &'a String>) -> Series {
-        let of_bodies = bodies.iter().flat_map(|body| OF_BODY.map(|column| format!("{body}.{column}")));
-        let of_probes = probes.flat_map(|probe| OF_PROBE.map(|column| format!("{probe}.{column}")));
-        let names: Vec<String> = LEADING.map(str::to_owned).into_iter().chain(of_bodies).chain(of_probes).collect();
-        Series { columns: vec![Vec::new(); names.len()], names, bodies: bodies.len(), sides: 0 }
+    /// With no rows.
+    pub fn new(plan: &Plan) -> Series {
+        let quantities = &plan.physics.quantities;
+        let of_body = empty_columns(&Declaration::of_all(&quantities.bodies));
+        let of_probe = empty_columns(&quantities.at_probes());
+        let of_side = empty_columns(&Declaration::of_all(&quantities.sides));
+        let bodies = plan.boundaries.bodies.iter().map(|name| Place::Body(name.clone()));
+        let probes = plan.outputs.probes.iter().map(|(name, _)| Place::Probe(name.clone()));
+        let sides = plan.gauges.iter().map(|gauge| Place::Side(gauge.name.clone()));
+        Series {
+            step: Vec::new(),
+            time: Vec::new(),
+            domain: PlaceSeries::new(Place::Domain, &empty_columns(&Declaration::of_all(&quantities.domain))),
+            bodies: bodies.map(|place| PlaceSeries::new(place, &of_body)).collect(),
+            probes: probes.map(|place| PlaceSeries::new(place, &of_probe)).collect(),
+            sides: sides.map(|place| PlaceSeries::new(place, &of_side)).collect(),
+        }
     }
 
-    /// Their columns come last, so a file that was written without them is the start of each row.
-    pub fn with_sides<'a>(mut self, sides: impl ExactSizeIterator<Item = &'a String>) -> Series {
-        self.sides = sides.len();
-        self.names.extend(sides.flat_map(|side| OF_SIDE.map(|column| format!("{SIDES}{side}.{column}"))));
-        self.columns.resize(self.names.len(), Vec::new());
-        self
+    fn places(&self) -> impl Iterator<Item = &PlaceSeries> {
+        std::iter::once(&self.domain).chain(&self.bodies).chain(&self.probes).chain(&self.sides)
     }
 
-    pub fn column(&self, name: &str) -> Option<&[f64]> {
-        self.names.iter().position(|own| own == name).map(|index| &self.columns[index][..])
+    pub fn at(&self, place: &Place) -> Option<&PlaceSeries> {
+        self.places().find(|series| series.place == *place)
     }
 
-    pub fn peak_speed(&self) -> &[f64] {
-        &self.columns[4]
+    pub fn headings(&self) -> Vec<Heading> {
+        let mut headings = Vec::new();
+        for name in ["step", "time"] {
+            headings.push(Heading { name: name.to_owned(), presence: Column::Always });
+        }
+        for place in self.places() {
+            for column in &place.columns {
+                headings.push(Heading { name: place.heading(column), presence: column.presence });
+            }
+        }
+        headings
     }
 
-    /// The flow rate and the pressure of each side.
-    pub fn sides(&self) -> &[[Vec<f64>; 2]] {
-        self.columns[self.columns.len() - self.sides * OF_SIDE.len()..].as_chunks().0
-    }
-
+    /// `row` has a value for each of the headings.
     pub fn push(&mut self, row: &[f64]) {
-        self.columns.iter_mut().zip(row).for_each(|(column, value)| column.push(*value));
+        let places =
+            std::iter::once(&mut self.domain).chain(&mut self.bodies).chain(&mut self.probes).chain(&mut self.sides);
+        let of_places = places.flat_map(|place| &mut place.columns).map(|column| &mut column.values);
+        let columns = [&mut self.step, &mut self.time].into_iter().chain(of_places);
+        for (column, value) in columns.zip(row) {
+            column.push(*value);
+        }
+    }
+
+    pub fn row(&self, index: usize) -> impl Iterator<Item = f64> {
+        let of_places = self.places().flat_map(|place| &place.columns).map(move |column| column.values[index]);
+        [self.step[index], self.time[index]].into_iter().chain(of_places)
     }
 
     pub fn rows(&self) -> usize {
-        self.time().len()
-    }
-
-    fn row(&self, index: usize) -> impl Iterator<Item = Cell> {
-        self.columns.iter().map(move |column| Cell::Number(column[index]))
+        self.time.len()
     }
 
     pub fn time(&self) -> &[f64] {
-        &self.columns[1]
+        &self.time
     }
 
     pub fn energy(&self) -> &[f64] {
-        &self.columns[3]
+        self.domain.of(KINETIC_ENERGY)
+    }
+
+    pub fn peak_speed(&self) -> &[f64] {
+        self.domain.of(MAX_SPEED)
     }
 
     /// The first `rows` rows of a body's coefficients.
     pub fn history(&self, body: usize, rows: usize) -> History<'_> {
-        let column = |offset: usize| &self.columns[LEADING.len() + body * OF_BODY.len() + offset][..rows];
-        History { time: &self.time()[..rows], cd: column(3), cl: column(4), at_rest: [0.0; 2] }
-    }
-
-    /// ux, uy and pressure.
-    pub fn probe(&self, probe: usize) -> &[Vec<f64>] {
-        &self.columns[LEADING.len() + self.bodies * OF_BODY.len() + probe * OF_PROBE.len()..][..OF_PROBE.len()]
-    }
-
-    /// Adds up to `most` rows from a file, which a spreadsheet may have saved or a kill cut short.
-    pub fn read(&mut self, path: &Path, most: usize) -> Result<()> {
-        let text = crate::input::decode(&crate::input::read(path, u64::MAX - 1)?);
-        let text = text.trim_start();
-        let text = text.strip_prefix("sep=").and_then(|rest| rest.split_once('\n')).map_or(text, |(_, rest)| rest);
-        let delimiter = text.bytes().find(|byte| b",;\t".contains(byte)).unwrap_or(b',');
-        let mut reader = csv::ReaderBuilder::new()
-            .delimiter(delimiter)
-            .flexible(true)
-            .trim(csv::Trim::All)
-            .from_reader(text.as_bytes());
-        let unusable = |cause: String| {
-            Error::input(format!("{} {cause}", path.display()))
-                .help("put back the file that the run wrote, or move this one away")
-        };
-        let header = reader.headers().map_err(|cause| unusable(cause.to_string()))?;
-        let plain = |name: &str| name.trim_start_matches('\'').replace(char::is_whitespace, " ").to_lowercase();
-        let named: Vec<String> = header.iter().filter(|name| !name.is_empty()).map(plain).collect();
-        let own: Vec<String> = self.names.iter().map(|name| plain(name)).collect();
-        // Either may lack the sides, or call them otherwise.
-        let shared = named.iter().zip(&own).take_while(|(theirs, ours)| theirs == ours).count();
-        if !named[shared..].iter().chain(&own[shared..]).all(|name| name.starts_with(SIDES)) {
-            return Err(unusable("does not have this case's columns".to_owned()));
-        }
-        let mut records = reader
-            .records()
-            .flatten()
-            .filter(|record| record.iter().any(|cell| !cell.is_empty()))
-            .enumerate()
-            .peekable();
-        while let Some((index, record)) = records.next().filter(|(index, _)| *index < most) {
-            let mut row: Vec<f64> = record.iter().map_while(|cell| cell.replace(',', ".").parse().ok()).collect();
-            let is_later = |row: &[f64]| self.time().last().is_none_or(|last| row[1] > *last);
-            match row.len() == named.len() && is_later(&row) {
-                true => {
-                    row.truncate(shared);
-                    row.resize(own.len(), f64::NAN);
-                    self.push(&row);
-                }
-                false if records.peek().is_none() => break,
-                false => return Err(unusable(format!("is damaged in row {}", index + 1))),
-            }
-        }
-        Ok(())
-    }
-}
-
-/// Follows a `Series` as it grows. Only whole rows are written.
-pub struct SeriesFile {
-    path: PathBuf,
-    file: File,
-    written: usize,
-    last_write: Instant,
-}
-
-impl SeriesFile {
-    /// Replaces any file that is there by the rows so far.
-    pub fn create(path: &Path, series: &Series) -> Result<SeriesFile> {
-        write_csv(path, &series.names, (0..series.rows()).map(|index| series.row(index)))?;
-        let file = File::options().append(true).open(path).map_err(|cause| Error::writing(path, cause))?;
-        Ok(SeriesFile { path: path.to_owned(), file, written: series.rows(), last_write: Instant::now() })
-    }
-
-    pub fn follow(&mut self, series: &Series) -> Result<()> {
-        if self.last_write.elapsed() < FLUSH_EVERY { Ok(()) } else { self.catch_up(series) }
-    }
-
-    pub fn catch_up(&mut self, series: &Series) -> Result<()> {
-        let rows: Vec<u8> = (self.written..series.rows()).flat_map(|index| csv_row(series.row(index))).collect();
-        (self.written, self.last_write) = (series.rows(), Instant::now());
-        self.file.write_all(&rows).map_err(|cause| Error::writing(&self.path, cause))
-    }
-
-    pub fn sync(&mut self, series: &Series) -> Result<()> {
-        self.catch_up(series)?;
-        self.file.sync_data().map_err(|cause| Error::writing(&self.path, cause))
+        let body = &self.bodies[body];
+        History { time: &self.time[..rows], cd: &body.of(CD)[..rows], cl: &body.of(CL)[..rows], at_rest: [0.0; 2] }
     }
 }

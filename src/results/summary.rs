@@ -4,6 +4,9 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::of_places::{BodySummary, LineSummary, ProbeSummary, SideSummary};
+use super::place::{Number, Place};
+use crate::physics::quantities::{UX, UY};
 use crate::warning::{Code, Warning};
 
 /// How a run ended.
@@ -76,7 +79,7 @@ pub struct Summary {
     /// What passes each line at the end, by name.
     #[serde(default)]
     pub lines: BTreeMap<String, LineSummary>,
-    pub(crate) reference: Reference,
+    pub(crate) reference: ReferenceScales,
     pub(crate) collision: String,
     pub(crate) equilibrium: String,
     pub(crate) kernel: String,
@@ -92,6 +95,9 @@ pub struct Summary {
     pub(crate) residuals: Vec<[f64; 2]>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) divergence: Option<Divergence>,
+    /// Every declared quantity and statistic that has a value. The fields above repeat those of the fluid.
+    #[serde(skip)]
+    pub(crate) numbers: BTreeMap<Place, Vec<Number>>,
 }
 
 /// The grid and the time step.
@@ -110,14 +116,16 @@ pub struct Lattice {
     pub tau: f64,
 }
 
+/// What coefficients and dimensionless numbers are based on.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Reference {
+pub struct ReferenceScales {
     pub length: f64,
     pub velocity: f64,
     pub reynolds: f64,
     pub mach: f64,
 }
 
+/// When and where a flow blew up.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Divergence {
     /// The last step that was seen healthy, and the first that was not.
@@ -136,118 +144,6 @@ impl Divergence {
     }
 }
 
-/// The flow at a probe.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct ProbeSummary {
-    /// Velocity to the right.
-    pub ux: f64,
-    /// Velocity upwards.
-    pub uy: f64,
-    /// On the scale of the pressures in the case.
-    pub pressure: f64,
-}
-
-/// The flow through a side or a span.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct SideSummary {
-    /// Volume per unit time and depth, into the domain.
-    pub flow_rate: f64,
-    /// The mean along it. One that bodies cover has none.
-    pub pressure: Option<f64>,
-}
-
-/// The flow through a line.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct LineSummary {
-    /// Volume per unit time and depth, to the right of the way from its start to its end.
-    pub flow_rate: f64,
-}
-
-/// The fluid's force on a body, per unit depth. The statistics are there once an unsteady flow has settled.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct BodySummary {
-    /// The final force to the right.
-    pub fx: f64,
-    /// The final force upwards.
-    pub fy: f64,
-    /// The final anticlockwise torque about the body's centre.
-    pub torque: f64,
-    /// The final drag coefficient.
-    pub cd: f64,
-    /// The final lift coefficient.
-    pub cl: f64,
-    /// `steady`, `periodic`, `irregular` or `not_settled`.
-    pub(crate) signal: String,
-    /// The mean drag coefficient.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub cd_mean: Option<f64>,
-    /// The peak drag coefficient.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub cd_max: Option<f64>,
-    /// The root mean square of the drag coefficient about its mean.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub cd_rms: Option<f64>,
-    /// The mean lift coefficient.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub cl_mean: Option<f64>,
-    /// The peak lift coefficient.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub cl_max: Option<f64>,
-    /// The root mean square of the lift coefficient about its mean.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub cl_rms: Option<f64>,
-    /// The frequency of the lift, times the reference length over the reference velocity.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub strouhal: Option<f64>,
-    /// The times between which the statistics were taken.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub window: Option<[f64; 2]>,
-}
-
-impl ProbeSummary {
-    /// Its numbers with their names in `summary.json`.
-    pub(crate) fn numbers(&self) -> Vec<(&'static str, f64)> {
-        vec![("ux", self.ux), ("uy", self.uy), ("pressure", self.pressure)]
-    }
-}
-
-impl SideSummary {
-    /// Its numbers with their names in `summary.json`.
-    pub(crate) fn numbers(&self) -> Vec<(&'static str, f64)> {
-        let mut numbers = vec![("flow_rate", self.flow_rate)];
-        numbers.extend(self.pressure.map(|mean| ("pressure", mean)));
-        numbers
-    }
-}
-
-impl LineSummary {
-    /// Its numbers with their names in `summary.json`.
-    pub(crate) fn numbers(&self) -> Vec<(&'static str, f64)> {
-        vec![("flow_rate", self.flow_rate)]
-    }
-}
-
-impl BodySummary {
-    /// Its numbers with their names in `summary.json`.
-    pub(crate) fn numbers(&self) -> Vec<(&'static str, f64)> {
-        let last = [("fx", self.fx), ("fy", self.fy), ("torque", self.torque), ("cd", self.cd), ("cl", self.cl)];
-        let statistics = [
-            ("cd_mean", self.cd_mean),
-            ("cd_max", self.cd_max),
-            ("cd_rms", self.cd_rms),
-            ("cl_mean", self.cl_mean),
-            ("cl_max", self.cl_max),
-            ("cl_rms", self.cl_rms),
-            ("strouhal", self.strouhal),
-        ];
-        last.into_iter().chain(statistics.into_iter().filter_map(|(name, value)| Some((name, value?)))).collect()
-    }
-}
-
 impl Summary {
     pub(crate) fn warn(&mut self, warning: Warning) {
         self.warnings.push(warning.to_string());
@@ -261,24 +157,20 @@ impl Summary {
         blow_up.chain(self.warning_details.iter().cloned()).collect()
     }
 
-    /// The flow's numbers under dotted names, such as `cylinder.cd`.
+    /// Those of one place, in the order of their declarations.
+    pub(crate) fn numbers(&self, place: &Place) -> &[Number] {
+        self.numbers.get(place).map_or(&[], Vec::as_slice)
+    }
+
+    pub(crate) fn mean_velocity_numbers([x, y]: [f64; 2]) -> Vec<Number> {
+        vec![Number::new(UX.name, UX.dimension, x), Number::new(UY.name, UY.dimension, y)]
+    }
+
+    /// All the numbers, under dotted names such as `cylinder.cd`.
     pub(crate) fn quantities(&self) -> Vec<(String, f64)> {
         let mut quantities = Vec::new();
-        let mut add = |owner: &str, numbers: Vec<(&str, f64)>| {
-            quantities.extend(numbers.into_iter().map(|(name, value)| (format!("{owner}.{name}"), value)));
-        };
-        for (name, body) in &self.bodies {
-            add(name, body.numbers());
-        }
-        for (name, probe) in &self.probes {
-            add(name, probe.numbers());
-        }
-        add("mean_velocity", vec![("ux", self.mean_velocity[0]), ("uy", self.mean_velocity[1])]);
-        for (name, side) in &self.sides {
-            add(&format!("sides.{name}"), side.numbers());
-        }
-        for (name, line) in &self.lines {
-            add(&format!("lines.{name}"), line.numbers());
+        for (place, numbers) in &self.numbers {
+            quantities.extend(numbers.iter().map(|number| (place.dotted(&number.name), number.value)));
         }
         quantities
     }

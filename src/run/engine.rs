@@ -11,6 +11,7 @@ use crate::reference::Reference;
 use crate::solver::{Backend, Settings, SlabSolver, Solver};
 use crate::warning::{Code, Warning};
 
+/// A back end, with the adapter that it runs on.
 #[derive(Clone, Copy)]
 pub enum Engine {
     Gpu(&'static Adapter),
@@ -18,67 +19,82 @@ pub enum Engine {
     Reference,
 }
 
+fn warn_of_gpu_keys(settings: &Settings, backend: Backend, warnings: &mut Vec<Warning>) {
+    let given = [
+        settings.device.as_ref().map(|_| "device"),
+        settings.kernel.map(|_| "kernel"),
+        settings.workgroup_size.map(|_| "workgroup_size"),
+        settings.max_binding_bytes.map(|_| "max_binding_bytes"),
+    ];
+    for key in given.into_iter().flatten() {
+        let finding = format!("solver.{key} is for a GPU, but the back end is {backend}");
+        warnings.push(Warning::new(Code::Setting, finding, "use --backend gpu, or remove the key"));
+    }
+}
+
 impl Engine {
     /// `warnings` hears of settings that will have no effect.
     pub fn choose(settings: &Settings, warnings: &mut Vec<Warning>) -> Result<Engine> {
-        let turn = crate::machine::share().turn;
         let engine = match (settings.backend, &settings.device) {
             (Some(Backend::Cpu), _) => Engine::Cpu,
             (Some(Backend::Reference), _) => Engine::Reference,
-            (Some(Backend::Gpu), None) => Engine::Gpu(Adapter::select(None)?.peer(turn)),
             (_, Some(device)) => Engine::Gpu(Adapter::select(Some(device))?),
-            (None, None) => match Adapter::automatic() {
-                Some(adapter) if !adapter.capabilities.supports(settings.precision) => {
-                    warnings.push(Warning::new(
-                        Code::Machine,
-                        format!("{} has no {}, so this runs on the CPU", adapter.capabilities.name, settings.precision),
-                        "use f32 to run on the GPU",
-                    ));
-                    Engine::Cpu
-                }
-                Some(adapter) => Engine::Gpu(adapter.peer(turn)),
-                None => {
-                    warnings.extend(Adapter::allotment_warning(None));
-                    Engine::Cpu
-                }
-            },
+            (Some(Backend::Gpu), None) => Engine::taking_turns(Adapter::select(None)?),
+            (None, None) => Engine::automatic(settings, warnings),
         };
-        if let Engine::Gpu(adapter) = engine {
-            warnings.extend(Adapter::allotment_warning(Some(adapter)));
-            return gpu::check(&adapter.capabilities, settings).map(|()| engine);
-        }
-        if engine.backend() == Backend::Reference && settings.steps_per_pass.is_some_and(|depth| depth > 1) {
-            return Err(Error::at("solver.steps_per_pass", "the reference takes one step a pass")
-                .help("set it to 1 or \"auto\", or use --backend cpu"));
-        }
-        let for_gpus = [
-            ("device", settings.device.is_some()),
-            ("kernel", settings.kernel.is_some()),
-            ("workgroup_size", settings.workgroup_size.is_some()),
-            ("max_binding_bytes", settings.max_binding_bytes.is_some()),
-        ];
-        for (key, _) in for_gpus.into_iter().filter(|(_, given)| *given) {
-            warnings.push(Warning::new(
-                Code::Setting,
-                format!("solver.{key} is for a GPU, but the back end is {}", engine.backend()),
-                "use --backend gpu, or remove the key",
-            ));
+        match engine {
+            Engine::Gpu(adapter) => {
+                warnings.extend(Adapter::allotment_warning(Some(adapter)));
+                gpu::check(&adapter.capabilities, settings)?;
+            }
+            Engine::Reference if settings.steps_per_pass.is_some_and(|depth| depth > 1) => {
+                return Err(Error::at("solver.steps_per_pass", "the reference takes one step a pass")
+                    .help("set it to 1 or \"auto\", or use --backend cpu"));
+            }
+            Engine::Cpu | Engine::Reference => warn_of_gpu_keys(settings, engine.backend(), warnings),
         }
         Ok(engine)
+    }
+
+    /// Processes that share a machine spread over the GPUs that are like `adapter`.
+    fn taking_turns(adapter: &'static Adapter) -> Engine {
+        Engine::Gpu(adapter.peer(crate::machine::local_rank()))
+    }
+
+    /// The best GPU, if there is one that has the precision.
+    fn automatic(settings: &Settings, warnings: &mut Vec<Warning>) -> Engine {
+        let Some(adapter) = Adapter::automatic() else {
+            warnings.extend(Adapter::allotment_warning(None));
+            return Engine::Cpu;
+        };
+        if adapter.capabilities.supports(settings.precision) {
+            return Engine::taking_turns(adapter);
+        }
+        let finding = format!("{} has no {}, so this runs on the CPU", adapter.capabilities.name, settings.precision);
+        warnings.push(Warning::new(Code::Machine, finding, "use f32 to run on the GPU"));
+        Engine::Cpu
     }
 
     /// The engine for `plan`, which must fit in memory when it is shared among `ranks` processes.
     pub fn for_plan(plan: &mut Plan, ranks: usize) -> Result<Engine> {
         let engine = Engine::choose(&plan.settings, &mut plan.warnings).map_err(|error| plan.case.locate(error))?;
         let size = plan.size(engine.backend());
-        let mut in_main_memory = size.host + size.solver / ranks as f64;
-        if let Engine::Gpu(Adapter { capabilities: gpu::Capabilities { memory_bytes: Some(available), .. }, .. }) =
-            engine
-        {
-            require_memory("GPU memory", size.solver / ranks as f64, *available)?;
-            in_main_memory = size.host;
+        let solver_bytes = size.solver / ranks as f64;
+        let mut in_main_memory = size.host;
+        match engine.own_memory() {
+            Some(available) => require_memory("GPU memory", solver_bytes, available)?,
+            None => in_main_memory += solver_bytes,
         }
-        require_memory("main memory", in_main_memory, available_memory()).map(|()| engine)
+        require_memory("main memory", in_main_memory, available_memory())?;
+        Ok(engine)
+    }
+
+    /// In bytes, for a GPU that tells it.
+    fn own_memory(self) -> Option<u64> {
+        match self {
+            Engine::Gpu(adapter) => adapter.capabilities.memory_bytes,
+            Engine::Cpu | Engine::Reference => None,
+        }
     }
 
     pub fn backend(self) -> Backend {

@@ -1,78 +1,17 @@
 //! The snapshots, frames and rows that a resumed run keeps from before its checkpoint.
 
-use std::collections::BTreeMap;
-
-use serde::{Deserialize, Serialize};
-
-use super::course::Run;
-use super::redraw::stored_plan;
-use super::studio::Ranges;
-use crate::case::Picture;
+use super::flow_run::Run;
+use super::kept::Kept;
+use super::stored::StoredPlan;
+use crate::case::Plan;
 use crate::error::Result;
 use crate::output::Folder;
-use crate::results::Series;
+use crate::results::{Series, SeriesFile};
 use crate::stored_fields::StoredFields;
 use crate::warning::{Code, Warning};
 
-/// The entries of each output that were on its schedule when they were written. Whatever follows them
-/// is dropped on resuming. The schedule may then change, so it cannot tell which steps have an entry.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Kept {
-    pub snapshots: u64,
-    /// The step of the last of those, which `fields.h5` tells.
-    #[serde(skip)]
-    pub last_snapshot: Option<u64>,
-    /// By the picture's name.
-    pub frames: BTreeMap<String, u64>,
-    /// The step of the last of those. Release 0.1.0 did not record it.
-    pub last_frames: BTreeMap<String, u64>,
-    pub ranges: Ranges,
-}
-
-impl Kept {
-    pub fn frames(&self, picture: &str) -> u64 {
-        self.frames.get(picture).copied().unwrap_or(0)
-    }
-
-    pub fn has_frame(&self, picture: &str, step: u64) -> bool {
-        self.last_frames.get(picture) == Some(&step)
-    }
-
-    /// Where the last frames were not recorded, the schedule of the checkpoint's own `case` tells them.
-    fn infer_last_frames(&mut self, case: &str, step: u64, present: &[Picture]) {
-        if self.frames.iter().all(|(name, count)| *count == 0 || self.last_frames.contains_key(name)) {
-            return;
-        }
-        let stored = stored_plan("run", case, &Vec::new()).map(|stored| stored.plan.outputs.pictures);
-        for picture in stored.as_deref().unwrap_or(present) {
-            if let Some(every) = picture.every.filter(|_| self.frames(&picture.name) > 0) {
-                let last = every.step(every.count_to(step) - 1);
-                self.last_frames.entry(picture.name.clone()).or_insert(last);
-            }
-        }
-    }
-
-    /// Counts only the snapshots that `fields.h5` still has.
-    fn find_snapshots(&mut self, folder: &Folder, step: u64) -> Result<()> {
-        let path = folder.file("fields.h5");
-        let steps = if self.snapshots > 0 && path.exists() { StoredFields::open(&path)?.steps } else { Vec::new() };
-        let kept = steps.iter().take(self.snapshots as usize).take_while(|stored| **stored <= step);
-        self.last_snapshot = kept.clone().last().copied();
-        self.snapshots = kept.count() as u64;
-        Ok(())
-    }
-
-    fn lacks_frames(&self, folder: &Folder) -> bool {
-        self.frames.iter().any(|(picture, count)| {
-            let found = folder.frame_numbers(picture).partition_point(|number| number < count);
-            (found as u64) < *count
-        })
-    }
-}
-
 /// What a checkpoint says of the output before it.
-pub struct Recorded<'a> {
+pub struct RecordedOutput<'a> {
     pub step: u64,
     /// Resolved, as TOML.
     pub case: &'a str,
@@ -80,44 +19,75 @@ pub struct Recorded<'a> {
     pub kept: &'a Kept,
 }
 
-/// The first `rows` rows of `series.csv`, but none after the time `end`, even if earlier ones were deleted.
-fn read_series(folder: &Folder, empty: &Series, rows: usize, end: f64) -> Result<Series> {
-    let path = folder.file("series.csv");
-    let read = |rows: usize| {
-        let mut series = empty.clone();
-        if path.exists() {
-            series.read(&path, rows)?;
-        }
-        Ok(series)
-    };
-    let series: Series = read(rows)?;
-    let in_time = series.time().partition_point(|time| *time < end);
-    if in_time < series.rows() { read(in_time) } else { Ok(series) }
-}
+/// Gives `run`, whose state has been restored, its history. Changes nothing on the disk.
+pub fn take_up(folder: &Folder, run: &mut Run, recorded: &RecordedOutput) -> Result<Kept> {
+    let series = read_series(folder, &run.plan, recorded)?;
+    let snapshots = surviving_snapshots(folder, recorded)?;
+    let mut kept =
+        Kept { snapshots: snapshots.len() as u64, last_snapshot: snapshots.last().copied(), ..recorded.kept.clone() };
+    infer_last_frames(&mut kept, recorded, &run.plan);
 
-/// Gives `course`, whose state has been restored, its history. Changes nothing on the disk.
-pub fn take_up(folder: &Folder, course: &mut Run, recorded: Recorded) -> Result<Kept> {
-    let step = recorded.step;
-    let now = course.plan.units.time(step);
-    // A spreadsheet may have rounded the times.
-    let half_step = course.plan.units.dt / 2.0;
-    let series = read_series(folder, &course.series, recorded.series_rows, now + half_step)?;
-    let mut kept = recorded.kept.clone();
-    kept.find_snapshots(folder, step)?;
-    kept.infer_last_frames(recorded.case, step, &course.plan.outputs.pictures);
-    if series.rows() < recorded.series_rows || kept.snapshots < recorded.kept.snapshots || kept.lacks_frames(folder) {
-        course.plan.warnings.push(Warning::new(
+    let lacks_rows = series.rows() < recorded.series_rows;
+    let lacks_snapshots = kept.snapshots < recorded.kept.snapshots;
+    if lacks_rows || lacks_snapshots || lacks_frames(folder, &kept) {
+        run.plan.warnings.push(Warning::new(
             Code::Resume,
             "some output from before the checkpoint is no longer in the folder, so the history has a gap",
             "start again with --force if you need all of it",
         ));
     }
-    let has_row = series.time().last().is_some_and(|last| *last > now - half_step);
-    course.continue_from(step, series);
-    // A changed interval may have put the checkpoint's own step on the schedule.
-    if !has_row && course.plan.outputs.series_every.includes(step) && course.is_healthy()? {
-        course.series.push(&course.row());
-        course.scheduled_rows += 1;
-    }
+    run.continue_from(recorded.step, series)?;
     Ok(kept)
+}
+
+/// The recorded rows of `series.csv`, but none after the checkpoint, even if earlier ones were deleted.
+fn read_series(folder: &Folder, plan: &Plan, recorded: &RecordedOutput) -> Result<Series> {
+    let path = folder.file("series.csv");
+    let read = |rows: usize| -> Result<Series> {
+        let mut series = Series::new(plan);
+        if path.exists() {
+            SeriesFile::read(&path, &mut series, rows)?;
+        }
+        Ok(series)
+    };
+    let series = read(recorded.series_rows)?;
+    // Half a step later, as a spreadsheet may have rounded the times.
+    let end = plan.units.time(recorded.step) + plan.units.dt / 2.0;
+    let rows_in_time = series.time().partition_point(|time| *time < end);
+    if rows_in_time < series.rows() { read(rows_in_time) } else { Ok(series) }
+}
+
+/// The steps of the recorded snapshots that `fields.h5` still has.
+fn surviving_snapshots(folder: &Folder, recorded: &RecordedOutput) -> Result<Vec<u64>> {
+    let path = folder.file("fields.h5");
+    if recorded.kept.snapshots == 0 || !path.exists() {
+        return Ok(Vec::new());
+    }
+    let stored = StoredFields::open(&path)?.steps.into_iter().take(recorded.kept.snapshots as usize);
+    Ok(stored.take_while(|step| *step <= recorded.step).collect())
+}
+
+/// Where the last frames were not recorded, the schedule of the checkpoint's own case tells them.
+fn infer_last_frames(kept: &mut Kept, recorded: &RecordedOutput, present: &Plan) {
+    let are_all_known = kept.frames.iter().all(|(name, count)| *count == 0 || kept.last_frames.contains_key(name));
+    if are_all_known {
+        return;
+    }
+    let stored = StoredPlan::of(recorded.case);
+    let plan = stored.as_ref().map_or(present, |stored| &stored.plan);
+    for picture in &plan.outputs.pictures {
+        if let Some(every) = picture.every
+            && kept.frames(&picture.name) > 0
+        {
+            let last = every.step(every.count_to(recorded.step) - 1);
+            kept.last_frames.entry(picture.name.clone()).or_insert(last);
+        }
+    }
+}
+
+fn lacks_frames(folder: &Folder, kept: &Kept) -> bool {
+    kept.frames.iter().any(|(picture, count)| {
+        let found = folder.frame_numbers(picture).partition_point(|number| number < count);
+        (found as u64) < *count
+    })
 }

@@ -8,10 +8,9 @@ use crate::case::Plan;
 use crate::error::Result;
 use crate::fields::FieldSet;
 use crate::grid::{Grid, Point, centre};
-use crate::level::{Level, Plane};
-use crate::physics::quantities::{FieldQuantity, PRESSURE};
-use crate::solver::Wait;
-use crate::solver::{Execution, Preview, Reading, Solver};
+use crate::level::{Level, PressurePlane};
+use crate::physics::quantities::{Datum, FieldQuantity};
+use crate::solver::{Execution, Preview, Reading, Solver, Wait};
 use crate::units::Units;
 
 pub struct Levelled {
@@ -21,17 +20,20 @@ pub struct Levelled {
     step: u64,
 }
 
-/// `place` gives the point, in the case's units, of a column and a row of the fields.
-fn raise(fields: &mut FieldSet, level: Plane, place: impl Fn([usize; 2]) -> Point + Sync) {
-    let solid = fields.solid.clone();
-    Zip::indexed(&mut fields[PRESSURE]).and(&solid).par_for_each(|(y, x), pressure, solid| {
-        if !solid {
-            *pressure += level.pressure(place([x, y]));
-        }
-    });
+/// Adds `level` to the quantities that are measured from it. `place` gives the point, in the case's units, of a
+/// column and a row of the fields.
+fn raise(fields: &mut FieldSet, level: PressurePlane, place: impl Fn([usize; 2]) -> Point + Sync) {
+    for field in fields.fields.iter_mut().filter(|field| field.quantity.datum == Datum::PressureLevel) {
+        Zip::indexed(&mut field.values).and(&fields.solid).par_for_each(|(y, x), value, is_solid| {
+            if !is_solid {
+                *value += level.pressure(place([x, y]));
+            }
+        });
+    }
 }
 
 impl Levelled {
+    /// Gives `solver` itself if the plan has no level.
     pub fn around(solver: Box<dyn Solver>, plan: &Plan) -> Box<dyn Solver> {
         if plan.level.is_none() {
             return solver;
@@ -39,7 +41,7 @@ impl Levelled {
         Box::new(Levelled { solver, level: plan.level.clone(), units: plan.units, step: 0 })
     }
 
-    fn level(&self) -> Plane {
+    fn level(&self) -> PressurePlane {
         self.level.at(self.units.time(self.step))
     }
 }
@@ -67,13 +69,16 @@ impl Solver for Levelled {
     }
 
     fn fields(&mut self, rows: Range<usize>) -> Result<FieldSet> {
-        let (mut fields, units) = (self.solver.fields(rows.clone())?, self.units);
+        let mut fields = self.solver.fields(rows.clone())?;
+        let units = self.units;
         raise(&mut fields, self.level(), |[x, y]| units.to_case(centre([x, rows.start + y])));
         Ok(fields)
     }
 
     fn preview(&mut self, quantities: &[FieldQuantity], grid: Grid, side: usize) -> Result<Preview> {
-        let (preview, level, units) = (self.solver.preview(quantities, grid, side)?, self.level(), self.units);
+        let preview = self.solver.preview(quantities, grid, side)?;
+        let level = self.level();
+        let units = self.units;
         Ok(Box::new(move || {
             let mut fields = preview()?;
             raise(&mut fields, level, |block| units.to_case(centre(block).map(|blocks| blocks * side as f64)));

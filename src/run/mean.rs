@@ -10,21 +10,22 @@ use crate::grid::Grid;
 use crate::solver::{Solver, transfer_bands};
 
 pub struct Mean {
+    /// The number of moments that have been added.
     pub count: u64,
-    /// Of ux, uy and pressure, indexed `[y, x, component]`.
+    /// Of each field quantity, indexed `[y, x, quantity]`.
     pub sums: Array3<f64>,
 }
 
 impl Mean {
-    pub fn new(grid: Grid) -> Mean {
-        Mean { count: 0, sums: Array3::zeros((grid.ny, grid.nx, 3)) }
+    pub fn new(grid: Grid, quantity_count: usize) -> Mean {
+        Mean { count: 0, sums: Array3::zeros((grid.ny, grid.nx, quantity_count)) }
     }
 
     pub fn add(&mut self, solver: &mut dyn Solver) -> Result<()> {
         let (ny, nx, _) = self.sums.dim();
         for rows in transfer_bands(nx, 0..ny) {
-            for (component, plane) in solver.fields(rows.clone())?.planes().enumerate() {
-                self.sums.slice_mut(s![rows.clone(), .., component]).scaled_add(1.0, plane);
+            for (quantity, plane) in solver.fields(rows.clone())?.planes().enumerate() {
+                self.sums.slice_mut(s![rows.clone(), .., quantity]).scaled_add(1.0, plane);
             }
         }
         self.count += 1;
@@ -33,8 +34,8 @@ impl Mean {
 
     /// Replaces the values of `band`, which holds `rows`, by their means.
     pub fn fill(&self, rows: Range<usize>, band: &mut FieldSet) {
-        for (component, plane) in band.planes_mut().enumerate() {
-            *plane = &self.sums.slice(s![rows.clone(), .., component]) / self.count as f64;
+        for (quantity, plane) in band.planes_mut().enumerate() {
+            *plane = &self.sums.slice(s![rows.clone(), .., quantity]) / self.count as f64;
         }
     }
 }

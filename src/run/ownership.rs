@@ -1,6 +1,6 @@
 //! Which files of a folder a run will write, and which are an earlier run's own. No others are touched.
 
-use super::redraw::stored_plan;
+use super::stored::StoredPlan;
 use crate::case::Plan;
 use crate::error::Result;
 use crate::output::{Folder, Manifest};
@@ -9,15 +9,21 @@ use crate::output::{Folder, Manifest};
 pub fn names_of(plan: &Plan) -> Manifest {
     let outputs = &plan.outputs;
     let mut names = Manifest::default();
-    let files: [(bool, &[&str]); 5] = [
-        (true, &["series.csv", "summary.json"]),
-        (outputs.fields, &["fields.h5", "fields.newer.h5", "fields.xdmf"]),
-        (outputs.checkpoint, &["checkpoint.h5"]),
-        (outputs.mean, &["mean.h5", "mean.xdmf"]),
-        (outputs.report, &["report.html"]),
-    ];
-    for (_, group) in files.into_iter().filter(|(is_written, _)| *is_written) {
-        group.iter().for_each(|name| names.add_file(*name));
+    let mut files = vec!["series.csv", "summary.json"];
+    if outputs.fields {
+        files.extend(["fields.h5", "fields.newer.h5", "fields.xdmf"]);
+    }
+    if outputs.checkpoint {
+        files.push("checkpoint.h5");
+    }
+    if outputs.mean {
+        files.extend(["mean.h5", "mean.xdmf"]);
+    }
+    if outputs.report {
+        files.push("report.html");
+    }
+    for file in files {
+        names.add_file(file);
     }
     for picture in &outputs.pictures {
         names.add_picture(&picture.name, picture.animation);
@@ -36,7 +42,7 @@ pub fn earlier_run(folder: &Folder) -> Option<Manifest> {
     }
     // The manifest is hidden, so a copy of the folder may lack it.
     let case = folder.stored_case()?;
-    let names = stored_plan("run", &case, &Vec::new()).map(|stored| names_of(&stored.plan)).unwrap_or_default();
+    let names = StoredPlan::of(&case).map(|stored| names_of(&stored.plan)).unwrap_or_default();
     Some(folder.with_files_listed(Manifest { case, files: None, ..names }))
 }
 

@@ -1,21 +1,24 @@
-//! Writes a course's files as they fall due.
+//! Writes a run's files as they fall due.
 
 use std::time::{Duration, Instant};
 
-use super::course::Run;
-use super::history::Kept;
-use super::studio::Studio;
-use super::{ownership, resume, showpieces, tables};
+use super::flow_run::Run;
+use super::frames::FrameWriter;
+use super::kept::Kept;
+use super::{checkpoint, ownership, presentation, tables};
 use crate::case::{Every, Plan};
-use crate::error::{Error, Result};
-use crate::output::{Description, FieldsWriter, Folder, Worker};
+use crate::error::Result;
+use crate::h5::FloatType;
+use crate::output::{FieldsDescription, FieldsWriter, Folder, Worker};
 use crate::results::{SeriesFile, Status, Summary};
 use crate::solver::{Precision, transfer_bands};
 
+/// By the clock, where the case gives no `output.checkpoint_every`.
 const CHECKPOINT_EVERY: Duration = Duration::from_secs(600);
-/// Room for more snapshots than this, or for a run that may stop early, is made as it is needed.
-const MAX_PLANNED: u64 = 16_384;
-const FIRST_ROOM: u64 = 16;
+/// Space for more snapshots than this, or for a run that may stop early, is made as it is needed,
+const MAX_PLANNED_SNAPSHOTS: u64 = 16_384;
+/// starting with this many.
+const FIRST_SNAPSHOTS: u64 = 16;
 
 pub struct Recorder {
     folder: Folder,
@@ -23,21 +26,22 @@ pub struct Recorder {
     case: String,
     series: SeriesFile,
     fields: Option<Worker<FieldsWriter>>,
-    studio: Studio,
+    frames: FrameWriter,
     /// The entries so far that are on their schedules.
     kept: Kept,
-    /// The step and the moment of the last good checkpoint.
-    saved: Option<u64>,
-    saved_at: Instant,
+    /// Of the last good checkpoint.
+    checkpoint_step: Option<u64>,
+    checkpoint_moment: Instant,
 }
 
-fn description(course: &Run, case: &str) -> Description {
-    let double = course.solver.execution().precision == Precision::F64 || course.plan.has_high_level();
-    Description {
-        grid: course.plan.grid(),
-        units: course.plan.units,
-        quantities: course.plan.physics.quantities.fields.clone(),
-        double,
+fn description(run: &Run, case: &str) -> FieldsDescription {
+    // In f32, a high level of pressure would leave few digits for the flow's own.
+    let needs_f64 = run.solver.execution().precision == Precision::F64 || run.plan.has_high_level();
+    FieldsDescription {
+        grid: run.plan.grid(),
+        units: run.plan.units,
+        quantities: run.plan.physics.quantities.fields.clone(),
+        float_type: if needs_f64 { FloatType::F64 } else { FloatType::F32 },
         case: case.to_owned(),
     }
 }
@@ -57,51 +61,53 @@ impl Occasion {
     }
 }
 
-/// How many snapshots `fields.h5` should have room for, when the run goes on from `step`.
+/// How many snapshots `fields.h5` should have space for, when the run goes on from `step`.
 fn planned_snapshots(plan: &Plan, step: u64, kept: &Kept) -> u64 {
     let every = plan.outputs.fields_every;
+    let is_at_end = step == plan.steps;
     let later = match every {
-        _ if step == plan.steps => 0,
+        _ if is_at_end => 0,
         Some(schedule) => Every::entries(every, plan.steps) - schedule.count_to(step),
         None => 1,
     };
-    let is_due = step == plan.steps || every.is_some_and(|every| every.includes(step));
-    let to_come = later + u64::from(is_due && kept.last_snapshot != Some(step));
-    let is_uncertain = plan.steady.is_some() || to_come > MAX_PLANNED;
-    kept.snapshots + if is_uncertain { to_come.min(FIRST_ROOM) } else { to_come }
+    let is_due = is_at_end || every.is_some_and(|every| every.includes(step));
+    let lacks_present = is_due && kept.last_snapshot != Some(step);
+    let mut to_come = later + u64::from(lacks_present);
+    if plan.steady.is_some() || to_come > MAX_PLANNED_SNAPSHOTS {
+        to_come = to_come.min(FIRST_SNAPSHOTS);
+    }
+    kept.snapshots + to_come
 }
 
 /// Writes `fields.h5` again if other programs cannot open it as it is.
-pub fn mend_fields(folder: &Folder, plan: &Plan) -> Result<()> {
-    // The precision and the case stay those of the file.
-    let description = Description {
-        grid: plan.grid(),
-        units: plan.units,
-        quantities: plan.physics.quantities.fields.clone(),
-        double: false,
-        case: String::new(),
-    };
-    FieldsWriter::mend(&folder.file("fields.h5"), description)
+pub fn repair_fields(folder: &Folder, plan: &Plan) -> Result<()> {
+    FieldsWriter::repair(&folder.file("fields.h5"), plan.grid(), plan.units)
 }
 
 impl Recorder {
     /// Takes over `folder`, and drops whatever lies there beyond the entries that are `kept`.
-    pub fn new(folder: Folder, course: &Run, kept: Kept) -> Result<Recorder> {
-        let (plan, outputs) = (&course.plan, &course.plan.outputs);
+    pub fn new(folder: Folder, run: &Run, kept: Kept) -> Result<Recorder> {
+        let plan = &run.plan;
+        let is_resumed = run.step > 0;
         let manifest = ownership::take_over(&folder, plan)?;
-        let series = SeriesFile::create(&folder.file("series.csv"), &course.series)?;
-        for picture in outputs.pictures.iter().filter(|_| course.step > 0) {
-            folder.remove_frames(&picture.name, kept.frames(&picture.name))?;
+        let series = SeriesFile::create(&folder.file("series.csv"), &run.series)?;
+        if is_resumed {
+            for picture in &plan.outputs.pictures {
+                folder.remove_frames(&picture.name, kept.frames(&picture.name))?;
+            }
         }
-        let planned = planned_snapshots(plan, course.step, &kept);
-        let open = || {
-            FieldsWriter::open(&folder.file("fields.h5"), description(course, &manifest.case), planned, kept.snapshots)
-        };
+        let mut fields = None;
+        if plan.outputs.fields {
+            let description = description(run, &manifest.case);
+            let planned = planned_snapshots(plan, run.step, &kept);
+            let writer = FieldsWriter::open(&folder.file("fields.h5"), description, planned, kept.snapshots)?;
+            fields = Some(Worker::new(writer)?);
+        }
         Ok(Recorder {
-            fields: outputs.fields.then(|| Worker::new(open()?)).transpose()?,
-            studio: Studio::new(plan.scene(), &folder, kept.ranges.clone())?,
-            saved: (course.step > 0).then_some(course.step),
-            saved_at: Instant::now(),
+            fields,
+            frames: FrameWriter::new(plan.scene(), &folder, kept.ranges.clone())?,
+            checkpoint_step: is_resumed.then_some(run.step),
+            checkpoint_moment: Instant::now(),
             case: manifest.case,
             series,
             folder,
@@ -109,123 +115,125 @@ impl Recorder {
         })
     }
 
-    pub fn next_stop(&self, course: &Run) -> u64 {
-        let outputs = &course.plan.outputs;
-        let files =
-            [outputs.fields_every.filter(|_| outputs.fields), outputs.checkpoint_every.filter(|_| outputs.checkpoint)];
-        let schedules = files.into_iter().chain(outputs.pictures.iter().map(|picture| picture.every)).flatten();
-        schedules.map(|every| every.next_after(course.step)).fold(u64::MAX, u64::min)
+    /// The next step at which something is to be written.
+    pub fn next_stop(&self, run: &Run) -> u64 {
+        let outputs = &run.plan.outputs;
+        let mut schedules: Vec<Every> = outputs.pictures.iter().filter_map(|picture| picture.every).collect();
+        if outputs.fields {
+            schedules.extend(outputs.fields_every);
+        }
+        if outputs.checkpoint {
+            schedules.extend(outputs.checkpoint_every);
+        }
+        schedules.iter().map(|every| every.next_after(run.step)).fold(u64::MAX, u64::min)
     }
 
     /// Writes the present step's entries. No output gets two of one step.
-    fn write_entries(&mut self, course: &mut Run, occasion: Occasion) -> Result<()> {
-        self.write_snapshot(course, occasion)?;
-        self.write_frames(course, occasion)
+    fn write_entries(&mut self, run: &mut Run, occasion: Occasion) -> Result<()> {
+        self.write_snapshot(run, occasion)?;
+        self.write_frames(run, occasion)
     }
 
-    fn write_snapshot(&mut self, course: &mut Run, occasion: Occasion) -> Result<()> {
+    fn write_snapshot(&mut self, run: &mut Run, occasion: Occasion) -> Result<()> {
         let Some(fields) = &mut self.fields else { return Ok(()) };
-        let (step, grid) = (course.step, course.plan.grid());
-        let is_due = occasion.calls_for(course.plan.outputs.fields_every, step);
-        if !is_due || self.kept.last_snapshot == Some(step) || !course.is_healthy()? {
+        let step = run.step;
+        let is_due = occasion.calls_for(run.plan.outputs.fields_every, step) && self.kept.last_snapshot != Some(step);
+        if !is_due || !run.is_healthy()? {
             return Ok(());
         }
+        let grid = run.plan.grid();
         for rows in transfer_bands(grid.nx, 0..grid.ny) {
             let first_row = rows.start;
-            let band = course.solver.fields(rows)?;
+            let band = run.solver.fields(rows)?;
             fields.send(move |writer| writer.write_band(first_row, &band))?;
         }
         fields.send(move |writer| writer.commit(step))?;
         if occasion == Occasion::Scheduled {
-            self.kept.snapshots += 1;
-            self.kept.last_snapshot = Some(step);
+            self.kept.add_snapshot(step);
         }
         Ok(())
     }
 
-    fn write_frames(&mut self, course: &mut Run, occasion: Occasion) -> Result<()> {
-        let (step, time, grid) = (course.step, course.time(), course.plan.grid());
-        for picture in &course.plan.outputs.pictures {
-            let is_due = occasion.calls_for(picture.every, step) && !self.kept.has_frame(&picture.name, step);
-            if !is_due || course.divergence.is_some() {
+    fn write_frames(&mut self, run: &mut Run, occasion: Occasion) -> Result<()> {
+        if run.divergence.is_some() {
+            return Ok(());
+        }
+        let grid = run.plan.grid();
+        for picture in &run.plan.outputs.pictures {
+            if !occasion.calls_for(picture.every, run.step) || self.kept.has_frame(&picture.name, run.step) {
                 continue;
             }
-            let index = self.kept.frames(&picture.name);
-            let preview =
-                course.solver.preview(&course.plan.physics.quantities.fields, grid, picture.style.block_side(grid))?;
-            self.studio.draw(picture, index, time, preview)?;
+            let quantities = &run.plan.physics.quantities.fields;
+            let preview = run.solver.preview(quantities, grid, picture.style.block_side(grid))?;
+            self.frames.draw(picture, self.kept.frames(&picture.name), run.time(), preview)?;
             if occasion == Occasion::Scheduled {
-                self.kept.frames.insert(picture.name.clone(), index + 1);
-                self.kept.last_frames.insert(picture.name.clone(), step);
+                self.kept.add_frame(&picture.name, run.step);
             }
         }
         Ok(())
     }
 
-    /// For a restored course, whose own step a changed interval may have put on a schedule.
-    pub fn catch_up(&mut self, course: &mut Run) -> Result<()> {
-        self.write_entries(course, Occasion::Scheduled)
+    /// For a restored run, whose own step a changed interval may have put on a schedule.
+    pub fn catch_up(&mut self, run: &mut Run) -> Result<()> {
+        self.write_entries(run, Occasion::Scheduled)
     }
 
-    pub fn arrive(&mut self, course: &mut Run) -> Result<()> {
-        self.write_entries(course, Occasion::Scheduled)?;
-        self.series.follow(&course.series)?;
-        let is_due = course
-            .plan
-            .outputs
-            .checkpoint_every
-            .map_or(self.saved_at.elapsed() >= CHECKPOINT_EVERY, |every| every.includes(course.step));
-        if is_due && course.step > 0 && course.step < course.plan.steps { self.save(course) } else { Ok(()) }
+    /// Writes what the present step is due for.
+    pub fn arrive(&mut self, run: &mut Run) -> Result<()> {
+        self.write_entries(run, Occasion::Scheduled)?;
+        self.series.follow(&run.series)?;
+        let is_checkpoint_due = match run.plan.outputs.checkpoint_every {
+            Some(every) => every.includes(run.step),
+            None => self.checkpoint_moment.elapsed() >= CHECKPOINT_EVERY,
+        };
+        // The start needs none, and `conclude` writes that of the end.
+        let is_under_way = run.step > 0 && run.step < run.plan.steps;
+        if is_checkpoint_due && is_under_way {
+            self.save_checkpoint(run)?;
+        }
+        Ok(())
     }
 
     /// Everything that a checkpoint counts on reaches the disk before it does.
-    fn save(&mut self, course: &mut Run) -> Result<()> {
-        if !course.plan.outputs.checkpoint || !course.is_healthy()? {
+    fn save_checkpoint(&mut self, run: &mut Run) -> Result<()> {
+        if !run.plan.outputs.checkpoint || !run.is_healthy()? {
             return Ok(());
         }
-        self.series.sync(&course.series)?;
-        self.fields.as_mut().map_or(Ok(()), |fields| fields.call(FieldsWriter::sync))?;
-        self.kept.ranges = self.studio.flush()?;
-        resume::save(&self.folder, course, &self.kept, &self.case)?;
-        (self.saved, self.saved_at) = (Some(course.step), Instant::now());
+        self.series.sync(&run.series)?;
+        if let Some(fields) = &mut self.fields {
+            fields.call(FieldsWriter::sync)?;
+        }
+        self.kept.ranges = self.frames.flush()?;
+        checkpoint::save(&self.folder, run, &self.kept, &self.case)?;
+        self.checkpoint_step = Some(run.step);
+        self.checkpoint_moment = Instant::now();
         Ok(())
     }
 
     /// The summary is written last, so a folder that has one is complete.
-    pub fn conclude(&mut self, course: &mut Run, status: Status) -> Result<Summary> {
-        self.save(course)?;
-        self.series.catch_up(&course.series)?;
+    pub fn conclude(&mut self, run: &mut Run, status: Status) -> Result<Summary> {
+        self.save_checkpoint(run)?;
+        self.series.catch_up(&run.series)?;
         if status != Status::Diverged {
-            self.write_entries(course, Occasion::Final)?;
-            tables::write_lines(&self.folder, course)?;
-            tables::write_surfaces(&self.folder, course)?;
-            tables::write_mean(&self.folder, description(course, &self.case), course)?;
+            self.write_entries(run, Occasion::Final)?;
+            tables::write_lines(&self.folder, run)?;
+            tables::write_surfaces(&self.folder, run)?;
+            tables::write_mean(&self.folder, description(run, &self.case), run)?;
         }
-        let mut summary = course.summary(status);
+        let mut summary = run.summary(status);
         if let Some(fields) = &mut self.fields
             && let Some(warning) = fields.call(FieldsWriter::finish)?
         {
             summary.warn(warning);
         }
-        self.studio.flush()?;
-        showpieces::make_all(&self.folder, &course.plan, &mut summary, &course.series, &self.case);
-        self.folder.write_json("summary.json", &summary)?;
+        self.frames.flush()?;
+        presentation::make_all(&self.folder, &run.plan, &mut summary, &run.series, &self.case);
+        self.folder.write_json("summary.json", &summary.document())?;
         Ok(summary)
     }
 
     /// The step of the last good checkpoint.
-    pub fn saved(&self) -> Option<u64> {
-        self.saved
+    pub fn checkpoint_step(&self) -> Option<u64> {
+        self.checkpoint_step
     }
-}
-
-/// Tells the user what a failure has left them. `saved` is the step of the last good checkpoint.
-pub fn explain(error: Error, folder: &Folder, saved: Option<u64>) -> Error {
-    error.with_place(match saved {
-        Some(step) => format!(
-            "The last good checkpoint is {}, at step {step}: continue from it with --resume",
-            folder.file("checkpoint.h5").display()
-        ),
-        None => "There is no checkpoint yet, so the run must start again".to_owned(),
-    })
 }

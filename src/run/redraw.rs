@@ -2,157 +2,169 @@
 
 use std::path::Path;
 
-use super::recorder::mend_fields;
-use super::showpieces::{check_films, forget_failures, lacks_showpiece, make_film, write_report};
-use super::studio::Studio;
-use super::{Observer, ownership, read_summary};
-use crate::case::{Case, Every, Picture, Plan};
+use super::frames::{FrameWriter, Ranges};
+use super::observer::Observer;
+use super::ownership;
+use super::presentation::{check_films, forget_failures, lacks_film_or_report, make_film};
+use super::recorder::repair_fields;
+use super::stored::{PictureChanges, StoredPlan, read_summary};
+use crate::case::{Every, Picture};
 use crate::error::{Error, Result};
 use crate::output::{Folder, Manifest};
-use crate::results::Series;
+use crate::report::Report;
+use crate::results::{Series, SeriesFile, Summary};
 use crate::stored_fields::StoredFields;
 
-/// Keys of `[[output.image]]` with their TOML values. They replace those of the case.
-pub type Redraw = Vec<(&'static str, String)>;
-
-pub struct StoredPlan {
-    pub plan: Plan,
-    /// Otherwise its bodies have only their names.
-    pub has_shapes: bool,
-}
-
-/// The plan of the resolved case `text`, as far as it says what the run wrote.
-pub fn stored_plan(name: &str, text: &str, changes: &Redraw) -> Result<StoredPlan> {
-    let mut case = Case::from_toml(name, text)?;
-    case.remove("initial", "from");
-    if let Some((_, field)) = changes.iter().find(|(key, _)| *key == "field") {
-        case.keep_picture_of(field)?;
-    }
-    if !changes.is_empty() {
-        case.change_pictures(changes)?;
-    }
-    match case.plan() {
-        Ok(plan) => Ok(StoredPlan { plan, has_shapes: true }),
-        // The files that the shapes came from may be gone.
-        Err(error) => Ok(StoredPlan { plan: case.without_shapes().plan().map_err(|_| error)?, has_shapes: false }),
-    }
-}
-
-/// The snapshots that a picture is drawn from.
-fn snapshots(picture: &Picture, steps: &[u64], all: bool) -> Vec<usize> {
-    let is_wanted = |index: &usize| {
-        all || index + 1 == steps.len() || picture.every.is_some_and(|every| every.includes(steps[*index]))
-    };
-    (0..steps.len()).filter(is_wanted).collect()
-}
-
 /// A picture, and the snapshots that its frames are drawn from. It has none if its frames stay.
-struct Task {
+struct PictureTask {
     picture: Picture,
     snapshots: Vec<usize>,
 }
 
-fn task(
-    folder: &Folder,
-    mut picture: Picture,
-    stored: Option<&StoredFields>,
-    changes: &Redraw,
-    observer: &dyn Observer,
-) -> Task {
-    let Some(stored) = stored else { return Task { picture, snapshots: Vec::new() } };
-    let snapshots = snapshots(&picture, &stored.steps, changes.iter().any(|(key, _)| *key == "field"));
-    // Frames of steps that have no snapshot could never be drawn again.
-    if folder.frame_count(&picture.name) > snapshots.len() as u64 {
-        let name = &mut picture.name;
-        if changes.iter().all(|(key, _)| *key == "animation") {
-            observer.note(&format!("the frames of `{name}` are kept, as there are more of them than snapshots"));
-            return Task { picture, snapshots: Vec::new() };
-        }
-        name.push_str("_redrawn");
-        observer.note(&format!("the run's own frames outnumber its snapshots and are kept; these are called `{name}`"));
-    }
-    picture.every = picture.every.or((snapshots.len() > 1).then(|| Every::steps(1.0)));
-    Task { picture, snapshots }
-}
-
-/// Adds what will be written to the folder's manifest, unless another program's file is in the way.
-fn take_names(folder: &Folder, manifest: &mut Manifest, tasks: &[Task], has_report: bool) -> Result<()> {
-    let mut wanted = Manifest::default();
-    for Task { picture, .. } in tasks {
-        wanted.add_picture(&picture.name, picture.animation);
-    }
-    if has_report {
-        wanted.add_file("report.html");
-    }
-    folder.require_free(&wanted, manifest)?;
-    manifest.add_names_of(&wanted);
-    folder.write_manifest(manifest)
-}
-
-fn draw_frames(folder: &Folder, from: &StoredPlan, stored: &StoredFields, tasks: &[Task]) -> Result<()> {
-    let mut scene = from.plan.scene();
-    scene.boundaries.take_if(|_| !from.has_shapes);
-    let mut studio = Studio::new(scene, folder, Default::default())?;
-    for Task { picture, snapshots } in tasks.iter().filter(|task| !task.snapshots.is_empty()) {
-        folder.remove_frames(&picture.name, snapshots.len() as u64)?;
-        for (frame, index) in (0..).zip(snapshots) {
-            let fields = stored.preview(*index, picture.style.block_side(from.plan.grid()))?;
-            studio.draw(picture, frame, stored.times[*index], Box::new(|| Ok(fields)))?;
-        }
-    }
-    studio.flush().map(drop)
+/// All that a folder holds of its run, read and checked before anything is written.
+struct StoredRun {
+    folder: Folder,
+    manifest: Manifest,
+    /// Resolved, as TOML.
+    case: String,
+    planned: StoredPlan,
+    fields: Option<StoredFields>,
+    summary: Option<Summary>,
+    series: Series,
 }
 
 /// Gives the name and the number of frames of each picture.
-pub fn redraw(path: &Path, changes: &Redraw, observer: &dyn Observer) -> Result<Vec<(String, u64)>> {
-    if !Folder::at(path).holds_a_run() {
-        return Err(Error::input(format!("{} holds no run", path.display()))
-            .help("give the folder that lbm run wrote, such as out/cylinder"));
+pub fn redraw(path: &Path, changes: &PictureChanges, observer: &dyn Observer) -> Result<Vec<(String, u64)>> {
+    let mut run = StoredRun::open(path, changes)?;
+    let pictures = &run.planned.plan.outputs.pictures;
+    let tasks: Vec<PictureTask> = pictures.iter().map(|picture| run.task(picture.clone(), changes, observer)).collect();
+    run.take_names(&tasks)?;
+    // The file is closed here, since repairing may replace it.
+    if let Some(fields) = run.fields.take() {
+        run.draw_frames(&fields, &tasks)?;
     }
-    let folder = Folder::claim(path)?;
-    let summary = read_summary(&folder);
-    let mut manifest = ownership::earlier_run(&folder).unwrap_or_default();
-    let needs_fields = folder.file("fields.h5").exists() || manifest.case.is_empty() || !changes.is_empty();
-    let stored = needs_fields.then(|| StoredFields::open(path)).transpose()?;
-    let case = stored.as_ref().map_or(&manifest.case, |stored| &stored.case).clone();
-    let folder_name = path.file_name().map_or("run".into(), |name| name.to_string_lossy());
-    let from = stored_plan(summary.as_ref().map_or(&folder_name, |summary| &summary.name), &case, changes)?;
-    let plan = &from.plan;
-    if stored.as_ref().is_some_and(|stored| stored.grid.cells() != plan.grid().cells()) {
-        return Err(Error::input("the arrays in fields.h5 are not on the grid of its case")
-            .help("put back the file that the run wrote"));
+    repair_fields(&run.folder, &run.planned.plan)?;
+    for task in &tasks {
+        make_film(&run.folder, &task.picture)?;
     }
-    check_films(&plan.outputs.pictures)?;
-    let mut series = Series::new(&plan.boundaries.bodies, plan.outputs.probes.iter().map(|(name, _)| name));
-    if summary.is_some() && folder.file("series.csv").exists() {
-        series.read(&folder.file("series.csv"), usize::MAX)?;
-    }
-
-    let task = |picture: &Picture| task(&folder, picture.clone(), stored.as_ref(), changes, observer);
-    let tasks: Vec<Task> = plan.outputs.pictures.iter().map(task).collect();
-    take_names(&folder, &mut manifest, &tasks, summary.is_some())?;
-    if let Some(stored) = stored {
-        draw_frames(&folder, &from, &stored, &tasks)?;
-    }
-    mend_fields(&folder, plan)?;
-    tasks.iter().try_for_each(|task| make_film(&folder, &task.picture))?;
-
     let drawn: Vec<String> = tasks.into_iter().map(|task| task.picture.name).collect();
-    if let Some(mut summary) = summary {
-        let is_made_up_for = changes.is_empty() && lacks_showpiece(&summary.warning_details);
-        if is_made_up_for {
-            forget_failures(&mut summary);
+    run.write_report(&drawn, changes, observer)?;
+    Ok(drawn.into_iter().map(|name| (name.clone(), run.folder.frame_count(&name))).collect())
+}
+
+/// The indices of the snapshots, at `steps`, that a picture is drawn from. The last is always one.
+fn snapshots_for(picture: &Picture, steps: &[u64], changes: &PictureChanges) -> Vec<usize> {
+    // A field that is asked for by name has no schedule of its own.
+    let wants_all = changes.iter().any(|(key, _)| *key == "field");
+    let is_scheduled = |index: usize| picture.every.is_some_and(|every| every.includes(steps[index]));
+    (0..steps.len()).filter(|index| wants_all || index + 1 == steps.len() || is_scheduled(*index)).collect()
+}
+
+impl StoredRun {
+    fn open(path: &Path, changes: &PictureChanges) -> Result<StoredRun> {
+        if !Folder::at(path).holds_a_run() {
+            return Err(Error::input(format!("{} holds no run", path.display()))
+                .help("give the folder that lbm run wrote, such as out/cylinder"));
         }
-        let others = manifest.pictures.iter().filter(|name| !drawn.contains(name));
-        let pictures: Vec<String> = drawn.iter().chain(others).cloned().collect();
-        write_report(&folder, plan, &summary, &series, &pictures, &case)?;
-        if is_made_up_for {
-            folder.write_json("summary.json", &summary)?;
+        let folder = Folder::claim(path)?;
+        let summary = read_summary(&folder);
+        let manifest = ownership::earlier_run(&folder).unwrap_or_default();
+        // Without snapshots, only the films and the report can be made again, and only as they were.
+        let needs_fields = folder.file("fields.h5").exists() || manifest.case.is_empty() || !changes.is_empty();
+        let fields = if needs_fields { Some(StoredFields::open(path)?) } else { None };
+        let case = fields.as_ref().map_or(&manifest.case, |fields| &fields.case).clone();
+
+        let folder_name = path.file_name().map_or("run".into(), |name| name.to_string_lossy());
+        let name = summary.as_ref().map_or(&*folder_name, |summary| &summary.name);
+        let planned = StoredPlan::with_changes(name, &case, changes)?;
+        if fields.as_ref().is_some_and(|fields| fields.grid.cells() != planned.plan.grid().cells()) {
+            return Err(Error::input("the arrays in fields.h5 are not on the grid of its case")
+                .help("put back the file that the run wrote"));
         }
-    } else if folder.file("summary.json").exists() {
-        observer.note("summary.json cannot be read, so there is no new report: write it again with lbm run --resume");
-    } else {
-        observer.note("the run has no summary.json, so there is no report: finish it with lbm run --resume");
+        check_films(&planned.plan.outputs.pictures)?;
+
+        let mut series = Series::new(&planned.plan);
+        if summary.is_some() && folder.file("series.csv").exists() {
+            SeriesFile::read(&folder.file("series.csv"), &mut series, usize::MAX)?;
+        }
+        Ok(StoredRun { folder, manifest, case, planned, fields, summary, series })
     }
-    Ok(drawn.into_iter().map(|name| (name.clone(), folder.frame_count(&name))).collect())
+
+    fn task(&self, mut picture: Picture, changes: &PictureChanges, observer: &dyn Observer) -> PictureTask {
+        let Some(fields) = &self.fields else { return PictureTask { picture, snapshots: Vec::new() } };
+        let snapshots = snapshots_for(&picture, &fields.steps, changes);
+        // Frames of steps that have no snapshot could never be drawn again.
+        if self.folder.frame_count(&picture.name) > snapshots.len() as u64 {
+            let name = &mut picture.name;
+            let is_look_unchanged = changes.iter().all(|(key, _)| *key == "animation");
+            if is_look_unchanged {
+                observer.note(&format!("the frames of `{name}` are kept, as there are more of them than snapshots"));
+                return PictureTask { picture, snapshots: Vec::new() };
+            }
+            name.push_str("_redrawn");
+            observer
+                .note(&format!("the run's own frames outnumber its snapshots and are kept; these are called `{name}`"));
+        }
+        // A picture with a schedule is drawn as a film is.
+        if picture.every.is_none() && snapshots.len() > 1 {
+            picture.every = Some(Every::steps(1.0));
+        }
+        PictureTask { picture, snapshots }
+    }
+
+    /// Adds what will be written to the folder's manifest, unless another program's file is in the way.
+    fn take_names(&mut self, tasks: &[PictureTask]) -> Result<()> {
+        let mut wanted = Manifest::default();
+        for task in tasks {
+            wanted.add_picture(&task.picture.name, task.picture.animation);
+        }
+        if self.summary.is_some() {
+            wanted.add_file("report.html");
+        }
+        self.folder.require_free(&wanted, &self.manifest)?;
+        self.manifest.add_names_of(&wanted);
+        self.folder.write_manifest(&self.manifest)
+    }
+
+    fn draw_frames(&self, fields: &StoredFields, tasks: &[PictureTask]) -> Result<()> {
+        let plan = &self.planned.plan;
+        let mut scene = plan.scene();
+        if !self.planned.has_shapes {
+            scene.boundaries = None;
+        }
+        let mut writer = FrameWriter::new(scene, &self.folder, Ranges::new())?;
+        for PictureTask { picture, snapshots } in tasks.iter().filter(|task| !task.snapshots.is_empty()) {
+            self.folder.remove_frames(&picture.name, snapshots.len() as u64)?;
+            for (frame, snapshot) in (0..).zip(snapshots) {
+                let block_side = picture.style.block_side(plan.grid());
+                let preview = fields.block_means(&plan.physics.quantities.fields, *snapshot, block_side)?;
+                writer.draw(picture, frame, fields.times[*snapshot], Box::new(|| Ok(preview)))?;
+            }
+        }
+        writer.flush()?;
+        Ok(())
+    }
+
+    /// The report shows the pictures that were just `drawn` first.
+    fn write_report(&mut self, drawn: &[String], changes: &PictureChanges, observer: &dyn Observer) -> Result<()> {
+        let Some(summary) = &mut self.summary else {
+            observer.note(if self.folder.file("summary.json").exists() {
+                "summary.json cannot be read, so there is no new report: write it again with lbm run --resume"
+            } else {
+                "the run has no summary.json, so there is no report: finish it with lbm run --resume"
+            });
+            return Ok(());
+        };
+        let makes_up_for_failure = changes.is_empty() && lacks_film_or_report(&summary.warning_details);
+        if makes_up_for_failure {
+            forget_failures(summary);
+        }
+        let others = self.manifest.pictures.iter().filter(|name| !drawn.contains(name));
+        let pictures: Vec<String> = drawn.iter().chain(others).cloned().collect();
+        Report { summary, series: &self.series, pictures: &pictures, case: &self.case }.write(&self.folder)?;
+        if makes_up_for_failure {
+            self.folder.write_json("summary.json", &summary.document())?;
+        }
+        Ok(())
+    }
 }

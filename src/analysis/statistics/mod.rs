@@ -12,6 +12,5 @@ mod tests;
 mod verdict;
 
 pub use history::History;
-#[allow(unused_imports)] // SEAM: drop the attribute once the summary measures its columns with `Stretch`
 pub use stretch::Stretch;
-pub use verdict::Verdict;
+pub use verdict::{Statistics, Verdict};

@@ -66,13 +66,6 @@ pub struct Statistics {
     pub window: [f64; 2],
     /// One over the mean period, or for an irregular force the peak of its spectrum.
     pub frequency: f64,
-    // SEAM: use `Stretch::new(time, column, window)` for these six
-    pub cd_mean: f64,
-    pub cd_max: f64,
-    pub cd_rms: f64,
-    pub cl_mean: f64,
-    pub cl_max: f64,
-    pub cl_rms: f64,
 }
 
 impl History<'_> {
@@ -184,7 +177,6 @@ impl<'a> Judge<'a> {
     fn measure_periodic(&self, cycles: &[Cycle]) -> Option<Statistics> {
         let window = [cycles.first()?.start, cycles.last()?.end];
         let cd = self.history.cd_over(window);
-        let cl = self.history.cl_over(window);
         let count = cycles.len() as f64;
         let frequency = count / cd.duration();
         let is_too_coarse = (cd.rows().len() as f64) < MIN_ROWS_PER_CYCLE * count;
@@ -192,17 +184,7 @@ impl<'a> Judge<'a> {
         if is_too_coarse || has_stopped {
             return None;
         }
-        Some(Statistics {
-            is_periodic: true,
-            window,
-            frequency,
-            cd_mean: cd.mean(),
-            cd_max: cd.peak(),
-            cd_rms: cd.rms(),
-            cl_mean: cl.mean(),
-            cl_max: cl.peak(),
-            cl_rms: cl.rms(),
-        })
+        Some(Statistics { is_periodic: true, window, frequency })
     }
 
     /// The statistics of unlike `cycles`, which must also be many and show no trend.

@@ -25,6 +25,10 @@ pub const CL: OfBody = OfBody::new("cl", Dimension::NONE, |load| Some(load.force
     .with_column(Column::Always)
     .with_statistics(Statistic::ALL);
 
+/// The name of the frequency at which the force on a body swings, times the reference length over the reference
+/// velocity. It comes with the statistics.
+pub const STROUHAL: &str = "strouhal";
+
 pub const OF_FLUID: &[OfBody] = &[
     OfBody::new("fx", Dimension::FORCE, |load| Some(load.force[0])).with_column(Column::Always),
     OfBody::new("fy", Dimension::FORCE, |load| Some(load.force[1])).with_column(Column::Always),

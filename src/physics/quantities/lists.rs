@@ -4,7 +4,7 @@ use super::body::{self, BodyLoad};
 use super::domain::{self, DomainTotals};
 use super::field::{self, FieldQuantity};
 use super::line::{self, LineFlow};
-use super::quantity::Quantity;
+use super::quantity::{Declaration, Quantity};
 use super::side::{self, SideFlow};
 use super::surface::{self, SurfaceStress};
 
@@ -30,5 +30,21 @@ impl Quantities {
             lines: line::OF_FLUID.to_vec(),
             surfaces: surface::OF_FLUID.to_vec(),
         }
+    }
+
+    /// Every one that this release knows, for reading the results of a case that is not at hand.
+    pub fn all_known() -> Quantities {
+        Quantities::of_fluid()
+    }
+
+    /// A probe reports every field.
+    pub fn at_probes(&self) -> Vec<Declaration> {
+        let declaration = |field: &FieldQuantity| Declaration {
+            name: field.name,
+            dimension: field.dimension,
+            column: field.column,
+            statistics: &[],
+        };
+        self.fields.iter().map(declaration).collect()
     }
 }

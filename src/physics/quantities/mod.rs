@@ -13,12 +13,12 @@ mod quantity;
 mod side;
 mod surface;
 
-pub use body::{BodyLoad, CD, CL};
+pub use body::{BodyLoad, CD, CL, STROUHAL};
 pub use dimension::Dimension;
 pub use domain::{DomainTotals, KINETIC_ENERGY, MAX_SPEED};
 pub use field::{Datum, FieldQuantity, FieldShape, PRESSURE, Sign, UX, UY};
 pub use line::LineFlow;
 pub use lists::Quantities;
-pub use quantity::{Column, Quantity, Statistic};
+pub use quantity::{Column, Declaration, FinalValue, Quantity, Statistic};
 pub use side::{FLOW_RATE, SideFlow};
 pub use surface::SurfaceStress;

@@ -10,8 +10,30 @@ pub struct Quantity<Source> {
     /// In the case's units. `None` where the place has no such value.
     pub value: fn(&Source) -> Option<f64>,
     pub column: Column,
+    pub final_value: FinalValue,
     /// What the summary says of it over time, once an unsteady flow has settled.
     pub statistics: &'static [Statistic],
+}
+
+/// What is declared of a quantity, apart from the way to its value.
+#[derive(Clone, Copy, Debug)]
+pub struct Declaration {
+    pub name: &'static str,
+    pub dimension: Dimension,
+    pub column: Column,
+    pub statistics: &'static [Statistic],
+}
+
+impl Declaration {
+    pub fn of_all<Source>(quantities: &[Quantity<Source>]) -> Vec<Declaration> {
+        let declaration = |&Quantity { name, dimension, column, statistics, .. }: &Quantity<Source>| Declaration {
+            name,
+            dimension,
+            column,
+            statistics,
+        };
+        quantities.iter().map(declaration).collect()
+    }
 }
 
 /// Whether `series.csv` records a quantity through the run.
@@ -22,6 +44,19 @@ pub enum Column {
     /// A run that an earlier release began may lack it, and then has NaN in its earlier rows.
     SinceLaterRelease,
     Never,
+}
+
+impl Column {
+    pub fn is_written(self) -> bool {
+        self != Column::Never
+    }
+}
+
+/// Whether the summary, and so the report, sweeps and error bars, have a quantity's value at the end of the run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FinalValue {
+    InSummary,
+    InSeriesOnly,
 }
 
 /// One number that sums up a quantity over whole periods of the flow.
@@ -44,9 +79,16 @@ impl Statistic {
 }
 
 impl<Source> Quantity<Source> {
-    /// It has a column in `series.csv`, which runs of earlier releases need not have, and no statistics.
+    /// It is in the summary, with no statistics, and has a column that runs of earlier releases need not have.
     pub const fn new(name: &'static str, dimension: Dimension, value: fn(&Source) -> Option<f64>) -> Self {
-        Quantity { name, dimension, value, column: Column::SinceLaterRelease, statistics: &[] }
+        Quantity {
+            name,
+            dimension,
+            value,
+            column: Column::SinceLaterRelease,
+            final_value: FinalValue::InSummary,
+            statistics: &[],
+        }
     }
 
     pub const fn with_column(self, column: Column) -> Self {
@@ -55,6 +97,10 @@ impl<Source> Quantity<Source> {
 
     pub const fn with_statistics(self, statistics: &'static [Statistic]) -> Self {
         Quantity { statistics, ..self }
+    }
+
+    pub const fn in_series_only(self) -> Self {
+        Quantity { final_value: FinalValue::InSeriesOnly, ..self }
     }
 }
 

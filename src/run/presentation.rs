@@ -13,25 +13,17 @@ const MAKE_AGAIN: &str = "the results are whole; remove the cause, then make it 
 
 /// Refuses, before anything is computed, a film that could not be made.
 pub fn check_films(pictures: &[Picture]) -> Result<()> {
-    if pictures.iter().any(|picture| picture.animation == Some(Animation::Mp4)) { require_ffmpeg() } else { Ok(()) }
+    if pictures.iter().any(|picture| picture.animation == Some(Animation::Mp4)) {
+        require_ffmpeg()?;
+    }
+    Ok(())
 }
 
 /// Does nothing for a picture that asks for no film.
 pub fn make_film(folder: &Folder, picture: &Picture) -> Result<()> {
     let Some(kind) = picture.animation else { return Ok(()) };
-    animate(&folder.animation(&picture.name, kind), kind, &folder.frames(&picture.name), &picture.style.palette())
-}
-
-pub fn write_report(
-    folder: &Folder,
-    plan: &Plan,
-    summary: &Summary,
-    series: &Series,
-    pictures: &[String],
-    case: &str,
-) -> Result<()> {
-    let probes: Vec<String> = plan.outputs.probes.iter().map(|(name, _)| name.clone()).collect();
-    Report { summary, series, bodies: &plan.boundaries.bodies, probes: &probes, pictures, case }.write(folder)
+    let path = folder.animation(&picture.name, kind);
+    animate(&path, kind, &folder.frames(&picture.name), &picture.style.palette())
 }
 
 /// Makes all that `plan` asks for. Each failure becomes a warning in `summary`.
@@ -44,7 +36,7 @@ pub fn make_all(folder: &Folder, plan: &Plan, summary: &mut Summary, series: &Se
     }
     let pictures: Vec<String> = plan.outputs.pictures.iter().map(|picture| picture.name.clone()).collect();
     if plan.outputs.report
-        && let Err(error) = write_report(folder, plan, summary, series, &pictures, case)
+        && let Err(error) = (Report { summary, series, pictures: &pictures, case }).write(folder)
     {
         summary.warn(warning(error));
     }
@@ -55,7 +47,7 @@ fn is_failure(warning: &Warning) -> bool {
 }
 
 /// Whether `warnings` tell of a film or a report that could not be made.
-pub fn lacks_showpiece(warnings: &[Warning]) -> bool {
+pub fn lacks_film_or_report(warnings: &[Warning]) -> bool {
     warnings.iter().any(is_failure)
 }
 

@@ -1,0 +1,119 @@
+//! The pressure and the shear over the surfaces of bodies, extrapolated from the flow beside them.
+
+use super::points::{PointValues, values_at};
+use crate::error::Result;
+use crate::geometry::shape::{OutlinePoint, Shape, dot, plus};
+use crate::geometry::{Boundaries, Part};
+use crate::grid::{Grid, Point};
+use crate::physics::Model;
+use crate::physics::quantities::{PRESSURE, UX, UY};
+use crate::solver::Solver;
+use crate::units::Units;
+
+/// In cells: the distances from a surface at which the flow is read. Each is twice the one before, which the
+/// extrapolations count on.
+const NEAR: f64 = 0.75;
+const MIDDLE: f64 = 1.5;
+const FAR: f64 = 3.0;
+const DISTANCES: [f64; 3] = [NEAR, MIDDLE, FAR];
+
+/// The stress on a point of a body, in the case's units.
+pub struct SurfacePoint {
+    pub body: usize,
+    pub at: Point,
+    /// Into the fluid.
+    pub normal: Point,
+    pub pressure: f64,
+    /// Along the normal turned a quarter anticlockwise.
+    pub shear: f64,
+}
+
+/// One side of an outline at one of its points, in cells.
+struct Face<'a> {
+    part: &'a Part,
+    at: Point,
+    normal: Point,
+    /// 1 if the normal points out of the shape, and -1 if into it.
+    sign: f64,
+}
+
+impl Face<'_> {
+    fn point_at(&self, distance: f64) -> Point {
+        plus(self.at, self.normal.map(|component| component * distance))
+    }
+
+    /// Whether all the points at which it reads the flow are on the grid.
+    fn fits(&self, grid: Grid) -> bool {
+        let far = self.point_at(FAR);
+        (0..2).all(|axis| grid.periodic[axis] || (0.0..=grid.size()[axis]).contains(&far[axis]))
+    }
+
+    /// Whether the shape alone leaves fluid on this side. The rings of a shape with holes run either way, so only
+    /// the cells can tell for them.
+    fn may_be_wet(&self) -> bool {
+        let has_holes = matches!(&self.part.shape, Shape::Outline(outline) if outline.rings.len() > 1);
+        let looks_inward = self.sign < 0.0;
+        has_holes || looks_inward == self.part.invert
+    }
+
+    /// The velocity along the surface at `distance` from it, less that of a fluid which turns with the body: a
+    /// surface feels no shear from that.
+    fn slip(&self, velocity: [f64; 2], distance: f64, units: Units) -> f64 {
+        let spin = self.part.angular_velocity / units.dt;
+        let radius = if let Shape::Circle { radius, .. } = self.part.shape { self.sign * radius } else { 0.0 };
+        let tangent = [-self.normal[1], self.normal[0]];
+        dot(velocity, tangent) - spin * (radius + distance) * units.dx
+    }
+
+    /// `samples` has the flow at its three distances, from the index `near` on. `None` if it faces a solid.
+    fn stress(&self, samples: &PointValues, near: usize, units: Units, viscosity: f64) -> Option<SurfacePoint> {
+        let middle = near + 1;
+        let far = near + 2;
+        if !self.may_be_wet() || (near..=far).any(|point| samples.is_in_solid(point)) {
+            return None;
+        }
+        // The slope at the wall of the parabola that has no slip there.
+        let middle_slip = self.slip(samples.velocity(middle), MIDDLE, units);
+        let far_slip = self.slip(samples.velocity(far), FAR, units);
+        let slope = (4.0 * middle_slip - far_slip) / (FAR * units.dx);
+        Some(SurfacePoint {
+            body: self.part.body,
+            at: units.to_case(self.at),
+            normal: self.normal,
+            pressure: 2.0 * samples.value(PRESSURE, near) - samples.value(PRESSURE, middle),
+            shear: viscosity * slope,
+        })
+    }
+}
+
+/// Both faces of each outline, as either may be the wet one, at a point about every cell.
+fn faces(boundaries: &Boundaries) -> Vec<Face<'_>> {
+    let mut faces = Vec::new();
+    for part in &boundaries.parts {
+        for OutlinePoint { at, normal: outward } in part.shape.points_on_outline(1.0) {
+            for sign in [1.0, -1.0] {
+                faces.push(Face { part, at, normal: outward.map(|component| component * sign), sign });
+            }
+        }
+    }
+    faces.retain(|face| face.fits(boundaries.grid));
+    faces
+}
+
+/// A point about every cell along the outlines that face the fluid.
+pub fn surfaces(
+    solver: &mut dyn Solver,
+    boundaries: &Boundaries,
+    units: Units,
+    model: Model,
+) -> Result<Vec<SurfacePoint>> {
+    let faces = faces(boundaries);
+    let points: Vec<Point> = faces.iter().flat_map(|face| DISTANCES.map(|distance| face.point_at(distance))).collect();
+    let samples = values_at(solver, boundaries, &[UX, UY, PRESSURE], &points)?;
+    let dynamic_viscosity = units.density * model.viscosity() * units.viscosity();
+    let mut stresses = Vec::new();
+    for (index, face) in faces.iter().enumerate() {
+        stresses.extend(face.stress(&samples, index * DISTANCES.len(), units, dynamic_viscosity));
+    }
+    Ok(stresses)
+}

@@ -1,0 +1,75 @@
+//! The report's pictures: a choice of each film's frames, within a fixed size.
+
+use std::path::{Path, PathBuf};
+
+use base64::Engine;
+use image::codecs::jpeg::JpegEncoder;
+use rayon::prelude::*;
+
+use crate::error::{Error, Result};
+use crate::output::{Folder, read_frame};
+
+/// These limits keep the page small enough to send by mail.
+const MAX_FILMS: usize = 6;
+const MAX_FRAMES: usize = 36;
+const MAX_SIDE: u32 = 1400;
+/// Of the encoded frames of all the films.
+const MAX_BYTES: usize = 13_000_000;
+const JPEG_QUALITY: u8 = 85;
+
+pub struct ReportFigure {
+    pub name: String,
+    /// In the order of time. The last is the film's own last.
+    pub frames: Vec<ReportFrame>,
+}
+
+pub struct ReportFrame {
+    pub caption: String,
+    /// In base 64.
+    pub jpeg: String,
+}
+
+fn jpeg(path: &Path) -> Result<String> {
+    let mut frame = image::DynamicImage::from(read_frame(path)?);
+    if frame.width().max(frame.height()) > MAX_SIDE {
+        frame = frame.thumbnail(MAX_SIDE, MAX_SIDE);
+    }
+    let mut bytes = Vec::new();
+    let encoder = JpegEncoder::new_with_quality(&mut bytes, JPEG_QUALITY);
+    frame.write_with_encoder(encoder).map_err(|cause| Error::writing(path, cause))?;
+    Ok(base64::engine::general_purpose::STANDARD.encode(bytes))
+}
+
+/// `count` indices that are evenly spread from 0 to `last`, in rising order. A lone one is the last.
+fn spread_indices(count: usize, last: usize) -> Vec<usize> {
+    let intervals = (count - 1).max(1);
+    (0..count).rev().map(|from_end| last - from_end * last / intervals).collect()
+}
+
+/// As many of `files`, of which there is at least one, as fit into `budget` bytes.
+fn choose_frames(files: &[PathBuf], budget: usize) -> Result<Vec<ReportFrame>> {
+    let last = files.len() - 1;
+    let affordable = budget / jpeg(&files[last])?.len();
+    let count = files.len().min(MAX_FRAMES).min(affordable).max(1);
+    let frame = |index: usize| {
+        Ok(ReportFrame { caption: format!("frame {} of {}", index + 1, files.len()), jpeg: jpeg(&files[index])? })
+    };
+    let mut frames: Vec<ReportFrame> = spread_indices(count, last).into_par_iter().map(frame).collect::<Result<_>>()?;
+    // The other frames may be larger than the last. Every second one goes, counting back from the end.
+    while frames.len() > 1 && frames.iter().map(|frame| frame.jpeg.len()).sum::<usize>() > budget {
+        frames = frames.into_iter().rev().step_by(2).rev().collect();
+    }
+    Ok(frames)
+}
+
+/// Those of `pictures` that have frames in `folder`.
+pub fn figures(folder: &Folder, pictures: &[String]) -> Result<Vec<ReportFigure>> {
+    let listed = pictures.iter().map(|name| (name, folder.frames(name)));
+    let films: Vec<_> = listed.filter(|(_, files)| !files.is_empty()).take(MAX_FILMS).collect();
+    let mut figures = Vec::new();
+    for (name, files) in &films {
+        let frames = choose_frames(files, MAX_BYTES / films.len())?;
+        figures.push(ReportFigure { name: (*name).clone(), frames });
+    }
+    Ok(figures)
+}

@@ -1,0 +1,86 @@
+//! Fills `templates/report.html`, which escapes all text that is not marked safe.
+
+use askama::Template;
+
+use super::charts::charts;
+use super::figures::{ReportFigure, figures};
+use super::tables::{self, ReportTable};
+use crate::error::{Error, Result};
+use crate::output::{Folder, write_whole};
+use crate::results::{Series, Summary};
+use crate::text::{short, significant};
+
+/// A case with thousands of bodies would swamp the page.
+const MAX_CASE_CHARACTERS: usize = 100_000;
+
+pub struct Report<'a> {
+    pub summary: &'a Summary,
+    pub series: &'a Series,
+    /// The names of those to show.
+    pub pictures: &'a [String],
+    /// Resolved, as TOML.
+    pub case: &'a str,
+}
+
+#[derive(Template)]
+#[template(path = "report.html")]
+struct ReportPage<'a> {
+    name: &'a str,
+    headline: String,
+    warnings: Vec<&'a String>,
+    figures: Vec<ReportFigure>,
+    results: Vec<ReportTable>,
+    /// As SVG.
+    charts: String,
+    method: Vec<ReportTable>,
+    case: String,
+}
+
+impl Report<'_> {
+    pub fn write(&self, folder: &Folder) -> Result<()> {
+        let summary = self.summary;
+        let divergence = summary.divergence.iter().map(|divergence| &divergence.message);
+        let page = ReportPage {
+            name: &summary.name,
+            headline: self.headline(),
+            warnings: divergence.chain(&summary.warnings).collect(),
+            charts: self.inline_charts()?,
+            figures: figures(folder, self.pictures)?,
+            results: tables::results(summary),
+            method: tables::method(summary),
+            case: self.shortened_case(),
+        };
+        let path = folder.file("report.html");
+        let html = page.render().map_err(|cause| Error::writing(&path, cause))?;
+        write_whole(&path, html)
+    }
+
+    fn headline(&self) -> String {
+        let summary = self.summary;
+        format!(
+            "{} at t = {}, after {} steps. Re = {}. Ninefold {}.",
+            summary.status.to_string().replace('_', " "),
+            significant(summary.time, 6),
+            summary.steps,
+            short(summary.reference.reynolds),
+            env!("CARGO_PKG_VERSION"),
+        )
+    }
+
+    fn inline_charts(&self) -> Result<String> {
+        let mut svg = String::new();
+        for chart in charts(self.summary, self.series) {
+            svg.push_str(&chart.svg()?);
+        }
+        // Inline SVG needs no namespace, and then the page holds no address at all.
+        Ok(svg.replace(r#" xmlns="http://www.w3.org/2000/svg""#, ""))
+    }
+
+    fn shortened_case(&self) -> String {
+        let mut case: String = self.case.chars().take(MAX_CASE_CHARACTERS).collect();
+        if case.len() < self.case.len() {
+            case.push_str("\n# The rest is in the attribute `case` of fields.h5.");
+        }
+        case
+    }
+}

@@ -1,0 +1,88 @@
+//! The report's tables: the results at each place, and how they were computed.
+
+use crate::results::{BodySummary, Number, Place, Summary};
+use crate::text::{self, bytes, short, significant};
+
+/// Of bodies, probes, sides and lines together. `summary.json` has the rest.
+const MAX_TABLES: usize = 100;
+
+pub struct ReportTable {
+    pub title: String,
+    pub rows: Vec<ReportRow>,
+}
+
+pub struct ReportRow {
+    pub name: String,
+    pub value: String,
+    pub unit: String,
+}
+
+fn row(name: &str, value: String, unit: &str) -> ReportRow {
+    ReportRow { name: name.to_owned(), value, unit: unit.to_owned() }
+}
+
+fn number_rows(numbers: &[Number]) -> Vec<ReportRow> {
+    let number_row = |number: &Number| row(&number.name, text::result(number.value, 6), &number.dimension.to_string());
+    numbers.iter().map(number_row).collect()
+}
+
+fn body_rows(body: &BodySummary, numbers: &[Number]) -> Vec<ReportRow> {
+    let mut rows = vec![row("forces", body.signal.replace('_', " "), "")];
+    rows.extend(number_rows(numbers));
+    if let Some([from, to]) = body.window {
+        rows.push(row("statistics over", format!("{} to {}", short(from), short(to)), "time"));
+    }
+    rows
+}
+
+fn place_table(summary: &Summary, place: &Place) -> ReportTable {
+    let title = match place {
+        Place::Body(name) => format!("Body: {name}"),
+        Place::Probe(name) => format!("Probe: {name}"),
+        Place::Side(name) => format!("Side: {name}"),
+        Place::Line(name) => format!("Line: {name}"),
+        Place::MeanVelocity => "Mean over the domain".to_owned(),
+        Place::Domain => "Whole domain".to_owned(),
+    };
+    let numbers = summary.numbers(place);
+    let rows = match place {
+        Place::Body(name) => body_rows(&summary.bodies[name], numbers),
+        _ => number_rows(numbers),
+    };
+    ReportTable { title, rows }
+}
+
+pub fn results(summary: &Summary) -> Vec<ReportTable> {
+    let of_whole_domain = [Place::MeanVelocity, Place::Domain];
+    let named = summary.numbers.keys().filter(|place| !of_whole_domain.contains(place)).take(MAX_TABLES);
+    let tables = named.chain(&of_whole_domain).map(|place| place_table(summary, place));
+    tables.filter(|table| !table.rows.is_empty()).collect()
+}
+
+pub fn method(summary: &Summary) -> Vec<ReportTable> {
+    let lattice = summary.lattice;
+    let reference = summary.reference;
+    let of_lattice = vec![
+        row("cells", format!("{} × {}", lattice.nx, lattice.ny), ""),
+        row("dx", short(lattice.dx), "length"),
+        row("dt", short(lattice.dt), "time"),
+        row("tau", significant(lattice.tau, 6), "steps"),
+        row("collision", format!("{}, {}", summary.collision, summary.equilibrium), ""),
+        row("reference length", short(reference.length), "length"),
+        row("reference velocity", short(reference.velocity), "length / time"),
+        row("Mach number", short(reference.mach), "dimensionless"),
+    ];
+    let of_machine = vec![
+        row("device", summary.device.clone(), ""),
+        row("back end", format!("{}, {}, {}", summary.backend, summary.layout, summary.precision), ""),
+        row("kernel", format!("{}, {} steps a pass", summary.kernel, summary.steps_per_pass), ""),
+        row("processes", summary.ranks.to_string(), ""),
+        row("memory", bytes(summary.memory_bytes as f64), ""),
+        row("speed", format!("{:.0}", summary.mlups), "MLUPS"),
+        row("stepping", significant(summary.stepping_seconds, 3), "seconds"),
+    ];
+    vec![
+        ReportTable { title: "Lattice".to_owned(), rows: of_lattice },
+        ReportTable { title: "Machine".to_owned(), rows: of_machine },
+    ]
+}

@@ -1,0 +1,32 @@
+//! What the results say of a plan's grid and scales.
+
+use super::summary::{Lattice, ReferenceScales};
+use crate::case::Plan;
+use crate::text::rounded;
+
+impl Plan {
+    pub fn lattice(&self) -> Lattice {
+        Lattice {
+            nx: self.grid().nx,
+            ny: self.grid().ny,
+            dx: self.units.dx,
+            dt: self.units.dt,
+            // Without the dust of the conversion from a viscosity, so that a tau of 0.6 reads as that.
+            tau: rounded(self.physics.flow().tau, 14),
+        }
+    }
+
+    pub fn reference(&self) -> ReferenceScales {
+        ReferenceScales {
+            length: self.scales.length,
+            velocity: self.scales.velocity,
+            reynolds: rounded(self.scales.reynolds(), 12),
+            mach: self.mach(),
+        }
+    }
+
+    /// The force that has a coefficient of 1.
+    pub fn unit_force(&self) -> f64 {
+        0.5 * self.units.density * self.scales.velocity.powi(2) * self.scales.length
+    }
+}

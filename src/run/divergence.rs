@@ -1,0 +1,53 @@
+//! Says when and where a flow blew up, and what may cure it.
+
+use super::measure::Measurement;
+use crate::case::Plan;
+use crate::grid::{Point, centre};
+use crate::physics::Collision;
+use crate::results::Divergence;
+use crate::solver::Reading;
+use crate::text::short;
+
+/// In cells a step: a Mach number of about 0.43.
+const TOO_FAST: f64 = 0.25;
+/// Above this relaxation time the collision is stable, so a fast flow has only its speed to blame.
+const SAFE_TAU: f64 = 0.55;
+
+/// `healthy` is of the last reading before `bad`.
+pub fn describe(healthy: Measurement, bad: &Reading) -> Divergence {
+    let plan = healthy.plan;
+    let at = plan.units.to_case(origin(healthy, bad));
+    let steps = [healthy.reading.step, bad.step];
+    let [x, y] = at.map(short);
+    let [before, after] = steps.map(|step| short(plan.units.time(step)));
+    let message = format!(
+        "the flow diverged between step {} and step {} (t = {before} to {after}), near x = {x}, y = {y}{}{}",
+        healthy.reading.step,
+        bad.step,
+        Divergence::TO_CURE,
+        remedy(plan, healthy.reading.sums.peak_speed_squared.sqrt())
+    );
+    Divergence { steps, at, message }
+}
+
+/// In cells.
+fn origin(healthy: Measurement, bad: &Reading) -> Point {
+    let is_local = bad.sums.bad_sites < 0.5 * healthy.fluid_sites as f64;
+    if is_local {
+        return bad.sums.bad_position_sum.map(|sum| sum / bad.sums.bad_sites);
+    }
+    // Once it has spread, the fastest place of the last good reading says more than its middle.
+    centre(healthy.reading.sums.peak_site)
+}
+
+/// `peak_speed` is in cells a step.
+fn remedy(plan: &Plan, peak_speed: f64) -> String {
+    let model = plan.physics.flow();
+    if peak_speed > TOO_FAST && model.tau > SAFE_TAU {
+        format!("{}: the peak speed had reached {} cells a step", plan.slower(), short(peak_speed))
+    } else if model.collision == Collision::Central {
+        format!("use more cells, {}, or set solver.smagorinsky = 0.15", plan.slower())
+    } else {
+        format!("set solver.collision = \"central\", use more cells, or {}", plan.slower())
+    }
+}

@@ -1,0 +1,113 @@
+//! From a solver's reading to the declared quantities, in the case's units.
+
+use crate::case::Plan;
+use crate::geometry::LoadPerPressure;
+use crate::level::PressurePlane;
+use crate::physics::Load;
+use crate::physics::quantities::{BodyLoad, Datum, DomainTotals, FieldQuantity, FinalValue, Quantity, SideFlow};
+use crate::results::Number;
+use crate::solver::Reading;
+
+/// One reading, with all that it takes to interpret it.
+#[derive(Clone, Copy)]
+pub struct Measurement<'a> {
+    pub plan: &'a Plan,
+    pub reading: &'a Reading,
+    /// Of each body, to the level of pressure. Empty if there is none.
+    pub exposures: &'a [LoadPerPressure],
+    pub fluid_sites: usize,
+}
+
+/// Those of `quantities` that the summary lists, and that have a value at `source`.
+pub fn final_numbers<Source>(quantities: &[Quantity<Source>], source: &Source) -> Vec<Number> {
+    let mut numbers = Vec::new();
+    for quantity in quantities.iter().filter(|quantity| quantity.final_value == FinalValue::InSummary) {
+        if let Some(value) = (quantity.value)(source) {
+            numbers.push(Number::new(quantity.name, quantity.dimension, value));
+        }
+    }
+    numbers
+}
+
+/// Adds those of `quantities` that the series records.
+fn extend_row<Source>(row: &mut Vec<f64>, quantities: &[Quantity<Source>], source: &Source) {
+    for quantity in quantities.iter().filter(|quantity| quantity.column.is_written()) {
+        row.push((quantity.value)(source).unwrap_or(f64::NAN));
+    }
+}
+
+impl Measurement<'_> {
+    fn level(self) -> PressurePlane {
+        self.plan.level.at(self.plan.units.time(self.reading.step))
+    }
+
+    /// What the level of pressure alone exerts on a body, which is its buoyancy.
+    pub fn load_at_rest(self, body: usize) -> Load {
+        let Some(exposure) = self.exposures.get(body) else { return Load::default() };
+        let units = self.plan.units;
+        let level = self.level();
+        let gradient_per_cell = level.gradient.map(|slope| slope * units.dx);
+        let in_cells = exposure.under(level.pressure(units.origin), gradient_per_cell);
+        Load { force: in_cells.force.map(|force| force * units.dx), torque: in_cells.torque * units.dx * units.dx }
+    }
+
+    pub fn body(self, body: usize) -> BodyLoad {
+        let units = self.plan.units;
+        let on_lattice = self.reading.loads[body];
+        let at_rest = self.load_at_rest(body);
+        BodyLoad {
+            force: [0, 1].map(|axis| on_lattice.force[axis] * units.force() + at_rest.force[axis]),
+            torque: on_lattice.torque * units.energy() + at_rest.torque,
+            unit_force: self.plan.unit_force(),
+        }
+    }
+
+    pub fn at_probe(self, probe: usize, quantity: &FieldQuantity) -> f64 {
+        let plan = self.plan;
+        // Before the first reading there are no probes.
+        let moments = self.reading.probes.get(probe).copied().unwrap_or_default();
+        let value = quantity.value(moments, plan.units);
+        match quantity.datum {
+            Datum::Zero => value,
+            Datum::PressureLevel if plan.buried_probes.contains(&probe) => value,
+            Datum::PressureLevel => value + self.level().pressure(plan.units.to_case(plan.outputs.probes[probe].1)),
+        }
+    }
+
+    pub fn side(self, gauge: usize) -> SideFlow {
+        SideFlow {
+            sums: self.reading.sides[gauge],
+            units: self.plan.units,
+            pressure_level: self.level().pressure(self.plan.gauges[gauge].middle),
+        }
+    }
+
+    pub fn domain(self) -> DomainTotals {
+        DomainTotals { sums: self.reading.sums, fluid_sites: self.fluid_sites, units: self.plan.units }
+    }
+
+    /// Over the whole domain, with solids as zero.
+    pub fn mean_velocity(self) -> [f64; 2] {
+        let sites = self.plan.grid().sites() as f64;
+        self.reading.sums.velocity.map(|sum| sum / sites * self.plan.units.velocity())
+    }
+
+    /// As a row of the series.
+    pub fn row(self) -> Vec<f64> {
+        let plan = self.plan;
+        let quantities = &plan.physics.quantities;
+        let mut row = vec![self.reading.step as f64, plan.units.time(self.reading.step)];
+        extend_row(&mut row, &quantities.domain, &self.domain());
+        for body in 0..plan.boundaries.bodies.len() {
+            extend_row(&mut row, &quantities.bodies, &self.body(body));
+        }
+        for probe in 0..plan.outputs.probes.len() {
+            let recorded = quantities.fields.iter().filter(|quantity| quantity.column.is_written());
+            row.extend(recorded.map(|quantity| self.at_probe(probe, quantity)));
+        }
+        for gauge in 0..plan.gauges.len() {
+            extend_row(&mut row, &quantities.sides, &self.side(gauge));
+        }
+        row
+    }
+}

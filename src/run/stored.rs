@@ -1,0 +1,49 @@
+//! Reads back what a run's folder says of the run: its plan and its summary.
+
+use crate::case::{Case, Plan};
+use crate::error::Result;
+use crate::output::Folder;
+use crate::results::Summary;
+
+/// Keys of `[[output.image]]` with their TOML values. They replace those of the case.
+pub type PictureChanges = [(&'static str, String)];
+
+pub struct StoredPlan {
+    pub plan: Plan,
+    /// Otherwise its bodies have only their names.
+    pub has_shapes: bool,
+}
+
+impl StoredPlan {
+    /// The plan of the resolved case `text`, as far as it says what the run wrote.
+    pub fn of(text: &str) -> Result<StoredPlan> {
+        StoredPlan::with_changes("run", text, &[])
+    }
+
+    /// The same for a run called `name`, with other pictures.
+    pub fn with_changes(name: &str, text: &str, changes: &PictureChanges) -> Result<StoredPlan> {
+        let mut case = Case::from_toml(name, text)?;
+        // The run that it started from may be gone, and has no bearing on the output.
+        case.remove("initial", "from");
+        if let Some((_, field)) = changes.iter().find(|(key, _)| *key == "field") {
+            case.keep_picture_of(field)?;
+        }
+        if !changes.is_empty() {
+            case.change_pictures(changes)?;
+        }
+        let error = match case.plan() {
+            Ok(plan) => return Ok(StoredPlan { plan, has_shapes: true }),
+            Err(error) => error,
+        };
+        // The files that the shapes came from may be gone too.
+        let plan = case.without_shapes().plan().map_err(|_| error)?;
+        Ok(StoredPlan { plan, has_shapes: false })
+    }
+}
+
+/// `None` if the folder has no `summary.json`, or one that cannot be read.
+pub fn read_summary(folder: &Folder) -> Option<Summary> {
+    let bytes = std::fs::read(folder.file("summary.json")).ok()?;
+    let document = serde_json::from_str(&crate::input::decode(&bytes)).ok()?;
+    Summary::from_document(&document)
+}

@@ -1,0 +1,165 @@
+//! Makes the summary of a run.
+
+use std::collections::BTreeMap;
+
+use super::checks::late_warnings;
+use super::flow_run::Run;
+use super::measure::final_numbers;
+use crate::analysis::statistics::{Statistics, Stretch, Verdict};
+use crate::physics::quantities::{Dimension, STROUHAL, Statistic};
+use crate::results::{BodySummary, LineSummary, Number, Place, ProbeSummary, SideSummary, Status, Summary};
+
+/// Rows that are at most this many steps apart are close enough for statistics, however short the reference time.
+const CLOSE_ROWS: f64 = 24.0;
+
+impl Run {
+    /// What the force on a body did in the first `rows` rows of the series.
+    fn verdict(&self, body: usize, rows: usize) -> Verdict {
+        let plan = &self.plan;
+        let reference_steps = plan.scales.length / plan.scales.velocity / plan.units.dt;
+        let are_rows_close = plan.outputs.series_every.interval() <= reference_steps.max(CLOSE_ROWS);
+        match self.history(body, rows).judge(plan.average_from) {
+            // Rows that are far apart would show a slow false frequency.
+            Verdict::Unsteady(_) if !are_rows_close => Verdict::NotSettled,
+            verdict => verdict,
+        }
+    }
+
+    /// The declared statistics of a body's columns, and its Strouhal number.
+    fn statistics(&self, body: usize, rows: usize, found: Statistics) -> Vec<Number> {
+        let time = &self.series.time()[..rows];
+        let mut numbers = Vec::new();
+        for quantity in &self.plan.physics.quantities.bodies {
+            let Some(column) = self.series.bodies[body].column(quantity.name) else { continue };
+            let stretch = Stretch::new(time, &column[..rows], found.window);
+            for statistic in quantity.statistics {
+                let value = match statistic {
+                    Statistic::Mean => stretch.mean(),
+                    Statistic::Max => stretch.peak(),
+                    Statistic::Rms => stretch.rms(),
+                };
+                numbers.push(Number::new(statistic.name_for(quantity.name), quantity.dimension, value));
+            }
+        }
+        let strouhal = found.frequency * self.plan.scales.length / self.plan.scales.velocity;
+        numbers.push(Number::new(STROUHAL, Dimension::NONE, strouhal));
+        numbers
+    }
+
+    /// The final values of a body, and the statistics that it would have had after `rows` rows of the series.
+    pub fn body_numbers_after(&self, body: usize, rows: usize) -> Vec<Number> {
+        self.body_numbers(body, rows, self.verdict(body, rows))
+    }
+
+    fn body_numbers(&self, body: usize, rows: usize, verdict: Verdict) -> Vec<Number> {
+        let mut numbers = final_numbers(&self.plan.physics.quantities.bodies, &self.measurement().body(body));
+        if let Verdict::Unsteady(found) = verdict {
+            numbers.extend(self.statistics(body, rows, found));
+        }
+        numbers
+    }
+
+    fn add_bodies(&self, summary: &mut Summary) {
+        for (body, name) in self.plan.boundaries.bodies.iter().enumerate() {
+            let verdict = match summary.status {
+                Status::Steady => Verdict::Steady,
+                Status::Diverged => Verdict::NotSettled,
+                _ => self.verdict(body, self.scheduled_rows),
+            };
+            let numbers = self.body_numbers(body, self.scheduled_rows, verdict);
+            summary.bodies.insert(name.clone(), BodySummary::of(&numbers, verdict));
+            summary.numbers.insert(Place::Body(name.clone()), numbers);
+        }
+    }
+
+    fn add_probes(&self, summary: &mut Summary) {
+        for (probe, (name, _)) in self.plan.outputs.probes.iter().enumerate() {
+            let mut numbers = Vec::new();
+            for quantity in &self.plan.physics.quantities.fields {
+                let value = self.measurement().at_probe(probe, quantity);
+                numbers.push(Number::new(quantity.name, quantity.dimension, value));
+            }
+            summary.probes.insert(name.clone(), ProbeSummary::of(&numbers));
+            summary.numbers.insert(Place::Probe(name.clone()), numbers);
+        }
+    }
+
+    fn add_sides(&self, summary: &mut Summary) {
+        for (index, gauge) in self.plan.gauges.iter().enumerate() {
+            let numbers = final_numbers(&self.plan.physics.quantities.sides, &self.measurement().side(index));
+            summary.sides.insert(gauge.name.clone(), SideSummary::of(&numbers));
+            summary.numbers.insert(Place::Side(gauge.name.clone()), numbers);
+        }
+    }
+
+    fn add_lines(&self, summary: &mut Summary) {
+        for (name, numbers) in &self.lines {
+            summary.lines.insert(name.clone(), LineSummary::of(numbers));
+            summary.numbers.insert(Place::Line(name.clone()), numbers.clone());
+        }
+    }
+
+    fn add_domain(&self, summary: &mut Summary) {
+        let numbers = final_numbers(&self.plan.physics.quantities.domain, &self.measurement().domain());
+        summary.numbers.insert(Place::Domain, numbers);
+        summary.numbers.insert(Place::MeanVelocity, Summary::mean_velocity_numbers(summary.mean_velocity));
+    }
+
+    /// With nothing yet of its places, and no warnings.
+    fn outline(&self, status: Status) -> Summary {
+        let plan = &self.plan;
+        let execution = self.solver.execution();
+        let steps = self.divergence.as_ref().map_or(self.step, |divergence| divergence.steps[1]);
+        let updates = plan.grid().sites() as f64 * self.step as f64;
+        Summary {
+            name: plan.case.name().to_owned(),
+            status,
+            steps,
+            time: plan.units.time(steps),
+            backend: execution.backend.to_string(),
+            device: execution.device,
+            ranks: execution.ranks,
+            layout: execution.layout.to_string(),
+            precision: execution.precision.to_string(),
+            steps_per_pass: execution.steps_per_pass,
+            mlups: updates / self.stepping_seconds.max(1e-9) / 1e6,
+            warnings: Vec::new(),
+            warning_codes: Vec::new(),
+            warning_details: Vec::new(),
+            lattice: plan.lattice(),
+            mean_velocity: self.mean_velocity(),
+            probes: BTreeMap::new(),
+            bodies: BTreeMap::new(),
+            sides: BTreeMap::new(),
+            lines: BTreeMap::new(),
+            reference: plan.reference(),
+            collision: plan.physics.flow().collision.to_string(),
+            equilibrium: plan.physics.flow().equilibrium.to_string(),
+            kernel: execution.kernel,
+            workgroup_size: execution.workgroup_size,
+            threads: execution.threads,
+            slabs: execution.slabs,
+            memory_bytes: execution.memory_bytes,
+            setup_seconds: self.setup_seconds,
+            tuning_seconds: execution.tuning_seconds,
+            stepping_seconds: self.stepping_seconds,
+            residuals: self.steady.as_ref().map(|steady| steady.residuals()).unwrap_or_default(),
+            divergence: self.divergence.clone(),
+            numbers: BTreeMap::new(),
+        }
+    }
+
+    pub fn summary(&self, status: Status) -> Summary {
+        let mut summary = self.outline(status);
+        self.add_bodies(&mut summary);
+        self.add_probes(&mut summary);
+        self.add_sides(&mut summary);
+        self.add_lines(&mut summary);
+        self.add_domain(&mut summary);
+        let late = late_warnings(self, &summary);
+        for warning in self.plan.warnings.iter().cloned().chain(late) {
+            summary.warn(warning);
+        }
+        summary
+    }
+}

@@ -1,0 +1,95 @@
+//! Plans and runs the grids of a convergence study.
+
+use super::comparison::{Convergence, GridResult};
+use super::other_errors::other_errors;
+use crate::case::{Case, Plan};
+use crate::error::{Error, Result};
+use crate::geometry::shape::Shape;
+use crate::run::{Engine, Observer, compute};
+use crate::study::{Outcome, quiet_plan};
+
+/// An order of convergence takes three grids.
+const MIN_GRIDS: usize = 3;
+/// Grids that are closer than this differ more by where their cells fall than by their size.
+const MIN_RATIO: f64 = 1.1;
+const MAX_REFINEMENT: f64 = 1024.0;
+
+/// The cheapest refinements that keep whole cells, and the pixels of a picture and the spans of a side on them.
+fn usual_refinements(plan: &Plan) -> Vec<f64> {
+    let has_picture = plan.boundaries.parts.iter().any(|part| matches!(part.shape, Shape::Mask(_)));
+    let ends_are_even = plan.boundaries.sides.iter().flatten().all(|span| span.end.round() % 2.0 == 0.0);
+    if ends_are_even && !has_picture { vec![1.0, 1.5, 2.0] } else { vec![1.0, 2.0, 3.0] }
+}
+
+fn check_refinements(refinements: &[f64]) -> Result<()> {
+    let do_rise = refinements.windows(2).all(|pair| pair[1] >= MIN_RATIO * pair[0] && pair[1] <= MAX_REFINEMENT);
+    if refinements.len() >= MIN_GRIDS && refinements[0] == 1.0 && do_rise {
+        return Ok(());
+    }
+    Err(Error::input(
+        "--refine needs at least three factors that start at 1, each a tenth or more above the last, up to 1024",
+    )
+    .help("for example --refine 1,2,4"))
+}
+
+/// The same flow with `factor` times the cells along a side. The time step shrinks with the square
+/// of the cell, so tau stays and the Mach number falls: the error of compressibility is then of
+/// second order, like the rest.
+fn refined(base: &Plan, factor: f64) -> Result<Plan> {
+    let base_cells = base.grid().size();
+    let cells = base_cells.map(|count| count * factor);
+    if cells.iter().any(|count| (count - count.round()).abs() > 1e-6) {
+        return Err(Error::input(format!("a refinement of {factor} gives {} x {} cells", cells[0], cells[1]))
+            .help("use factors that give whole numbers of cells"));
+    }
+    let scales = base.scales;
+    let row_interval = base.outputs.series_every.interval() * base.units.dt;
+    // Whatever was chosen automatically is fixed, so that a finer grid does not choose otherwise.
+    let changes = [
+        ("domain.size", format!("{:?}", base_cells.map(|count| count * base.units.dx))),
+        ("domain.cells", format!("{:?}", cells.map(f64::round))),
+        ("fluid.viscosity", format!("{:?}", scales.viscosity)),
+        ("reference", format!("{{ length = {:?}, velocity = {:?} }}", scales.length, scales.velocity)),
+        ("run.time", format!("{:?}", base.units.time(base.steps))),
+        ("output.series_every", format!("{row_interval:?}")),
+        ("solver.lattice_velocity", format!("{:?}", base.lattice_velocity() / factor)),
+        ("solver.collision", base.physics.flow().collision.to_string()),
+        ("solver.equilibrium", base.physics.flow().equilibrium.to_string()),
+    ];
+    let mut plan = quiet_plan(&base.case.with(&changes)?)?;
+    plan.boundaries.interpolation = base.boundaries.interpolation;
+    Ok(plan)
+}
+
+/// A plan for each of `refinements`. A finest grid that does not fit is refused before any is run.
+fn plans(base: Plan, refinements: &[f64]) -> Result<Vec<Plan>> {
+    let mut plans = Vec::new();
+    for factor in &refinements[1..] {
+        plans.push(refined(&base, *factor)?);
+    }
+    if let Some(finest) = plans.last() {
+        Engine::for_plan(&mut finest.clone(), 1)?;
+    }
+    plans.insert(0, base);
+    Ok(plans)
+}
+
+/// `refinements` start at 1 and rise.
+pub fn converge(case: &Case, refinements: Option<Vec<f64>>, observer: &dyn Observer) -> Result<Convergence> {
+    let base = quiet_plan(case)?;
+    let refinements = refinements.unwrap_or_else(|| usual_refinements(&base));
+    check_refinements(&refinements)?;
+    let mut results = Vec::new();
+    for (index, plan) in plans(base, &refinements)?.into_iter().enumerate() {
+        let grid = plan.grid();
+        observer.note(&format!("grid {} of {}: {} x {} cells", index + 1, refinements.len(), grid.nx, grid.ny));
+        let (run, summary) = compute(plan, observer)?;
+        let has_failed = Outcome::of(&summary) > Outcome::Missed;
+        let other_errors = other_errors(&run, &summary);
+        results.push(GridResult { refinement: refinements[index], summary, other_errors });
+        if has_failed {
+            break;
+        }
+    }
+    Ok(Convergence::of(&results))
+}
