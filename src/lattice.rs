@@ -1,7 +1,10 @@
 //! The D2Q9 lattice: rest, east, west, north, south, then north-east, south-west, south-east, north-west.
 
-/// The number of populations at a site.
+/// The number of the flow's populations at a site. Code that only moves populations asks `Physics::width`.
 pub const Q: usize = 9;
+
+/// The links from a site to its neighbours. Every set of populations moves along some of them.
+pub const LINKS: usize = Q - 1;
 
 /// The lattice velocities. Opposite directions are neighbours in this list.
 pub const C: [[i32; 2]; Q] = [[0, 0], [1, 0], [-1, 0], [0, 1], [0, -1], [1, 1], [-1, -1], [1, -1], [-1, 1]];
@@ -17,8 +20,24 @@ pub const W: [f64; Q] = [4.0 / 9.0, AXIAL, AXIAL, AXIAL, AXIAL, DIAGONAL, DIAGON
 /// The speed of sound, 1 / sqrt(3).
 pub const SOUND_SPEED: f64 = 0.577_350_269_189_625_8;
 
-/// One site's populations less their weights, the form in which back ends exchange them.
+/// The flow's populations at one site, less their weights. That form keeps the digits that matter.
 pub type Populations = [f64; Q];
+
+/// The lattice of one set of populations.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct VelocitySet {
+    /// The velocity of each population. Each is one of `C`, and its opposite is in the list too.
+    pub velocities: &'static [[i32; 2]],
+}
+
+pub const D2Q9: VelocitySet = VelocitySet { velocities: &C };
+
+impl VelocitySet {
+    /// The number of its populations at a site.
+    pub fn width(self) -> usize {
+        self.velocities.len()
+    }
+}
 
 /// c_i . v
 pub fn along(i: usize, v: [f64; 2]) -> f64 {
@@ -32,7 +51,9 @@ pub fn is_straight(i: usize) -> bool {
 
 /// Direction `i` with its component on `axis` reversed.
 pub fn mirrored(i: usize, axis: usize) -> usize {
-    [[0, 2, 1, 3, 4, 8, 7, 6, 5], [0, 1, 2, 4, 3, 7, 8, 5, 6]][axis][i]
+    const IN_X: [usize; Q] = [0, 2, 1, 3, 4, 8, 7, 6, 5];
+    const IN_Y: [usize; Q] = [0, 1, 2, 4, 3, 7, 8, 5, 6];
+    [IN_X, IN_Y][axis][i]
 }
 
 #[cfg(test)]

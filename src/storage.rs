@@ -8,6 +8,16 @@ use half::slice::HalfFloatSliceExt;
 /// f16 storage holds populations times this, which centres their usual sizes in its narrow range.
 const HALF_SCALE: f32 = 32768.0;
 
+/// The numbers that are scaled at a time on their way to f16, in a buffer that is small enough for the stack.
+const HALF_BATCH: usize = 256;
+
+/// The precision that a solver computes in, whatever it stores.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Arithmetic {
+    Single,
+    Double,
+}
+
 /// A type that arithmetic is done in.
 pub trait Real: SimdFloatElement + num_traits::Float + Into<f64> + Pod + Send + Sync {
     fn of(value: f64) -> Self;
@@ -27,6 +37,7 @@ impl Real for f64 {
     }
 }
 
+/// A type that populations are stored in.
 pub trait Stored: Pod + Send + Sync {
     type Real: Real;
 
@@ -74,13 +85,17 @@ impl Stored for f16 {
 
     fn unpack_all(from: &[f16], to: &mut [f32]) {
         from.convert_to_f32_slice(to);
-        to.iter_mut().for_each(|value| *value /= HALF_SCALE);
+        for value in to {
+            *value /= HALF_SCALE;
+        }
     }
 
     fn pack_all(from: &[f32], to: &mut [f16]) {
-        let mut scaled = [0.0; 256];
-        for (from, to) in from.chunks(scaled.len()).zip(to.chunks_mut(256)) {
-            scaled.iter_mut().zip(from).for_each(|(scaled, value)| *scaled = value * HALF_SCALE);
+        let mut scaled = [0.0; HALF_BATCH];
+        for (from, to) in from.chunks(HALF_BATCH).zip(to.chunks_mut(HALF_BATCH)) {
+            for (scaled, value) in scaled.iter_mut().zip(from) {
+                *scaled = value * HALF_SCALE;
+            }
             to.convert_from_f32_slice(&scaled[..from.len()]);
         }
     }

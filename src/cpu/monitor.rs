@@ -1,161 +1,181 @@
-//! Moments, sums and forces from the CPU's state.
+//! Readings and fields from the CPU's state.
 
-use num_traits::{One, Zero};
+use std::ops::Range;
+
 use rayon::prelude::*;
 
-use super::Cpu;
-use super::panel::{CHUNK, Lines, lines};
-use super::pass::fill_force;
-use super::rules::{Rules, momentum};
-use crate::geometry::{Frame, Gauged, SOLID};
-use crate::grid::{Point, centre};
-use crate::lattice::Q;
-use crate::physics::Moments;
-use crate::physics::{SideSums, SiteSums};
+use super::force::{ForceLines, ForcePlanes, force_lines};
+use super::lines::{CHUNK, Lines, flow_lines, zeroed_lines};
+use super::panel::Panel;
+use super::row_moments::RowMoments;
+use super::rules::{LinkRules, momentum};
+use super::state::State;
+use crate::fields::FieldSet;
+use crate::geometry::{Gauged, Surface};
+use crate::grid::centre;
+use crate::lattice::Populations;
+use crate::physics::{KernelConstants, Load, Moments, SideSums, SiteSums};
+use crate::problem::Problem;
 use crate::solver::Reading;
 use crate::storage::{Real, Stored};
 
-/// Room for one row's work.
-pub struct RowMoments<R> {
+/// A thread takes a band's rows together, or this many if that is less, so that it seldom allocates its buffers.
+const ROWS_TOGETHER: usize = 64;
+
+/// A state, and all else that it takes to read it.
+pub struct StateReader<'a, T: Stored> {
+    pub problem: &'a Problem,
+    pub constants: &'a KernelConstants,
+    pub panels: &'a [Panel],
+    pub state: &'a State<T>,
+    pub force_planes: &'a ForcePlanes<T::Real>,
+    pub step: u64,
+    /// Those of `step`.
+    pub signals: Vec<f64>,
+}
+
+/// What one thread needs to find the moments of a row.
+struct RowBuffers<R> {
     lines: Lines<R>,
-    force: Lines<R, 2>,
-    /// Excess density, ux and uy along the row.
-    pub values: [Vec<R>; 3],
+    force: ForceLines<R>,
+    moments: RowMoments<R>,
 }
 
-impl<R: Real> RowMoments<R> {
-    pub fn new(nx: usize) -> RowMoments<R> {
-        let values = [(); 3].map(|()| vec![R::zero(); nx]);
-        RowMoments { lines: lines(), force: lines(), values }
-    }
-
-    pub fn at(&self, x: usize) -> Moments {
-        let [excess_density, ux, uy] = self.values.each_ref().map(|values| values[x].into());
-        Moments { excess_density, velocity: [ux, uy] }
-    }
-
-    fn sums(&self, y: usize, compressible: bool) -> SiteSums {
-        // Independent partial sums let the compiler use vectors.
-        const PARTS: usize = 8;
-        let mut parts = [[0.0f64; PARTS]; 5];
-        let mut add = |part: usize, excess: R, ux: R, uy: R| {
-            let speed_squared = ux * ux + uy * uy;
-            let weighted = if compressible { speed_squared + excess * speed_squared } else { speed_squared };
-            for (sum, value) in parts.iter_mut().zip([excess, ux, uy, weighted]) {
-                sum[part] += value.into();
-            }
-            parts[4][part] = if speed_squared.into() > parts[4][part] { speed_squared.into() } else { parts[4][part] };
-        };
-        let [(excess, excess_tail), (ux, ux_tail), (uy, uy_tail)] =
-            self.values.each_ref().map(|v| v.as_chunks::<PARTS>());
-        for ((excess, ux), uy) in excess.iter().zip(ux).zip(uy) {
-            (0..PARTS).for_each(|part| add(part, excess[part], ux[part], uy[part]));
-        }
-        (0..ux_tail.len()).for_each(|part| add(part, excess_tail[part], ux_tail[part], uy_tail[part]));
-        let [mass, ux, uy, weighted, _] = parts.map(|part| part.iter().sum::<f64>());
-        let peak = parts[4].into_iter().fold(0.0, f64::max);
-        if SiteSums::is_healthy(mass / self.values[0].len() as f64, peak) && weighted.is_finite() {
-            let (velocity, energy) = ([ux, uy], weighted / 2.0);
-            return SiteSums {
-                excess_mass: mass,
-                velocity,
-                energy,
-                peak_speed_squared: peak,
-                peak_site: [0, y],
-                ..SiteSums::default()
-            };
-        }
-        self.sums_by_site(y, compressible)
-    }
-
-    fn sums_by_site(&self, y: usize, compressible: bool) -> SiteSums {
-        let mut sums = SiteSums::default();
-        for x in 0..self.values[0].len() {
-            let moments = self.at(x);
-            sums.add_site([x, y], moments, if compressible { 1.0 + moments.excess_density } else { 1.0 });
-        }
-        sums
+impl<R: Real> RowBuffers<R> {
+    fn new(problem: &Problem) -> RowBuffers<R> {
+        let lines = zeroed_lines(problem.physics.width());
+        RowBuffers { lines, force: force_lines(), moments: RowMoments::new(problem.grid().nx) }
     }
 }
 
-impl<T: Stored> Cpu<T> {
-    pub(super) fn row_moments(&self, y: usize, signals: &[f64], row: &mut RowMoments<T::Real>) {
-        let (nx, compressible) = (self.problem.grid().nx, self.problem.physics.flow().is_compressible());
-        let (one, half) = (T::Real::one(), T::Real::of(0.5));
-        for panel in &self.panels {
-            let count = panel.columns.len();
-            self.state.load(panel.columns.start, y, &mut row.lines, 0..count);
-            fill_force(&mut row.force, panel, nx, y, &self.force_planes, &signals[self.problem.force_signal()..]);
-            let f = row.lines.each_ref().map(|line| &line.0[..count]);
-            let [gx, gy] = row.force.each_ref().map(|line| &line.0[CHUNK + panel.halo..][..count]);
-            let [excess, ux, uy] = row.values.each_mut().map(|values| &mut values[panel.columns.start..][..count]);
-            for x in 0..count {
-                excess[x] = f[0][x] + f[1][x] + f[2][x] + f[3][x] + f[4][x] + f[5][x] + f[6][x] + f[7][x] + f[8][x];
-                let volume = if compressible { one / (one + excess[x]) } else { one };
-                let (rising, falling) = (f[5][x] - f[6][x], f[7][x] - f[8][x]);
-                ux[x] = (f[1][x] - f[2][x] + (rising + falling)) * volume - half * gx[x];
-                uy[x] = (f[3][x] - f[4][x] + (rising - falling)) * volume - half * gy[x];
+/// What one row adds to a reading.
+struct RowReading {
+    y: usize,
+    sums: SiteSums,
+    /// One for each entry of the row's `surface`.
+    loads: Vec<Load>,
+    /// One for each entry of its `gauged`.
+    sides: Vec<SideSums>,
+}
+
+impl<T: Stored> StateReader<'_, T> {
+    pub fn fields(&self, rows: Range<usize>) -> FieldSet {
+        self.problem.fields(rows, |y| {
+            let mut buffers = RowBuffers::new(self.problem);
+            let moments = self.row_moments(y, &mut buffers);
+            (0..self.problem.grid().nx).map(|x| moments.at(x)).collect()
+        })
+    }
+
+    /// Whole rows, in the order `[y, x, population]`, with zeros in solids.
+    pub fn populations(&self, rows: Range<usize>) -> Vec<f64> {
+        let width = self.problem.physics.width();
+        let row_length = self.problem.grid().nx * width;
+        let mut sites = vec![0.0; rows.len() * row_length];
+        sites.par_chunks_mut(row_length).zip(rows).for_each(|(row, y)| {
+            for (x, site) in row.chunks_exact_mut(width).enumerate() {
+                if !self.problem.geometry.is_solid([x, y]) {
+                    self.state.get_site([x, y], site);
+                }
             }
-        }
-        for values in &mut row.values {
-            for (value, flags) in values.iter_mut().zip(&self.problem.geometry.rows[y].flags) {
-                *value = if flags & SOLID == 0 { *value } else { T::Real::zero() };
-            }
-        }
-    }
-
-    fn site_moments(&self, site: [usize; 2]) -> Moments {
-        let excess = (0..Q).map(|i| self.state.get(site, i)).sum();
-        let (j, g) = (momentum(|i| self.state.get(site, i)), self.problem.physics.parameters.force.at(site, self.step));
-        let [ux, uy] = [0, 1].map(|axis| j[axis] / self.problem.physics.flow().inertia(excess) - g[axis] / 2.0);
-        Moments { excess_density: excess, velocity: [ux, uy] }
-    }
-
-    fn row_loads(&self, y: usize, rules: &Rules) -> Vec<(Frame, Point, [f64; 2])> {
-        let (grid, geometry) = (self.problem.grid(), &self.problem.geometry);
-        let row = &geometry.rows[y];
-        let load = |surface: &crate::geometry::Surface| {
-            let site = [surface.x as usize, y];
-            let previous = |offset: [i32; 2], i: usize| self.state.get(grid.wrapped(site, offset), i);
-            let returned = rules.gather(row.flags[site[0]], row.links_at(site[0]), [0.0; 2], previous);
-            let sent = std::array::from_fn(|i| self.state.get(site, i));
-            let force = Reading::exchanged_momentum(surface.links, &sent, &returned);
-            (geometry.frames[surface.frame as usize], centre(site), force)
-        };
-        row.surface.iter().map(load).collect()
-    }
-
-    fn side_sums(&self, gauged: &Gauged, y: usize, rules: &Rules) -> SideSums {
-        let (grid, row, site) = (self.problem.grid(), &self.problem.geometry.rows[y], [gauged.x as usize, y]);
-        let previous = |offset: [i32; 2], i: usize| self.state.get(grid.wrapped(site, offset), i);
-        let (flags, acceleration) = (row.flags[site[0]], self.problem.physics.parameters.force.at(site, self.step));
-        let returned = rules.gather(flags, row.links_at(site[0]), acceleration, previous);
-        SideSums::of_site(gauged, flags, |offset| std::array::from_fn(|i| previous(offset, i)), &returned)
+        });
+        sites
     }
 
     /// Rows are summed in their order, so the result does not depend on the threads.
-    pub(super) fn reading(&self) -> Reading {
-        let (problem, grid) = (&self.problem, self.problem.grid());
-        let signals = problem.signals(self.step, self.force_planes.len());
-        let rules = Rules { model: problem.physics.flow(), constants: &self.constants, signals: &signals };
-        let compressible = problem.physics.flow().is_compressible();
-        let of_row = |moments: &mut RowMoments<T::Real>, y: usize| {
-            self.row_moments(y, &signals, moments);
-            let gauged = problem.geometry.rows[y].gauged.iter();
-            let sides: Vec<_> = gauged.map(|gauged| (gauged, self.side_sums(gauged, y, &rules))).collect();
-            (moments.sums(y, compressible), self.row_loads(y, &rules), sides)
-        };
-        let rows = problem.owned_rows().into_par_iter().with_min_len(self.band_rows.min(64));
+    pub fn reading(&self, band_rows: usize) -> Reading {
+        let problem = self.problem;
+        let rows = problem.owned_rows().into_par_iter().with_min_len(band_rows.min(ROWS_TOGETHER));
+        let rows: Vec<RowReading> =
+            rows.map_init(|| RowBuffers::new(problem), |buffers, y| self.row_reading(y, buffers)).collect();
         let mut reading = Reading::new(self.step, &problem.boundaries);
-        for (sums, loads, sides) in rows.map_init(|| RowMoments::new(grid.nx), of_row).collect::<Vec<_>>() {
-            reading.sums.add(&sums);
-            loads.into_iter().for_each(|(frame, at, force)| reading.add_load(frame, at, force, 0.0));
-            sides.into_iter().for_each(|(gauged, sums)| reading.sides[gauged.gauge].add(sums, gauged.share));
+        for row in rows {
+            self.add_row(&mut reading, row);
         }
-        let (peak_row, mut moments) = (reading.sums.peak_site[1], RowMoments::new(grid.nx));
-        self.row_moments(peak_row, &signals, &mut moments);
-        reading.sums.peak_site = moments.sums_by_site(peak_row, compressible).peak_site;
+        reading.sums.peak_site = self.fastest_site(reading.sums.peak_site[1]);
         reading.probes = problem.probes.iter().map(|probe| probe.read(|site| self.site_moments(site))).collect();
         reading
+    }
+
+    fn row_reading(&self, y: usize, buffers: &mut RowBuffers<T::Real>) -> RowReading {
+        let row = &self.problem.geometry.rows[y];
+        RowReading {
+            y,
+            sums: self.row_moments(y, buffers).sums(y, self.problem.physics.flow()),
+            loads: row.surface.iter().map(|surface| self.load(surface, y)).collect(),
+            sides: row.gauged.iter().map(|gauged| self.side_sums(gauged, y)).collect(),
+        }
+    }
+
+    fn add_row(&self, reading: &mut Reading, found: RowReading) {
+        let geometry = &self.problem.geometry;
+        let row = &geometry.rows[found.y];
+        reading.sums.add(&found.sums);
+        for (surface, load) in row.surface.iter().zip(found.loads) {
+            reading.add_load(geometry.frames[surface.frame as usize], centre([surface.x as usize, found.y]), load);
+        }
+        for (gauged, sums) in row.gauged.iter().zip(found.sides) {
+            reading.sides[gauged.gauge].add(sums, gauged.share);
+        }
+    }
+
+    fn fastest_site(&self, y: usize) -> [usize; 2] {
+        let mut buffers = RowBuffers::new(self.problem);
+        self.row_moments(y, &mut buffers).sums_by_site(y, self.problem.physics.flow()).peak_site
+    }
+
+    fn row_moments<'b>(&self, y: usize, buffers: &'b mut RowBuffers<T::Real>) -> &'b RowMoments<T::Real> {
+        let RowBuffers { lines, force, moments } = buffers;
+        let model = self.problem.physics.flow();
+        let amplitudes = &self.signals[self.problem.force_signal()..];
+        for panel in self.panels {
+            self.state.load(panel.columns.start, y, lines, 0..panel.columns.len());
+            self.force_planes.sum_row(panel, y, amplitudes, force);
+            moments.set(panel.columns.clone(), model, flow_lines(lines), force, CHUNK + panel.halo);
+        }
+        moments.clear_solids(&self.problem.geometry.rows[y].flags);
+        moments
+    }
+
+    fn site_moments(&self, site: [usize; 2]) -> Moments {
+        let f = self.flow_at(site);
+        let excess_density = f.iter().sum();
+        let inertia = self.problem.physics.flow().inertia(excess_density);
+        let j = momentum(|i| f[i]);
+        let acceleration = self.acceleration(site);
+        Moments { excess_density, velocity: [0, 1].map(|axis| j[axis] / inertia - acceleration[axis] / 2.0) }
+    }
+
+    fn load(&self, surface: &Surface, y: usize) -> Load {
+        let site = [surface.x as usize, y];
+        // No rule on a body's link reads the force.
+        Load::of_site(surface.links, &self.flow_at(site), &self.arriving(site, [0.0; 2]))
+    }
+
+    fn side_sums(&self, gauged: &Gauged, y: usize) -> SideSums {
+        let site = [gauged.x as usize, y];
+        let flags = self.problem.geometry.rows[y].flags[site[0]];
+        let sent = |offset: [i32; 2]| self.flow_at(self.problem.grid().wrapped(site, offset));
+        SideSums::of_site(gauged, flags, sent, &self.arriving(site, self.acceleration(site)))
+    }
+
+    /// The flow's populations that will arrive at a site with blocked links in the next step.
+    fn arriving(&self, site: [usize; 2], acceleration: [f64; 2]) -> Populations {
+        let [x, y] = site;
+        let grid = self.problem.grid();
+        let row = &self.problem.geometry.rows[y];
+        let rules = LinkRules { model: self.problem.physics.flow(), constants: self.constants, signals: &self.signals };
+        let previous = |offset: [i32; 2], i: usize| self.state.get(grid.wrapped(site, offset), i);
+        rules.gather(row.flags[x], row.links_at(x), acceleration, previous)
+    }
+
+    fn flow_at(&self, site: [usize; 2]) -> Populations {
+        let mut f = Populations::default();
+        self.state.get_site(site, &mut f);
+        f
+    }
+
+    fn acceleration(&self, site: [usize; 2]) -> [f64; 2] {
+        self.problem.physics.parameters.force.at(site, self.step)
     }
 }

@@ -1,209 +1,148 @@
 //! One pass over a band of one panel: a row is loaded once and leaves several time steps later.
+//!
+//! Each time level keeps its last three rows. A loaded row enters the first level, whose middle row can then take a
+//! step. The result enters the second level, and so on, each level one row behind the one before.
 
-use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd::{Level, dispatch};
 
-use super::collide::{Options, Rates, collide};
-use super::lanes::Wide;
-use super::panel::{CHUNK, LINE, Lines, MAX_WIDTH, Panel, State, lines, prefetch, store};
-use super::rules::Rules;
+use super::collide::CollisionTerms;
+use super::flow_row::{RowUpdate, recycle_flow_lines};
+use super::force::{ForceLines, ForcePlanes, force_lines};
+use super::lines::{CHUNK, Lines, flow_lines, flow_lines_mut, zeroed_lines};
+use super::panel::Panel;
+use super::rules::LinkRules;
+use super::state::State;
 use crate::grid::wrap;
-use crate::lattice::{C, OPPOSITE, Q};
-use crate::physics::Constants;
+use crate::physics::{Dynamics, KernelConstants, Model};
 use crate::problem::Problem;
-use crate::solver::Layout;
 use crate::storage::{Real, Stored};
 
-/// The last three rows of every time level, and the force on the row in hand.
+const CACHE_LINE_BYTES: usize = 64;
+
+/// One thread's rows.
 pub struct Scratch<R> {
+    /// The last three rows of every time level, which take the three slots in turn.
     levels: Vec<[Lines<R>; 3]>,
-    force: Lines<R, 2>,
+    /// On the row in hand.
+    force: ForceLines<R>,
     /// The row that is on its way from one level to the next.
     passing: Lines<R>,
 }
 
 impl<R: Real> Scratch<R> {
-    pub fn new(depth: usize) -> Scratch<R> {
-        Scratch { levels: (0..depth).map(|_| [lines(), lines(), lines()]).collect(), force: lines(), passing: lines() }
+    /// For passes of up to `depth` steps, with `width` populations a site.
+    pub fn new(depth: usize, width: usize) -> Scratch<R> {
+        let three_rows = |_| std::array::from_fn(|_| zeroed_lines(width));
+        Scratch { levels: (0..depth).map(three_rows).collect(), force: force_lines(), passing: zeroed_lines(width) }
     }
 }
 
-/// Planes of force: for each, the x and then the y components of row after row.
-pub type ForcePlanes<R> = Vec<Vec<R>>;
-
 pub struct Pass<'a, T: Stored> {
     pub problem: &'a Problem,
-    pub constants: &'a Constants,
-    pub level: Level,
-    pub layout: Layout,
+    pub constants: &'a KernelConstants,
+    pub terms: CollisionTerms,
+    pub instructions: Level,
     pub source: &'a State<T>,
     pub force_planes: &'a ForcePlanes<T::Real>,
     /// One list for each step of the pass.
     pub signals: &'a [Vec<f64>],
 }
 
+/// One row that is to take one step.
+#[derive(Clone, Copy)]
+struct RowStep {
+    y: usize,
+    /// The steps that it has taken in this pass, and so the level that it is read from.
+    level: usize,
+    /// That level's slots for the rows below, here and above.
+    slots: [usize; 3],
+}
+
 impl<T: Stored> Pass<'_, T> {
     /// Fills `band`, the panel's rows from `first_row` on.
     pub fn run(&self, panel: &Panel, first_row: usize, band: &mut [T], scratch: &mut Scratch<T::Real>) {
-        let (grid, steps) = (self.problem.grid(), self.signals.len());
-        let row_length = panel.columns.len() * Q;
+        let grid = self.problem.grid();
+        let steps = self.signals.len();
+        let row_length = self.source.row_length(panel);
+        // Each level prefetches a share of the next rows, so that the requests are spread over the work.
         let share = row_length / steps;
-        let options = Options::new(self.problem.physics.flow(), !self.problem.physics.parameters.force.is_zero());
+        let own_places = CHUNK + panel.halo..CHUNK + panel.halo + panel.columns.len();
         for loaded in 0..band.len() / row_length + 2 * steps {
-            let row_at = |level: usize| wrap((first_row + loaded) as i64 - (steps + level) as i64, grid.ny);
+            // The first row that is loaded lies `steps` rows below the band.
+            let row_behind = |rows: usize| wrap((first_row + loaded) as i64 - (steps + rows) as i64, grid.ny);
             let slot = loaded % 3;
-            let places = CHUNK..CHUNK + panel.width();
-            self.source.load(panel.column(0, grid.nx), row_at(0), &mut scratch.passing, places);
-            let next_loaded = self.source.row(panel.columns.start, wrap(row_at(0) as i64 + 1, grid.ny));
-            let next_stored =
-                loaded.checked_sub(2 * steps).map_or(&[][..], |done| &band[done * row_length..][..row_length]);
-            for level in 1..=steps {
+            let places = CHUNK..CHUNK + panel.places();
+            self.source.load(panel.column(0, grid.nx), row_behind(0), &mut scratch.passing, places);
+
+            // The band's row that this turn completes, once all the levels are full.
+            let completed = loaded.checked_sub(2 * steps);
+            let next_loaded = self.source.row(panel.columns.start, wrap(row_behind(0) as i64 + 1, grid.ny));
+            let next_stored = completed.map_or(&[][..], |row| &band[row * row_length..][..row_length]);
+            for level in 0..steps {
                 for row in [next_loaded, next_stored] {
-                    prefetch(row.get((level - 1) * share..level * share).unwrap_or_default());
+                    prefetch(row.get(level * share..(level + 1) * share).unwrap_or_default());
                 }
-                let rows = &mut scratch.levels[level - 1];
-                std::mem::swap(&mut rows[slot], &mut scratch.passing);
-                if loaded < 2 * level {
+                std::mem::swap(&mut scratch.levels[level][slot], &mut scratch.passing);
+                let has_three_rows = loaded >= 2 * (level + 1);
+                if !has_three_rows {
                     break;
                 }
-                let (y, signals) = (row_at(level), &self.signals[level - 1]);
-                if options.forced {
-                    let amplitudes = &signals[self.problem.force_signal()..];
-                    fill_force(&mut scratch.force, panel, grid.nx, y, self.force_planes, amplitudes);
-                }
-                let ages = [1, 2, 3].map(|age| (slot + age) % 3);
-                let update = RowUpdate {
-                    rows: ages.map(|age| &rows[age]),
-                    force: &scratch.force,
-                    blocked: &panel.rows[y].blocked,
-                    width: panel.width(),
-                    constants: self.constants,
-                    options,
-                };
-                dispatch!(self.level, simd => update.vectors(simd, &mut scratch.passing));
-                self.ruled_sites(&update, panel, y, signals, &mut scratch.passing);
-                if level < steps {
-                    recycle(&mut scratch.levels[level - 1..=level], ages, panel, y);
-                }
+                let slots = [(slot + 1) % 3, (slot + 2) % 3, slot];
+                self.step_row(panel, RowStep { y: row_behind(level + 1), level, slots }, scratch);
             }
-            if let Some(done) = loaded.checked_sub(2 * steps) {
-                store(self.layout, &scratch.passing, CHUNK + panel.halo, &mut band[done * row_length..][..row_length]);
+            if let Some(row) = completed {
+                self.source.store(&scratch.passing, own_places.clone(), &mut band[row * row_length..][..row_length]);
             }
         }
     }
 
-    /// The few sites with rules are done again, one by one.
-    fn ruled_sites(
-        &self,
-        update: &RowUpdate<T::Real>,
-        panel: &Panel,
-        y: usize,
-        signals: &[f64],
-        out: &mut Lines<T::Real>,
-    ) {
-        let row = &self.problem.geometry.rows[y];
-        let rules = Rules { model: self.problem.physics.flow(), constants: self.constants, signals };
-        for &(place, index) in &panel.rows[y].ruled {
-            let (ruled, at) = (&row.ruled[index], CHUNK + place);
-            let force = [update.force[0].0[at].into(), update.force[1].0[at].into()];
-            let previous = |[dx, dy]: [i32; 2], i: usize| {
-                update.rows[(1 + dy) as usize][i].0[at.wrapping_add_signed(dx as isize)].into()
-            };
-            let f = rules.gather(row.flags[ruled.x as usize], row.links_of(ruled), force, previous);
-            for (line, value) in out.iter_mut().zip(collide(update.options, &Rates::new(0.0, self.constants), f, force))
-            {
-                line.0[at] = Real::of(value);
+    /// Leaves the result in `scratch.passing`.
+    #[inline(always)]
+    fn step_row(&self, panel: &Panel, step: RowStep, scratch: &mut Scratch<T::Real>) {
+        if self.terms.forced {
+            let amplitudes = &self.signals[step.level][self.problem.force_signal()..];
+            self.force_planes.sum_row(panel, step.y, amplitudes, &mut scratch.force);
+        }
+        for set in &self.problem.physics.sets {
+            match set.dynamics {
+                Dynamics::Flow(model) => self.step_flow(model, panel, step, scratch),
             }
+        }
+    }
+
+    #[inline(always)]
+    fn step_flow(&self, model: Model, panel: &Panel, step: RowStep, scratch: &mut Scratch<T::Real>) {
+        let RowStep { y, level, slots } = step;
+        let earlier = &scratch.levels[level];
+        let boundaries = &panel.rows[y];
+        let update = RowUpdate {
+            rows: slots.map(|slot| flow_lines(&earlier[slot])),
+            force: &scratch.force,
+            blocked: &boundaries.blocked,
+            places: panel.places(),
+            constants: self.constants,
+            terms: self.terms,
+        };
+        let out = flow_lines_mut(&mut scratch.passing);
+        dispatch!(self.instructions, simd => update.vectors(simd, out));
+        if !boundaries.ruled.is_empty() {
+            let rules = LinkRules { model, constants: self.constants, signals: &self.signals[level] };
+            update.ruled_sites(&boundaries.ruled, &self.problem.geometry.rows[y], &rules, out);
+        }
+        if level + 1 < self.signals.len() {
+            recycle_flow_lines(&mut scratch.levels[level..level + 2], slots, panel, y);
         }
     }
 }
 
-/// After row `y` has been updated from the first of two `levels`, moves the lines that this was the
-/// last use of into the second's oldest row, which is where the next update will write. It then
-/// finds them in the first-level cache, which halves the traffic to the second.
+/// Asks for `values` to be brought into the cache, so that memory works while the core computes.
 #[inline]
-fn recycle<R>(levels: &mut [[Lines<R>; 3]], [below, here, above]: [usize; 3], panel: &Panel, y: usize) {
-    let [read, next] = levels else { return };
-    let row = |up: usize| &panel.rows[wrap((y + up) as i64, panel.rows.len())];
-    // Bounce-back reads a row's own lines, and rules may read all three rows.
-    let here_is_spent = row(1).ruled.is_empty();
-    let above_is_spent = row(1).blocked.is_empty() && row(2).ruled.is_empty();
-    for (i, line) in next[above].iter_mut().enumerate() {
-        match C[i][1] {
-            1 => std::mem::swap(line, &mut read[below][i]),
-            0 if here_is_spent => std::mem::swap(line, &mut read[here][i]),
-            -1 if above_is_spent => std::mem::swap(line, &mut read[above][i]),
-            _ => {}
-        }
-    }
-}
-
-pub fn fill_force<R: Real>(
-    force: &mut Lines<R, 2>,
-    panel: &Panel,
-    nx: usize,
-    y: usize,
-    planes: &ForcePlanes<R>,
-    amplitudes: &[f64],
-) {
-    for (axis, line) in force.iter_mut().enumerate() {
-        let line = &mut line.0[CHUNK..][..panel.width()];
-        line.fill(R::of(amplitudes[axis]));
-        for (plane, amplitude) in planes.iter().zip(&amplitudes[2..]).filter(|(_, amplitude)| **amplitude != 0.0) {
-            let row = &plane[(2 * y + axis) * nx..][..nx];
-            let values = row[panel.column(0, nx)..].iter().chain(row.iter().cycle());
-            line.iter_mut().zip(values).for_each(|(sum, value)| *sum += R::of(*amplitude) * *value);
-        }
-    }
-}
-
-/// One time step of one row.
-struct RowUpdate<'a, R> {
-    /// The rows below, here and above, one step earlier.
-    rows: [&'a Lines<R>; 3],
-    force: &'a Lines<R, 2>,
-    blocked: &'a [[u16; 8]],
-    width: usize,
-    constants: &'a Constants,
-    options: Options,
-}
-
-impl<R: Real> RowUpdate<'_, R> {
-    #[inline(always)]
-    fn vectors<S: Simd>(&self, simd: S, out: &mut Lines<R>) {
-        if self.options == Options::PLAIN {
-            self.vectors_with(simd, Options::PLAIN, out);
-        } else {
-            self.vectors_with(simd, self.options, out);
-        }
-    }
-
-    #[inline(always)]
-    fn vectors_with<S: Simd>(&self, simd: S, options: Options, out: &mut Lines<R>) {
-        let zero = Wide::<S, R>::splat(simd, 0.0);
-        let rates = Rates::new(zero, self.constants);
-        let (rows, force, blocked, lanes) = (self.rows, self.force, self.blocked, Wide::<S, R>::LEN);
-        let upstream: [&[R; LINE]; Q] = std::array::from_fn(|i| &rows[(1 - C[i][1]) as usize][i].0);
-        let out = out.each_mut().map(|line| &mut line.0);
-        for vector in 0..self.width.min(MAX_WIDTH).div_ceil(lanes) {
-            let (place, at) = (vector * lanes, CHUNK + vector * lanes);
-            let mut f = [zero; Q];
-            for i in 0..Q {
-                f[i] = Wide::load(simd, upstream[i], at.wrapping_add_signed(-C[i][0] as isize));
-            }
-            if let Some(bits) = blocked.get(place / CHUNK).filter(|bits| **bits != [0; 8]) {
-                for i in 1..Q {
-                    let bounced = Wide::load(simd, &rows[1][OPPOSITE[i]].0, at);
-                    f[i] = f[i].replaced(simd, bits[i - 1] >> (place % CHUNK), bounced);
-                }
-            }
-            let mut acceleration = [zero; 2];
-            if options.forced {
-                acceleration = [Wide::load(simd, &force[0].0, at), Wide::load(simd, &force[1].0, at)];
-            }
-            let f = collide(options, &rates, f, acceleration);
-            for i in 0..Q {
-                f[i].store(out[i], at);
-            }
+fn prefetch<T>(values: &[T]) {
+    for _line in values.chunks_exact(CACHE_LINE_BYTES / size_of::<T>()) {
+        #[cfg(target_arch = "x86_64")]
+        // SAFETY: every x86-64 processor has the instruction, and it is only a hint.
+        unsafe {
+            std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T1 }>(_line.as_ptr().cast());
         }
     }
 }

@@ -214,7 +214,11 @@ impl Monitor {
                         reading.probes[probe].add_weighted(weight, Moments { excess_density: a, velocity: [b, c] });
                     }
                     Purpose::Surface { frame } => {
-                        reading.add_load(problem.geometry.frames[frame], centre(site_at(job.first_site)), [a, b], c);
+                        reading.add_load(
+                            problem.geometry.frames[frame],
+                            centre(site_at(job.first_site)),
+                            crate::physics::Load { force: [a, b], torque: c },
+                        );
                     }
                     Purpose::Side { gauge, share, .. } => {
                         reading.sides[gauge].add(SideSums { inflow: a, excess_density: b, sites: c }, share);

@@ -92,7 +92,6 @@ impl Variant {
         ];
         let mut switches = vec![
             ("COMPRESSIBLE", self.compressible),
-            ("ONE_RATE", self.collision == Collision::Bgk),
             ("EDDIES", self.eddies),
             ("FORCED", self.forced),
             ("FLAGGED", if let Entry::March { walls, .. } = entry { walls } else { self.flagged }),
@@ -102,13 +101,13 @@ impl Variant {
             ("SIDES_IN_Y", !self.periodic[1] && extent.halo == 0),
         ];
         let (workgroup, kernel): (u32, &[&str]) = match entry {
-            Entry::Site { workgroup } => (workgroup, &[wgsl!("global"), wgsl!("physics/rules"), wgsl!("kernels/site")]),
-            Entry::Monitor => (HELPER_WORKGROUP, &[wgsl!("global"), wgsl!("physics/rules"), wgsl!("kernels/monitor")]),
+            Entry::Site { workgroup } => (workgroup, &[wgsl!("global"), wgsl!("flow/rules"), wgsl!("kernels/site")]),
+            Entry::Monitor => (HELPER_WORKGROUP, &[wgsl!("global"), wgsl!("flow/rules"), wgsl!("kernels/monitor")]),
             Entry::Sample => (HELPER_WORKGROUP, &[wgsl!("global"), wgsl!("kernels/sample")]),
             Entry::Tile { workgroup, depth, side } => {
                 let per_thread = (side * side).div_ceil(workgroup as usize);
                 sizes.extend([("DEPTH", depth), ("TILE", side), ("SITES_PER_THREAD", per_thread)]);
-                (workgroup, &[wgsl!("physics/rules"), wgsl!("kernels/tile")])
+                (workgroup, &[wgsl!("flow/rules"), wgsl!("kernels/tile")])
             }
             Entry::March { workgroup, depth, walls, partial, answers } => {
                 // Walls and f64 leave no registers for a second row.
@@ -125,9 +124,9 @@ impl Variant {
             Precision::F64 => wgsl!("storage/f64"),
         };
         let layout = if self.layout == Layout::Soa { wgsl!("layout/soa") } else { wgsl!("layout/aos") };
-        let relax = if self.collision == Collision::Central { wgsl!("physics/central") } else { wgsl!("physics/trt") };
-        let common = [storage, layout, wgsl!("slab"), wgsl!("physics/lattice"), wgsl!("physics/collide"), relax];
-        let files = [&common, kernel].concat().join("\n");
+        let relax = self.collision.declaration().shader_files;
+        let common = [storage, layout, wgsl!("slab"), wgsl!("flow/moments"), wgsl!("flow/collide")];
+        let files = [&common, relax, kernel].concat().join("\n");
         let mut text = unroll(&files.lines().collect::<Vec<_>>(), &sizes);
         text.extend(sizes.iter().map(|(name, value)| format!("const {name} = {value}u;\n")));
         text.extend(switches.iter().map(|(name, value)| format!("const {name} = {value};\n")));

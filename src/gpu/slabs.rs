@@ -198,7 +198,11 @@ impl Slabs {
     pub fn refresh_force(&self, step: u64, starting: bool) {
         let (forcing, extent, precision) =
             (&self.problem.physics.parameters.force, self.partition.extent, self.variant.precision);
-        for plane in forcing.stale_planes(step, self.variant.force_planes, starting) {
+        for plane in if starting {
+            forcing.first_planes(step, self.variant.force_planes)
+        } else {
+            forcing.stale_planes(step, self.variant.force_planes)
+        } {
             let row_bytes = |y: usize| {
                 let ([gx, gy], mut bytes) = (forcing.plane_row(plane, step, extent.nx, y), Vec::new());
                 push_reals(&mut bytes, precision, gx.into_iter().zip(gy).flat_map(<[f64; 2]>::from));

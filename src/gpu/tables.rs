@@ -33,7 +33,7 @@ pub fn read_reals(bytes: &[u8], precision: Precision) -> Vec<f64> {
 }
 
 pub fn model_bytes(model: Model, precision: Precision, owned: &Range<usize>) -> Vec<u8> {
-    let c = model.constants(precision != Precision::F64);
+    let c = model.constants(precision.arithmetic());
     let rates = [0.5 - 0.5 * c.even_rate, c.even_rate / 9.0, 0.5 - 1.5 * c.odd_gain, c.odd_gain];
     let mut bytes = Vec::new();
     push_reals(&mut bytes, precision, rates.into_iter().chain([c.tau, c.eddy, c.pressure_shear, c.outlet_speed]));

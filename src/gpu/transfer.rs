@@ -17,7 +17,7 @@ use crate::storage::{Real, Stored};
 
 /// The shape `[y, x, i]` of some rows, with the strides of `layout`.
 fn strided(layout: Layout, rows: usize, pitch: usize) -> ndarray::StrideShape<ndarray::Ix3> {
-    let stride = |site: usize, i: usize| layout.index(rows * pitch, site, i);
+    let stride = |site: usize, i: usize| layout.strides(rows * pitch, Q).index(site, i);
     (rows, pitch, Q).strides((stride(pitch, 0), stride(1, 0), stride(0, 1)))
 }
 

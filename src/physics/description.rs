@@ -2,7 +2,7 @@
 
 use super::forcing::Forcing;
 use super::model::Model;
-use super::populations::PopulationSet;
+use super::populations::{Dynamics, PopulationSet};
 use super::quantities::Quantities;
 use crate::expr::Expr;
 
@@ -12,6 +12,7 @@ pub struct SiteParameters {
     pub force: Forcing,
 }
 
+/// All that a solver must know of the equations, and all that an output must know of the results.
 #[derive(Clone, Debug)]
 pub struct Physics {
     /// In the order in which a site stores them. The flow's comes first.
@@ -32,11 +33,13 @@ impl Physics {
 
     /// How the flow's own populations collide.
     pub fn flow(&self) -> Model {
-        self.sets[0].model
+        match self.sets[0].dynamics {
+            Dynamics::Flow(model) => model,
+        }
     }
 
-    /// The number of populations at a site, over all sets.
+    /// The number of populations at a site, over all sets. A solver holds one plane of the grid for each.
     pub fn width(&self) -> usize {
-        self.sets.iter().map(|set| set.width).sum()
+        self.sets.iter().map(PopulationSet::width).sum()
     }
 }

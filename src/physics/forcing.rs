@@ -1,45 +1,64 @@
 //! The body force per unit mass, as a uniform part plus planes of values times amplitudes in time.
+//!
+//! A solver stores the planes, and is given only the amplitudes at each step. A force whose space and time cannot be
+//! separated is *entangled*: each step of a pass then needs a plane of its own, with the amplitude 1.
+
+use std::ops::Range;
 
 use crate::expr::Expr;
 use crate::grid::{centres, wrap};
+
+/// A step's amplitudes start with the two components of the uniform part.
+pub const UNIFORM_SIGNALS: usize = 2;
 
 #[derive(Clone, Debug)]
 pub struct Forcing {
     pub acceleration: [Expr; 2],
     uniform: [Expr; 2],
-    /// `None` where space and time cannot be separated, and each step needs a plane of its own.
-    planes: Option<Vec<Plane>>,
-    /// Where the solver has only some of the rows: the domain's row for its first, and their number.
-    pub window: Option<(i64, usize)>,
+    /// `None` if the force is entangled.
+    planes: Option<Vec<ForcePlane>>,
+    /// Set where the solver has only some of the domain's rows.
+    window: Option<RowWindow>,
 }
 
 #[derive(Clone, Debug)]
-struct Plane {
+struct ForcePlane {
+    /// A function of x and y.
     profile: [Expr; 2],
+    /// A function of time.
     amplitude: Expr,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct RowWindow {
+    /// The domain's row for the solver's first. It is negative where a halo wraps.
+    first_row: i64,
+    domain_rows: usize,
 }
 
 impl Forcing {
     pub fn new(acceleration: [Expr; 2]) -> Forcing {
         let mut uniform = [Expr::ZERO; 2];
-        let mut planes: Vec<Plane> = Vec::new();
+        let mut planes = Vec::new();
         for (axis, component) in acceleration.iter().enumerate() {
             let Some(separated) = component.separate() else {
                 return Forcing { acceleration, uniform: [Expr::ZERO; 2], planes: None, window: None };
             };
             for term in separated.terms {
-                if !term.profile.varies_in_space() {
+                if term.profile.varies_in_space() {
+                    plane_with(term.amplitude, &mut planes).profile[axis] = term.profile;
+                } else {
                     uniform[axis] = uniform[axis].clone() + term.profile * term.amplitude;
-                    continue;
                 }
-                let index = planes.iter().position(|plane| plane.amplitude == term.amplitude).unwrap_or_else(|| {
-                    planes.push(Plane { profile: [Expr::ZERO; 2], amplitude: term.amplitude });
-                    planes.len() - 1
-                });
-                planes[index].profile[axis] = term.profile;
             }
         }
         Forcing { acceleration, uniform, planes: Some(planes), window: None }
+    }
+
+    /// Makes row 0 stand for `first_row` of a domain that has `domain_rows`.
+    #[cfg_attr(not(feature = "mpi"), allow(dead_code))]
+    pub fn shift_rows(&mut self, first_row: i64, domain_rows: usize) {
+        self.window = Some(RowWindow { first_row, domain_rows });
     }
 
     pub fn is_zero(&self) -> bool {
@@ -49,10 +68,6 @@ impl Forcing {
     /// Whether the planes must be filled again for every step.
     pub fn is_entangled(&self) -> bool {
         self.planes.is_none()
-    }
-
-    fn height(&self, y: usize) -> f64 {
-        self.window.map_or(y, |(first, ny)| wrap(first + y as i64, ny)) as f64 + 0.5
     }
 
     pub fn at(&self, [x, y]: [usize; 2], step: u64) -> [f64; 2] {
@@ -70,26 +85,56 @@ impl Forcing {
         let now = move |expr: &Expr| expr.eval([0.0; 2], step as f64);
         let amplitude = move |plane: usize| match &self.planes {
             Some(planes) => now(&planes[plane].amplitude),
-            None => f64::from(u8::from(step % count as u64 == plane as u64)),
+            None if plane == plane_of_step(step, count) => 1.0,
+            None => 0.0,
         };
         self.uniform.iter().map(now).chain((0..count).map(amplitude))
     }
 
-    /// The planes that must be filled before `step` is used. A solver that is `starting` has none yet.
-    pub fn stale_planes(&self, step: u64, count: usize, starting: bool) -> std::ops::Range<usize> {
-        match &self.planes {
-            Some(_) => 0..if starting { count } else { 0 },
-            None => {
-                let plane = (step % count as u64) as usize;
-                plane..plane + 1
-            }
+    /// Those of `count` planes that a solver must fill when it starts at `step`.
+    pub fn first_planes(&self, step: u64, count: usize) -> Range<usize> {
+        if self.is_entangled() { self.stale_planes(step, count) } else { 0..count }
+    }
+
+    /// Those of `count` planes that a running solver must fill again before it takes `step`.
+    pub fn stale_planes(&self, step: u64, count: usize) -> Range<usize> {
+        if !self.is_entangled() {
+            return 0..0;
         }
+        let plane = plane_of_step(step, count);
+        plane..plane + 1
     }
 
     /// Both components of a plane along row `y`, as it must be at `step`.
     pub fn plane_row(&self, plane: usize, step: u64, nx: usize, y: usize) -> [Vec<f64>; 2] {
-        let profile = self.planes.as_ref().map_or(&self.acceleration, |planes| &planes[plane].profile);
+        let profile = match &self.planes {
+            Some(planes) => &planes[plane].profile,
+            None => &self.acceleration,
+        };
         let xs = centres(nx);
         profile.each_ref().map(|component| component.eval_row(&xs, self.height(y), step as f64))
     }
+
+    /// The centre of the solver's row `y`, in the whole domain.
+    fn height(&self, y: usize) -> f64 {
+        let row = match self.window {
+            Some(window) => wrap(window.first_row + y as i64, window.domain_rows),
+            None => y,
+        };
+        row as f64 + 0.5
+    }
+}
+
+/// The plane that has this `amplitude`. It is added if there is none yet.
+fn plane_with(amplitude: Expr, planes: &mut Vec<ForcePlane>) -> &mut ForcePlane {
+    let index = planes.iter().position(|plane| plane.amplitude == amplitude).unwrap_or(planes.len());
+    if index == planes.len() {
+        planes.push(ForcePlane { profile: [Expr::ZERO; 2], amplitude });
+    }
+    &mut planes[index]
+}
+
+/// The steps of an entangled force take the planes in turn.
+fn plane_of_step(step: u64, count: usize) -> usize {
+    (step % count as u64) as usize
 }

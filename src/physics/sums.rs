@@ -3,10 +3,13 @@
 use serde::{Deserialize, Serialize};
 
 use super::moments::Moments;
-use crate::geometry::shape::plus;
+use crate::geometry::shape::{minus, plus};
 use crate::geometry::{Gauged, link_bit};
 use crate::grid::{Point, centre};
 use crate::lattice::{C, OPPOSITE, Populations, Q, is_straight};
+
+/// A density that is this far from rest has blown up. `shaders/kernels/monitor.wgsl` has the same limit.
+const MAX_EXCESS_DENSITY: f64 = 100.0;
 
 /// Sums over fluid sites.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
@@ -24,16 +27,16 @@ pub struct SiteSums {
 impl SiteSums {
     /// Nothing moves faster than a cell a step. The comparisons are false for NaN.
     pub fn is_healthy(excess_density: f64, speed_squared: f64) -> bool {
-        speed_squared < 1.0 && excess_density.abs() < 100.0
+        speed_squared < 1.0 && excess_density.abs() < MAX_EXCESS_DENSITY
     }
 
     pub fn add_site(&mut self, site: [usize; 2], moments: Moments, inertia: f64) {
-        let Moments { excess_density: excess, velocity: [ux, uy] } = moments;
+        let [ux, uy] = moments.velocity;
         let speed_squared = ux * ux + uy * uy;
-        self.add(&if SiteSums::is_healthy(excess, speed_squared) {
+        let of_site = if SiteSums::is_healthy(moments.excess_density, speed_squared) {
             SiteSums {
-                excess_mass: excess,
-                velocity: [ux, uy],
+                excess_mass: moments.excess_density,
+                velocity: moments.velocity,
                 energy: 0.5 * inertia * speed_squared,
                 peak_speed_squared: speed_squared,
                 peak_site: site,
@@ -41,7 +44,8 @@ impl SiteSums {
             }
         } else {
             SiteSums { bad_sites: 1.0, bad_position_sum: centre(site), ..SiteSums::default() }
-        });
+        };
+        self.add(&of_site);
     }
 
     #[inline]
@@ -52,7 +56,8 @@ impl SiteSums {
         self.bad_sites += other.bad_sites;
         self.bad_position_sum = plus(self.bad_position_sum, other.bad_position_sum);
         if other.peak_speed_squared > self.peak_speed_squared {
-            (self.peak_speed_squared, self.peak_site) = (other.peak_speed_squared, other.peak_site);
+            self.peak_speed_squared = other.peak_speed_squared;
+            self.peak_site = other.peak_site;
         }
     }
 }
@@ -68,7 +73,8 @@ pub struct SideSums {
 }
 
 impl SideSums {
-    /// `flags` are all of the links that are blocked. `sent` gives the populations at an offset.
+    /// What one site adds. `flags` are all of its links that are blocked, `sent` gives the populations that leave
+    /// the site at an offset, and `returned` are those that arrive here in the next step.
     pub fn of_site(
         gauged: &Gauged,
         flags: u16,
@@ -83,6 +89,7 @@ impl SideSums {
         for i in (1..Q).filter(|i| gauged.links & link_bit(*i) != 0) {
             sums.inflow += returned[i] - own[OPPOSITE[i]];
             if is_straight(i) {
+                // The density is extrapolated to the side, from this site and the next one inwards.
                 let inner = if flags & link_bit(OPPOSITE[i]) == 0 { sent(C[i]) } else { own };
                 sums.excess_density += 1.5 * own.iter().sum::<f64>() - 0.5 * inner.iter().sum::<f64>();
                 sums.sites += 1.0;
@@ -96,6 +103,7 @@ impl SideSums {
         (self.sites > 0.0).then(|| self.excess_density / self.sites)
     }
 
+    /// Adds `other`, whose flow belongs to this side with the weight `share`.
     pub fn add(&mut self, other: SideSums, share: f64) {
         self.inflow += share * other.inflow;
         self.excess_density += other.excess_density;
@@ -107,6 +115,19 @@ impl SideSums {
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Load {
     pub force: [f64; 2],
-    /// Anticlockwise, about the body's centre.
+    /// Anticlockwise, about the body's centre. That of a part of a body is about the part's own place.
     pub torque: f64,
+}
+
+impl Load {
+    /// The momentum that a site gives a body through `links`: what it sends, less what comes back.
+    /// The weights are left out, so a body that touches a side feels no pressure at rest.
+    pub fn of_site(links: u16, sent: &Populations, returned: &Populations) -> Load {
+        let mut force = [0.0; 2];
+        for i in (1..Q).filter(|i| links & link_bit(*i) != 0) {
+            let exchanged = sent[OPPOSITE[i]] + returned[i];
+            force = minus(force, C[i].map(|c| f64::from(c) * exchanged));
+        }
+        Load { force, torque: 0.0 }
+    }
 }

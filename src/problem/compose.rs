@@ -1,15 +1,45 @@
 //! Problems made from others: one process's share of the rows, and many small flows as one.
 
+use std::ops::Range;
 use std::sync::Arc;
 
-use super::Problem;
-use crate::geometry::{Boundaries, Geometry};
-use crate::grid::Grid;
+use super::definition::Problem;
+use super::probe::Probe;
+use super::stencil::Stencil;
+use crate::geometry::{Boundaries, Geometry, Row};
+use crate::grid::{Grid, wrap};
 
 impl Problem {
+    /// The `members` one above the other. They have one grid and one kind of model, and no planes of force.
+    pub fn stack(members: Vec<Arc<Problem>>) -> Problem {
+        let rows = members.iter().flat_map(|member| member.geometry.rows.iter().cloned()).collect();
+        let mut stack = members[0].with_rows(rows);
+        stack.stacked = members;
+        stack
+    }
+
+    /// The rows `owned`, between `halo` more at each end. Only the owned ones count in its readings.
+    #[cfg_attr(not(feature = "mpi"), allow(dead_code))]
+    pub fn window(&self, owned: Range<usize>, halo: usize) -> Problem {
+        let ny = self.grid().ny;
+        let first = owned.start as i64 - halo as i64;
+        let end = (owned.end + halo) as i64;
+        let mut window = self.with_rows((first..end).map(|y| self.geometry.rows[wrap(y, ny)].clone()).collect());
+        // Its first and last rows are no sides of the domain.
+        window.boundaries.grid.periodic[1] = true;
+        window.halo = halo;
+        window.physics.parameters.force.shift_rows(first, ny);
+        window.geometry.frames.clone_from(&self.geometry.frames);
+        for frame in &mut window.geometry.frames {
+            frame.centre[1] -= first as f64;
+        }
+        window.probes = self.probes.iter().map(|probe| part_of_probe(probe, &owned, halo)).collect();
+        window
+    }
+
     /// A problem like this one with other rows, and nothing to watch.
-    fn with_rows(&self, rows: Vec<crate::geometry::Row>, periodic: [bool; 2]) -> Problem {
-        let grid = Grid { nx: self.grid().nx, ny: rows.len(), periodic };
+    fn with_rows(&self, rows: Vec<Row>) -> Problem {
+        let grid = Grid { ny: rows.len(), ..self.grid() };
         Problem {
             boundaries: Boundaries { grid, ..self.boundaries.clone() },
             geometry: Geometry { rows, frames: Vec::new(), signals: self.geometry.signals.clone() },
@@ -21,29 +51,15 @@ impl Problem {
             stacked: Vec::new(),
         }
     }
+}
 
-    /// The `members` one above the other. They have one grid and one kind of model, and no planes of force.
-    pub fn stack(members: Vec<Arc<Problem>>) -> Problem {
-        let rows = members.iter().flat_map(|member| member.geometry.rows.iter().cloned()).collect();
-        Problem { stacked: members.clone(), ..members[0].with_rows(rows, members[0].grid().periodic) }
-    }
-
-    /// The rows `owned`, between `halo` more at each end. Only the owned ones count in its readings.
-    #[cfg(feature = "mpi")]
-    pub fn window(&self, owned: std::ops::Range<usize>, halo: usize) -> Problem {
-        let (grid, first) = (self.grid(), owned.start as i64 - halo as i64);
-        let rows =
-            (first..(owned.end + halo) as i64).map(|y| self.geometry.rows[crate::grid::wrap(y, grid.ny)].clone());
-        let mut window = self.with_rows(rows.collect(), [grid.periodic[0], true]);
-        window.halo = halo;
-        window.physics.parameters.force.window = Some((first, grid.ny));
-        window.geometry.frames.clone_from(&self.geometry.frames);
-        window.geometry.frames.iter_mut().for_each(|frame| frame.centre[1] -= first as f64);
-        for probe in &self.probes {
-            let here = probe.stencil.0.iter().filter(|([_, y], _)| owned.contains(y));
-            let stencil = super::Stencil(here.map(|&([x, y], weight)| ([x, y - owned.start + halo], weight)).collect());
-            window.probes.push(super::Probe { name: probe.name.clone(), stencil });
+/// The probe's sites in the rows `owned`, as a window numbers them. The parts of all windows add up to its value.
+fn part_of_probe(probe: &Probe, owned: &Range<usize>, halo: usize) -> Probe {
+    let mut sites = Vec::new();
+    for &([x, y], weight) in &probe.stencil.0 {
+        if owned.contains(&y) {
+            sites.push(([x, y - owned.start + halo], weight));
         }
-        window
     }
+    Probe { name: probe.name.clone(), stencil: Stencil(sites) }
 }

@@ -1,114 +1,13 @@
 //! A validated, immutable problem in lattice units: all that a solver needs.
 
 mod compose;
+mod definition;
 mod initial;
+mod initial_state;
+mod probe;
 mod stencil;
 
+pub use definition::Problem;
 pub use initial::{Initial, InitialFlow, Swirl};
+pub use probe::Probe;
 pub use stencil::{Locator, Stencil};
-
-use std::ops::Range;
-use std::sync::Arc;
-
-use ndarray::ArrayViewMut1;
-use rayon::prelude::*;
-
-use crate::fields::FieldSet;
-use crate::geometry::{Boundaries, Geometry};
-use crate::grid::Grid;
-use crate::physics::{Moments, Physics};
-use crate::units::Units;
-
-pub struct Probe {
-    pub name: String,
-    pub stencil: Stencil,
-}
-
-impl Probe {
-    /// Interpolates the moments that `at` gives for a site.
-    pub fn read(&self, at: impl Fn([usize; 2]) -> Moments) -> Moments {
-        let mut sum = Moments::default();
-        for (site, weight) in &self.stencil.0 {
-            sum.add_weighted(*weight, at(*site));
-        }
-        sum
-    }
-}
-
-pub struct Problem {
-    pub boundaries: Boundaries,
-    pub geometry: Geometry,
-    pub units: Units,
-    pub physics: Physics,
-    pub initial: Initial,
-    pub probes: Vec<Probe>,
-    /// Rows at each end that are copies of another process's.
-    pub halo: usize,
-    /// Of a stack: the problems whose rows follow each other in it.
-    pub stacked: Vec<Arc<Problem>>,
-}
-
-impl Problem {
-    pub fn grid(&self) -> Grid {
-        self.boundaries.grid
-    }
-
-    pub fn owned_rows(&self) -> Range<usize> {
-        self.halo..self.grid().ny - self.halo
-    }
-
-    /// The owned rows that `steps` steps make depend on the halos.
-    pub fn edge_rows(&self, steps: usize) -> [Range<usize>; 2] {
-        let owned = self.owned_rows();
-        let lower = owned.start..(owned.start + steps).min(owned.end);
-        [lower.clone(), owned.end.saturating_sub(steps).max(lower.end)..owned.end]
-    }
-
-    /// The independent flows in it.
-    pub fn members(&self) -> Vec<&Problem> {
-        if self.stacked.is_empty() { vec![self] } else { self.stacked.iter().map(Arc::as_ref).collect() }
-    }
-
-    /// All that changes with time, for the update that ends at `step`: the links' signals, the
-    /// uniform force, and the amplitude of each of `planes` planes of force. A stack has these for each member.
-    pub fn signals(&self, step: u64, planes: usize) -> Vec<f64> {
-        let (mut signals, before_force) = (Vec::new(), self.force_signal());
-        for member in self.members() {
-            let start = signals.len();
-            signals.extend(member.geometry.signals.at(step));
-            signals.resize(start + before_force, 0.0);
-            signals.extend(member.physics.parameters.force.amplitudes(step, planes));
-        }
-        signals
-    }
-
-    /// `rows` in the case's units, from the lattice moments that `row` gives for each.
-    pub fn fields(&self, rows: Range<usize>, row: impl Fn(usize) -> Vec<Moments> + Sync) -> FieldSet {
-        let mut set = FieldSet::zeros(&self.physics.quantities.fields, rows.len(), self.grid().nx);
-        // Each row of the grid, as its row in every field.
-        let mut outputs: Vec<Vec<ArrayViewMut1<f64>>> = rows.clone().map(|_| Vec::new()).collect();
-        for field in &mut set.fields {
-            for (output, values) in outputs.iter_mut().zip(field.values.rows_mut()) {
-                output.push(values);
-            }
-        }
-        outputs.into_par_iter().zip(set.solid.outer_iter_mut()).zip(rows).for_each(|((output, mut solid), y)| {
-            let sites = row(y);
-            for (mut values, quantity) in output.into_iter().zip(&self.physics.quantities.fields) {
-                let unit = (quantity.unit)(self.units);
-                for (value, site) in values.iter_mut().zip(&sites) {
-                    *value = (quantity.on_lattice)(*site) * unit;
-                }
-            }
-            for (x, is_solid) in solid.iter_mut().enumerate() {
-                *is_solid = self.geometry.is_solid([x, y]);
-            }
-        });
-        set
-    }
-
-    /// Where the uniform force starts in `signals`.
-    pub fn force_signal(&self) -> usize {
-        self.stacked.iter().map(|member| member.force_signal()).fold(self.geometry.signals.count(), usize::max)
-    }
-}

@@ -1,92 +1,13 @@
 //! What every back end does: advance, report, and hand over its state.
 
+mod bands;
+mod interface;
 mod reading;
 mod settings;
+mod start;
 
-use std::ops::Range;
-
+pub use bands::transfer_bands;
+pub use interface::{Export, Preview, SlabSolver, Solver};
 pub use reading::{Reading, Wait};
 pub use settings::{Backend, Execution, Kernel, Layout, MAX_DEPTH, Precision, Settings};
-
-use crate::error::Result;
-use crate::fields::{BlockSums, FieldSet};
-use crate::grid::Grid;
-use crate::physics::quantities::FieldQuantity;
-use crate::problem::Problem;
-
-pub type Preview = Box<dyn FnOnce() -> Result<FieldSet> + Send>;
-
-/// The state is the populations just after the collision of the current step, less their weights.
-pub trait Solver: Send {
-    fn execution(&self) -> Execution;
-
-    /// May return before the work is done. Later calls see its result.
-    fn advance(&mut self, steps: u64) -> Result<()>;
-
-    /// Waits for the work that `advance` has queued.
-    fn finish(&mut self) -> Result<()> {
-        Ok(())
-    }
-
-    /// Starts a reading of the current step.
-    fn request_reading(&mut self) -> Result<()>;
-
-    /// The readings that are ready, oldest first.
-    fn readings(&mut self, wait: Wait) -> Result<Vec<Reading>>;
-
-    fn fields(&mut self, rows: Range<usize>) -> Result<FieldSet>;
-
-    /// The fields averaged over square blocks of `side` sites. The work may be left to the thread that asks for them.
-    fn preview(&mut self, quantities: &[FieldQuantity], grid: Grid, side: usize) -> Result<Preview> {
-        let mut blocks = BlockSums::new(quantities, grid, side);
-        for rows in transfer_bands(grid.nx, 0..grid.ny) {
-            blocks.add_rows(rows.start, &self.fields(rows)?);
-        }
-        Ok(Box::new(move || Ok(blocks.means())))
-    }
-
-    /// The state of whole rows, in the order `[y, x, population]`. Solid sites hold zeros.
-    fn read_rows(&mut self, rows: Range<usize>) -> Result<Vec<f64>>;
-
-    fn write_rows(&mut self, first_row: usize, sites: &[f64]) -> Result<()>;
-
-    /// Declares that what was written is the state at `step`. It comes before any other use.
-    fn start_at(&mut self, step: u64) -> Result<()>;
-}
-
-/// Rows that are on their way out of a solver, as it stores them.
-pub type Export = Box<dyn FnOnce() -> Result<Vec<u8>>>;
-
-/// A solver of one process's share of the rows. It can compute those that need no halo while the halos travel.
-#[cfg_attr(not(feature = "mpi"), allow(dead_code))]
-pub trait SlabSolver: Solver {
-    /// The bytes replace those of `buffer`, because fresh memory would cost more than the copy.
-    fn export_rows(&mut self, rows: Range<usize>, buffer: Vec<u8>) -> Result<Export>;
-
-    /// Takes what `export_rows` gave in a solver with the same settings.
-    fn import_rows(&mut self, rows: Range<usize>, bytes: &[u8]) -> Result<()>;
-
-    /// Starts one pass, and leaves the state as it is, so that its halos can still be imported.
-    fn begin_pass(&mut self, steps: u64) -> Result<()>;
-
-    /// Computes the rows beside the halos, and makes the result the state.
-    fn end_pass(&mut self, steps: u64) -> Result<()>;
-}
-
-/// Bands of rows that are small enough to pass through memory in f64.
-pub fn transfer_bands(nx: usize, rows: Range<usize>) -> impl Iterator<Item = Range<usize>> {
-    let height = ((1 << 20) / nx).max(1);
-    rows.clone().step_by(height).map(move |first| first..(first + height).min(rows.end))
-}
-
-/// Gives a new solver the problem's state at step 0.
-pub fn initialise(solver: &mut dyn Solver, problem: &Problem) -> Result<()> {
-    if !problem.starts_at_rest() {
-        let mut sites = Vec::new();
-        for rows in transfer_bands(problem.grid().nx, 0..problem.grid().ny) {
-            problem.initial_rows(rows.clone(), &mut sites);
-            solver.write_rows(rows.start, sites.as_flattened())?;
-        }
-    }
-    solver.start_at(0)
-}
+pub use start::initialise;

@@ -3,8 +3,7 @@
 use serde::{Deserialize, Serialize};
 use strum::{Display, IntoStaticStr, VariantArray};
 
-use crate::lattice::{Populations, Q};
-use crate::storage::{Real, Stored};
+use crate::storage::Arithmetic;
 
 /// The most time steps in one pass over memory.
 pub const MAX_DEPTH: usize = 12;
@@ -22,7 +21,9 @@ pub enum Backend {
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
 pub enum Layout {
+    /// Structure of arrays: a plane for each population.
     Soa,
+    /// Array of structures: the populations of a site lie together.
     Aos,
 }
 
@@ -48,23 +49,28 @@ pub enum Kernel {
 }
 
 impl Layout {
-    /// The place of population `i` of `site`, among the populations of `count` sites.
+    /// For `sites` sites that have `width` populations each.
     #[inline]
-    pub fn index(self, count: usize, site: usize, i: usize) -> usize {
+    pub fn strides(self, sites: usize, width: usize) -> Strides {
         match self {
-            Layout::Soa => i * count + site,
-            Layout::Aos => site * Q + i,
+            Layout::Soa => Strides { site: 1, population: sites },
+            Layout::Aos => Strides { site: width, population: 1 },
         }
     }
+}
 
-    /// Stores `sites` as the first of those that `stored` has room for.
-    pub fn pack<T: Stored>(self, sites: &[Populations], stored: &mut [T]) {
-        let count = stored.len() / Q;
-        for i in 0..Q {
-            for (site, f) in sites.iter().enumerate() {
-                stored[self.index(count, site, i)] = T::pack(Real::of(f[i]));
-            }
-        }
+/// How far apart, in stored numbers, two neighbouring sites and two populations of one site are.
+#[derive(Clone, Copy, Debug)]
+pub struct Strides {
+    pub site: usize,
+    pub population: usize,
+}
+
+impl Strides {
+    /// The place of population `i` of `site`.
+    #[inline]
+    pub fn index(self, site: usize, i: usize) -> usize {
+        site * self.site + i * self.population
     }
 }
 
@@ -80,11 +86,21 @@ impl Precision {
 
     /// The size of a number in arithmetic.
     pub fn real_bytes(self) -> usize {
-        self.bytes().max(4)
+        match self.arithmetic() {
+            Arithmetic::Single => size_of::<f32>(),
+            Arithmetic::Double => size_of::<f64>(),
+        }
+    }
+
+    pub fn arithmetic(self) -> Arithmetic {
+        match self {
+            Precision::F16 | Precision::F32 => Arithmetic::Single,
+            Precision::F64 => Arithmetic::Double,
+        }
     }
 }
 
-/// `None` means `auto`.
+/// What a case asks of its solver. `None` means `auto`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Settings {
     pub backend: Option<Backend>,

@@ -1,38 +1,15 @@
-//! One number or a vector of them, so that the CPU's physics is written once.
+//! The processor's vectors, as `Lanes`.
+//!
+//! Everything here is `inline(always)`, so that it is compiled with the instruction set that `dispatch!` chose for its
+//! caller.
 
 use std::marker::PhantomData;
 use std::ops::{Add, Div, Mul, Sub};
 
 use fearless_simd::prelude::*;
 
+use crate::physics::Lanes;
 use crate::storage::Real;
-
-// Everything here is `inline(always)`, so that it is compiled with the instruction set that
-// `dispatch!` chose for its caller.
-pub trait Lanes: Copy + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self> + Div<Output = Self> {
-    /// `value` in every lane.
-    fn like(self, value: f64) -> Self;
-    /// `self * factor + term`
-    fn fma(self, factor: Self, term: Self) -> Self;
-    fn root(self) -> Self;
-}
-
-impl Lanes for f64 {
-    #[inline(always)]
-    fn like(self, value: f64) -> f64 {
-        value
-    }
-
-    #[inline(always)]
-    fn fma(self, factor: f64, term: f64) -> f64 {
-        self * factor + term
-    }
-
-    #[inline(always)]
-    fn root(self) -> f64 {
-        self.sqrt()
-    }
-}
 
 /// The widest vector of `R` that the instruction set `S` has.
 #[derive(Clone, Copy)]

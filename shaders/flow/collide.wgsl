@@ -29,7 +29,7 @@ fn eddy_rates(f: Populations, flow: Flow) -> Rates {
     let s = stress(f, flow);
     let size = sqrt(s.x * s.x + 4.0 * s.y * s.y) / inertia(flow.excess);
     let tau = 0.5 * (model().tau + sqrt(model().tau * model().tau + model().eddy * size));
-    let odd_gain = (1.0 / 3.0) / select(0.5 + (3.0 / 16.0) / (tau - 0.5), tau, ONE_RATE);
+    let odd_gain = (1.0 / 3.0) / odd_time(tau);
     return Rates(0.5 - 0.5 / tau, (1.0 / 9.0) / tau, 0.5 - 1.5 * odd_gain, odd_gain);
 }
 

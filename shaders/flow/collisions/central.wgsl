@@ -1,5 +1,10 @@
 // Central moments: the shear stress relaxes, and every other moment goes to its equilibrium.
 
+// The odd moments reach their equilibrium in one step.
+fn odd_time(tau: Real) -> Real {
+    return 1.0;
+}
+
 // Sets the central moments k, shifts them to raw moments m, and turns those into populations.
 fn relax(f: Populations, flow: Flow, rates: Rates) -> Populations {
     const THIRD = Real(1.0 / 3.0);

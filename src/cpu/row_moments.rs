@@ -1,0 +1,134 @@
+//! The flow's moments along one row of the grid, and their sums.
+
+use std::ops::Range;
+
+use super::force::ForceLines;
+use super::lines::FlowLines;
+use crate::geometry::SOLID;
+use crate::physics::{Model, Moments, SiteSums};
+use crate::storage::Real;
+
+/// The sums of a row are taken in this many independent parts, which lets the compiler use vectors.
+const PARTS: usize = 8;
+
+pub struct RowMoments<R> {
+    excess_density: Vec<R>,
+    ux: Vec<R>,
+    uy: Vec<R>,
+}
+
+#[derive(Default)]
+struct PartialSums {
+    excess_mass: [f64; PARTS],
+    ux: [f64; PARTS],
+    uy: [f64; PARTS],
+    twice_energy: [f64; PARTS],
+    peak_speed_squared: [f64; PARTS],
+}
+
+impl PartialSums {
+    #[inline(always)]
+    fn add<R: Real>(&mut self, part: usize, model: Model, excess: R, [ux, uy]: [R; 2]) {
+        let speed_squared = ux * ux + uy * uy;
+        let twice_energy = if model.is_compressible() { speed_squared + excess * speed_squared } else { speed_squared };
+        self.excess_mass[part] += excess.into();
+        self.ux[part] += ux.into();
+        self.uy[part] += uy.into();
+        self.twice_energy[part] += twice_energy.into();
+        // Unlike `max`, this is one instruction.
+        let peak = self.peak_speed_squared[part];
+        self.peak_speed_squared[part] = if speed_squared.into() > peak { speed_squared.into() } else { peak };
+    }
+}
+
+impl<R: Real> RowMoments<R> {
+    pub fn new(nx: usize) -> RowMoments<R> {
+        RowMoments { excess_density: vec![R::zero(); nx], ux: vec![R::zero(); nx], uy: vec![R::zero(); nx] }
+    }
+
+    pub fn at(&self, x: usize) -> Moments {
+        Moments { excess_density: self.excess_density[x].into(), velocity: [self.ux[x].into(), self.uy[x].into()] }
+    }
+
+    /// Sets `columns` from the start of the lines `f`, and from `force` at `force_start`.
+    pub fn set(
+        &mut self,
+        columns: Range<usize>,
+        model: Model,
+        f: &FlowLines<R>,
+        force: &ForceLines<R>,
+        force_start: usize,
+    ) {
+        let one = R::one();
+        let half = R::of(0.5);
+        let is_compressible = model.is_compressible();
+        // With slices of one length, the loop needs no checks.
+        let count = columns.len();
+        let f = f.each_ref().map(|line| &line.0[..count]);
+        let [gx, gy] = force.each_ref().map(|line| &line.0[force_start..][..count]);
+        let excess = &mut self.excess_density[columns.start..][..count];
+        let ux = &mut self.ux[columns.start..][..count];
+        let uy = &mut self.uy[columns.start..][..count];
+        for x in 0..count {
+            excess[x] = f[0][x] + f[1][x] + f[2][x] + f[3][x] + f[4][x] + f[5][x] + f[6][x] + f[7][x] + f[8][x];
+            let volume = if is_compressible { one / (one + excess[x]) } else { one };
+            let rising = f[5][x] - f[6][x];
+            let falling = f[7][x] - f[8][x];
+            // After a collision, the populations hold the whole of the step's force.
+            ux[x] = (f[1][x] - f[2][x] + (rising + falling)) * volume - half * gx[x];
+            uy[x] = (f[3][x] - f[4][x] + (rising - falling)) * volume - half * gy[x];
+        }
+    }
+
+    /// What a pass leaves in solid sites means nothing.
+    pub fn clear_solids(&mut self, flags: &[u16]) {
+        for values in [&mut self.excess_density, &mut self.ux, &mut self.uy] {
+            for (value, flags) in values.iter_mut().zip(flags) {
+                *value = if flags & SOLID == 0 { *value } else { R::zero() };
+            }
+        }
+    }
+
+    /// Quick sums of row `y`. Unless the row has blown up, they tell only the row of the peak, and not its column.
+    pub fn sums(&self, y: usize, model: Model) -> SiteSums {
+        let parts = self.partial_sums(model);
+        let total = |parts: [f64; PARTS]| parts.iter().sum::<f64>();
+        let sums = SiteSums {
+            excess_mass: total(parts.excess_mass),
+            velocity: [total(parts.ux), total(parts.uy)],
+            energy: total(parts.twice_energy) / 2.0,
+            peak_speed_squared: parts.peak_speed_squared.into_iter().fold(0.0, f64::max),
+            peak_site: [0, y],
+            ..SiteSums::default()
+        };
+        let mean_excess = sums.excess_mass / self.ux.len() as f64;
+        let is_healthy = SiteSums::is_healthy(mean_excess, sums.peak_speed_squared) && sums.energy.is_finite();
+        if is_healthy { sums } else { self.sums_by_site(y, model) }
+    }
+
+    /// Slow sums of row `y`, which find the peak and every site that has blown up.
+    pub fn sums_by_site(&self, y: usize, model: Model) -> SiteSums {
+        let mut sums = SiteSums::default();
+        for x in 0..self.ux.len() {
+            let moments = self.at(x);
+            sums.add_site([x, y], moments, model.inertia(moments.excess_density));
+        }
+        sums
+    }
+
+    fn partial_sums(&self, model: Model) -> PartialSums {
+        let (excess, excess_tail) = self.excess_density.as_chunks::<PARTS>();
+        let (ux, ux_tail) = self.ux.as_chunks::<PARTS>();
+        let (uy, uy_tail) = self.uy.as_chunks::<PARTS>();
+        let mut sums = PartialSums::default();
+        for ((excess, ux), uy) in excess.iter().zip(ux).zip(uy) {
+            for part in 0..PARTS {
+                sums.add(part, model, excess[part], [ux[part], uy[part]]);
+            }
+        }
+        for part in 0..ux_tail.len() {
+            sums.add(part, model, excess_tail[part], [ux_tail[part], uy_tail[part]]);
+        }
+        sums
+    }
+}

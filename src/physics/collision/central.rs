@@ -1,0 +1,102 @@
+//! Central moments (Geier): the stress relaxes, and every other moment goes straight to its equilibrium.
+//!
+//! The central moment k_mn is the sum of f (cx - ux)^m (cy - uy)^n, and the raw moment m_mn that of f cx^m cy^n.
+
+use super::declaration::{CollisionDeclaration, Stability};
+use super::paired::{PairedSite, RelaxationRates};
+use super::textbook::{TextbookSite, WholePopulations};
+use crate::lattice::{C, Q};
+use crate::physics::equilibrium::Equilibrium;
+use crate::physics::lanes::Lanes;
+
+pub const DECLARATION: CollisionDeclaration = CollisionDeclaration {
+    equilibria: &[Equilibrium::Compressible],
+    stability: Stability::Good,
+    textbook,
+    shader_files: &[include_str!("../../../shaders/flow/collisions/central.wgsl")],
+};
+
+/// The odd moments reach their equilibrium in one step.
+#[inline(always)]
+pub fn odd_time<V: Lanes>(tau: V) -> V {
+    tau.like(1.0)
+}
+
+fn textbook(site: &TextbookSite) -> WholePopulations {
+    let rho = site.density;
+    let [fx, fy] = site.force;
+    let normal = site.normal_stress * (1.0 - 1.0 / site.tau);
+    let shear = site.shear_stress * (1.0 - 1.0 / site.tau);
+    let k = [
+        [rho, fy / 2.0, rho / 3.0 - normal / 2.0],
+        [fx / 2.0, shear, fx / 6.0],
+        [rho / 3.0 + normal / 2.0, fy / 6.0, rho / 9.0],
+    ];
+    std::array::from_fn(|i| {
+        let in_x = shares_of_moments(C[i][0], site.velocity[0]);
+        let in_y = shares_of_moments(C[i][1], site.velocity[1]);
+        let mut f = 0.0;
+        for m in 0..3 {
+            for n in 0..3 {
+                f += in_x[m] * in_y[n] * k[m][n];
+            }
+        }
+        f
+    })
+}
+
+/// In one dimension, what the central moments of order 0, 1 and 2 each add to the population with the velocity `c`.
+fn shares_of_moments(c: i32, u: f64) -> [f64; 3] {
+    if c == 0 {
+        return [1.0 - u * u, -2.0 * u, -1.0];
+    }
+    let c = f64::from(c);
+    [(u * u + c * u) / 2.0, u + c / 2.0, 0.5]
+}
+
+/// Sets the central moments, shifts them to raw moments, and turns those into populations.
+#[inline(always)]
+pub fn relax<V: Lanes>(site: &PairedSite<V>, rates: &RelaxationRates<V>) -> [V; Q] {
+    let any = site.rest;
+    let half = any.like(0.5);
+    let third = any.like(1.0 / 3.0);
+    let [ux, uy] = site.u;
+    let stress = site.stress();
+    let k10 = half * site.force[0];
+    let k01 = half * site.force[1];
+    let split = stress.normal * rates.even_keep;
+    let k11 = any.like(2.0) * stress.shear * rates.even_keep;
+    let k20 = third.fma(site.inertia, split);
+    let k02 = third * site.inertia - split;
+
+    // Shifted in x only.
+    let m10 = site.j[0] + k10;
+    let s11 = ux.fma(k01, k11);
+    let s12 = ux.fma(k02, third * k10);
+    let s20 = ux * (m10 + k10);
+    let s21 = ux.fma(s11 + k11, third * k01);
+    let s22 = ux * third.fma(k10, s12);
+
+    // Then in y. The moments of the weights are left out.
+    let m01 = site.j[1] + k01;
+    let m11 = uy.fma(m10, s11);
+    let m20 = third.fma(site.excess, split) + s20;
+    let m02 = uy.fma(m01 + k01, third * site.excess - split);
+    let m21 = uy.fma(k20 + s20, s21);
+    let m12 = uy.fma(m11 + s11, s12);
+    let m22 = uy.fma(m21 + s21, site.excess.fma(any.like(1.0 / 9.0), s22));
+
+    let quarter = any.like(0.25);
+    let x = pair(half, m20 - m22, m10 - m12);
+    let y = pair(half, m02 - m22, m01 - m21);
+    let rising = pair(quarter, m22 + m11, m12 + m21);
+    let falling = pair(quarter, m22 - m11, m12 - m21);
+    let rest = site.excess - m20 - (m02 - m22);
+    [rest, x[0], x[1], y[0], y[1], rising[0], rising[1], falling[0], falling[1]]
+}
+
+/// The forward and the backward population of a pair.
+#[inline(always)]
+fn pair<V: Lanes>(weight: V, even: V, odd: V) -> [V; 2] {
+    [weight * (even + odd), weight * (even - odd)]
+}

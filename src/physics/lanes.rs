@@ -1,0 +1,32 @@
+//! One number or a vector of them, so that the CPU's arithmetic is written once.
+//!
+//! Every function over `Lanes` must be `inline(always)`. Only then is it compiled with the instruction set that the
+//! CPU back end chose for its caller.
+
+use std::ops::{Add, Div, Mul, Sub};
+
+pub trait Lanes: Copy + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self> + Div<Output = Self> {
+    /// `value` in every lane of a vector like this one.
+    fn like(self, value: f64) -> Self;
+    /// `self * factor + term`
+    fn fma(self, factor: Self, term: Self) -> Self;
+    /// The square root.
+    fn root(self) -> Self;
+}
+
+impl Lanes for f64 {
+    #[inline(always)]
+    fn like(self, value: f64) -> f64 {
+        value
+    }
+
+    #[inline(always)]
+    fn fma(self, factor: f64, term: f64) -> f64 {
+        self * factor + term
+    }
+
+    #[inline(always)]
+    fn root(self) -> f64 {
+        self.sqrt()
+    }
+}

@@ -1,0 +1,20 @@
+//! A point at which every reading gives the flow.
+
+use super::stencil::Stencil;
+use crate::physics::Moments;
+
+pub struct Probe {
+    pub name: String,
+    pub stencil: Stencil,
+}
+
+impl Probe {
+    /// Interpolates the moments that `at` gives for a site.
+    pub fn read(&self, at: impl Fn([usize; 2]) -> Moments) -> Moments {
+        let mut sum = Moments::default();
+        for (site, weight) in &self.stencil.0 {
+            sum.add_weighted(*weight, at(*site));
+        }
+        sum
+    }
+}

@@ -1,0 +1,47 @@
+//! The moments and the equilibrium of the flow, and what all of its collisions share.
+
+use std::array::from_fn;
+
+use crate::geometry::shape::dot;
+use crate::lattice::{C, Q, W, along};
+use crate::physics::Model;
+use crate::physics::collision::{TextbookSite, WholePopulations};
+
+pub fn density(f: &WholePopulations) -> f64 {
+    f.iter().sum()
+}
+
+pub fn momentum(f: &WholePopulations) -> [f64; 2] {
+    from_fn(|axis| (0..Q).map(|i| f64::from(C[i][axis]) * f[i]).sum())
+}
+
+pub fn equilibrium(model: Model, rho: f64, u: [f64; 2]) -> WholePopulations {
+    let inertia = model.inertia(rho - 1.0);
+    from_fn(|i| W[i] * (rho + inertia * (3.0 * along(i, u) + 4.5 * along(i, u).powi(2) - 1.5 * dot(u, u))))
+}
+
+/// Guo's forcing term.
+fn source(u: [f64; 2], force: [f64; 2]) -> WholePopulations {
+    from_fn(|i| W[i] * (3.0 * (along(i, force) - dot(u, force)) + 9.0 * along(i, u) * along(i, force)))
+}
+
+pub fn collide(model: Model, f: WholePopulations, acceleration: [f64; 2]) -> WholePopulations {
+    let density = density(&f);
+    let inertia = model.inertia(density - 1.0);
+    let j = momentum(&f);
+    let velocity = from_fn(|axis| j[axis] / inertia + acceleration[axis] / 2.0);
+    let force = acceleration.map(|g| g * inertia);
+    let f_eq = equilibrium(model, density, velocity);
+    let source = source(velocity, force);
+    let f_neq: WholePopulations = from_fn(|i| f[i] - f_eq[i] + source[i] / 2.0);
+
+    // Smagorinsky's eddy viscosity, which leaves tau as it is if its constant is 0.
+    let normal_stress = f_neq[1] + f_neq[2] - f_neq[3] - f_neq[4];
+    let shear_stress = f_neq[5] + f_neq[6] - f_neq[7] - f_neq[8];
+    let stress = (normal_stress.powi(2) + 4.0 * shear_stress.powi(2)).sqrt();
+    let tau = (model.tau + (model.tau.powi(2) + 18.0 * model.smagorinsky.powi(2) * stress / inertia).sqrt()) / 2.0;
+
+    let odd_time = model.collision.odd_time(tau);
+    let site = TextbookSite { f, density, velocity, force, source, f_neq, normal_stress, shear_stress, tau, odd_time };
+    (model.collision.declaration().textbook)(&site)
+}

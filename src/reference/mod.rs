@@ -1,0 +1,12 @@
+//! The solver that the others are tested against: f64, one thread, stream and then collide, written
+//! as in Krüger et al., "The Lattice Boltzmann Method" (2017). It shares only the links with them.
+
+mod collide;
+mod solver;
+mod stream;
+
+#[allow(unused_imports)]
+pub use solver::ReferenceSolver;
+// SEAM: write `ReferenceSolver`.
+#[allow(unused_imports)]
+pub use solver::ReferenceSolver as Reference;
