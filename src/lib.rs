@@ -15,11 +15,20 @@
 //!
 //! [`run`] writes the same folder as `lbm run`. [`Simulation`] steps a flow and hands over its
 //! [`Fields`] without touching the disk.
+//!
+//! The feature `cli`, which is on by default, builds the program `lbm`. All of this API is there without it. No call
+//! prints, sets an environment variable or installs a signal handler.
 
 #![warn(missing_docs)]
+// A library call leaves its process as it found it. clippy.toml names the methods; only `cli` is exempt.
+#![cfg_attr(not(test), deny(clippy::print_stdout, clippy::print_stderr, clippy::disallowed_methods))]
+// Much of what the lower layers offer is called only by the program's commands.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 mod analysis;
 mod case;
+#[cfg(feature = "cli")]
+#[allow(clippy::print_stdout, clippy::print_stderr, clippy::disallowed_methods)]
 mod cli;
 mod cpu;
 #[cfg(feature = "mpi")]
@@ -52,6 +61,7 @@ mod simulation;
 mod solver;
 mod storage;
 mod stored_fields;
+#[cfg(feature = "cli")]
 mod study;
 #[cfg(test)]
 mod testing;
@@ -61,6 +71,7 @@ mod warning;
 
 pub use case::Case;
 /// The `lbm` program. It is no part of the library's interface.
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::main as lbm_main;
 pub use error::{Error, ErrorKind, Result};
