@@ -1,107 +1,125 @@
 //! Statistics, error bars, permeability, validation and the benchmark.
 
 use image::{GrayImage, Luma};
+use serde_json::Value;
 
-use crate::support::{Desk, assert_near};
+use crate::support::{WorkDir, assert_near, list, number};
 
 #[test]
 fn shedding_gets_statistics_only_once_it_has_settled() {
-    let desk = Desk::with(include_str!("../../validation/dfg_unsteady.toml"));
-    let run =
-        |end: u32| desk.lbm(&format!("run case.toml --backend cpu --resume --json --set run={{time={end}}}")).exits(0);
-    assert!(run(1).says("not settled").json()["bodies"]["cylinder"].get("strouhal").is_none());
-    let body = &run(9).json()["bodies"]["cylinder"];
-    for (name, expected, fraction) in [("strouhal", 0.3018, 0.02), ("cd_max", 3.227, 0.04), ("cl_max", 0.987, 0.1)] {
-        assert_near(body[name].as_f64().unwrap(), expected, fraction);
-    }
+    let dir = WorkDir::with(include_str!("../../validation/dfg_unsteady.toml"));
+    let run_until =
+        |end: u32| dir.lbm(&format!("run case.toml --backend cpu --resume --json --set run={{time={end}}}"));
+    let early = run_until(1).exits(0).says("not settled").json();
+    assert!(early["bodies"]["cylinder"].get("strouhal").is_none());
+
+    let late = run_until(9).exits(0).json();
+    let cylinder = &late["bodies"]["cylinder"];
+    assert_near(number(&cylinder["strouhal"]), 0.3018, 0.02);
+    assert_near(number(&cylinder["cd_max"]), 3.227, 0.04);
+    assert_near(number(&cylinder["cl_max"]), 0.987, 0.1);
+}
+
+#[track_caller]
+fn assert_bar_covers_the_mean_velocity(case: &str, exact: f64) {
+    let dir = WorkDir::with(case);
+    let study = dir.lbm("converge case.toml --backend cpu --json --refine 1,2,4").exits(0).json();
+    let estimate = &study["quantities"]["mean_velocity.ux"];
+    let value = number(&estimate["extrapolated"]);
+    let bar = number(&estimate["uncertainty"]);
+    assert!((value - exact).abs() <= bar, "{estimate}");
+    assert!(bar < 0.05 * exact, "{estimate}");
+    assert_eq!(list(&estimate["values"]).len(), 3);
+    assert!(dir.text("out/case-converge/mean_velocity.ux.svg").starts_with("<svg"));
 }
 
 #[test]
 fn the_error_bar_covers_an_exact_value_in_either_kind_of_units() {
-    let physical = include_str!("../../validation/array.toml").replace("[64, 64]", "[24, 24]");
-    let lattice = "domain.cells = [4, 8]\nfluid = { tau = 0.8, acceleration = [1e-4, 0] }\nrun.steps = 2000\n\
-        boundary = { top = \"wall\", bottom = \"wall\", all = \"periodic\" }";
-    for (case, exact) in [(physical.as_str(), 0.040_274), (lattice, 1e-4 * 64.0 / 1.2)] {
-        let desk = Desk::with(case);
-        let found = &desk.lbm("converge case.toml --backend cpu --json --refine 1,2,4").exits(0).json()["quantities"]["mean_velocity.ux"];
-        let [value, bar] = ["extrapolated", "uncertainty"].map(|key| found[key].as_f64().unwrap());
-        assert!(
-            (value - exact).abs() <= bar && bar < 0.05 * exact && found["values"].as_array().unwrap().len() == 3,
-            "{found}"
-        );
-        assert!(desk.text("out/case-converge/mean_velocity.ux.svg").starts_with("<svg"));
-    }
+    let array_in_physical_units = include_str!("../../validation/array.toml").replace("[64, 64]", "[24, 24]");
+    assert_bar_covers_the_mean_velocity(&array_in_physical_units, 0.040_274);
+
+    let channel_in_lattice_units = "
+        domain.cells = [4, 8]
+        fluid = { tau = 0.8, acceleration = [1e-4, 0] }
+        run.steps = 2000
+        boundary = { top = 'wall', bottom = 'wall', all = 'periodic' }";
+    // Poiseuille's mean is acceleration * width² / (12 * viscosity).
+    assert_bar_covers_the_mean_velocity(channel_in_lattice_units, 1e-4 * 64.0 / 1.2);
+}
+
+/// The result of `lbm permeability` with these arguments.
+fn measure(dir: &WorkDir, arguments: &str) -> Value {
+    dir.lbm(&format!("permeability {arguments} --backend cpu --json")).exits(0).json()
 }
 
 #[test]
 fn a_slit_has_its_permeability_along_it_and_none_across() {
-    let desk = Desk::new();
-    GrayImage::from_fn(30, 20, |_, y| Luma([u8::from((5..17).contains(&y))])).save(desk.path("slit.png")).unwrap();
-    let measure =
-        |options: &str| desk.lbm(&format!("permeability slit.png --backend cpu --json {options}")).exits(0).json();
-    for (options, exact) in [
-        ("--periodic", 7.2),
-        ("--tau 2", 7.2),
-        ("--pixel-size 1e-3", 7.2e-6),
-        ("--solid light --periodic", 0.4 * 64.0 / 12.0),
-    ] {
-        let found = measure(options);
-        assert_near(
-            found["permeability"].as_f64().unwrap(),
-            exact,
-            if options.contains("light") { 0.01 } else { 0.005 },
-        );
-        assert_near(found["tortuosity"].as_f64().unwrap(), 1.0, 1e-4);
-    }
-    let across = measure("--direction y");
-    assert!(
-        across["connected"] == false
-            && across["permeability"] == 0.0
-            && across["steps"] == 0
-            && across["porosity"] == 0.6
-    );
+    let dir = WorkDir::new();
+    // 12 of the 20 rows have the label 1, which is the lighter one.
+    let slit = GrayImage::from_fn(30, 20, |_, y| Luma([u8::from((5..17).contains(&y))]));
+    slit.save(dir.path("slit.png")).unwrap();
+
+    let permeability_along = |options: &str| {
+        let found = measure(&dir, &format!("slit.png {options}"));
+        assert_near(number(&found["tortuosity"]), 1.0, 1e-4);
+        number(&found["permeability"])
+    };
+    // A slit's permeability is porosity * width² / 12.
+    assert_near(permeability_along("--periodic"), 7.2, 0.005);
+    assert_near(permeability_along("--tau 2"), 7.2, 0.005);
+    assert_near(permeability_along("--pixel-size 1e-3"), 7.2e-6, 0.005);
+    assert_near(permeability_along("--solid light --periodic"), 0.4 * 64.0 / 12.0, 0.01);
+
+    let across = measure(&dir, "slit.png --direction y");
+    assert_eq!(across["connected"], false);
+    assert_eq!(across["permeability"], 0.0);
+    assert_eq!(across["steps"], 0);
+    assert_eq!(across["porosity"], 0.6);
 }
 
 #[test]
 fn permeability_does_not_depend_on_tau() {
-    let desk = Desk::new();
+    let dir = WorkDir::new();
     let is_grain = |x: u32, y: u32| (x * 7 + y * 3) % 19 < 3 && (x + 2 * y) % 7 < 4;
-    GrayImage::from_fn(41, 33, |x, y| Luma([if is_grain(x, y) { 0 } else { 253 }]))
-        .save(desk.path("grains.png"))
-        .unwrap();
-    let [low, high] = ["0.6", "2"].map(|tau| {
-        desk.lbm(&format!("permeability grains.png --backend cpu --json --tau {tau}")).exits(0).json()["permeability"]
-            .as_f64()
-            .unwrap()
-    });
-    assert_near(low, high, 1e-3);
+    let grains = GrayImage::from_fn(41, 33, |x, y| Luma([if is_grain(x, y) { 0 } else { 253 }]));
+    grains.save(dir.path("grains.png")).unwrap();
+
+    let low_tau = measure(&dir, "grains.png --tau 0.6");
+    let high_tau = measure(&dir, "grains.png --tau 2");
+    assert_near(number(&low_tau["permeability"]), number(&high_tau["permeability"]), 1e-3);
 }
 
 #[test]
 fn validate_prints_results_beside_their_sources() {
-    let desk = Desk::new();
-    desk.lbm("validate cavity-100 --backend cpu").exits(0).says("pass").says("Ghia");
-    assert_eq!(desk.list("out/validate"), ["cavity-100.svg", "validation.json"]);
-    desk.lbm("validate cavty").exits(2).says("did you mean");
+    let dir = WorkDir::new();
+    dir.lbm("validate cavity-100 --backend cpu").exits(0).says("pass").says("Ghia");
+    assert_eq!(dir.list("out/validate"), ["cavity-100.svg", "validation.json"]);
+    dir.lbm("validate cavty").exits(2).says("did you mean");
 }
 
 #[test]
 fn bench_gives_a_table_and_charts() {
-    let desk = Desk::new();
-    let rows = desk.lbm("bench --backend gpu --size 32 --study size --json").exits(0).json()["rows"].clone();
-    let series: Vec<&str> = rows.as_array().unwrap().iter().map(|row| row["series"].as_str().unwrap()).collect();
+    let dir = WorkDir::new();
+    let found = dir.lbm("bench --backend gpu --size 32 --study size --json").exits(0).json();
+    let series: Vec<&str> = list(&found["rows"]).iter().map(|row| row["series"].as_str().unwrap()).collect();
     assert_eq!(series, ["plain copy", "AoS", "SoA", "multi-step", "CPU"]);
-    assert_eq!(desk.list("out/bench"), ["bench.json", "size.svg"]);
+    assert_eq!(dir.list("out/bench"), ["bench.json", "size.svg"]);
 }
 
 #[test]
 fn a_damaged_tuning_cache_is_ignored() {
-    let desk = Desk::with(
-        "domain.cells = [24, 24]\nfluid.tau = 0.6\nboundary.all = \"periodic\"\nrun.steps = 300\noutput.image = []",
+    let dir = WorkDir::with(
+        "domain.cells = [24, 24]
+        fluid.tau = 0.6
+        boundary.all = 'periodic'
+        run.steps = 300
+        output.image = []",
     );
-    desk.lbm("run case.toml --backend gpu").exits(0);
-    let cache = format!(".cache/ninefold/{}", desk.list(".cache/ninefold")[0]);
-    desk.write(&cache, &desk.read(&cache)[..40]);
-    desk.lbm("run case.toml --backend gpu --force").exits(0);
-    assert!(serde_json::from_slice::<serde_json::Value>(&desk.read(&cache)).is_ok());
+    dir.lbm("run case.toml --backend gpu").exits(0);
+    let cache = format!(".cache/ninefold/{}", dir.list(".cache/ninefold")[0]);
+    let cut_short = &dir.read(&cache)[..40];
+    dir.write(&cache, cut_short);
+
+    dir.lbm("run case.toml --backend gpu --force").exits(0);
+    assert!(serde_json::from_slice::<Value>(&dir.read(&cache)).is_ok());
 }

@@ -1,0 +1,4 @@
+//! The program as users meet it.
+
+mod input;
+mod running;

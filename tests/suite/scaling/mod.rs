@@ -1,0 +1,6 @@
+//! Sweeps, and runs over several processes.
+
+#[cfg(feature = "mpi")]
+mod ranks;
+mod same_run;
+mod sweeps;

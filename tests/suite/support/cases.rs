@@ -1,0 +1,23 @@
+//! Makes cases, and changes their keys.
+
+use ninefold::Case;
+
+/// A post in a channel of 40 x 20 cells, which runs for 301 steps and writes every usual kind of file.
+pub const SMALL: &str = include_str!("../../data/small.toml");
+
+/// Keys with their new values, as `--set` takes them.
+pub type Changes<'a> = &'a [(&'a str, &'a str)];
+
+/// The case that `text` describes, on the CPU.
+pub fn case(text: &str) -> Case {
+    let case = Case::from_toml("case", text).unwrap();
+    changed(&case, &[("solver.backend", "cpu")])
+}
+
+pub fn changed(case: &Case, changes: Changes) -> Case {
+    let mut case = case.clone();
+    for (key, value) in changes {
+        case.set(key, value).unwrap();
+    }
+    case
+}
