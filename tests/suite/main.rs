@@ -4,6 +4,7 @@ mod agreement;
 mod commands;
 mod error_bars;
 mod exact;
+mod examples;
 mod invariance;
 mod levels;
 mod open_sides;
