@@ -1,19 +1,13 @@
 //! Expressions that the program derives from those of a case.
 
-use std::ops::Sub;
-
 use super::function::Function;
-use super::{Expr, Variable};
+use super::tree::Expr;
 use crate::grid::Point;
 
+/// A sum that is a smaller share than this of its terms' sizes is only their rounding: some thousands of ulps.
+const CANCELLED: f64 = 1e-12;
+
 impl Expr {
-    pub const TIME: Expr = Expr::Variable(Variable::T);
-
-    /// x or y.
-    pub fn coordinate(axis: usize) -> Expr {
-        Expr::Variable([Variable::X, Variable::Y][axis])
-    }
-
     pub fn scaled(&self, factor: f64) -> Expr {
         if factor == 0.0 { Expr::ZERO } else { self.clone() * Expr::Number(factor) }
     }
@@ -31,17 +25,18 @@ impl Expr {
     /// The sum of weights times values at points, as a function of time alone. It is cheap to
     /// evaluate wherever space and time can be separated.
     pub fn weighted_sum(&self, samples: &[(Point, f64)]) -> Expr {
-        let Some(separated) = self.separate() else {
-            let at = |[x, y]: Point| self.substitute(&[Expr::Number(x), Expr::Number(y), Expr::TIME]);
-            return Expr::sum(samples.iter().map(|(point, weight)| at(*point).scaled(*weight)).collect());
-        };
-        let summed = |profile: &Expr| {
-            let values = || samples.iter().map(|(point, weight)| weight * profile.eval(*point, 0.0));
-            let (sum, size): (f64, f64) = (values().sum(), values().map(f64::abs).sum());
-            // What is left of terms that cancel is rounding, and would pass for a flow or a force.
-            if sum.abs() < 1e-12 * size { 0.0 } else { sum }
-        };
-        Expr::sum(separated.terms.iter().map(|term| term.amplitude.scaled(summed(&term.profile))).collect())
+        let mut terms = Vec::new();
+        if let Some(separated) = self.separate() {
+            for term in &separated.terms {
+                terms.push(term.amplitude.scaled(sum_of_profile(&term.profile, samples)));
+            }
+        } else {
+            for &([x, y], weight) in samples {
+                let at_point = self.substitute(&[Expr::Number(x), Expr::Number(y), Expr::TIME]);
+                terms.push(at_point.scaled(weight));
+            }
+        }
+        Expr::sum(terms)
     }
 
     /// The mean over points with weights, as a function of time alone.
@@ -49,8 +44,8 @@ impl Expr {
         if !self.varies_in_space() {
             return self.clone();
         }
-        let total: f64 = samples.iter().map(|(_, weight)| weight).sum();
-        self.weighted_sum(samples).scaled(1.0 / total)
+        let total_weight: f64 = samples.iter().map(|(_, weight)| weight).sum();
+        self.weighted_sum(samples).scaled(1.0 / total_weight)
     }
 
     /// The terms are joined as a balanced tree, so that evaluating thousands of them needs little stack.
@@ -67,24 +62,20 @@ impl Expr {
         if !self.varies_in_time() {
             return Expr::ZERO;
         }
-        let shifted = |by: f64| {
-            let time = (Expr::TIME + Expr::Number(by)).at_least(0.0);
-            self.substitute(&[Expr::coordinate(0), Expr::coordinate(1), time])
-        };
-        shifted(interval / 2.0) - shifted(-interval / 2.0)
+        self.later_by(interval / 2.0) - self.later_by(-interval / 2.0)
+    }
+
+    /// This expression at the time max(t + `delay`, 0).
+    fn later_by(&self, delay: f64) -> Expr {
+        let time = (Expr::TIME + Expr::Number(delay)).at_least(0.0);
+        self.substitute(&[Expr::coordinate(0), Expr::coordinate(1), time])
     }
 }
 
-impl Sub for Expr {
-    type Output = Expr;
-
-    fn sub(self, other: Expr) -> Expr {
-        if other.is_zero() {
-            self
-        } else if self == other {
-            Expr::ZERO
-        } else {
-            Expr::call(Function::Subtract, vec![self, other])
-        }
-    }
+fn sum_of_profile(profile: &Expr, samples: &[(Point, f64)]) -> f64 {
+    let values: Vec<f64> = samples.iter().map(|(point, weight)| weight * profile.eval(*point, 0.0)).collect();
+    let sum: f64 = values.iter().sum();
+    let size: f64 = values.iter().map(|value| value.abs()).sum();
+    // What is left of terms that cancel is rounding, and would pass for a flow or a force.
+    if sum.abs() < CANCELLED * size { 0.0 } else { sum }
 }

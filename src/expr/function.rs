@@ -1,22 +1,38 @@
 //! The operators and functions that an expression can call.
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+use strum::{EnumIter, EnumMessage, EnumString, IntoEnumIterator};
+
+/// An expression calls one by its name in lower case, which `str::parse` reads. Those that strum is told to leave out
+/// have only a symbol, in `operator.rs`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumIter, EnumMessage, EnumString)]
+#[strum(serialize_all = "lowercase")]
 pub enum Function {
+    #[strum(disabled)]
     Add,
+    #[strum(disabled)]
     Subtract,
+    #[strum(disabled)]
     Multiply,
+    #[strum(disabled)]
     Divide,
-    Power,
+    #[strum(disabled)]
     Negate,
+    #[strum(disabled)]
     Less,
+    #[strum(disabled)]
     LessOrEqual,
+    #[strum(disabled)]
     Greater,
+    #[strum(disabled)]
     GreaterOrEqual,
+    #[strum(disabled)]
     Equal,
+    #[strum(disabled)]
     NotEqual,
+    #[strum(disabled)]
     And,
+    #[strum(disabled)]
     Or,
-    If,
     Sin,
     Cos,
     Tan,
@@ -28,10 +44,13 @@ pub enum Function {
     Cosh,
     Tanh,
     Exp,
+    #[strum(serialize = "ln", serialize = "log")]
     Ln,
     Log10,
     Log2,
     Sqrt,
+    #[strum(serialize = "pow")]
+    Power,
     Abs,
     Sign,
     Floor,
@@ -42,44 +61,29 @@ pub enum Function {
     Hypot,
     Mod,
     Clamp,
+    If,
 }
 
 use Function::*;
 
-/// Each function that has a name, with its number of arguments.
-pub const NAMED: [(&str, Function, usize); 28] = [
-    ("sin", Sin, 1),
-    ("cos", Cos, 1),
-    ("tan", Tan, 1),
-    ("asin", Asin, 1),
-    ("acos", Acos, 1),
-    ("atan", Atan, 1),
-    ("atan2", Atan2, 2),
-    ("sinh", Sinh, 1),
-    ("cosh", Cosh, 1),
-    ("tanh", Tanh, 1),
-    ("exp", Exp, 1),
-    ("ln", Ln, 1),
-    ("log", Ln, 1),
-    ("log10", Log10, 1),
-    ("log2", Log2, 1),
-    ("sqrt", Sqrt, 1),
-    ("pow", Power, 2),
-    ("abs", Abs, 1),
-    ("sign", Sign, 1),
-    ("floor", Floor, 1),
-    ("ceil", Ceil, 1),
-    ("round", Round, 1),
-    ("min", Min, 2),
-    ("max", Max, 2),
-    ("hypot", Hypot, 2),
-    ("mod", Mod, 2),
-    ("clamp", Clamp, 3),
-    ("if", If, 3),
-];
-
 impl Function {
-    /// The function's value. `argument` is lazy, so `if` evaluates only the branch that it takes.
+    /// Every name that an expression can call.
+    pub fn names() -> Vec<&'static str> {
+        Function::iter().flat_map(|function| function.get_serializations()).copied().collect()
+    }
+
+    pub fn argument_count(self) -> usize {
+        match self {
+            Negate | Sqrt | Abs | Sign | Floor | Ceil | Round | Exp | Ln | Log10 | Log2 => 1,
+            Sin | Cos | Tan | Asin | Acos | Atan | Sinh | Cosh | Tanh => 1,
+            Add | Subtract | Multiply | Divide | Power | Atan2 | Min | Max | Hypot | Mod => 2,
+            Less | LessOrEqual | Greater | GreaterOrEqual | Equal | NotEqual | And | Or => 2,
+            Clamp | If => 3,
+        }
+    }
+
+    /// The function's value, where true is 1 and false is 0. `argument` is lazy, so `if` evaluates only the branch
+    /// that it takes.
     #[inline]
     pub fn apply(self, argument: impl Fn(usize) -> f64) -> f64 {
         let a = argument(0);

@@ -1,99 +1,61 @@
 //! Text to an expression, by precedence climbing.
 
-use super::function::{Function, NAMED};
-use super::{Expr, Variable};
+use std::f64::consts::PI;
+
+use super::function::Function;
+use super::operator::{Operator, Precedence};
+use super::tree::{Expr, Variable};
 use crate::error::{Error, Result};
 use crate::text::suggestion;
 
+/// In bytes. A long sum is a deep tree, and whatever walks the tree recurses, so this bounds the stack.
 const MAX_LENGTH: usize = 4000;
+/// The parser recurses at each bracket and sign, so this bounds its own stack.
 const MAX_NESTING: usize = 100;
-
-/// A sign binds tighter than `*` and looser than `^`, so that -2^2 is -4.
-const SIGN_PRECEDENCE: u8 = 6;
-
-/// A symbol comes before any other that it starts with.
-const OPERATORS: [(&str, Function, u8); 14] = [
-    ("||", Function::Or, 1),
-    ("&&", Function::And, 2),
-    ("<=", Function::LessOrEqual, 3),
-    (">=", Function::GreaterOrEqual, 3),
-    ("==", Function::Equal, 3),
-    ("!=", Function::NotEqual, 3),
-    ("<", Function::Less, 3),
-    (">", Function::Greater, 3),
-    ("+", Function::Add, 4),
-    ("-", Function::Subtract, 4),
-    ("**", Function::Power, 7),
-    ("*", Function::Multiply, 5),
-    ("/", Function::Divide, 5),
-    ("^", Function::Power, 7),
-];
-const COMPARISON_PRECEDENCE: u8 = 3;
 
 impl Expr {
     pub fn parse(text: &str) -> Result<Expr> {
         if text.len() > MAX_LENGTH {
-            return Err(Error::input(format!(
-                "the expression has {} characters; the limit is {MAX_LENGTH}",
-                text.len()
-            ))
-            .help("shorten it"));
+            let cause = format!("the expression has {} characters; the limit is {MAX_LENGTH}", text.len());
+            return Err(Error::input(cause).help("shorten it"));
         }
-        // Text pasted from a paper brings these with it.
+        // Text pasted from a paper brings the typeset minus and the Greek pi with it.
         let text = text.replace('\u{2212}', "-").replace('\u{3c0}', "pi");
-        let mut parser = Parser { text: &text, rest: &text, nesting: 0 };
-        let expr = parser.expression(0)?;
-        if parser.peek().is_some() { Err(parser.unexpected("an operator")) } else { Ok(expr) }
+        let mut parser = ExprParser { text: &text, rest: &text, nesting: 0 };
+        let expr = parser.expression(Precedence::LOOSEST)?;
+        if parser.peek().is_some() {
+            return Err(parser.unexpected("an operator"));
+        }
+        Ok(expr)
     }
 }
 
-struct Parser<'a> {
+struct ExprParser<'a> {
     text: &'a str,
+    /// The end of `text` that is still to be read.
     rest: &'a str,
     nesting: usize,
 }
 
-impl<'a> Parser<'a> {
-    fn peek(&mut self) -> Option<char> {
-        self.rest = self.rest.trim_start();
-        self.rest.chars().next()
-    }
-
-    fn take(&mut self, symbol: &str) -> bool {
-        self.peek();
-        self.rest.strip_prefix(symbol).map(|rest| self.rest = rest).is_some()
-    }
-
-    fn take_while(&mut self, wanted: impl Fn(char) -> bool) -> &'a str {
-        let (taken, rest) = self.rest.split_at(self.rest.find(|c| !wanted(c)).unwrap_or(self.rest.len()));
-        self.rest = rest;
-        taken
-    }
-
-    fn expression(&mut self, lowest_precedence: u8) -> Result<Expr> {
+impl<'a> ExprParser<'a> {
+    /// Reads operands and the operators between them, up to the first operator that is looser than `loosest`.
+    fn expression(&mut self, loosest: Precedence) -> Result<Expr> {
         self.nesting += 1;
         if self.nesting > MAX_NESTING {
-            return Err(Error::input(format!("the expression is nested deeper than the limit of {MAX_NESTING}"))
-                .help("write it with fewer brackets"));
+            let cause = format!("the expression is nested deeper than the limit of {MAX_NESTING}");
+            return Err(Error::input(cause).help("write it with fewer brackets"));
         }
         let mut left = self.operand()?;
-        let mut compared = false;
-        loop {
-            self.peek();
-            let next = OPERATORS.iter().find(|(symbol, ..)| self.rest.starts_with(symbol));
-            let Some(&(symbol, function, precedence)) =
-                next.filter(|(.., precedence)| *precedence >= lowest_precedence)
-            else {
-                break;
-            };
-            if compared && precedence == COMPARISON_PRECEDENCE {
-                return Err(Error::input(format!("comparisons cannot be chained in \"{}\"", self.text))
-                    .help("write `a < x && x < b`"));
+        let mut left_is_comparison = false;
+        while let Some(operator) = self.take_operator(loosest) {
+            let is_comparison = operator.precedence == Precedence::Comparison;
+            if left_is_comparison && is_comparison {
+                let cause = format!("comparisons cannot be chained in \"{}\"", self.text);
+                return Err(Error::input(cause).help("write `a < x && x < b`"));
             }
-            compared = precedence == COMPARISON_PRECEDENCE;
-            self.take(symbol);
-            let right = self.expression(if function == Function::Power { SIGN_PRECEDENCE } else { precedence + 1 })?;
-            left = Expr::call(function, vec![left, right]);
+            let right = self.expression(operator.precedence.of_right_operand())?;
+            left = Expr::call(operator.function, vec![left, right]);
+            left_is_comparison = is_comparison;
         }
         self.nesting -= 1;
         Ok(left)
@@ -101,82 +63,135 @@ impl<'a> Parser<'a> {
 
     fn operand(&mut self) -> Result<Expr> {
         if self.take("-") {
-            return Ok(Expr::call(Function::Negate, vec![self.expression(SIGN_PRECEDENCE)?]));
+            let negated = self.expression(Precedence::Sign)?;
+            return Ok(Expr::call(Function::Negate, vec![negated]));
         }
         if self.take("+") {
-            return self.expression(SIGN_PRECEDENCE);
+            return self.expression(Precedence::Sign);
         }
         if self.take("(") {
-            let inner = self.expression(0)?;
-            return if self.take(")") { Ok(inner) } else { Err(self.unexpected("`)`")) };
+            let inner = self.expression(Precedence::LOOSEST)?;
+            self.require(")", "`)`")?;
+            return Ok(inner);
         }
         match self.peek() {
-            Some(c) if c.is_ascii_digit() || c == '.' => self.number(),
-            Some(c) if c.is_alphabetic() => self.name(),
+            Some(next) if next.is_ascii_digit() || next == '.' => self.number(),
+            Some(next) if next.is_alphabetic() => self.name(),
             _ => Err(self.unexpected("a number, a name or `(`")),
         }
     }
 
     fn number(&mut self) -> Result<Expr> {
         let start = self.rest;
-        self.take_while(|c| c.is_ascii_digit() || c == '.');
-        if let Some(exponent) = self.rest.strip_prefix(['e', 'E']) {
-            let digits = exponent.strip_prefix(['+', '-']).unwrap_or(exponent);
-            if digits.starts_with(|c: char| c.is_ascii_digit()) {
-                self.rest = digits;
-                self.take_while(|c| c.is_ascii_digit());
-            }
-        }
+        self.take_while(|next| next.is_ascii_digit() || next == '.');
+        self.take_exponent();
         let literal = &start[..start.len() - self.rest.len()];
-        literal
-            .parse()
-            .map(Expr::Number)
-            .map_err(|_| Error::input(format!("`{literal}` is not a number")).help("write numbers like 2, 0.5 or 1e-3"))
+        match literal.parse() {
+            Ok(value) => Ok(Expr::Number(value)),
+            Err(_) => Err(Error::input(format!("`{literal}` is not a number")).help("write numbers like 2, 0.5 or 1e-3")),
+        }
     }
 
+    /// An `e` that no digits follow is no exponent, and is left.
+    fn take_exponent(&mut self) {
+        let Some(exponent) = self.rest.strip_prefix(['e', 'E']) else { return };
+        let digits = exponent.strip_prefix(['+', '-']).unwrap_or(exponent);
+        if digits.starts_with(|next: char| next.is_ascii_digit()) {
+            self.rest = digits;
+            self.take_while(|next| next.is_ascii_digit());
+        }
+    }
+
+    /// A variable, a constant or a call.
     fn name(&mut self) -> Result<Expr> {
-        let name = self.take_while(|c| c.is_alphanumeric() || c == '_').to_lowercase();
-        let function = NAMED.iter().find(|(known, ..)| *known == name);
-        match (name.as_str(), function) {
-            ("x", _) => Ok(Expr::Variable(Variable::X)),
-            ("y", _) => Ok(Expr::Variable(Variable::Y)),
-            ("t", _) => Ok(Expr::Variable(Variable::T)),
-            ("pi", _) => Ok(Expr::Number(std::f64::consts::PI)),
-            (_, Some(&(_, function, arity))) => self.arguments(&name, arity).map(|given| Expr::call(function, given)),
-            _ if self.peek() == Some('(') => Err(Error::input(format!("unknown function `{name}`"))
-                .help(suggestion(&name, &NAMED.map(|(known, ..)| known)))),
-            _ => Err(Error::input(format!("unknown variable `{name}`"))
-                .help("an expression can use x, y, t and pi; write other values as numbers")),
+        let name = self.take_while(|next| next.is_alphanumeric() || next == '_').to_lowercase();
+        match name.as_str() {
+            "x" => Ok(Expr::Variable(Variable::X)),
+            "y" => Ok(Expr::Variable(Variable::Y)),
+            "t" => Ok(Expr::Variable(Variable::T)),
+            "pi" => Ok(Expr::Number(PI)),
+            _ => self.call(&name),
         }
     }
 
-    fn arguments(&mut self, name: &str, arity: usize) -> Result<Vec<Expr>> {
-        if !self.take("(") {
-            return Err(self.unexpected(&format!("`(` after `{name}`")));
-        }
-        let mut arguments = vec![self.expression(0)?];
+    fn call(&mut self, name: &str) -> Result<Expr> {
+        let Ok(function) = name.parse::<Function>() else { return Err(self.unknown(name)) };
+        self.require("(", &format!("`(` after `{name}`"))?;
+        let mut arguments = vec![self.expression(Precedence::LOOSEST)?];
         while self.take(",") {
-            arguments.push(self.expression(0)?);
+            arguments.push(self.expression(Precedence::LOOSEST)?);
         }
-        if !self.take(")") {
-            return Err(self.unexpected("`,` or `)`"));
-        }
-        if arguments.len() != arity {
-            return Err(Error::input(format!("`{name}` takes {arity} argument(s), not {}", arguments.len()))
+        self.require(")", "`,` or `)`")?;
+        let needed = function.argument_count();
+        if arguments.len() != needed {
+            return Err(Error::input(format!("`{name}` takes {needed} argument(s), not {}", arguments.len()))
                 .help("commas separate arguments; a decimal comma must be a point, as in 0.5"));
         }
-        Ok(arguments)
+        Ok(Expr::call(function, arguments))
+    }
+
+    fn skip_spaces(&mut self) {
+        self.rest = self.rest.trim_start();
+    }
+
+    /// The next character that is not a space.
+    fn peek(&mut self) -> Option<char> {
+        self.skip_spaces();
+        self.rest.chars().next()
+    }
+
+    /// Passes over `symbol` if it comes next, and tells whether it did.
+    fn take(&mut self, symbol: &str) -> bool {
+        self.skip_spaces();
+        let Some(rest) = self.rest.strip_prefix(symbol) else { return false };
+        self.rest = rest;
+        true
+    }
+
+    /// Passes over `symbol`, or fails with what was `expected`.
+    fn require(&mut self, symbol: &str, expected: &str) -> Result<()> {
+        if self.take(symbol) { Ok(()) } else { Err(self.unexpected(expected)) }
+    }
+
+    fn take_operator(&mut self, loosest: Precedence) -> Option<Operator> {
+        self.skip_spaces();
+        let operator = Operator::at_start_of(self.rest)?;
+        if operator.precedence < loosest {
+            return None;
+        }
+        self.rest = &self.rest[operator.symbol.len()..];
+        Some(operator)
+    }
+
+    fn take_while(&mut self, is_wanted: impl Fn(char) -> bool) -> &'a str {
+        let length = self.rest.find(|next| !is_wanted(next)).unwrap_or(self.rest.len());
+        let (taken, rest) = self.rest.split_at(length);
+        self.rest = rest;
+        taken
+    }
+
+    fn unknown(&mut self, name: &str) -> Error {
+        if self.peek() == Some('(') {
+            Error::input(format!("unknown function `{name}`")).help(suggestion(name, &Function::names()))
+        } else {
+            Error::input(format!("unknown variable `{name}`"))
+                .help("an expression can use x, y, t and pi; write other values as numbers")
+        }
     }
 
     fn unexpected(&mut self, expected: &str) -> Error {
-        let found = self.peek();
-        let column = self.text[..self.text.len() - self.rest.len()].chars().count() + 1;
-        let what = found.map_or("the end".to_owned(), |c| format!("`{c}` at character {column}"));
-        Error::input(format!("expected {expected} but found {what} of \"{}\"", self.text)).help(match found {
+        let next = self.peek();
+        let already_read = &self.text[..self.text.len() - self.rest.len()];
+        let found = match next {
+            Some(next) => format!("`{next}` at character {}", already_read.chars().count() + 1),
+            None => "the end".to_owned(),
+        };
+        let fix = match next {
             Some(',') => "a decimal comma must be a point, as in 0.5",
             Some('=') => "write `==` to compare",
-            Some(c) if c.is_alphanumeric() || c == '(' => "write every product with `*`, as in 2*x",
+            Some(next) if next.is_alphanumeric() || next == '(' => "write every product with `*`, as in 2*x",
             _ => "write an expression like \"4*y*(1-y) * min(t, 1)\"",
-        })
+        };
+        Error::input(format!("expected {expected} but found {found} of \"{}\"", self.text)).help(fix)
     }
 }

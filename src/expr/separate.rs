@@ -3,12 +3,13 @@
 //! The profiles go to the solver once, and each step then costs a few numbers instead of one
 //! evaluation for every link or site.
 
-use super::Expr;
 use super::function::Function;
+use super::tree::Expr;
 
 /// Past this many products, evaluating the expression afresh is no dearer.
 const MAX_TERMS: usize = 6;
 
+/// The product profile(x, y) amplitude(t).
 #[derive(Clone, Debug)]
 pub struct SeparatedTerm {
     pub profile: Expr,
@@ -21,8 +22,56 @@ pub struct Separated {
     pub terms: Vec<SeparatedTerm>,
 }
 
+impl Expr {
+    /// `None` where space and time are too entangled, as in `tanh(y - t)`.
+    pub fn separate(&self) -> Option<Separated> {
+        if !self.varies_in_time() {
+            return Separated::of(vec![SeparatedTerm { profile: self.clone(), amplitude: Expr::ONE }]);
+        }
+        if !self.varies_in_space() {
+            return Separated::of(vec![SeparatedTerm { profile: Expr::ONE, amplitude: self.clone() }]);
+        }
+        let Expr::Call(function, arguments) = self else { return None };
+        match (function, &arguments[..]) {
+            (Function::Negate, [a]) => Some(a.separate()?.negated()),
+            (Function::Add, [a, b]) => a.separate()?.plus(b.separate()?),
+            (Function::Subtract, [a, b]) => a.separate()?.plus(b.separate()?.negated()),
+            (Function::Multiply, [a, b]) => a.separate()?.times(&b.separate()?),
+            (Function::Divide, [a, b]) => a.separate()?.divided_by(&b.separate()?),
+            (Function::Sin | Function::Cos, [angle]) => angle.separate()?.wave(*function),
+            (Function::If, [condition, then, otherwise]) => separate_branches(condition, then, otherwise),
+            _ => None,
+        }
+    }
+}
+
+/// if(c, a, b) = if(c, a, 0) + if(c, 0, b), where c joins the amplitudes or the profiles, whichever it varies with.
+fn separate_branches(condition: &Expr, then: &Expr, otherwise: &Expr) -> Option<Separated> {
+    if condition.varies_in_time() && condition.varies_in_space() {
+        return None;
+    }
+    let mut where_true = then.separate()?;
+    for term in &mut where_true.terms {
+        let factor = term.factor_varying_like(condition);
+        *factor = Expr::call(Function::If, vec![condition.clone(), factor.clone(), Expr::ZERO]);
+    }
+    let mut where_false = otherwise.separate()?;
+    for term in &mut where_false.terms {
+        let factor = term.factor_varying_like(condition);
+        *factor = Expr::call(Function::If, vec![condition.clone(), Expr::ZERO, factor.clone()]);
+    }
+    where_true.plus(where_false)
+}
+
+impl SeparatedTerm {
+    fn factor_varying_like(&mut self, other: &Expr) -> &mut Expr {
+        if other.varies_in_time() { &mut self.amplitude } else { &mut self.profile }
+    }
+}
+
 impl Separated {
-    fn of(terms: impl IntoIterator<Item = SeparatedTerm>) -> Option<Separated> {
+    /// Drops the terms that are zero, and merges those of one amplitude. `None` if too many are left.
+    fn of(terms: Vec<SeparatedTerm>) -> Option<Separated> {
         let mut merged: Vec<SeparatedTerm> = Vec::new();
         for term in terms.into_iter().filter(|term| !term.profile.is_zero()) {
             match merged.iter_mut().find(|earlier| earlier.amplitude == term.amplitude) {
@@ -30,87 +79,69 @@ impl Separated {
                 None => merged.push(term),
             }
         }
-        (merged.len() <= MAX_TERMS).then_some(Separated { terms: merged })
+        if merged.len() > MAX_TERMS {
+            return None;
+        }
+        Some(Separated { terms: merged })
     }
 
-    fn negated(self) -> Separated {
-        let negate = |term: SeparatedTerm| SeparatedTerm { profile: term.profile * Expr::Number(-1.0), ..term };
-        Separated { terms: self.terms.into_iter().map(negate).collect() }
+    fn negated(mut self) -> Separated {
+        for term in &mut self.terms {
+            term.profile = term.profile.scaled(-1.0);
+        }
+        self
     }
 
-    fn plus(self, other: Separated) -> Option<Separated> {
-        Separated::of(self.terms.into_iter().chain(other.terms))
+    fn plus(mut self, other: Separated) -> Option<Separated> {
+        self.terms.extend(other.terms);
+        Separated::of(self.terms)
     }
 
-    fn combine(&self, other: &Separated, operation: impl Fn(Expr, Expr) -> Expr) -> Option<Separated> {
-        let pairs = self.terms.iter().flat_map(|a| other.terms.iter().map(move |b| (a.clone(), b.clone())));
-        Separated::of(pairs.map(|(a, b)| SeparatedTerm {
-            profile: operation(a.profile, b.profile),
-            amplitude: operation(a.amplitude, b.amplitude),
-        }))
+    fn times(&self, other: &Separated) -> Option<Separated> {
+        let mut products = Vec::new();
+        for left in &self.terms {
+            for right in &other.terms {
+                products.push(SeparatedTerm {
+                    profile: left.profile.clone() * right.profile.clone(),
+                    amplitude: left.amplitude.clone() * right.amplitude.clone(),
+                });
+            }
+        }
+        Separated::of(products)
     }
 
-    /// This sum where `condition` is `wanted`, and zero elsewhere.
-    fn only_where(self, condition: &Expr, wanted: bool) -> Separated {
-        let gate = |value: Expr| {
-            let [then, otherwise] = if wanted { [value, Expr::ZERO] } else { [Expr::ZERO, value] };
-            Expr::call(Function::If, vec![condition.clone(), then, otherwise])
+    /// `None` unless the divisor is one term.
+    fn divided_by(self, divisor: &Separated) -> Option<Separated> {
+        let [divisor] = &divisor.terms[..] else { return None };
+        let divided = |term: SeparatedTerm| SeparatedTerm {
+            profile: Expr::call(Function::Divide, vec![term.profile, divisor.profile.clone()]),
+            amplitude: Expr::call(Function::Divide, vec![term.amplitude, divisor.amplitude.clone()]),
         };
-        let gated = |term: SeparatedTerm| match condition.varies_in_time() {
-            true => SeparatedTerm { amplitude: gate(term.amplitude), ..term },
-            false => SeparatedTerm { profile: gate(term.profile), ..term },
-        };
-        Separated { terms: self.terms.into_iter().map(gated).collect() }
+        Separated::of(self.terms.into_iter().map(divided).collect())
     }
 
-    /// The sine or cosine of a(x, y) + b(t), by the angle sum rule.
+    /// The sine or cosine f of phase(x, y) + shift(t), which is f(phase) cos(shift) + f'(phase) sin(shift).
     fn wave(self, function: Function) -> Option<Separated> {
-        let (mut phase, mut shift) = (Expr::ZERO, Expr::ZERO);
+        let mut phase = Expr::ZERO;
+        let mut shift = Expr::ZERO;
         for SeparatedTerm { profile, amplitude } in self.terms {
-            match (profile.varies_in_space(), amplitude.varies_in_time()) {
-                (true, true) => return None,
-                (_, false) => phase = phase + profile * amplitude,
-                (false, true) => shift = shift + profile * amplitude,
+            if !amplitude.varies_in_time() {
+                phase = phase + profile * amplitude;
+            } else if !profile.varies_in_space() {
+                shift = shift + profile * amplitude;
+            } else {
+                return None;
             }
         }
-        let of = |function: Function, angle: &Expr| Expr::call(function, vec![angle.clone()]);
-        let slope = match function {
-            Function::Sin => of(Function::Cos, &phase),
-            _ => of(Function::Sin, &phase) * Expr::Number(-1.0),
+        let value = Expr::call(function, vec![phase.clone()]);
+        let slope = if function == Function::Sin {
+            Expr::call(Function::Cos, vec![phase])
+        } else {
+            Expr::call(Function::Sin, vec![phase]).scaled(-1.0)
         };
-        Separated::of([
-            SeparatedTerm { profile: of(function, &phase), amplitude: of(Function::Cos, &shift) },
-            SeparatedTerm { profile: slope, amplitude: of(Function::Sin, &shift) },
+        Separated::of(vec![
+            SeparatedTerm { profile: value, amplitude: Expr::call(Function::Cos, vec![shift.clone()]) },
+            SeparatedTerm { profile: slope, amplitude: Expr::call(Function::Sin, vec![shift]) },
         ])
-    }
-}
-
-impl Expr {
-    /// `None` where space and time are too entangled, as in `tanh(y - t)`.
-    pub fn separate(&self) -> Option<Separated> {
-        if !self.varies_in_time() {
-            return Separated::of([SeparatedTerm { profile: self.clone(), amplitude: Expr::ONE }]);
-        }
-        if !self.varies_in_space() {
-            return Separated::of([SeparatedTerm { profile: Expr::ONE, amplitude: self.clone() }]);
-        }
-        let Expr::Call(function, arguments) = self else { return None };
-        match (function, &arguments[..]) {
-            (Function::Negate, [a]) => Some(a.separate()?.negated()),
-            (Function::Add, [a, b]) => a.separate()?.plus(b.separate()?),
-            (Function::Subtract, [a, b]) => a.separate()?.plus(b.separate()?.negated()),
-            (Function::Multiply, [a, b]) => a.separate()?.combine(&b.separate()?, |a, b| a * b),
-            (Function::Divide, [a, b]) => {
-                let divisor = b.separate().filter(|divisor| divisor.terms.len() == 1)?;
-                a.separate()?.combine(&divisor, |a, b| Expr::call(Function::Divide, vec![a, b]))
-            }
-            (Function::Sin | Function::Cos, [angle]) => angle.separate()?.wave(*function),
-            (Function::If, [condition, then, otherwise])
-                if !(condition.varies_in_time() && condition.varies_in_space()) =>
-            {
-                then.separate()?.only_where(condition, true).plus(otherwise.separate()?.only_where(condition, false))
-            }
-            _ => None,
-        }
     }
 }

@@ -1,6 +1,8 @@
 use proptest::prelude::*;
 
-use super::*;
+use super::function::Function;
+use super::separate::SeparatedTerm;
+use super::tree::Expr;
 use crate::testing::seeded;
 
 fn value(text: &str) -> f64 {
@@ -28,6 +30,19 @@ fn precedence_is_that_of_mathematics() {
     ] {
         assert_eq!(value(text), expected, "{text}");
     }
+}
+
+#[test]
+fn functions_have_their_names_and_operators_have_none() {
+    let names = "sin cos tan asin acos atan atan2 sinh cosh tanh exp ln log log10 log2 sqrt pow abs sign floor ceil \
+                 round min max hypot mod clamp if";
+    assert_eq!(Function::names().join(" "), names);
+    for name in Function::names() {
+        let count = name.parse::<Function>().unwrap().argument_count();
+        let arguments = vec!["0.5"; count].join(", ");
+        assert!(value(&format!("{name}({arguments})")).is_finite(), "{name}");
+    }
+    assert!(complaint("add(1, 2)").contains("unknown function"));
 }
 
 #[test]
@@ -88,7 +103,7 @@ proptest! {
         let direct = expr.eval([x, y], t);
         prop_assert_eq!(expr.eval_row(&[x], y, t)[0], direct);
         if let Some(sum) = expr.separate() {
-            let product = |term: &separate::SeparatedTerm| term.profile.eval([x, y], f64::NAN) * term.amplitude.eval([f64::NAN; 2], t);
+            let product = |term: &SeparatedTerm| term.profile.eval([x, y], f64::NAN) * term.amplitude.eval([f64::NAN; 2], t);
             let total: f64 = sum.terms.iter().map(product).sum();
             prop_assert!((total - direct).abs() < 1e-9 * (1.0 + direct.abs()));
         }
