@@ -1,96 +1,142 @@
-//! Airfoils as anticlockwise rings of unit chord, with the nose at the origin.
-
-use std::f64::consts::PI;
+//! An airfoil's file as an anticlockwise ring of unit chord, with the nose at the origin.
 
 use super::coordinates::{self, unclear, without_counts};
-use super::{ShapeReading, doubt};
+use super::reading::{ShapeReading, doubt};
 use crate::error::{Error, Result};
 use crate::geometry::shape::{Bounds, signed_area};
 use crate::grid::Point;
 use crate::text::short;
+use crate::warning::Warning;
 
-const NACA_STATIONS: usize = 200;
+// SEAM: write `shapes::naca`.
+#[allow(unused_imports)]
+pub use super::naca::naca;
+
+/// The tail, the nose and a point on each surface.
 const MIN_POINTS: usize = 4;
+/// A shorter chord is rounding, and scaling by it would make nonsense.
+const MIN_CHORD: f64 = 1e-12;
+/// In chords: a step along x that spans most of the airfoil leads from the end of one surface to the start of the other.
+const MIN_LEAP: f64 = 0.8;
+/// In chords: an outline may always end this far along x from its start, as its surfaces may differ in length.
+const SMALL_GAP: f64 = 0.1;
+/// In its longest steps: a file may leave out its closing point, and so end one step short. Steps differ a little, and
+/// two are too many.
+const GAP_IN_STEPS: f64 = 1.5;
+/// In chords: however long its steps are, an outline that ends further from its start has not come back.
+const LARGE_GAP: f64 = 0.5;
+/// In chords: the way round an outline covers 2 along x, and the rest allows for coves.
+const MAX_TRAVEL: f64 = 3.0;
+/// The chords of files in fractions and in percent.
+const NOMINAL_CHORDS: [f64; 2] = [1.0, 100.0];
+/// In chords: the nominal nose and tail need not be among the points, so the ends may miss them by this much.
+const NOMINAL_TOLERANCE: f64 = 0.01;
 /// In chords: how far from the origin a file's nose may lie, and its tail from the nose's level, before the file looks
 /// like an element of a wing.
 const IN_PLACE: f64 = 0.03;
 const AS_POLYGON: &str = "to leave an outline where it lies, such as a slat or a flap, give it as the `file` of \
                           `shape = \"polygon\"`";
 
-/// A four-digit section (Jacobs, Ward and Pinkerton), with the original open trailing edge.
-pub fn naca(name: &str) -> Result<Vec<Point>> {
-    let lower = name.to_lowercase();
-    let digits: Option<Vec<u32>> = lower.trim_start_matches("naca").trim().chars().map(|c| c.to_digit(10)).collect();
-    let section = |digits: &[u32]| match *digits {
-        [camber, place, tens, ones] if tens + ones > 0 && (camber == 0 || place > 0) => {
-            Some([f64::from(camber) / 100.0, f64::from(place) / 10.0, f64::from(10 * tens + ones) / 100.0])
-        }
-        _ => None,
-    };
-    let [camber, place, thickness] = digits.as_deref().and_then(section).ok_or_else(|| {
-        Error::input(format!("`{name}` is not a NACA four-digit section"))
-            .help("give four digits like \"2412\": camber, its place, and a thickness above 00; other airfoils come from a `file`")
-    })?;
-    let point = |station: usize, side: f64| {
-        let x = (1.0 - (PI * station as f64 / NACA_STATIONS as f64).cos()) / 2.0;
-        let half = 5.0 * thickness * (0.2969 * x.sqrt() + x * (-0.1260 + x * (-0.3516 + x * (0.2843 - 0.1015 * x))));
-        let curvature = camber / if x < place { place * place } else { (1.0 - place).powi(2) };
-        let (sin, cos) = (2.0 * curvature * (place - x)).atan().sin_cos();
-        [x - side * half * sin, camber - curvature * (x - place).powi(2) + side * half * cos]
-    };
-    let upper = (0..=NACA_STATIONS).rev().map(|station| point(station, 1.0));
-    Ok(upper.chain((1..=NACA_STATIONS).map(|station| point(station, -1.0))).collect())
-}
-
 /// Reads coordinates in Selig's or Lednicer's order, either way round, at any scale.
 pub fn parse(text: &str) -> Result<ShapeReading<Vec<Point>>> {
     let ShapeReading { shape: points, mut doubts } = coordinates::read(text)?;
     let mut ring = without_counts(&points)?.to_vec();
     let bounds = Bounds::of(ring.iter().copied());
+    let chord = bounds.size()[0];
+    check_proportions(ring.len(), bounds)?;
+    if let Some(start) = second_surface(&ring, chord) {
+        ring[..start].reverse();
+    }
+    check_goes_round_once(&ring, chord)?;
+
+    if let Some(nominal) = nominal_chord(bounds) {
+        rescale(&mut ring, [0.0; 2], nominal);
+    } else {
+        let nose = first_at_x(&ring, bounds.min[0]).unwrap_or(bounds.min);
+        let tail = first_at_x(&ring, bounds.max[0]).unwrap_or(bounds.max);
+        doubts.extend(out_of_place(nose, tail, chord));
+        rescale(&mut ring, nose, chord);
+    }
+    Ok(ShapeReading { shape: anticlockwise_without_repeats(ring), doubts })
+}
+
+fn check_proportions(point_count: usize, bounds: Bounds) -> Result<()> {
     let [chord, height] = bounds.size();
-    if ring.len() < MIN_POINTS || chord < 1e-12 {
-        return Err(unclear(format!("it holds {} points, which make no outline", ring.len())));
+    if point_count < MIN_POINTS || chord < MIN_CHORD {
+        return Err(unclear(format!("it holds {point_count} points, which make no outline")));
     }
     if height > chord {
-        let cause =
-            "the outline is taller than it is long: it is turned, or its columns are swapped or in different units";
+        let cause = "the outline is taller than it is long: it is turned, or its columns are swapped or in different units";
         return Err(Error::input(cause).help(format!("give x and then y, with the chord along x; {AS_POLYGON}")));
     }
-    // Two surfaces that run the same way have a leap between them.
-    let heading = |part: &[Point]| part[part.len() - 1][0] - part[0][0];
-    let leap = (1..ring.len()).find(|k| {
-        (ring[*k][0] - ring[k - 1][0]).abs() > 0.8 * chord && heading(&ring[..*k]) * heading(&ring[*k..]) > 0.0
-    });
-    if let Some(leap) = leap {
-        ring[..leap].reverse();
-    }
-    let travelled: f64 = ring.windows(2).map(|pair| (pair[1][0] - pair[0][0]).abs()).sum();
-    let longest = ring.windows(2).map(|pair| (pair[1][0] - pair[0][0]).abs()).fold(0.0, f64::max);
-    // A file may leave out its closing point, and so end one step short. Steps differ a little, and two are too many.
-    if heading(&ring).abs() > (0.1 * chord).max((1.5 * longest).min(0.5 * chord)) {
+    Ok(())
+}
+
+/// Where the second surface starts, if there are two that run the same way. They have a leap between them.
+fn second_surface(points: &[Point], chord: f64) -> Option<usize> {
+    (1..points.len()).find(|&start| {
+        let (first, second) = points.split_at(start);
+        let is_leap = (points[start][0] - points[start - 1][0]).abs() > MIN_LEAP * chord;
+        is_leap && advance(first) * advance(second) > 0.0
+    })
+}
+
+/// How far along x the last point lies from the first.
+fn advance(points: &[Point]) -> f64 {
+    points[points.len() - 1][0] - points[0][0]
+}
+
+fn check_goes_round_once(ring: &[Point], chord: f64) -> Result<()> {
+    let steps: Vec<f64> = ring.windows(2).map(|pair| advance(pair).abs()).collect();
+    let longest_step = steps.iter().copied().fold(0.0, f64::max);
+    let allowed_gap = (GAP_IN_STEPS * longest_step).clamp(SMALL_GAP * chord, LARGE_GAP * chord);
+    if advance(ring).abs() > allowed_gap {
         let cause = "the outline does not return to where it starts: the file is cut short, or holds one surface";
         return Err(Error::input(cause).help(format!("give both surfaces, to the trailing edge; {AS_POLYGON}")));
     }
-    if travelled > 3.0 * chord {
+    if steps.iter().sum::<f64>() > MAX_TRAVEL * chord {
         let cause = "the points go back and forth: they are out of order, or there are several outlines";
         return Err(Error::input(cause).help(format!("give one outline a file, in order round it; {AS_POLYGON}")));
     }
-    // Fractions and percent keep their own nose and chord, which need not be among the points.
-    let nominal = [1.0, 100.0]
-        .into_iter()
-        .find(|scale| (bounds.max[0] / scale - 1.0).abs() < 0.01 && (bounds.min[0] / scale).abs() < 0.01);
-    let nose = ring.iter().find(|point| point[0] == bounds.min[0]).copied().unwrap_or(bounds.min);
-    let (origin, scale) = nominal.map_or((nose, chord), |scale| ([0.0; 2], scale));
-    let tail = ring.iter().find(|point| point[0] == bounds.max[0]).copied().unwrap_or(bounds.max);
-    let is_in_place = [nose[0], nose[1], tail[1] - nose[1]].iter().all(|offset| offset.abs() <= IN_PLACE * chord);
-    if nominal.is_none() && !is_in_place {
-        let [from, to] = [nose, tail].map(|[x, y]| format!("({}, {})", short(x), short(y)));
-        let finding =
-            format!("its outline runs from {from} to {to}, but is moved to `leading_edge` and scaled to `chord`");
-        doubts.push(doubt(finding, AS_POLYGON).measured(chord));
+    Ok(())
+}
+
+/// The chord of a file in fractions or in percent, which keeps its own origin.
+fn nominal_chord(bounds: Bounds) -> Option<f64> {
+    NOMINAL_CHORDS.into_iter().find(|chord| {
+        let starts_at_nose = (bounds.min[0] / chord).abs() < NOMINAL_TOLERANCE;
+        let ends_at_tail = (bounds.max[0] / chord - 1.0).abs() < NOMINAL_TOLERANCE;
+        starts_at_nose && ends_at_tail
+    })
+}
+
+fn first_at_x(ring: &[Point], x: f64) -> Option<Point> {
+    ring.iter().copied().find(|point| point[0] == x)
+}
+
+/// A warning if the outline seems to be an element of a wing, whose place matters.
+fn out_of_place(nose: Point, tail: Point, chord: f64) -> Option<Warning> {
+    let is_small = |offset: f64| offset.abs() <= IN_PLACE * chord;
+    if is_small(nose[0]) && is_small(nose[1]) && is_small(tail[1] - nose[1]) {
+        return None;
     }
-    let mut ring: Vec<Point> =
-        ring.iter().map(|point| [0, 1].map(|axis| (point[axis] - origin[axis]) / scale)).collect();
+    let shown = |[x, y]: Point| format!("({}, {})", short(x), short(y));
+    let finding = format!(
+        "its outline runs from {} to {}, but is moved to `leading_edge` and scaled to `chord`",
+        shown(nose),
+        shown(tail)
+    );
+    Some(doubt(finding, AS_POLYGON).measured(chord))
+}
+
+fn rescale(ring: &mut [Point], nose: Point, chord: f64) {
+    for [x, y] in ring {
+        *x = (*x - nose[0]) / chord;
+        *y = (*y - nose[1]) / chord;
+    }
+}
+
+fn anticlockwise_without_repeats(mut ring: Vec<Point>) -> Vec<Point> {
     ring.dedup();
     if ring.first() == ring.last() {
         ring.pop();
@@ -98,7 +144,7 @@ pub fn parse(text: &str) -> Result<ShapeReading<Vec<Point>>> {
     if signed_area(&ring) < 0.0 {
         ring.reverse();
     }
-    Ok(ShapeReading { shape: ring, doubts })
+    ring
 }
 
 #[cfg(test)]
@@ -106,18 +152,12 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+    use crate::geometry::shape::distance;
+    use crate::shapes::naca::naca;
 
     fn same_body(a: &[Point], b: &[Point]) -> bool {
-        let near = |p: &Point| b.iter().any(|q| crate::geometry::shape::distance(*p, *q) < 1e-6);
+        let near = |p: &Point| b.iter().any(|q| distance(*p, *q) < 1e-6);
         a.len() == b.len() && a.iter().all(near) && (signed_area(a) - signed_area(b)).abs() < 1e-6
-    }
-
-    #[test]
-    fn a_naca_section_has_its_thickness_and_camber() {
-        let height = |name: &str| Bounds::of(naca(name).unwrap());
-        assert!((height("0012").size()[1] - 0.12).abs() < 1e-4);
-        assert!((height("NACA 2412").max[1] - 0.0792).abs() < 1e-3);
-        assert!(["012", "2012", "0000", "23012"].iter().all(|name| naca(name).is_err()));
     }
 
     #[test]

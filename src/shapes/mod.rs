@@ -10,6 +10,7 @@ mod coordinates;
 mod fit;
 mod limits;
 pub mod mask;
+mod naca;
 pub mod polygon;
 mod reading;
 pub mod region;
@@ -18,6 +19,8 @@ mod tone;
 
 pub use fit::Fit;
 pub use limits::{MAX_POINTS, MAX_TEXT_BYTES};
+#[allow(unused_imports)] // SEAM: used once `airfoil::naca` is gone.
+pub use naca::naca;
 pub use reading::{ShapeReading, doubt};
 pub use tone::Tone;
 

@@ -1,33 +1,27 @@
 //! A polygon's corners from a file, left where they lie.
 
 use super::coordinates::{self, without_counts};
+use super::reading::{ShapeReading, doubt};
 use super::region::Region;
-use super::{ShapeReading, doubt};
 use crate::error::{Error, Result};
 use crate::geometry::shape::{Bounds, Outline, signed_area};
 use crate::grid::Point;
 
 /// Files of wings with several elements put this point between them.
 const SEPARATOR: Point = [999.0; 2];
+/// A surface runs from one end of the outline to the other, and so spans over this share of its width.
+const MIN_SURFACE_SPAN: f64 = 0.8;
+/// The share of the area that crossings may change unremarked. The surfaces at a sharp trailing edge may cross by the
+/// rounding of their digits.
+const MAX_CROSSED_AREA: f64 = 1e-3;
 
 pub fn parse(text: &str) -> Result<ShapeReading<Vec<Point>>> {
     let ShapeReading { shape: points, mut doubts } = coordinates::read(text)?;
-    // A first corner with whole coordinates looks like Lednicer's counts, unless two surfaces follow it.
-    let has_surfaces = points.get(1..).is_some_and(|rest| second_surface(rest).is_some());
-    let mut ring = if has_surfaces { without_counts(&points)? } else { &points }.to_vec();
-    if let Some(start) = second_surface(&ring) {
-        ring[..start].reverse();
-    }
-    ring.dedup();
-    if ring.len() > 1 && ring.first() == ring.last() {
-        ring.pop();
-    }
+    let ring = ring_of(&points)?;
     if ring.len() < 3 {
-        return Err(Error::input(format!(
-            "it has {} points on lines of numbers alone, which make no polygon",
-            ring.len()
-        ))
-        .help("give one x y pair a line, with no column of text or gaps, for three or more corners"));
+        let cause = format!("it has {} points on lines of numbers alone, which make no polygon", ring.len());
+        return Err(Error::input(cause)
+            .help("give one x y pair a line, with no column of text or gaps, for three or more corners"));
     }
     if holds_several(&ring) {
         return Err(Error::input("it holds several outlines").help("give each a file and a [[body]] of its own"));
@@ -38,34 +32,58 @@ pub fn parse(text: &str) -> Result<ShapeReading<Vec<Point>>> {
     Ok(ShapeReading { shape: ring, doubts })
 }
 
+/// The points in order round the outline, each once.
+fn ring_of(points: &[Point]) -> Result<Vec<Point>> {
+    // A first corner with whole coordinates looks like Lednicer's counts. It is a corner unless two surfaces follow it.
+    let may_have_counts = points.get(1..).and_then(second_surface).is_some();
+    let corners = if may_have_counts { without_counts(points)? } else { points };
+    let mut ring = corners.to_vec();
+    if let Some(start) = second_surface(&ring) {
+        ring[..start].reverse();
+    }
+    ring.dedup();
+    if ring.len() > 1 && ring.first() == ring.last() {
+        ring.pop();
+    }
+    Ok(ring)
+}
+
 /// Where the second surface starts, if the points are two that both run from one end to the other.
 fn second_surface(points: &[Point]) -> Option<usize> {
     let width = Bounds::of(points.iter().copied()).size()[0];
-    let run = |surface: &[Point]| surface[surface.len() - 1][0] - surface[0][0];
-    [1.0, -1.0].into_iter().find_map(|heading| {
-        let surfaces: Vec<&[Point]> = points.chunk_by(|from, to| (to[0] - from[0]) * heading >= 0.0).collect();
-        let [first, second] = surfaces[..] else { return None };
-        // The sides of a box also run one way, but for the steps straight up and down.
-        let is_surface = |surface: &[Point]| {
-            let advances = surface.windows(2).filter(|pair| pair[0][0] != pair[1][0]).count();
-            advances >= 2 && run(surface) * heading > 0.8 * width
-        };
-        (is_surface(first) && is_surface(second)).then_some(first.len())
-    })
+    for heading in [1.0, -1.0] {
+        let runs: Vec<&[Point]> = points.chunk_by(|from, to| (to[0] - from[0]) * heading >= 0.0).collect();
+        if let [first, second] = runs[..]
+            && is_surface(first, width)
+            && is_surface(second, width)
+        {
+            return Some(first.len());
+        }
+    }
+    None
+}
+
+/// `run` never turns back along x.
+fn is_surface(run: &[Point], width: f64) -> bool {
+    // The sides of a box also run one way, but in a single step: the others go straight up or down.
+    let steps_along_x = run.windows(2).filter(|pair| pair[0][0] != pair[1][0]).count();
+    let span = (run[run.len() - 1][0] - run[0][0]).abs();
+    steps_along_x >= 2 && span > MIN_SURFACE_SPAN * width
 }
 
 fn holds_several(ring: &[Point]) -> bool {
     let closes_early = ring[1..].contains(&ring[0]);
+    // In an outline that is itself about as large, the separator may be a true corner.
     let others = Bounds::of(ring.iter().copied().filter(|point| *point != SEPARATOR));
     let is_separated = ring.contains(&SEPARATOR) && others.max[1] < SEPARATOR[1] / 10.0;
     closes_early || is_separated
 }
 
+/// A ring that does not cross itself fills just the area that it encloses.
 fn crosses_itself(ring: &[Point]) -> bool {
     let enclosed = signed_area(ring).abs();
-    let filled = Region::inside(&Outline { rings: vec![ring.to_vec()], even_odd: true });
-    // The surfaces at a sharp trailing edge may cross by the rounding of their digits.
-    filled.is_ok_and(|filled| (filled.area() - enclosed).abs() > 1e-3 * filled.area())
+    let Ok(filled) = Region::inside(&Outline { rings: vec![ring.to_vec()], even_odd: true }) else { return false };
+    (filled.area() - enclosed).abs() > MAX_CROSSED_AREA * filled.area()
 }
 
 #[cfg(test)]
