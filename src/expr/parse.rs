@@ -88,7 +88,9 @@ impl<'a> ExprParser<'a> {
         let literal = &start[..start.len() - self.rest.len()];
         match literal.parse() {
             Ok(value) => Ok(Expr::Number(value)),
-            Err(_) => Err(Error::input(format!("`{literal}` is not a number")).help("write numbers like 2, 0.5 or 1e-3")),
+            Err(_) => {
+                Err(Error::input(format!("`{literal}` is not a number")).help("write numbers like 2, 0.5 or 1e-3"))
+            }
         }
     }
 

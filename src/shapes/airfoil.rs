@@ -66,7 +66,8 @@ fn check_proportions(point_count: usize, bounds: Bounds) -> Result<()> {
         return Err(unclear(format!("it holds {point_count} points, which make no outline")));
     }
     if height > chord {
-        let cause = "the outline is taller than it is long: it is turned, or its columns are swapped or in different units";
+        let cause =
+            "the outline is taller than it is long: it is turned, or its columns are swapped or in different units";
         return Err(Error::input(cause).help(format!("give x and then y, with the chord along x; {AS_POLYGON}")));
     }
     Ok(())

@@ -122,11 +122,13 @@ impl<'a> TableLayout<'a> {
             follows_header || self.is_row(*index) || self.lines[*index].lacks_a_number()
         };
         let start = (0..table.start).find(may_open_table).unwrap_or(table.start);
-        let may_go_on = self.lines.get(table.end).is_some_and(|line| line.starts_with_number() || line.lacks_a_number());
+        let may_go_on =
+            self.lines.get(table.end).is_some_and(|line| line.starts_with_number() || line.lacks_a_number());
         let end = if may_go_on { table.end + 1 } else { table.end };
 
         let line = self.other_lines(start..end).find(|line| line.looks_like_row())?;
-        let finding = format!("line {} is skipped, as it is not {} numbers: `{}`", line.number, self.width, line.excerpt());
+        let finding =
+            format!("line {} is skipped, as it is not {} numbers: `{}`", line.number, self.width, line.excerpt());
         Some(doubt(finding, "mend it, or delete it"))
     }
 }

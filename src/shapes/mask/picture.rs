@@ -2,79 +2,97 @@
 
 use std::io::Cursor;
 
-use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader};
+use image::{ColorType, DynamicImage, ImageDecoder, ImageFormat, ImageReader, Rgba};
 use ndarray::Array2;
 
-use super::tiff::{self, Tiff};
-use crate::error::{Error, Result};
+use super::limits::{MAX_PIXELS, check_size, unreadable};
+use super::tiff::{self, TiffPixels};
+use crate::error::Result;
 use crate::shapes::tone::brightness;
 
-pub const MAX_PIXELS: u64 = 1 << 28;
+/// Four channels of 32 bits, the widest pixel that the `image` crate decodes.
+const MAX_PIXEL_BYTES: u64 = 16;
+/// A pixel that is more than half transparent shows mostly what lies behind it.
+const MIN_OPACITY: f32 = 0.5;
 
 pub struct GreyPicture {
     /// Indexed `[y, x]` with the bottom row first, and NaN where a pixel is mostly transparent.
     pub levels: Array2<f32>,
-    pub storage: Storage,
+    pub storage: PixelStorage,
 }
 
-/// Levels run from 0 for black to 1 for white, except for `Samples`.
+/// How the file holds its pixels. Levels run from 0 for black to 1 for white, except for `Samples`.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Storage {
+pub enum PixelStorage {
     GreyBytes,
     ColourBytes,
+    /// 16 bits a channel.
     Words,
     /// Levels are the file's own numbers.
     Samples,
 }
 
+impl PixelStorage {
+    fn of(colour: ColorType) -> PixelStorage {
+        if colour.bytes_per_pixel() == 1 {
+            PixelStorage::GreyBytes
+        } else if colour.bytes_per_pixel() == 2 * colour.channel_count() {
+            PixelStorage::Words
+        } else {
+            PixelStorage::ColourBytes
+        }
+    }
+}
+
 impl GreyPicture {
     pub fn load(contents: &[u8]) -> Result<GreyPicture> {
-        // The `image` crate reads a BigTIFF, but does not recognise one.
-        let is_big_tiff = contents.starts_with(b"II+\0") || contents.starts_with(b"MM\0+");
-        let format = if is_big_tiff { ImageFormat::Tiff } else { image::guess_format(contents).map_err(unreadable)? };
-        let is_tiff = format == ImageFormat::Tiff;
-        let (pixels, storage) = match if is_tiff { tiff::load(contents)? } else { Tiff::Ordinary } {
-            Tiff::Palette(pixels) => (pixels, Storage::ColourBytes),
-            Tiff::Samples(pixels) => (pixels, Storage::Samples),
-            Tiff::Ordinary => {
-                let pixels = decode(contents, format)?;
-                let storage = match pixels.color() {
-                    colour if colour.bytes_per_pixel() == 1 => Storage::GreyBytes,
-                    colour if colour.bytes_per_pixel() == 2 * colour.channel_count() => Storage::Words,
-                    _ => Storage::ColourBytes,
-                };
-                (pixels, storage)
+        let format = format_of(contents)?;
+        if format == ImageFormat::Tiff {
+            match tiff::load(contents)? {
+                TiffPixels::Palette(pixels) => return GreyPicture::of(&pixels, PixelStorage::ColourBytes),
+                TiffPixels::Samples(pixels) => return GreyPicture::of(&pixels, PixelStorage::Samples),
+                TiffPixels::Ordinary => {}
             }
-        };
-        Ok(GreyPicture { levels: levels(&pixels)?, storage })
+        }
+        let pixels = decode_upright(contents, format)?;
+        GreyPicture::of(&pixels, PixelStorage::of(pixels.color()))
+    }
+
+    fn of(pixels: &DynamicImage, storage: PixelStorage) -> Result<GreyPicture> {
+        let width = pixels.width() as usize;
+        let height = pixels.height() as usize;
+        let mut levels = Vec::with_capacity(width * height);
+        // A row at a time, as the whole picture in floats would take four times the memory of its levels.
+        for y in (0..pixels.height()).rev() {
+            let row = pixels.crop_imm(0, y, pixels.width(), 1).into_rgba32f();
+            levels.extend(row.pixels().map(level_of));
+        }
+        let levels = Array2::from_shape_vec((height, width), levels).map_err(unreadable)?;
+        Ok(GreyPicture { levels, storage })
     }
 
     /// `level` as the number that the file holds for a grey pixel.
     pub fn stored(&self, level: f32) -> f64 {
         match self.storage {
-            Storage::GreyBytes | Storage::ColourBytes => (255.0 * f64::from(level)).round(),
-            Storage::Words => (65_535.0 * f64::from(level)).round(),
-            Storage::Samples => f64::from(level),
+            PixelStorage::GreyBytes | PixelStorage::ColourBytes => (f64::from(u8::MAX) * f64::from(level)).round(),
+            PixelStorage::Words => (f64::from(u16::MAX) * f64::from(level)).round(),
+            PixelStorage::Samples => f64::from(level),
         }
     }
 }
 
-pub fn unreadable(cause: impl std::fmt::Display) -> Error {
-    Error::input(format!("it cannot be read as a picture: {cause}")).help("save it as PNG, TIFF, JPEG or BMP")
-}
-
-pub fn check_size(width: u32, height: u32) -> Result<()> {
-    if (1..=MAX_PIXELS).contains(&(u64::from(width) * u64::from(height))) {
-        return Ok(());
+fn format_of(contents: &[u8]) -> Result<ImageFormat> {
+    // The `image` crate reads a BigTIFF, but does not recognise one.
+    if contents.starts_with(b"II+\0") || contents.starts_with(b"MM\0+") {
+        return Ok(ImageFormat::Tiff);
     }
-    Err(Error::input(format!("it has {width} x {height} pixels; the limit is {MAX_PIXELS} in all"))
-        .help("scale it down"))
+    image::guess_format(contents).map_err(unreadable)
 }
 
-fn decode(contents: &[u8], format: ImageFormat) -> Result<DynamicImage> {
-    let mut reader = ImageReader::with_format(Cursor::new(contents), format);
+fn decode_upright(contents: &[u8], format: ImageFormat) -> Result<DynamicImage> {
     let mut limits = image::Limits::default();
-    limits.max_alloc = Some(16 * MAX_PIXELS);
+    limits.max_alloc = Some(MAX_PIXEL_BYTES * MAX_PIXELS);
+    let mut reader = ImageReader::with_format(Cursor::new(contents), format);
     reader.limits(limits);
     let mut decoder = reader.into_decoder().map_err(unreadable)?;
     let (width, height) = decoder.dimensions();
@@ -85,15 +103,8 @@ fn decode(contents: &[u8], format: ImageFormat) -> Result<DynamicImage> {
     Ok(pixels)
 }
 
-fn levels(pixels: &DynamicImage) -> Result<Array2<f32>> {
-    let level = |[red, green, blue, alpha]: [f32; 4]| {
-        let level = brightness(red, green, blue);
-        if alpha >= 0.5 && level.is_finite() { level } else { f32::NAN }
-    };
-    let row = |y: u32| {
-        let row = pixels.crop_imm(0, y, pixels.width(), 1).into_rgba32f();
-        row.pixels().map(|pixel| level(pixel.0)).collect::<Vec<_>>()
-    };
-    let shape = (pixels.height() as usize, pixels.width() as usize);
-    Array2::from_shape_vec(shape, (0..pixels.height()).rev().flat_map(row).collect()).map_err(unreadable)
+fn level_of(pixel: &Rgba<f32>) -> f32 {
+    let [red, green, blue, opacity] = pixel.0;
+    let level = brightness(red, green, blue);
+    if opacity >= MIN_OPACITY && level.is_finite() { level } else { f32::NAN }
 }
