@@ -1,7 +1,12 @@
 use std::f64::consts::PI;
 
-use super::*;
+use super::cutter::Cutter;
+use super::document::SvgDocument;
+use super::drawing::{Drawing, DrawingOptions, read};
+use crate::error::Result;
 use crate::geometry::shape::{Shape, distance};
+use crate::shapes::reading::ShapeReading;
+use crate::shapes::tone::Tone;
 
 const PLAIN: DrawingOptions = DrawingOptions { cells: [200.0; 2], solid: None, strokes: None };
 const DARK: DrawingOptions = DrawingOptions { solid: Some(Tone::Dark), ..PLAIN };
@@ -13,7 +18,7 @@ const SQUARE: &str = r#"<rect x="10" y="10" width="20" height="20"/>"#;
 
 fn page(attributes: &str, body: &str, options: DrawingOptions) -> Result<ShapeReading<Drawing>> {
     let text = format!(r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 100 100" {attributes}>{body}</svg>"#);
-    read(&Document::parse(&text)?, options)
+    read(&SvgDocument::parse(&text)?, options)
 }
 
 fn drawing(body: &str, options: DrawingOptions) -> Result<ShapeReading<Drawing>> {
