@@ -12,8 +12,10 @@ use crate::grid::Point;
 const MAX_COMPARISONS: usize = 30_000_000;
 /// A crossing costs as much as this many comparisons.
 const CROSSING_COST: usize = 50;
-/// The edges from which the cost is estimated.
+/// The edges from which the cost is estimated. Each takes one pass over all the others.
 const SAMPLED_EDGES: usize = 101;
+/// Samples that are this share of the edges apart do not fall in with a pattern that repeats.
+const GOLDEN_RATIO_STEP: f64 = 0.618_033_988_749_895;
 
 /// So many edges cross or crowd each other that the work would grow with the square of their number.
 pub fn tangled() -> Error {
@@ -63,8 +65,9 @@ impl Region {
     /// Its bounds, if it fills them.
     pub fn as_rectangle(&self) -> Option<Bounds> {
         let [ring] = &self.rings[..] else { return None };
-        let is_upright = ring.len() == 4 && edges(ring).all(|[from, to]| from[0] == to[0] || from[1] == to[1]);
-        is_upright.then(|| Bounds::of(ring.iter().copied()))
+        let is_along_axis = |[from, to]: [Point; 2]| from[0] == to[0] || from[1] == to[1];
+        let is_rectangle = ring.len() == 4 && edges(ring).all(is_along_axis);
+        is_rectangle.then(|| Bounds::of(ring.iter().copied()))
     }
 
     pub fn corner_count(&self) -> usize {
@@ -77,7 +80,8 @@ impl Region {
 }
 
 fn overlay(subject: &[Vec<Point>], clip: &[Vec<Point>], rule: OverlayRule, fill: FillRule) -> Result<Region> {
-    if is_tangled(subject.iter().chain(clip)) {
+    let all_edges: Vec<[Point; 2]> = subject.iter().chain(clip).flat_map(|ring| edges(ring)).collect();
+    if is_tangled(all_edges) {
         return Err(tangled());
     }
     // The crate rounds to integers. With 64 bits that is finer than an f64, so symmetry is kept.
@@ -85,28 +89,35 @@ fn overlay(subject: &[Vec<Point>], clip: &[Vec<Point>], rule: OverlayRule, fill:
     Ok(Region { rings: shapes.into_iter().flatten().collect() })
 }
 
-/// Estimates the cost of an overlay, in linear time, by meeting a few of the edges with all the others.
-fn is_tangled<'a>(rings: impl Iterator<Item = &'a Vec<Point>>) -> bool {
-    let all: Vec<[Point; 2]> = rings.flat_map(|ring| edges(ring)).collect();
-    if all.len().saturating_pow(2) / 2 <= MAX_COMPARISONS / CROSSING_COST {
+/// Estimates the cost of an overlay, in linear time, by comparing a few of the edges with all the others.
+fn is_tangled(edges: Vec<[Point; 2]>) -> bool {
+    let pairs = edges.len().saturating_pow(2) / 2;
+    if pairs <= MAX_COMPARISONS / CROSSING_COST {
         return false;
     }
-    let boxes: Vec<Bounds> = all.iter().map(|edge| Bounds::of(*edge)).collect();
+    let boxes: Vec<Bounds> = edges.iter().map(|edge| Bounds::of(*edge)).collect();
     let mut sampled_cost = 0;
     for sample in 0..SAMPLED_EDGES {
-        // Steps of the golden ratio do not fall in with a pattern that repeats.
-        let index = ((sample as f64 * 0.618_033_988_749_895).fract() * all.len() as f64) as usize;
-        for (other, _) in all.iter().zip(&boxes).filter(|(_, bounds)| bounds.overlaps(boxes[index])) {
-            let crosses = straddles(all[index], *other) && straddles(*other, all[index]);
-            sampled_cost += if crosses { CROSSING_COST } else { 1 };
+        let place = (sample as f64 * GOLDEN_RATIO_STEP).fract();
+        let sampled = (place * edges.len() as f64) as usize;
+        for (other, other_box) in edges.iter().zip(&boxes) {
+            if other_box.overlaps(boxes[sampled]) {
+                sampled_cost += comparison_cost(edges[sampled], *other);
+            }
         }
     }
     // Each pair has been met from both of its edges.
-    sampled_cost.saturating_mul(all.len()) / (2 * SAMPLED_EDGES) > MAX_COMPARISONS
+    let cost = sampled_cost.saturating_mul(edges.len()) / (2 * SAMPLED_EDGES);
+    cost > MAX_COMPARISONS
+}
+
+fn comparison_cost(first: [Point; 2], second: [Point; 2]) -> usize {
+    let do_cross = straddles(first, second) && straddles(second, first);
+    if do_cross { CROSSING_COST } else { 1 }
 }
 
 /// Whether the ends of `edge` lie on opposite sides of the line through `from` and `to`.
 fn straddles(edge: [Point; 2], [from, to]: [Point; 2]) -> bool {
-    let [first, second] = edge.map(|end| cross(minus(to, from), minus(end, from)));
-    first * second < 0.0
+    let side_of = |end: Point| cross(minus(to, from), minus(end, from));
+    side_of(edge[0]) * side_of(edge[1]) < 0.0
 }

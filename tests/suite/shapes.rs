@@ -17,25 +17,32 @@ fn svg(view: &str, body: &str) -> String {
 }
 
 /// What the program makes of a body.
-struct Reading {
+struct BodyReading {
     solid: Array2<bool>,
     /// The warnings whose code is `shape_file`.
     doubts: Vec<String>,
 }
 
 fn warnings(report: &Value, code: &str) -> Vec<String> {
-    let all = report["warnings"].as_array().unwrap().iter().zip(report["warning_codes"].as_array().unwrap());
-    all.filter(|(_, own)| *own == code).map(|(text, _)| text.as_str().unwrap().to_owned()).collect()
+    let texts = report["warnings"].as_array().unwrap();
+    let codes = report["warning_codes"].as_array().unwrap();
+    let mut found = Vec::new();
+    for (text, own_code) in texts.iter().zip(codes) {
+        if own_code == code {
+            found.push(text.as_str().unwrap().to_owned());
+        }
+    }
+    found
 }
 
-fn read(desk: &Desk, body: &str) -> Reading {
+fn read(desk: &Desk, body: &str) -> BodyReading {
     desk.write("case.toml", format!("{CHANNEL}{body}"));
     let mut flow = Simulation::new(&Case::load(desk.path("case.toml")).unwrap()).unwrap();
     let doubts = warnings(&desk.lbm("check case.toml --json").exits(0).json(), "shape_file");
-    Reading { solid: flow.fields().unwrap().solid, doubts }
+    BodyReading { solid: flow.fields().unwrap().solid, doubts }
 }
 
-fn read_drawing(drawing: &str, keys: &str) -> Reading {
+fn read_drawing(drawing: &str, keys: &str) -> BodyReading {
     let desk = Desk::new();
     desk.write("drawing.svg", drawing);
     read(&desk, &format!("shape = 'svg'\nfile = 'drawing.svg'\n{keys}"))
@@ -50,15 +57,17 @@ fn in_disc(x: f64, y: f64) -> bool {
     (x - 22.0).hypot(y - 17.0) < 8.0
 }
 
-impl Reading {
+impl BodyReading {
+    /// Asserts that just the cells `inside` are solid, and that there is no warning.
     #[track_caller]
     fn is(self, inside: impl Fn(f64, f64) -> bool) {
         assert_eq!(self.doubts, [""; 0]);
         assert_eq!(self.solid, cells(inside));
     }
 
+    /// Asserts that there is one warning, which holds `words`.
     #[track_caller]
-    fn warns(self, words: &str) -> Reading {
+    fn warns(self, words: &str) -> BodyReading {
         assert!(self.doubts.len() == 1 && self.doubts[0].contains(words), "{:?}", self.doubts);
         self
     }
@@ -177,7 +186,8 @@ fn torque_is_about_the_centroid_of_the_union() {
     let whole = lever("{ shape = 'polygon', points = [[12, 8], [25, 8], [25, 13], [18, 13], [18, 24], [12, 24]] }");
     assert!(whole.abs() > 0.1);
     for periods in [0, 1, -1, 3] {
-        let [low, high] = [8, 13].map(|y| y + 32 * periods);
+        let low = 8 + 32 * periods;
+        let high = 13 + 32 * periods;
         let foot = format!("{{ shape = 'rectangle', min = [12, {low}], max = [25, {high}] }}");
         assert_near(lever(&format!("{foot}, {block}")), whole, 1e-9);
     }
@@ -206,7 +216,9 @@ fn permeability_warns_of_a_throat_only_where_it_rules() {
     save_orifice(&desk, 6);
     // A second gap, of one pixel, carries next to nothing.
     let mut bypassed = image::open(desk.path("scan.png")).unwrap().into_luma8();
-    (10..13).for_each(|x| bypassed.put_pixel(x, 20, Luma([255])));
+    for x in 10..13 {
+        bypassed.put_pixel(x, 20, Luma([255]));
+    }
     bypassed.save(desk.path("scan.png")).unwrap();
     assert_eq!(measure()["warnings"], Value::Array(Vec::new()));
 }

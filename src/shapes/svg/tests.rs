@@ -4,7 +4,7 @@ use super::cutter::Cutter;
 use super::document::SvgDocument;
 use super::drawing::{Drawing, DrawingOptions, read};
 use crate::error::Result;
-use crate::geometry::shape::{Shape, distance};
+use crate::geometry::shape::{Lamina, Shape, distance};
 use crate::shapes::reading::ShapeReading;
 use crate::shapes::tone::Tone;
 
@@ -40,9 +40,9 @@ fn filled_paths_stand_upright_with_their_transforms() {
     let body = r#"<g transform="translate(10 5)"><circle cx="20" cy="20" r="10"/></g><path d="M0 0H9V9" fill="none" stroke="red"/>"#;
     let outlines = drawing(body, PLAIN).unwrap().shape.outlines;
     assert_eq!(outlines.len(), 1);
-    let (area, centre) = Shape::Outline(outlines[0].clone()).area_and_centroid();
+    let Lamina { area, centroid } = Shape::Outline(outlines[0].clone()).lamina();
     assert!((area / (PI * 0.01) - 1.0).abs() < 1e-3);
-    assert!(distance(centre, [0.3, 0.75]) < 1e-5);
+    assert!(distance(centroid, [0.3, 0.75]) < 1e-5);
 }
 
 #[test]
