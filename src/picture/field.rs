@@ -24,6 +24,11 @@ impl PictureField {
         }
     }
 
+    /// What the colours stand for.
+    pub fn coloured_by(self) -> PictureField {
+        if self == PictureField::Streamlines { PictureField::Speed } else { self }
+    }
+
     /// Whether it grows without bound at a sharp corner, so that its extremes say little of the flow.
     pub fn is_singular_at_corners(self) -> bool {
         match self {
@@ -37,6 +42,7 @@ impl PictureField {
 impl Named for PictureField {
     fn choices() -> Vec<PictureField> {
         let mut stored = FieldQuantity::ALL.to_vec();
+        // Messages list scalars before the components of vectors.
         stored.sort_by_key(|quantity| quantity.shape != FieldShape::Scalar);
         let mut choices = vec![PictureField::Speed, PictureField::Vorticity];
         choices.extend(stored.into_iter().map(PictureField::Stored));

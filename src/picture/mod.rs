@@ -1,9 +1,11 @@
 //! What a picture shows and how it is laid out, as plain values. A case reads them, and `render` draws them.
 
+mod colormap;
 mod field;
-mod layout;
+mod figure;
 mod style;
 
+pub use colormap::Colormap;
 pub use field::PictureField;
-pub use layout::{Area, Figure, Pixel};
-pub use style::{Animation, Colormap, Style};
+pub use figure::{Area, BarPlace, Figure, Pixel};
+pub use style::{Animation, Style};

@@ -1,35 +1,24 @@
 //! What a picture shows, and how.
 
+use std::ops::RangeInclusive;
+
 use serde::{Deserialize, Serialize};
 use strum::{Display, IntoStaticStr, VariantArray};
 
+use super::colormap::Colormap;
 use super::field::PictureField;
-use super::layout::Figure;
+use super::figure::Figure;
 use crate::error::Error;
 use crate::geometry::shape::Bounds;
-use crate::grid::Grid;
+use crate::grid::{Grid, Point};
 use crate::physics::quantities::Sign;
 
-const WIDTHS: std::ops::RangeInclusive<usize> = 64..=16_384;
+/// In pixels. The narrowest still leaves a plot between its margins.
+const WIDTHS: RangeInclusive<usize> = 64..=16_384;
+/// This bounds the memory for drawing: one layer of so many pixels takes 512 MiB.
 const MAX_PIXELS: usize = 1 << 27;
 /// The most blocks that are fetched for one frame, however close its view is.
 const MAX_BLOCKS: usize = 1 << 25;
-
-/// All are ordered in lightness, and safe for colour-blind readers. The last three diverge.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, Display, IntoStaticStr, VariantArray)]
-#[serde(rename_all = "lowercase")]
-#[strum(serialize_all = "lowercase")]
-pub enum Colormap {
-    Viridis,
-    Magma,
-    Inferno,
-    Plasma,
-    Cividis,
-    Greys,
-    RdBu,
-    PuOr,
-    BrBg,
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, Display, IntoStaticStr, VariantArray)]
 #[serde(rename_all = "snake_case")]
@@ -39,33 +28,31 @@ pub enum Animation {
     Mp4,
 }
 
-impl Colormap {
-    /// The colour a fraction `at` of the way from the lowest value to the highest.
-    pub fn colour(self, at: f64) -> [u8; 3] {
-        let (gradient, at) = match self {
-            Colormap::Viridis => (colorous::VIRIDIS, at),
-            Colormap::Magma => (colorous::MAGMA, at),
-            Colormap::Inferno => (colorous::INFERNO, at),
-            Colormap::Plasma => (colorous::PLASMA, at),
-            Colormap::Cividis => (colorous::CIVIDIS, at),
-            Colormap::Greys => (colorous::GREYS, at),
-            Colormap::RdBu => (colorous::RED_BLUE, 1.0 - at),
-            Colormap::PuOr => (colorous::PURPLE_ORANGE, at),
-            Colormap::BrBg => (colorous::BROWN_GREEN, at),
-        };
-        gradient.eval_continuous(at).into_array()
-    }
-}
-
 #[derive(Clone, Debug)]
 pub struct Style {
     pub quantity: PictureField,
+    /// The values at the two ends of the colour bar. Without them, the range follows the flow.
     pub range: Option<[f64; 2]>,
     pub colormap: Option<Colormap>,
+    /// Of the whole picture, in pixels.
     pub width: Option<usize>,
     /// In lattice units.
     pub region: Option<Bounds>,
+    /// Whether it has one pixel a cell, and no axes, title or colour bar.
     pub bare: bool,
+}
+
+/// Why a style cannot be drawn.
+pub struct StyleError {
+    /// The key of `[[output.image]]` that is at fault.
+    pub key: &'static str,
+    pub error: Error,
+}
+
+impl StyleError {
+    fn new(key: &'static str, cause: impl Into<String>, help: &str) -> StyleError {
+        StyleError { key, error: Error::input(cause).help(help) }
+    }
 }
 
 impl Style {
@@ -73,65 +60,76 @@ impl Style {
         Style { quantity, range: None, colormap: None, width: None, region: None, bare: false }
     }
 
+    /// The colour map that was asked for, or else one that suits the field.
     pub fn colours(&self) -> Colormap {
-        self.colormap.unwrap_or(if self.quantity.sign() == Sign::Either { Colormap::RdBu } else { Colormap::Viridis })
+        self.colormap.unwrap_or(match self.quantity.sign() {
+            Sign::Either => Colormap::RdBu,
+            Sign::NeverNegative => Colormap::Viridis,
+        })
     }
 
     /// The part of the domain that is drawn. A bare picture has whole cells.
     pub fn view(&self, grid: Grid) -> Bounds {
-        let region = self.region.unwrap_or(Bounds { min: [0.0; 2], max: grid.size() });
-        let inside = |corner: [f64; 2]| {
-            [0, 1]
-                .map(|axis| corner[axis].clamp(0.0, grid.size()[axis]))
-                .map(|at| if self.bare { at.round() } else { at })
-        };
-        Bounds { min: inside(region.min), max: inside(region.max) }
+        let size = grid.size();
+        let region = self.region.unwrap_or(Bounds { min: [0.0; 2], max: size });
+        let into_domain = |[x, y]: Point| [x.clamp(0.0, size[0]), y.clamp(0.0, size[1])];
+        let min = into_domain(region.min);
+        let max = into_domain(region.max);
+        if self.bare { Bounds { min: min.map(f64::round), max: max.map(f64::round) } } else { Bounds { min, max } }
     }
 
     pub fn figure(&self, grid: Grid) -> Figure {
-        if self.bare { Figure::bare(self.view(grid)) } else { Figure::new(self.view(grid), self.width) }
+        let view = self.view(grid);
+        if self.bare { Figure::bare(view) } else { Figure::new(view, self.width) }
     }
 
     pub fn pixels(&self, grid: Grid) -> usize {
-        let figure = self.figure(grid);
-        figure.size[0].saturating_mul(figure.size[1])
+        let [width, height] = self.figure(grid).size;
+        width.saturating_mul(height)
     }
 
-    /// The side of the blocks of cells that are averaged before drawing: at most a pixel.
+    /// The side of the blocks of cells that are averaged before drawing: at most a pixel, unless that would
+    /// make too many of them.
     pub fn block_side(&self, grid: Grid) -> usize {
-        let cells_a_pixel = self.view(grid).size()[0] / self.figure(grid).plot.size[0] as f64;
-        if self.bare { 1 } else { (cells_a_pixel as usize).max((grid.sites() / MAX_BLOCKS).isqrt()).max(1) }
+        if self.bare {
+            return 1;
+        }
+        let within_a_pixel = self.figure(grid).cells_per_pixel() as usize;
+        let least_side = (grid.sites() / MAX_BLOCKS).isqrt();
+        within_a_pixel.max(least_side).max(1)
     }
 
-    /// An error comes with the name of the option at fault.
-    pub fn check(&self, grid: Grid) -> Result<(), (&'static str, Error)> {
-        let refuse = |key: &'static str, cause: String, help: &str| Err((key, Error::input(cause).help(help)));
-        let [width, height] = self.view(grid).size();
-        match (self.range, self.width) {
-            (Some([low, high]), _) if !(low < high && (high - low).is_finite()) => refuse(
-                "range",
-                format!("the range from {low} to {high} is empty"),
-                "give the lower value first, and a higher one second",
-            ),
-            (_, Some(width)) if !WIDTHS.contains(&width) => refuse(
-                "width",
-                format!("a width of {width} pixels is outside the limits of {} to {}", WIDTHS.start(), WIDTHS.end()),
-                "1200 suits a slide",
-            ),
-            (_, Some(_)) if self.bare => {
-                refuse("width", "a bare picture has one pixel a cell".to_owned(), "remove `width` or `bare`")
-            }
-            _ if !(width >= 1.0 && height >= 1.0) => refuse(
-                "region",
-                "the region holds no cell of the domain".to_owned(),
-                "give its lower left and then its upper right corner",
-            ),
-            _ if !self.bare && self.pixels(grid) > MAX_PIXELS => refuse(
-                "width",
-                format!("at this width the picture has more than {MAX_PIXELS} pixels"),
-                "use a smaller width, or a region",
-            ),
-            _ => Ok(()),
+    pub fn validate(&self, grid: Grid) -> Result<(), StyleError> {
+        if let Some([low, high]) = self.range
+            && !(low < high && (high - low).is_finite())
+        {
+            let cause = format!("the range from {low} to {high} is empty");
+            return Err(StyleError::new("range", cause, "give the lower value first, and a higher one second"));
         }
+        if let Some(width) = self.width
+            && !WIDTHS.contains(&width)
+        {
+            let cause =
+                format!("a width of {width} pixels is outside the limits of {} to {}", WIDTHS.start(), WIDTHS.end());
+            return Err(StyleError::new("width", cause, "1200 suits a slide"));
+        }
+        if self.width.is_some() && self.bare {
+            return Err(StyleError::new("width", "a bare picture has one pixel a cell", "remove `width` or `bare`"));
+        }
+        if !self.view(grid).size().iter().all(|cells| *cells >= 1.0) {
+            let help = "give its lower left and then its upper right corner";
+            return Err(StyleError::new("region", "the region holds no cell of the domain", help));
+        }
+        if !self.bare && self.pixels(grid) > MAX_PIXELS {
+            let cause = format!("at this width the picture has more than {MAX_PIXELS} pixels");
+            return Err(StyleError::new("width", cause, "use a smaller width, or a region"));
+        }
+        Ok(())
+    }
+
+    // SEAM: `style.validate(grid)`, whose error has the fields `key` and `error`.
+    #[allow(dead_code)]
+    pub fn check(&self, grid: Grid) -> Result<(), (&'static str, Error)> {
+        self.validate(grid).map_err(|fault| (fault.key, fault.error))
     }
 }

@@ -1,24 +1,38 @@
-//! An opaque picture with text and lines on it.
+//! A picture, or a layer of one, with text and lines on it.
 
 use std::sync::LazyLock;
 
-use ab_glyph::{Font, FontRef, ScaleFont};
+use ab_glyph::{Font, FontRef, OutlinedGlyph, ScaleFont};
 use image::RgbImage;
 use tiny_skia::{Color, FillRule, LineCap, LineJoin, Paint, Path, PathBuilder, Pixmap, Stroke, Transform};
 
-pub type Colour = [u8; 3];
-/// In pixels, from the top left.
-pub use crate::picture::Pixel;
-
-pub const INK: Colour = [32, 33, 36];
-pub const PAPER: Colour = [255; 3];
+use super::colours::{Colour, INK, OPAQUE, opaque};
+use crate::picture::Pixel;
 
 static FONT: LazyLock<FontRef<'static>> = LazyLock::new(|| {
     FontRef::try_from_slice(include_bytes!("../../assets/DejaVuSans.ttf")).expect("the built-in font is valid")
 });
 
-#[derive(Clone)]
-pub struct Canvas(pub Pixmap);
+/// How far the middle of a digit lies above the baseline, as a share of the font's size.
+const MIDDLE_ABOVE_BASELINE: f32 = 0.31;
+
+/// The part of a text that lies at the place where it is drawn.
+#[derive(Clone, Copy)]
+pub enum TextAnchor {
+    Start,
+    Middle,
+    End,
+}
+
+impl TextAnchor {
+    fn share_of_width(self) -> f32 {
+        match self {
+            TextAnchor::Start => 0.0,
+            TextAnchor::Middle => 0.5,
+            TextAnchor::End => 1.0,
+        }
+    }
+}
 
 pub fn paint([red, green, blue]: Colour, alpha: u8) -> Paint<'static> {
     let mut paint = Paint::default();
@@ -26,38 +40,65 @@ pub fn paint([red, green, blue]: Colour, alpha: u8) -> Paint<'static> {
     paint
 }
 
+/// `None` for fewer than two points.
 pub fn polyline(points: &[Pixel]) -> Option<Path> {
+    let (&[x, y], rest) = points.split_first()?;
     let mut path = PathBuilder::new();
-    path.move_to(points.first()?[0], points[0][1]);
-    points[1..].iter().for_each(|[x, y]| path.line_to(*x, *y));
+    path.move_to(x, y);
+    for &[x, y] in rest {
+        path.line_to(x, y);
+    }
     path.finish()
 }
 
 pub fn text_width(text: &str, size: f32) -> f32 {
     let font = FONT.as_scaled(size);
-    text.chars().map(|c| font.h_advance(font.glyph_id(c))).sum()
+    text.chars().map(|character| font.h_advance(font.glyph_id(character))).sum()
 }
 
-/// `text`, cut short to fit `width`.
+/// `text`, cut short with an ellipsis if it is wider than `width`.
 pub fn fitted(text: &str, size: f32, width: f32) -> String {
     let mut kept = text.to_owned();
     if text_width(text, size) > width {
-        while text_width(&kept, size) > width - size && kept.pop().is_some() {}
+        // The ellipsis is about as wide as the text is high.
+        while !kept.is_empty() && text_width(&kept, size) > width - size {
+            kept.pop();
+        }
         kept.push('…');
     }
     kept
 }
 
+#[derive(Clone)]
+pub struct Canvas(Pixmap);
+
 impl Canvas {
-    /// Transparent. Sizes are checked long before anything is drawn.
-    pub fn clear([width, height]: [usize; 2]) -> Canvas {
+    /// Sizes are checked long before anything is drawn.
+    pub fn transparent([width, height]: [usize; 2]) -> Canvas {
         Canvas(Pixmap::new(width.max(1) as u32, height.max(1) as u32).expect("a picture's size is within the limits"))
     }
 
     pub fn filled(size: [usize; 2], [red, green, blue]: Colour) -> Canvas {
-        let mut canvas = Canvas::clear(size);
-        canvas.0.fill(Color::from_rgba8(red, green, blue, 255));
+        let mut canvas = Canvas::transparent(size);
+        canvas.0.fill(Color::from_rgba8(red, green, blue, OPAQUE));
         canvas
+    }
+
+    pub fn from_image(image: &RgbImage) -> Canvas {
+        let mut canvas = Canvas::transparent([image.width() as usize, image.height() as usize]);
+        for (pixel, colour) in canvas.pixels_mut().iter_mut().zip(image.pixels()) {
+            *pixel = opaque(colour.0);
+        }
+        canvas
+    }
+
+    pub fn into_image(self) -> RgbImage {
+        let mut image = RgbImage::new(self.0.width(), self.0.height());
+        let (colours, _) = image.as_chunks_mut::<3>();
+        for (colour, &[red, green, blue, _]) in colours.iter_mut().zip(self.pixels()) {
+            *colour = [red, green, blue];
+        }
+        image
     }
 
     pub fn width(&self) -> usize {
@@ -65,22 +106,25 @@ impl Canvas {
     }
 
     /// Red, green and blue times alpha, and alpha, row after row.
-    pub fn pixels(&mut self) -> &mut [[u8; 4]] {
+    pub fn pixels(&self) -> &[[u8; 4]] {
+        self.0.data().as_chunks().0
+    }
+
+    pub fn pixels_mut(&mut self) -> &mut [[u8; 4]] {
         self.0.data_mut().as_chunks_mut().0
     }
 
-    /// Lays `other` over this with its corner `at` a pixel. It must fit.
-    pub fn overlay(&mut self, other: &Canvas, at: [usize; 2]) {
+    /// Lays `layer` over this, with its upper left corner at the given pixel. It must fit.
+    pub fn overlay(&mut self, layer: &Canvas, [left, top]: [usize; 2]) {
         let width = self.width();
-        let rows = self.pixels()[at[1] * width..].chunks_mut(width);
-        for (row, over) in rows.zip(other.0.data().as_chunks::<4>().0.chunks(other.width())) {
-            for (pixel, over) in row[at[0]..].iter_mut().zip(over).filter(|(_, over)| over[3] > 0) {
-                let through = 255 - u16::from(over[3]);
-                *pixel = if through == 0 {
-                    *over
-                } else {
-                    [0, 1, 2, 3].map(|k| over[k].saturating_add((u16::from(pixel[k]) * through / 255) as u8))
-                };
+        let rows = self.pixels_mut()[top * width..].chunks_mut(width);
+        for (row, layer_row) in rows.zip(layer.pixels().chunks(layer.width())) {
+            for (pixel, over) in row[left..].iter_mut().zip(layer_row) {
+                match over[3] {
+                    0 => {}
+                    OPAQUE => *pixel = *over,
+                    _ => blend(pixel, *over),
+                }
             }
         }
     }
@@ -95,44 +139,52 @@ impl Canvas {
     }
 
     pub fn line(&mut self, points: &[Pixel], colour: Colour, width: f32) {
-        polyline(points).inspect(|path| self.stroke(path, &paint(colour, 255), width));
+        if let Some(path) = polyline(points) {
+            self.stroke(&path, &paint(colour, OPAQUE), width);
+        }
     }
 
-    /// Draws `text` centred in height on `at`. `anchor` is 0 to start there, 0.5 to be centred, and 1 to end there.
-    pub fn text(&mut self, text: &str, at: Pixel, anchor: f32, size: f32) {
-        let (font, width, height) = (FONT.as_scaled(size), self.width() as i32, self.0.height() as i32);
-        let (mut x, baseline) = ((at[0] - anchor * text_width(text, size)).round(), (at[1] + 0.31 * size).round());
-        for id in text.chars().map(|c| font.glyph_id(c)) {
+    /// Draws `text` centred in height on `at`. What lies under it must be opaque.
+    pub fn text(&mut self, text: &str, at: Pixel, anchor: TextAnchor, size: f32) {
+        let font = FONT.as_scaled(size);
+        let baseline = (at[1] + MIDDLE_ABOVE_BASELINE * size).round();
+        let mut x = (at[0] - anchor.share_of_width() * text_width(text, size)).round();
+        for character in text.chars() {
+            let id = font.glyph_id(character);
             if let Some(glyph) = font.outline_glyph(id.with_scale_and_position(size, (x, baseline))) {
-                let corner = glyph.px_bounds().min;
-                glyph.draw(|dx, dy, cover| {
-                    let (x, y) = (corner.x as i32 + dx as i32, corner.y as i32 + dy as i32);
-                    if (0..width).contains(&x) && (0..height).contains(&y) {
-                        for (channel, ink) in self.pixels()[(y * width + x) as usize].iter_mut().zip(INK) {
-                            *channel =
-                                (f32::from(*channel) + cover.min(1.0) * (f32::from(ink) - f32::from(*channel))) as u8;
-                        }
-                    }
-                });
+                self.glyph(&glyph);
             }
             x += font.h_advance(id);
         }
     }
 
-    pub fn from_image(image: &RgbImage) -> Canvas {
-        let mut canvas = Canvas::clear([image.width() as usize, image.height() as usize]);
-        canvas.pixels().iter_mut().zip(image.pixels()).for_each(|(to, from)| *to = [from[0], from[1], from[2], 255]);
-        canvas
+    fn glyph(&mut self, glyph: &OutlinedGlyph) {
+        let width = self.0.width() as i32;
+        let height = self.0.height() as i32;
+        let corner = glyph.px_bounds().min;
+        let pixels = self.pixels_mut();
+        glyph.draw(|right, down, coverage| {
+            let x = corner.x as i32 + right as i32;
+            let y = corner.y as i32 + down as i32;
+            if (0..width).contains(&x) && (0..height).contains(&y) {
+                add_ink(&mut pixels[(y * width + x) as usize], coverage.min(1.0));
+            }
+        });
     }
+}
 
-    pub fn into_image(mut self) -> RgbImage {
-        let mut image = RgbImage::new(self.0.width(), self.0.height());
-        image
-            .as_chunks_mut::<3>()
-            .0
-            .iter_mut()
-            .zip(self.pixels())
-            .for_each(|(to, from)| *to = [from[0], from[1], from[2]]);
-        image
+/// Lays a pixel that is partly transparent over `pixel`.
+fn blend(pixel: &mut [u8; 4], over: [u8; 4]) {
+    let transparency = u16::from(OPAQUE - over[3]);
+    for (channel, added) in pixel.iter_mut().zip(over) {
+        let showing_through = u16::from(*channel) * transparency / u16::from(OPAQUE);
+        *channel = added.saturating_add(showing_through as u8);
+    }
+}
+
+fn add_ink(pixel: &mut [u8; 4], coverage: f32) {
+    for (channel, ink) in pixel.iter_mut().zip(INK) {
+        let before = f32::from(*channel);
+        *channel = (before + coverage * (f32::from(ink) - before)) as u8;
     }
 }

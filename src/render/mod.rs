@@ -1,20 +1,28 @@
 //! From fields and numbers to pixels and charts.
 
+mod axes;
 mod bodies;
 mod canvas;
 pub mod chart;
-mod figure;
+mod colours;
+mod margin;
 mod painter;
+mod palette;
 mod preview;
 mod range;
 mod resample;
 mod scalar;
+mod scene;
+mod seams;
+mod sheet;
 mod streamlines;
+mod ticks;
 
-pub use figure::contact_sheet;
-pub use painter::{Painter, Scene};
+pub use painter::Painter;
 pub use preview::preview;
 pub use range::AutoRange;
-
-/// The colour of solids.
-pub const SOLID: [u8; 3] = [112, 116, 124];
+pub use scene::Scene;
+pub use sheet::contact_sheet;
+// SEAM: none. These are the new names, which need the `allow` only until their callers come.
+#[allow(unused_imports)]
+pub use {painter::PictureKind, preview::PreviewMark, sheet::CaptionedPicture};

@@ -1,104 +1,196 @@
 //! The domain as the solver sees it: its cells, cut links, sides and probes.
 
-use image::RgbImage;
-use tiny_skia::{FillRule, PathBuilder};
+use std::ops::RangeInclusive;
 
-use super::SOLID;
-use super::canvas::{Canvas, Colour, INK, Pixel, paint, text_width};
+use image::RgbImage;
+use tiny_skia::{FillRule, Path, PathBuilder};
+
+use super::axes::{draw_axes, draw_heading};
+use super::canvas::{Canvas, TextAnchor, paint, text_width};
+use super::colours::{BLUE, Colour, GREEN, INK, OPAQUE, ORANGE, PURPLE, SKY_BLUE, SOLID, VERMILION, opaque};
 use crate::geometry::shape::{Bounds, plus};
-use crate::geometry::{Boundaries, Geometry, SideKind};
-use crate::grid::{Point, Side};
+use crate::geometry::{Boundaries, Geometry, SideKind, link_bit};
+use crate::grid::{Grid, Point, Side, centre};
 use crate::lattice::C;
-use crate::picture::Figure;
+use crate::picture::{BarPlace, Figure, Pixel};
 use crate::units::Units;
 
 const FLUID: Colour = [238, 244, 250];
-const MARK: Colour = [213, 94, 0];
+const MARK: Colour = VERMILION;
+/// The lattice's directions along the axes, each of which crosses one face of a cell.
+const AXIAL_DIRECTIONS: RangeInclusive<usize> = 1..=4;
+/// In ems, of the line along a side.
+const SIDE_WIDTH: f32 = 0.3;
 
-/// From Okabe and Ito's palette, which colour-blind readers can tell apart.
-fn colour(kind: SideKind) -> Colour {
-    match kind {
-        SideKind::Wall => INK,
-        SideKind::Inlet => [0, 114, 178],
-        SideKind::Pressure => [204, 121, 167],
-        SideKind::Outlet => [230, 159, 0],
-        SideKind::Slip => [86, 180, 233],
-        SideKind::Periodic => [0, 158, 115],
-    }
+/// A probe, which has one point, or a line, which has its two ends. They are in lattice units.
+#[derive(Clone)]
+pub struct PreviewMark {
+    pub name: String,
+    pub points: Vec<Point>,
 }
 
-/// Solid cells, and the halves of fluid cells that face a cut link, where a thin body has no cell of its own.
-fn cells(figure: &Figure, boundaries: &Boundaries, geometry: &Geometry) -> Canvas {
-    let ([width, height], grid) = (figure.plot.size, boundaries.grid);
-    let mut plot = Canvas::filled(figure.plot.size, FLUID);
-    for (index, pixel) in plot.pixels().iter_mut().enumerate() {
-        let cell = |pixel: usize, pixels: usize, cells: usize| (2 * pixel + 1) * cells / (2 * pixels);
-        if geometry.is_solid([cell(index % width, width, grid.nx), cell(height - 1 - index / width, height, grid.ny)]) {
-            *pixel = [SOLID[0], SOLID[1], SOLID[2], 255];
-        }
-    }
-    let mut faces = PathBuilder::new();
-    for (y, surface) in
-        geometry.rows.iter().enumerate().flat_map(|(y, row)| row.surface.iter().map(move |surface| (y, surface)))
-    {
-        for [cx, cy] in (1..5)
-            .filter(|i| surface.links & crate::geometry::link_bit(*i) != 0)
-            .map(|i| C[i].map(|c| f64::from(c) / 2.0))
-        {
-            let middle = plus(crate::grid::centre([surface.x as usize, y]), [-cx, -cy]);
-            let [[x0, y0], [x1, y1]] = [[cy, cx], [-cy, -cx]].map(|half| figure.in_plot(plus(middle, half)));
-            faces.move_to(x0, y0);
-            faces.line_to(x1, y1);
-        }
-    }
-    faces.finish().inspect(|faces| plot.stroke(faces, &paint(INK, 255), figure.hairline()));
-    plot
-}
-
-/// Points and lines are in lattice units, each with its name.
+// SEAM: `marks: &[PreviewMark]`, once no caller has tuples.
 pub fn preview(
     name: &str,
     boundaries: &Boundaries,
     geometry: &Geometry,
     units: Units,
-    marks: &[(String, Vec<Point>)],
+    marks: &[impl Into<PreviewMark> + Clone],
 ) -> RgbImage {
+    let marks: &Vec<PreviewMark> = &marks.iter().cloned().map(Into::into).collect();
     let grid = boundaries.grid;
     let figure = Figure::new(Bounds { min: [0.0; 2], max: grid.size() }, None);
-    let (mut canvas, em) = (figure.axes(units), figure.em);
-    canvas.overlay(&cells(&figure, boundaries, geometry), figure.plot.corner);
-    figure.heading(&mut canvas, name, &format!("{} × {} cells", grid.nx, grid.ny));
-    let place = |point: Point| -> Pixel { figure.plot.at(point[0] / grid.nx as f64, point[1] / grid.ny as f64) };
-    let mut kinds: Vec<SideKind> = Vec::new();
+    let mut canvas = draw_axes(&figure, units);
+    canvas.overlay(&cells(&figure, grid, geometry), figure.plot.corner);
+    draw_heading(&mut canvas, &figure, name, &format!("{} × {} cells", grid.nx, grid.ny));
+    draw_sides(&mut canvas, &figure, boundaries);
+    draw_legend(&mut canvas, &figure, &kinds_of_sides(boundaries));
+    for (index, mark) in marks.iter().enumerate() {
+        draw_mark(&mut canvas, &figure, mark, index);
+    }
+    canvas.into_image()
+}
+
+fn colour_of(kind: SideKind) -> Colour {
+    match kind {
+        SideKind::Wall => INK,
+        SideKind::Inlet => BLUE,
+        SideKind::Pressure => PURPLE,
+        SideKind::Outlet => ORANGE,
+        SideKind::Slip => SKY_BLUE,
+        SideKind::Periodic => GREEN,
+    }
+}
+
+/// Where a point in lattice units is in the picture, whose view is the whole domain.
+fn in_picture(figure: &Figure, [x, y]: Point) -> Pixel {
+    let [width, height] = figure.view.max;
+    figure.plot.at(x / width, y / height)
+}
+
+/// Solid cells, and the faces that cut links cross, which show a thin body that has no cell of its own.
+fn cells(figure: &Figure, grid: Grid, geometry: &Geometry) -> Canvas {
+    let [width, height] = figure.plot.size;
+    let mut plot = Canvas::filled(figure.plot.size, FLUID);
+    for (index, pixel) in plot.pixels_mut().iter_mut().enumerate() {
+        let x = cell_under(index % width, width, grid.nx);
+        let y = cell_under(height - 1 - index / width, height, grid.ny);
+        if geometry.is_solid([x, y]) {
+            *pixel = opaque(SOLID);
+        }
+    }
+    if let Some(faces) = cut_faces(figure, geometry) {
+        plot.stroke(&faces, &paint(INK, OPAQUE), figure.hairline());
+    }
+    plot
+}
+
+/// The cell that the centre of `pixel` lies in, along an axis of so many `pixels` and `cells`.
+fn cell_under(pixel: usize, pixels: usize, cells: usize) -> usize {
+    (2 * pixel + 1) * cells / (2 * pixels)
+}
+
+fn cut_faces(figure: &Figure, geometry: &Geometry) -> Option<Path> {
+    let mut faces = PathBuilder::new();
+    for (y, row) in geometry.rows.iter().enumerate() {
+        for site in &row.surface {
+            for i in AXIAL_DIRECTIONS {
+                if site.links & link_bit(i) != 0 {
+                    add_face(&mut faces, figure, [site.x as usize, y], C[i]);
+                }
+            }
+        }
+    }
+    faces.finish()
+}
+
+/// Adds the face through which a population that moves along `direction` would enter `site`.
+fn add_face(faces: &mut PathBuilder, figure: &Figure, site: [usize; 2], direction: [i32; 2]) {
+    let [half_x, half_y] = direction.map(|part| f64::from(part) / 2.0);
+    let middle = plus(centre(site), [-half_x, -half_y]);
+    let [start_x, start_y] = figure.in_plot(plus(middle, [half_y, half_x]));
+    let [end_x, end_y] = figure.in_plot(plus(middle, [-half_y, -half_x]));
+    faces.move_to(start_x, start_y);
+    faces.line_to(end_x, end_y);
+}
+
+/// Each span is drawn over the whole cells that it holds.
+fn draw_sides(canvas: &mut Canvas, figure: &Figure, boundaries: &Boundaries) {
     for side in Side::ALL {
         let mut start = 0.0;
         for span in &boundaries.sides[side as usize] {
-            canvas.line(
-                &[start, span.end.round()].map(|along| place(side.point(grid, along))),
-                colour(span.kind),
-                0.3 * em,
-            );
-            kinds.extend((!kinds.contains(&span.kind)).then_some(span.kind));
-            start = span.end.round();
+            let end = span.end.round();
+            let ends = [start, end].map(|along| in_picture(figure, side.point(boundaries.grid, along)));
+            canvas.line(&ends, colour_of(span.kind), SIDE_WIDTH * figure.em);
+            start = end;
         }
     }
-    let (upright, [mut x, mut y]) = (figure.bar.corner[1] == figure.plot.corner[1], figure.bar.at(0.0, 1.0));
-    for kind in kinds {
-        canvas.line(&[[x - 0.5 * em, y + 0.5 * em], [x + 0.4 * em, y + 0.5 * em]], colour(kind), 0.3 * em);
-        canvas.text(&kind.to_string(), [x + 0.7 * em, y + 0.5 * em], 0.0, em);
-        if upright { y += 1.5 * em } else { x += text_width(&kind.to_string(), em) + 2.5 * em }
-    }
-    for (index, (name, points)) in marks.iter().enumerate() {
-        let points: Vec<Pixel> = points.iter().map(|point| place(*point)).collect();
-        canvas.line(&points, MARK, figure.hairline());
-        for dot in points.iter().filter_map(|[x, y]| PathBuilder::from_circle(*x, *y, 0.2 * em)) {
-            canvas.fill(&dot, &paint(MARK, 255), FillRule::Winding);
+}
+
+/// Each kind once, in the order of the sides.
+fn kinds_of_sides(boundaries: &Boundaries) -> Vec<SideKind> {
+    let mut kinds = Vec::new();
+    for side in Side::ALL {
+        for span in &boundaries.sides[side as usize] {
+            if !kinds.contains(&span.kind) {
+                kinds.push(span.kind);
+            }
         }
-        // Neighbours take turns above and below, and a label leans away from the nearer side.
-        let ([x, y], lean) = (points[0], f32::from(points[0][0] > figure.plot.at(0.85, 0.0)[0]));
-        let (top, bottom) = (figure.plot.at(0.0, 1.0)[1] + 0.8 * em, figure.plot.at(0.0, 0.0)[1] - 0.8 * em);
-        let y = (y + if index % 2 == 0 { -0.7 } else { 0.7 } * em).min(bottom).max(top);
-        canvas.text(name, [x + (0.4 - 0.8 * lean) * em, y], lean, 0.85 * em);
     }
-    canvas.into_image()
+    kinds
+}
+
+/// It takes the place of the colour bar.
+fn draw_legend(canvas: &mut Canvas, figure: &Figure, kinds: &[SideKind]) {
+    // These are in ems, and the first three are from an entry's left edge.
+    const SAMPLE_START: f32 = -0.5;
+    const SAMPLE_END: f32 = 0.4;
+    const NAME_START: f32 = 0.7;
+    const LINE_HEIGHT: f32 = 1.5;
+    const WIDTH_BESIDE_NAME: f32 = 2.5;
+
+    let em = figure.em;
+    let mut left = figure.bar.left();
+    let mut top = figure.bar.top();
+    for &kind in kinds {
+        let name = kind.to_string();
+        let y = top + 0.5 * em;
+        canvas.line(&[[left + SAMPLE_START * em, y], [left + SAMPLE_END * em, y]], colour_of(kind), SIDE_WIDTH * em);
+        canvas.text(&name, [left + NAME_START * em, y], TextAnchor::Start, em);
+        match figure.bar_place {
+            BarPlace::Beside => top += LINE_HEIGHT * em,
+            BarPlace::Below => left += text_width(&name, em) + WIDTH_BESIDE_NAME * em,
+        }
+    }
+}
+
+/// `index` is its place among the marks.
+fn draw_mark(canvas: &mut Canvas, figure: &Figure, mark: &PreviewMark, index: usize) {
+    // These are in ems.
+    const DOT_RADIUS: f32 = 0.2;
+    const NAME_SIZE: f32 = 0.85;
+    const NAME_BESIDE: f32 = 0.4;
+    const NAME_ABOVE: f32 = 0.7;
+    const NAME_INSIDE_PLOT: f32 = 0.8;
+    /// Beyond this share of the plot's width, a name goes to the left of its mark, so that it stays in the plot.
+    const NEAR_RIGHT_EDGE: f64 = 0.85;
+
+    let Figure { plot, em, .. } = *figure;
+    let points: Vec<Pixel> = mark.points.iter().map(|point| in_picture(figure, *point)).collect();
+    canvas.line(&points, MARK, figure.hairline());
+    for &[x, y] in &points {
+        if let Some(dot) = PathBuilder::from_circle(x, y, DOT_RADIUS * em) {
+            canvas.fill(&dot, &paint(MARK, OPAQUE), FillRule::Winding);
+        }
+    }
+
+    let Some(&[x, y]) = points.first() else { return };
+    // Neighbours take turns above and below.
+    let shifted_y = if index.is_multiple_of(2) { y - NAME_ABOVE * em } else { y + NAME_ABOVE * em };
+    let name_y = shifted_y.min(plot.bottom() - NAME_INSIDE_PLOT * em).max(plot.top() + NAME_INSIDE_PLOT * em);
+    if x > plot.at(NEAR_RIGHT_EDGE, 0.0)[0] {
+        canvas.text(&mark.name, [x - NAME_BESIDE * em, name_y], TextAnchor::End, NAME_SIZE * em);
+    } else {
+        canvas.text(&mark.name, [x + NAME_BESIDE * em, name_y], TextAnchor::Start, NAME_SIZE * em);
+    }
 }

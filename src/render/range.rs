@@ -5,77 +5,129 @@ use serde::{Deserialize, Serialize};
 
 use crate::physics::quantities::Sign;
 use crate::picture::PictureField;
+use crate::text::rounded;
 
-const SAMPLES: usize = 40_000;
-/// Frames for which the flow must be small before the range follows it down.
-const PATIENCE: u32 = 10;
+/// A larger field is judged from this many of its cells, so that the cost does not grow with the grid.
+const MAX_SAMPLES: usize = 40_000;
+/// The share of the fluid that the range holds. The rest is drawn in the colours of its ends.
+const SHARE_WITHIN: f64 = 0.998;
+/// The same for a field that is singular at corners, whose few huge values would wash out all others.
+const SHARE_WITHIN_IF_SINGULAR: f64 = 0.985;
+/// The peak is at most this many times the range, so that a small feature in a still domain keeps its shape.
+const MAX_PEAK_RATIO: f32 = 100.0;
 
+/// The flow must pass the limit by this factor before the limit moves. It then moves as far beyond the flow,
+/// since a flow that has outgrown one range is likely to grow further.
+const GROWTH_MARGIN: f64 = 1.15;
+/// A flow that is this many times smaller than the limit is small, and the limit follows it down after so
+/// many frames on end. Fewer would make the bar flicker with a flow that pulses.
+const SMALL_RATIO: f64 = 3.0;
+const SMALL_FRAMES: u32 = 10;
+/// The same for a flow that is far smaller. The jolt of a start is many times the flow that follows it.
+const TINY_RATIO: f64 = 5.0;
+const TINY_FRAMES: u32 = 2;
+/// A size under this share of the usual one is the rounding error of single precision, and sets no range.
+const NOISE_SHARE: f64 = 1e-7;
+
+/// What is known of a field's size before it is seen.
+#[derive(Clone, Copy)]
+pub struct RangeHints {
+    /// The limit is never under this.
+    pub floor: f64,
+    /// The limit for a field of zeros.
+    pub fallback: f64,
+}
+
+/// A checkpoint stores it, so the names of its fields stay.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct AutoRange {
+    /// The top of the range, or zero until a flow has been seen.
     limit: f64,
+    /// For how many frames on end the flow has been small.
     small_frames: u32,
     /// The largest size in those frames.
     small_size: f64,
 }
 
-/// The next round number.
-fn round_up(value: f64) -> f64 {
-    let decade = 10f64.powf(value.log10().floor());
-    let round =
-        [1.0, 1.2, 1.5, 2.0, 2.5, 3.0, 4.0, 5.0, 6.0, 8.0].into_iter().find(|round| round * decade >= 0.995 * value);
-    crate::text::rounded(round.unwrap_or(10.0) * decade, 3)
+impl AutoRange {
+    /// The range for the next frame.
+    pub fn next(
+        &mut self,
+        field: PictureField,
+        values: &Array2<f32>,
+        solid: &Array2<bool>,
+        hints: RangeHints,
+    ) -> [f64; 2] {
+        let size = typical_size(field, values, solid).max(hints.floor);
+        self.follow(size, NOISE_SHARE * hints.fallback);
+        let limit = if self.limit > 0.0 { self.limit } else { round_up(hints.fallback) };
+        match field.sign() {
+            Sign::Either => [-limit, limit],
+            Sign::NeverNegative => [0.0, limit],
+        }
+    }
+
+    /// Moves the limit, if a frame of this `size` calls for that.
+    fn follow(&mut self, size: f64, noise: f64) {
+        if size < self.limit / SMALL_RATIO {
+            self.small_frames += 1;
+            self.small_size = self.small_size.max(size);
+        } else {
+            self.small_frames = 0;
+            self.small_size = 0.0;
+        }
+        let frames_to_wait = if size < self.limit / TINY_RATIO { TINY_FRAMES } else { SMALL_FRAMES };
+        if size > GROWTH_MARGIN * self.limit && size > noise {
+            let wanted = if self.limit > 0.0 { GROWTH_MARGIN * size } else { size };
+            self.limit = round_up(wanted);
+        } else if self.small_frames >= frames_to_wait && self.small_size > noise {
+            *self = AutoRange { limit: round_up(self.small_size), ..AutoRange::default() };
+        }
+    }
 }
 
-/// A size that all but a few fluid cells are within. Vorticity and pressure are singular at corners.
-fn typical_size(quantity: PictureField, values: &Array2<f32>, solid: &Array2<bool>) -> f64 {
-    // Stepping by the golden ratio cannot fall in with the rows.
-    let count = values.len().min(SAMPLES);
-    let index = |k: usize| {
-        if count == values.len() {
-            k
-        } else {
-            ((k as f64 * 0.618_033_988_749_895).fract() * values.len() as f64) as usize
-        }
-    };
-    let cells = (0..count)
-        .map(index)
-        .map(|index| [index / values.ncols(), index % values.ncols()])
-        .filter(|cell| !solid[*cell]);
-    let mut sizes: Vec<f32> = cells.map(|cell| values[cell].abs()).filter(|size| size.is_finite()).collect();
-    let share = if quantity.is_singular_at_corners() { 0.985 } else { 0.998 };
-    let (peak, rank) = (sizes.iter().copied().fold(0.0, f32::max), (sizes.len() as f64 * share) as usize);
+/// The next round number.
+fn round_up(value: f64) -> f64 {
+    const ROUND_FACTORS: [f64; 10] = [1.0, 1.2, 1.5, 2.0, 2.5, 3.0, 4.0, 5.0, 6.0, 8.0];
+    /// A value that is barely over a round number gets that one.
+    const TOLERANCE: f64 = 0.995;
+
+    let decade = 10f64.powf(value.log10().floor());
+    let factor = ROUND_FACTORS.into_iter().find(|factor| factor * decade >= TOLERANCE * value);
+    rounded(factor.unwrap_or(10.0) * decade, 3)
+}
+
+/// A size that all but a few fluid cells are within.
+fn typical_size(field: PictureField, values: &Array2<f32>, solid: &Array2<bool>) -> f64 {
+    let mut sizes = sampled_sizes(values, solid);
     if sizes.is_empty() {
         return 0.0;
     }
-    // A small feature in a still domain must not vanish in saturation.
-    f64::from(sizes.select_nth_unstable_by(rank, f32::total_cmp).1.max(peak / 100.0))
+    let peak = sizes.iter().copied().fold(0.0, f32::max);
+    let share = if field.is_singular_at_corners() { SHARE_WITHIN_IF_SINGULAR } else { SHARE_WITHIN };
+    let rank = (sizes.len() as f64 * share) as usize;
+    let (_, size_at_rank, _) = sizes.select_nth_unstable_by(rank, f32::total_cmp);
+    f64::from(size_at_rank.max(peak / MAX_PEAK_RATIO))
 }
 
-impl AutoRange {
-    /// The range for the next frame. It is never below `floor`; a field of zeros gets `fallback`.
-    pub fn next(
-        &mut self,
-        quantity: PictureField,
-        values: &Array2<f32>,
-        solid: &Array2<bool>,
-        floor: f64,
-        fallback: f64,
-    ) -> [f64; 2] {
-        let size = typical_size(quantity, values, solid).max(floor);
-        let is_small = size < self.limit / 3.0;
-        (self.small_frames, self.small_size) =
-            if is_small { (self.small_frames + 1, self.small_size.max(size)) } else { (0, 0.0) };
-        // The jolt of a start is many times the flow that follows it.
-        let patience = if size < self.limit / 5.0 { 2 } else { PATIENCE };
-        if size > 1.15 * self.limit && size > 1e-7 * fallback {
-            // A flow that has outgrown one range is likely to grow further.
-            self.limit = round_up(if self.limit > 0.0 { 1.15 * size } else { size });
-        } else if self.small_frames >= patience && self.small_size > 1e-7 * fallback {
-            *self = AutoRange { limit: round_up(self.small_size), ..AutoRange::default() };
+/// The sizes of the finite values in the fluid: of all of them, or of an even sample.
+fn sampled_sizes(values: &Array2<f32>, solid: &Array2<bool>) -> Vec<f32> {
+    /// Steps of this share of the grid cannot fall in with its rows.
+    const GOLDEN_SECTION: f64 = 0.618_033_988_749_895;
+
+    let mut sizes = Vec::new();
+    for sample in 0..values.len().min(MAX_SAMPLES) {
+        let index = if values.len() <= MAX_SAMPLES {
+            sample
+        } else {
+            ((sample as f64 * GOLDEN_SECTION).fract() * values.len() as f64) as usize
+        };
+        let cell = [index / values.ncols(), index % values.ncols()];
+        if !solid[cell] && values[cell].is_finite() {
+            sizes.push(values[cell].abs());
         }
-        let limit = if self.limit > 0.0 { self.limit } else { round_up(fallback) };
-        [if quantity.sign() == Sign::Either { -limit } else { 0.0 }, limit]
     }
+    sizes
 }
 
 #[cfg(test)]
@@ -84,10 +136,11 @@ mod tests {
 
     #[test]
     fn the_range_ignores_rest_a_corner_and_a_wobble() {
-        let (mut range, solid) = (AutoRange::default(), Array2::from_elem((50, 50), false));
+        let mut range = AutoRange::default();
+        let solid = Array2::from_elem((50, 50), false);
         let mut next = |size: f32| {
             let values = Array2::from_shape_fn((50, 50), |cell| if cell == (0, 0) { 40.0 * size } else { size });
-            range.next(PictureField::Vorticity, &values, &solid, 0.0, 100.0)
+            range.next(PictureField::Vorticity, &values, &solid, RangeHints { floor: 0.0, fallback: 100.0 })
         };
         assert_eq!(next(0.0), [-100.0, 100.0]);
         for size in [1.9, 2.1, 1.6, 2.2, 1.0] {

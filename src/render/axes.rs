@@ -1,0 +1,177 @@
+//! What is drawn around a plot: its axes, heading and colour bar.
+
+use super::canvas::{Canvas, TextAnchor, fitted, text_width};
+use super::colours::{Colour, INK, PAPER, opaque};
+use super::ticks::{label, ticks};
+use crate::picture::{Area, BarPlace, Colormap, Figure};
+use crate::units::Units;
+
+/// More ticks would crowd even a large picture.
+const MAX_TICKS: f32 = 12.0;
+
+// These lengths are in ems. They set only the look, and must fit the margins of a `Figure`.
+const TICK_LENGTH: f32 = 0.3;
+const NUMBER_SIZE: f32 = 0.9;
+const TITLE_SIZE: f32 = 1.1;
+/// The least distance between the ticks of a horizontal scale, and of a vertical one.
+const TICK_SPACING_ACROSS: f32 = 4.0;
+const TICK_SPACING_UP: f32 = 2.6;
+/// From the bottom of an area to the middle of its numbers, and of its name.
+const NUMBERS_BELOW: f32 = 0.95;
+const NAME_BELOW: f32 = 2.1;
+/// From the top of the plot to the middle of the heading.
+const HEADING_ABOVE: f32 = 1.15;
+/// Between text and the edge of the picture.
+const EDGE_GAP: f32 = 0.4;
+/// Between a lying colour bar and its name.
+const BAR_NAME_GAP: f32 = 0.8;
+/// The heading of a plot that is narrower than this spreads over the margins.
+const MIN_HEADING_WIDTH: f32 = 22.0;
+
+/// From the side of an area to its numbers, in lengths of a tick.
+const NUMBERS_BESIDE: f32 = 1.8;
+
+#[derive(Clone, Copy)]
+enum ScaleSide {
+    Left,
+    Right,
+}
+
+impl ScaleSide {
+    fn edge_of(self, area: Area) -> f32 {
+        match self {
+            ScaleSide::Left => area.left(),
+            ScaleSide::Right => area.right(),
+        }
+    }
+
+    /// The sign of x on the way out of the area.
+    fn outward(self) -> f32 {
+        match self {
+            ScaleSide::Left => -1.0,
+            ScaleSide::Right => 1.0,
+        }
+    }
+
+    /// The end of a number that is nearer to the area.
+    fn anchor(self) -> TextAnchor {
+        match self {
+            ScaleSide::Left => TextAnchor::End,
+            ScaleSide::Right => TextAnchor::Start,
+        }
+    }
+}
+
+/// A canvas with all that is the same in every frame.
+pub fn draw_axes(figure: &Figure, units: Units) -> Canvas {
+    let Figure { plot, em, .. } = *figure;
+    let [x_min, y_min] = units.to_case(figure.view.min);
+    let [x_max, y_max] = units.to_case(figure.view.max);
+    let [middle_x, middle_y] = plot.at(0.5, 0.5);
+
+    let mut canvas = Canvas::filled(figure.size, PAPER);
+    draw_border(&mut canvas, figure, plot);
+    draw_scale_below(&mut canvas, figure, plot, [x_min, x_max]);
+    draw_scale_beside(&mut canvas, figure, plot, ScaleSide::Left, [y_min, y_max]);
+    canvas.text("x", [middle_x, plot.bottom() + NAME_BELOW * em], TextAnchor::Middle, em);
+    canvas.text("y", [EDGE_GAP * em, middle_y], TextAnchor::Start, em);
+    canvas
+}
+
+/// `title` goes at the left, and is cut short if it would meet `note` at the right.
+pub fn draw_heading(canvas: &mut Canvas, figure: &Figure, title: &str, note: &str) {
+    let Figure { plot, em, .. } = *figure;
+    let mut left = plot.left();
+    let mut right = plot.right();
+    if right - left < MIN_HEADING_WIDTH * em {
+        left = EDGE_GAP * em;
+        right = figure.size[0] as f32 - EDGE_GAP * em;
+    }
+    let y = plot.top() - HEADING_ABOVE * em;
+    let title_size = TITLE_SIZE * em;
+    let title_width = right - left - text_width(note, em) - em;
+    canvas.text(&fitted(title, title_size, title_width), [left, y], TextAnchor::Start, title_size);
+    canvas.text(note, [right, y], TextAnchor::End, em);
+}
+
+pub fn draw_colour_bar(canvas: &mut Canvas, figure: &Figure, colormap: Colormap, range: [f64; 2], name: &str) {
+    let Figure { bar, em, .. } = *figure;
+    canvas.overlay(&gradient(figure, colormap), bar.corner);
+    draw_border(canvas, figure, bar);
+    match figure.bar_place {
+        BarPlace::Beside => {
+            draw_scale_beside(canvas, figure, bar, ScaleSide::Right, range);
+            canvas.text(name, [bar.left(), bar.bottom() + NAME_BELOW * em], TextAnchor::Start, em);
+        }
+        BarPlace::Below => {
+            draw_scale_below(canvas, figure, bar, range);
+            let [left, middle_y] = bar.at(0.0, 0.5);
+            if left > text_width(name, em) + em {
+                canvas.text(name, [left - BAR_NAME_GAP * em, middle_y], TextAnchor::End, em);
+            }
+        }
+    }
+}
+
+/// The inside of the colour bar. Values rise upwards, or to the right.
+fn gradient(figure: &Figure, colormap: Colormap) -> Canvas {
+    let [width, height] = figure.bar.size;
+    let length = match figure.bar_place {
+        BarPlace::Beside => height,
+        BarPlace::Below => width,
+    };
+    let colours: Vec<Colour> = (0..length).map(|index| colormap.colour((index as f64 + 0.5) / length as f64)).collect();
+    let mut layer = Canvas::transparent(figure.bar.size);
+    for (index, pixel) in layer.pixels_mut().iter_mut().enumerate() {
+        let along = match figure.bar_place {
+            BarPlace::Beside => height - 1 - index / width,
+            BarPlace::Below => index % width,
+        };
+        *pixel = opaque(colours[along]);
+    }
+    layer
+}
+
+/// A hairline just outside `area`.
+fn draw_border(canvas: &mut Canvas, figure: &Figure, area: Area) {
+    let half = figure.hairline() / 2.0;
+    let left = area.left() - half;
+    let top = area.top() - half;
+    let right = area.right() + half;
+    let bottom = area.bottom() + half;
+    // It starts a little early, to fill its first corner.
+    let corners = [[left - half, top], [right, top], [right, bottom], [left, bottom], [left, top]];
+    canvas.line(&corners, INK, figure.hairline());
+}
+
+/// Ticks and their numbers along the bottom of `area`.
+fn draw_scale_below(canvas: &mut Canvas, figure: &Figure, area: Area, [low, high]: [f64; 2]) {
+    let em = figure.em;
+    let most = area.size[0] as f32 / (TICK_SPACING_ACROSS * em);
+    for value in ticks(low, high, most.min(MAX_TICKS)) {
+        let [x, y] = area.at((value - low) / (high - low), 0.0);
+        let tick_x = on_whole_pixels(figure, x);
+        canvas.line(&[[tick_x, y], [tick_x, y + TICK_LENGTH * em]], INK, figure.hairline());
+        canvas.text(&label(value), [x, y + NUMBERS_BELOW * em], TextAnchor::Middle, NUMBER_SIZE * em);
+    }
+}
+
+/// Ticks and their numbers up one side of `area`.
+fn draw_scale_beside(canvas: &mut Canvas, figure: &Figure, area: Area, side: ScaleSide, [low, high]: [f64; 2]) {
+    let em = figure.em;
+    let x = side.edge_of(area);
+    let outward_tick = side.outward() * TICK_LENGTH * em;
+    let most = area.size[1] as f32 / (TICK_SPACING_UP * em);
+    for value in ticks(low, high, most.min(MAX_TICKS)) {
+        let [_, y] = area.at(0.0, (value - low) / (high - low));
+        let tick_y = on_whole_pixels(figure, y);
+        canvas.line(&[[x, tick_y], [x + outward_tick, tick_y]], INK, figure.hairline());
+        canvas.text(&label(value), [x + NUMBERS_BESIDE * outward_tick, y], side.anchor(), NUMBER_SIZE * em);
+    }
+}
+
+/// The place nearest to `at` where a hairline covers whole pixels, and so is sharp.
+fn on_whole_pixels(figure: &Figure, at: f32) -> f32 {
+    let half = figure.hairline() / 2.0;
+    (at - half).round() + half
+}
