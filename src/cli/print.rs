@@ -4,34 +4,39 @@ use std::io::Write;
 
 use serde::Serialize;
 
-pub fn out(text: impl AsRef<[u8]>) {
-    let _ = std::io::stdout().lock().write_all(text.as_ref());
+/// How a command prints its result.
+#[derive(Clone, Copy)]
+pub enum ResultFormat {
+    Text,
+    Json,
 }
 
-pub fn err(text: &str) {
+/// A command's result: `document` as JSON, or else what `text` makes.
+pub fn result(format: ResultFormat, document: &impl Serialize, text: &dyn Fn() -> String) {
+    match format {
+        ResultFormat::Json => json(document),
+        ResultFormat::Text => line(text()),
+    }
+}
+
+pub fn json(document: &impl Serialize) {
+    line(serde_json::to_string_pretty(document).unwrap_or_default());
+}
+
+fn line(mut text: String) {
+    text.push('\n');
+    verbatim(text.as_bytes());
+}
+
+pub fn verbatim(bytes: &[u8]) {
+    let _ = std::io::stdout().lock().write_all(bytes);
+}
+
+/// A line on stderr.
+pub fn message(text: &str) {
     let _ = writeln!(std::io::stderr().lock(), "{text}");
 }
 
-pub fn warnings<'a>(warnings: impl IntoIterator<Item = &'a String>) {
-    warnings.into_iter().for_each(|warning| err(&format!("warning: {warning}")));
-}
-
-/// A result as JSON, or else as the text that `plain` makes.
-pub fn result(json: bool, value: &impl Serialize, plain: impl FnOnce() -> String) {
-    out(if json { serde_json::to_string_pretty(value).unwrap_or_default() } else { plain() } + "\n");
-}
-
-/// Rows in columns, two spaces apart.
-pub fn table<const N: usize>(rows: impl IntoIterator<Item = [String; N]>) -> String {
-    let rows: Vec<[String; N]> = rows.into_iter().collect();
-    let widths: [usize; N] =
-        std::array::from_fn(|column| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0));
-    let line = |row: &[String; N]| {
-        row.iter().zip(widths).map(|(cell, width)| format!("{cell:width$}  ")).collect::<String>().trim_end().to_owned()
-    };
-    rows.iter().map(line).collect::<Vec<_>>().join("\n")
-}
-
-pub fn headed<const N: usize>(header: [&str; N], rows: impl IntoIterator<Item = [String; N]>) -> String {
-    table([header.map(str::to_owned)].into_iter().chain(rows))
+pub fn warning(text: &str) {
+    message(&format!("warning: {text}"));
 }

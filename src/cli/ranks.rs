@@ -4,23 +4,60 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use clap::Parser;
 
-use super::args::{Cli, Command};
-use super::console::Console;
-use super::{execute, report};
-use crate::distributed::Team;
+use super::command_line::{Cli, Command};
+use super::commands::run::RunArgs;
+use super::dispatch::execute;
+use super::exit_status::{DONE, MACHINE_FAILED, report};
+use super::signals;
+use crate::distributed::{self, MpiJob, MpiSession};
 use crate::error::Result;
 use crate::run::Run;
-use crate::study::sweep::{Crew, Facts};
+use crate::study::sweep::{Facts, Processes};
 
 /// That of any Rust program that panics.
 const PANIC_STATUS: u8 = 101;
+
+/// Gives this rank's exit status. `tasks` is how many processes the launcher says that it has started.
+pub fn run_on_every_rank(tasks: usize) -> u8 {
+    let session = match MpiSession::start(tasks) {
+        Ok(session) => session,
+        Err(error) => return report(error),
+    };
+    let job = &session.job;
+    // Ending MPI waits for the other ranks, so one that they are waiting for must abort the job instead.
+    let Ok(outcome) = catch_unwind(AssertUnwindSafe(|| take_part(job))) else { job.abort(PANIC_STATUS) };
+    match outcome {
+        Ok(status) => status,
+        Err(error) if job.is_needed() => job.abort(report(error)),
+        Err(error) if job.is_first() => report(error),
+        // The first rank has been told, and prints the cause.
+        Err(_) => DONE,
+    }
+}
+
+fn take_part(job: &MpiJob) -> Result<u8> {
+    let parsed = Cli::try_parse();
+    job.agree(facts_of_command(parsed.as_ref().ok()))?;
+    let cli = match parsed {
+        Ok(cli) => cli,
+        Err(usage) if job.is_first() => return Ok(print_usage(&usage)),
+        Err(_) => return Ok(DONE),
+    };
+    match &cli.command {
+        Command::Sweep(_) => distributed::conclude(job, execute(&cli, &Run::new, job)),
+        Command::Run(_) if job.is_first() => lead_run(job, &cli),
+        Command::Run(args) => serve_run(job, args),
+        _ if job.is_first() => execute(&cli, &Run::new, job),
+        _ => Ok(DONE),
+    }
+}
 
 /// A run and a sweep compare their cases later, and leave each rank its own machine options.
 fn facts_of_command(cli: Option<&Cli>) -> Facts {
     let command = match cli.map(|cli| &cli.command) {
         Some(Command::Run(_)) => "run".to_owned(),
         Some(Command::Sweep(_)) => "sweep".to_owned(),
-        _ => std::env::args_os().skip(1).map(|word| word.display().to_string()).collect::<Vec<_>>().join(" "),
+        _ => all_arguments(),
     };
     Facts::from([
         ("the command".to_owned(), format!("`{command}`")),
@@ -28,44 +65,28 @@ fn facts_of_command(cli: Option<&Cli>) -> Facts {
     ])
 }
 
-fn take_part(team: &Team) -> Result<u8> {
-    let parsed = Cli::try_parse();
-    team.agree(facts_of_command(parsed.as_ref().ok()))?;
-    let is_first = team.rank() == 0;
-    let cli = match parsed {
-        Ok(cli) => cli,
-        Err(usage) if is_first => return Ok(usage.print().map_or(1, |()| usage.exit_code() as u8)),
-        Err(_) => return Ok(0),
-    };
-    match &cli.command {
-        Command::Sweep(_) => team.close(execute(cli, &Run::new, team)),
-        Command::Run(_) if is_first => {
-            let outcome = execute(cli, &|plan, at_start| team.lead(plan, at_start), team);
-            team.dismiss();
-            outcome
-        }
-        Command::Run(args) => {
-            let _console = Console::new(false).catching_signals();
-            team.serve(|| args.case.load()).map(|()| 0)
-        }
-        _ if is_first => execute(cli, &Run::new, team),
-        _ => Ok(0),
+fn all_arguments() -> String {
+    let words: Vec<String> = std::env::args_os().skip(1).map(|word| word.display().to_string()).collect();
+    words.join(" ")
+}
+
+/// clap hands over the help and the version in the same way as a mistake, each with its own exit status.
+fn print_usage(usage: &clap::Error) -> u8 {
+    match usage.print() {
+        Ok(()) => usage.exit_code() as u8,
+        Err(_) => MACHINE_FAILED,
     }
 }
 
-/// `tasks` is how many processes the launcher says that it has started.
-pub fn launch(tasks: usize) -> u8 {
-    let (team, _session) = match Team::join(tasks) {
-        Ok(joined) => joined,
-        Err(error) => return report(error),
-    };
-    // Ending MPI waits for the other ranks, so one that they are waiting for must abort the job instead.
-    match catch_unwind(AssertUnwindSafe(|| take_part(&team))) {
-        Ok(Ok(status)) => status,
-        Ok(Err(error)) if team.is_working() => team.abort(report(error)),
-        Ok(Err(error)) if team.rank() == 0 => report(error),
-        // The first rank has been told, and prints the cause.
-        Ok(Err(_)) => 0,
-        Err(_) => team.abort(PANIC_STATUS),
-    }
+fn lead_run(job: &MpiJob, cli: &Cli) -> Result<u8> {
+    let outcome = execute(cli, &|plan, start| distributed::build_run(job, plan, start), job);
+    distributed::dismiss_others(job);
+    outcome
+}
+
+fn serve_run(job: &MpiJob, args: &RunArgs) -> Result<u8> {
+    signals::survive_file_size_limit();
+    signals::catch_requests_to_stop();
+    distributed::serve(job, &|| args.case.load())?;
+    Ok(DONE)
 }

@@ -1,4 +1,6 @@
 //! Refuses varied keys that undo each other, since the table would label rows with values that were never run.
+//!
+//! A *place* here is the parts of a key, such as `["body", "0", "radius"]`.
 
 use toml::{Table, Value};
 
@@ -15,20 +17,64 @@ pub fn refuse_repeats(keys: &[&str]) -> Result<()> {
     Ok(())
 }
 
-/// The places that get a plain value when `value` is put at `place`.
-fn leaves(place: Vec<String>, value: &Value) -> Vec<Vec<String>> {
-    let inner: Vec<(String, &Value)> = match value {
-        Value::Table(table) => table.iter().map(|(name, inner)| (name.trim().to_lowercase(), inner)).collect(),
-        Value::Array(items) => items.iter().enumerate().map(|(index, inner)| (index.to_string(), inner)).collect(),
-        _ => Vec::new(),
-    };
-    if inner.is_empty() {
-        return vec![place];
+/// `changes` are keys with their values as TOML. They were made in their order, and gave `case`.
+pub fn refuse_overridden(changes: &[(&str, &str)], case: Table) -> Result<()> {
+    let case = Value::Table(case);
+    for (index, (key, text)) in changes.iter().enumerate() {
+        if key_parts(key).starts_with(&key_parts("boundary.all")) && names_every_side(&case) {
+            return Err(Error::input(format!("varying {key} changes nothing, since all four sides are named"))
+                .help("vary a side itself, such as boundary.left"));
+        }
+        let value = text.parse().unwrap_or_else(|_| Value::from(*text));
+        let later_changes = &changes[index + 1..];
+        for place in places_set(key_parts(key), &value) {
+            let culprit = later_changes.iter().rfind(|(later, _)| overrides(&key_parts(later), &place, &case));
+            if let Some((later, _)) = culprit {
+                let finding = format!("{key} and {later} cannot both be varied: the second overrides the first");
+                return Err(Error::input(finding).help("vary one of them, or make a sweep for each"));
+            }
+        }
     }
-    inner.into_iter().flat_map(|(name, inner)| leaves([&place[..], &[name]].concat(), inner)).collect()
+    Ok(())
 }
 
-/// The table on the way to `place` that lacks the next part of it, if there is one.
+fn names_every_side(case: &Value) -> bool {
+    let Some(boundary) = case.get("boundary") else { return false };
+    Side::ALL.iter().all(|side| boundary.get(side.to_string()).is_some())
+}
+
+/// The places that get a plain value when `value` is put at `place`.
+fn places_set(place: Vec<String>, value: &Value) -> Vec<Vec<String>> {
+    let inside = |part: String| [&place[..], &[part]].concat();
+    let mut places = Vec::new();
+    match value {
+        Value::Table(table) => {
+            for (name, inner) in table {
+                places.extend(places_set(inside(name.trim().to_lowercase()), inner));
+            }
+        }
+        Value::Array(items) => {
+            for (index, inner) in items.iter().enumerate() {
+                places.extend(places_set(inside(index.to_string()), inner));
+            }
+        }
+        _ => {}
+    }
+    if places.is_empty() { vec![place] } else { places }
+}
+
+/// Whether setting `later` has undone what was set at `place`, on the way to `case`.
+fn overrides(later: &[String], place: &[String], case: &Value) -> bool {
+    let writes_over_it = place.starts_with(later);
+    // A side that is given as a word has that word for its type.
+    let sets_its_type = later.strip_prefix(place).is_some_and(|rest| rest == ["type"]);
+    // Setting a key takes out those that say the same thing in another way. Looking for what is gone from the result
+    // finds every such group, wherever it is.
+    let takes_it_out = table_that_lacks(case, place).is_some_and(|table| later.starts_with(table));
+    writes_over_it || sets_its_type || takes_it_out
+}
+
+/// The place of the table on the way to `place` that lacks the next part of it, if there is one.
 fn table_that_lacks<'a>(case: &Value, place: &'a [String]) -> Option<&'a [String]> {
     let mut holder = case;
     for (depth, part) in place.iter().enumerate() {
@@ -41,37 +87,6 @@ fn table_that_lacks<'a>(case: &Value, place: &'a [String]) -> Option<&'a [String
     None
 }
 
-/// `changes` were made in their order, and gave `case`.
-///
-/// Setting a key takes out those that say the same thing in another way. Looking for what is gone from the result
-/// finds every such group, wherever it is.
-pub fn refuse_overridden(changes: &[(&str, &String)], case: Table) -> Result<()> {
-    let case = Value::Table(case);
-    let is_named = |side: &Side| case.get("boundary").is_some_and(|sides| sides.get(side.to_string()).is_some());
-    for (index, (key, text)) in changes.iter().enumerate() {
-        if key_parts(key).starts_with(&key_parts("boundary.all")) && Side::ALL.iter().all(is_named) {
-            return Err(Error::input(format!("varying {key} changes nothing, since all four sides are named"))
-                .help("vary a side itself, such as boundary.left"));
-        }
-        let value = text.parse().unwrap_or_else(|_| Value::from(text.as_str()));
-        for place in leaves(key_parts(key), &value) {
-            let emptied = table_that_lacks(&case, &place);
-            let overrides = |later: &[String]| {
-                // A side that is given as a word has that word for its type.
-                let sets_its_type = later.strip_prefix(&place[..]).is_some_and(|rest| rest == ["type"]);
-                place.starts_with(later) || sets_its_type || emptied.is_some_and(|table| later.starts_with(table))
-            };
-            if let Some((later, _)) = changes[index + 1..].iter().rfind(|(later, _)| overrides(&key_parts(later))) {
-                return Err(Error::input(format!(
-                    "{key} and {later} cannot both be varied: the second overrides the first"
-                ))
-                .help("vary one of them, or make a sweep for each"));
-            }
-        }
-    }
-    Ok(())
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -79,9 +94,7 @@ mod tests {
 
     fn check(changes: &[(&str, &str)]) -> Result<()> {
         let case = Case::from_toml("small", include_str!("../../../tests/data/small.toml"))?.with(changes)?;
-        let texts: Vec<String> = changes.iter().map(|(_, text)| (*text).to_owned()).collect();
-        let changes: Vec<(&str, &String)> = changes.iter().map(|(key, _)| *key).zip(&texts).collect();
-        refuse_overridden(&changes, case.plan()?.resolved())
+        refuse_overridden(changes, case.plan()?.resolved())
     }
 
     #[test]

@@ -1,115 +1,92 @@
-//! The variants' results, as the rows of `results.csv` and of the JSON.
+//! The variants' results as one table, for `results.csv` and for the JSON.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
+use std::path::Path;
 
 use serde_json::{Map, Value};
 
-use super::{Variant, doubts};
-use crate::output::Cell;
-use crate::results::{Status, Summary};
-use crate::run::read_summary;
+use super::variant_result::{VariantResult, number_names};
+use crate::error::Result;
+use crate::output::{Cell, DatasetColumn, write_csv};
 use crate::warning::{self, Warning};
 
-const CODES: &str = "warning_codes";
+const CODES_COLUMN: &str = "warning_codes";
 
-/// What one variant's folder holds.
-pub struct Ending {
-    pub status: Status,
-    /// Under dotted names, but for those of the run as a whole.
-    pub numbers: BTreeMap<String, f64>,
-    /// By the name of their column.
-    signals: BTreeMap<String, String>,
-    pub doubts: Vec<Warning>,
+/// It has a row for each variant.
+pub struct SweepTable<'a> {
+    results: &'a [VariantResult<'a>],
+    columns: Vec<DatasetColumn>,
+    /// The first columns say which variant a row is and how it ended. There are this many of them.
+    coordinate_count: usize,
 }
 
-impl Ending {
-    pub fn of(variant: &Variant) -> Ending {
-        let Some(summary) = read_summary(&variant.folder).filter(|_| variant.is_done()) else {
-            let status = Status::Interrupted;
-            return Ending { status, numbers: BTreeMap::new(), signals: BTreeMap::new(), doubts: Vec::new() };
-        };
-        let of_run = [("steps", summary.steps as f64), ("time", summary.time), ("mlups", summary.mlups)];
-        let mut ending = Ending {
-            status: summary.status,
-            numbers: of_run.into_iter().map(|(name, value)| (name.to_owned(), value)).collect(),
-            signals: BTreeMap::new(),
-            doubts: doubts::of_summary(&summary),
-        };
-        if ending.is_sound() {
-            ending.numbers.extend(summary.quantities());
-            ending.signals = signals(&summary);
+impl<'a> SweepTable<'a> {
+    pub fn new(keys: &[String], results: &'a [VariantResult<'a>]) -> SweepTable<'a> {
+        let mut table = SweepTable { results, columns: Vec::new(), coordinate_count: 0 };
+        for (index, key) in keys.iter().enumerate() {
+            table.add_column(key, &|result| result.variant.values[index].clone());
         }
-        ending
+        table.add_column("status", &|result| Cell::Text(result.status.to_string()));
+        table.coordinate_count = table.columns.len();
+
+        for name in number_names(results) {
+            table.add_column(name, &|result| result.numbers.get(name).copied().map_or_else(blank, Cell::Number));
+        }
+        let signal_names: BTreeSet<&String> = results.iter().flat_map(|result| result.signals.keys()).collect();
+        for name in signal_names {
+            table.add_column(name, &|result| result.signals.get(name).cloned().map_or_else(blank, Cell::Text));
+        }
+        table.add_column("viscosity", &|result| Cell::Number(result.variant.plan.scales.viscosity));
+        table.add_column("collision", &|result| Cell::Text(result.variant.plan.physics.flow().collision.to_string()));
+        table.add_column(CODES_COLUMN, &|result| Cell::Text(distinct_codes(&result.warnings)));
+        table
     }
 
-    pub fn is_sound(&self) -> bool {
-        !matches!(self.status, Status::Diverged | Status::Interrupted)
+    fn add_column(&mut self, name: &str, cell_of: &dyn Fn(&VariantResult) -> Cell) {
+        let cells = self.results.iter().map(cell_of).collect();
+        self.columns.push(DatasetColumn { name: name.to_owned(), cells });
     }
 
-    fn codes(&self) -> String {
-        let codes: BTreeSet<String> = warning::codes(&self.doubts).into_iter().collect();
-        Vec::from_iter(codes).join(" ")
-    }
-}
-
-fn signals(summary: &Summary) -> BTreeMap<String, String> {
-    summary.bodies.iter().map(|(name, body)| (format!("{name}.signal"), body.signal.clone())).collect()
-}
-
-pub struct Table {
-    pub header: Vec<String>,
-    pub rows: Vec<Vec<Cell>>,
-}
-
-/// Those of sides and lines go last, which keeps the others where scripts expect them.
-pub fn number_names(endings: &[Ending]) -> Vec<&String> {
-    let names: BTreeSet<&String> = endings.iter().flat_map(|ending| ending.numbers.keys()).collect();
-    let goes_last = |name: &&String| {
-        let rest = name.strip_prefix("sides.").or(name.strip_prefix("lines."));
-        rest.is_some_and(|rest| rest.contains('.'))
-    };
-    let mut names = Vec::from_iter(names);
-    names.sort_by_key(goes_last);
-    names
-}
-
-impl Table {
-    pub fn new(keys: &[String], variants: &[Variant], endings: &[Ending]) -> Table {
-        let numbers = number_names(endings);
-        let signals: BTreeSet<&String> = endings.iter().flat_map(|ending| ending.signals.keys()).collect();
-        let mut header = keys.to_vec();
-        header.push("status".to_owned());
-        header.extend(numbers.iter().chain(&signals).map(|name| (*name).clone()));
-        header.extend(["viscosity", "collision", CODES].map(str::to_owned));
-
-        let row = |(variant, ending): (&Variant, &Ending)| {
-            let blank = || Cell::Text(String::new());
-            let mut row = variant.values.clone();
-            row.push(Cell::Text(ending.status.to_string()));
-            row.extend(numbers.iter().map(|name| ending.numbers.get(*name).copied().map_or_else(blank, Cell::Number)));
-            row.extend(signals.iter().map(|name| ending.signals.get(*name).cloned().map_or_else(blank, Cell::Text)));
-            row.push(Cell::Number(variant.plan.scales.viscosity));
-            row.push(Cell::Text(variant.plan.physics.flow().collision.to_string()));
-            row.push(Cell::Text(ending.codes()));
-            row
-        };
-        Table { rows: variants.iter().zip(endings).map(row).collect(), header }
+    /// The columns of the varied keys and of the status.
+    pub fn coordinates(&self) -> &[DatasetColumn] {
+        &self.columns[..self.coordinate_count]
     }
 
-    pub fn column(&self, index: usize) -> (&str, Vec<Cell>) {
-        (&self.header[index], self.rows.iter().map(|row| row[index].clone()).collect())
+    pub fn write_csv(&self, path: &Path) -> Result<()> {
+        let header: Vec<&str> = self.columns.iter().map(|column| column.name.as_str()).collect();
+        write_csv(path, &header, (0..self.results.len()).map(|row| self.row(row)))
+    }
+
+    fn row(&self, row: usize) -> Vec<Cell> {
+        self.columns.iter().map(|column| column.cells[row].clone()).collect()
     }
 
     pub fn json_rows(&self) -> Vec<Map<String, Value>> {
-        let entry = |(name, cell): (&String, &Cell)| {
-            let value = match cell {
-                Cell::Number(number) => Value::from(*number),
-                Cell::Text(codes) if name == CODES => codes.split_whitespace().collect(),
-                Cell::Text(text) if text.is_empty() => Value::Null,
-                Cell::Text(text) => Value::from(text.as_str()),
-            };
-            (name.clone(), value)
-        };
-        self.rows.iter().map(|row| self.header.iter().zip(row).map(entry).collect()).collect()
+        let mut rows = vec![Map::new(); self.results.len()];
+        for DatasetColumn { name, cells } in &self.columns {
+            for (row, cell) in rows.iter_mut().zip(cells) {
+                row.insert(name.clone(), json_value(name, cell));
+            }
+        }
+        rows
+    }
+}
+
+fn blank() -> Cell {
+    Cell::Text(String::new())
+}
+
+/// In alphabetical order, with spaces between them.
+fn distinct_codes(warnings: &[Warning]) -> String {
+    let codes = BTreeSet::from_iter(warning::codes(warnings));
+    Vec::from_iter(codes).join(" ")
+}
+
+fn json_value(column: &str, cell: &Cell) -> Value {
+    match cell {
+        Cell::Number(number) => Value::from(*number),
+        Cell::Text(codes) if column == CODES_COLUMN => codes.split_whitespace().collect(),
+        Cell::Text(text) if text.is_empty() => Value::Null,
+        Cell::Text(text) => Value::from(text.as_str()),
     }
 }

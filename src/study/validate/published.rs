@@ -1,8 +1,11 @@
 //! The published figures of `validation/published`. Each file names its source.
 
+use csv::{ReaderBuilder, StringRecord};
+
+/// The table in `validation/published/<name>.csv`, which is compiled into the program.
 macro_rules! published {
     ($name:literal) => {
-        $crate::study::validate::published::Table(include_str!(concat!(
+        $crate::study::validate::published::PublishedTable::parse(include_str!(concat!(
             "../../../validation/published/",
             $name,
             ".csv"
@@ -11,32 +14,41 @@ macro_rules! published {
 }
 pub(super) use published;
 
-/// Comments, a header, and rows. What is missing reads as NaN, which fails every check.
-#[derive(Clone, Copy)]
-pub struct Table(pub &'static str);
+/// What is missing from it reads as NaN or as an empty column, and either fails every check.
+pub struct PublishedTable {
+    header: StringRecord,
+    rows: Vec<StringRecord>,
+}
 
-impl Table {
-    fn cells(self, column: &str) -> Vec<&'static str> {
-        let mut rows = self.0.lines().filter(|line| !line.starts_with('#')).map(|line| line.split(','));
-        let index = rows.next().and_then(|mut header| header.position(|name| name == column));
-        rows.filter_map(|mut row| row.nth(index?)).collect()
+impl PublishedTable {
+    /// `text` has comments, a header, and rows.
+    pub fn parse(text: &str) -> PublishedTable {
+        let mut reader = ReaderBuilder::new().comment(Some(b'#')).flexible(true).from_reader(text.as_bytes());
+        let header = reader.headers().cloned().unwrap_or_default();
+        PublishedTable { header, rows: reader.records().flatten().collect() }
     }
 
-    pub fn column(self, name: &str) -> Vec<f64> {
-        self.cells(name).into_iter().map(|cell| cell.parse().unwrap_or(f64::NAN)).collect()
+    fn cell<'a>(&self, row: &'a StringRecord, column: &str) -> Option<&'a str> {
+        row.get(self.header.iter().position(|name| name == column)?)
     }
 
-    /// The numbers of a column in the rows where the column `key` has `value`.
-    pub fn matching(self, column: &str, key: &str, value: &str) -> Vec<f64> {
-        self.cells(key)
-            .into_iter()
-            .zip(self.column(column))
-            .filter(|(cell, _)| *cell == value)
-            .map(|(_, number)| number)
-            .collect()
+    /// Only the rows in which `column` has exactly this `text`.
+    pub fn rows_where(&self, column: &str, text: &str) -> PublishedTable {
+        let rows = self.rows.iter().filter(|row| self.cell(row, column) == Some(text));
+        PublishedTable { header: self.header.clone(), rows: rows.cloned().collect() }
     }
 
-    pub fn value(self, column: &str, key: &str, value: &str) -> f64 {
-        self.matching(column, key, value).first().copied().unwrap_or(f64::NAN)
+    pub fn column(&self, name: &str) -> Vec<f64> {
+        let cells = self.rows.iter().filter_map(|row| self.cell(row, name));
+        cells.map(|cell| cell.parse().unwrap_or(f64::NAN)).collect()
+    }
+
+    pub fn first_in(&self, column: &str) -> f64 {
+        self.column(column).first().copied().unwrap_or(f64::NAN)
+    }
+
+    /// One column against another, as the points of a chart.
+    pub fn points(&self, x: &str, y: &str) -> Vec<[f64; 2]> {
+        self.column(x).into_iter().zip(self.column(y)).map(|(x, y)| [x, y]).collect()
     }
 }

@@ -1,0 +1,122 @@
+//! `lbm check`.
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use serde_json::{Value, json};
+
+use crate::case::Plan;
+use crate::cli::options::CaseArgs;
+use crate::cli::plan_table;
+use crate::cli::print::{self, ResultFormat};
+use crate::error::{Error, Result};
+use crate::machine::{available_memory, require_memory};
+use crate::output::write_png;
+use crate::problem::Problem;
+use crate::run::{Engine, check_films};
+use crate::text::bytes;
+use crate::warning::{self, Code};
+
+/// What is allowed for the geometry and the searches through it, which is all that a check builds.
+const GEOMETRY_BYTES_PER_SITE: f64 = 8.0;
+
+#[derive(Args)]
+pub struct CheckArgs {
+    /// Draw the domain as the solver sees it
+    #[arg(long, value_name = "FILE.png")]
+    preview: Option<PathBuf>,
+    #[command(flatten)]
+    case: CaseArgs,
+}
+
+pub fn check(args: &CheckArgs, format: ResultFormat) -> Result<()> {
+    let mut plan = args.case.load()?.plan()?;
+    if let Some(path) = &args.preview {
+        require_png(path)?;
+    }
+    let engine = Engine::choose(&plan.settings, &mut plan.warnings).map_err(|error| plan.case.locate(error))?;
+    let size = plan.size(engine.backend());
+
+    // A case may be checked on a small machine and run on a large one, so these two only warn.
+    let fit = require_fit(&mut plan);
+    let films = check_films(&plan.outputs.pictures);
+    for obstacle in [&fit, &films] {
+        if let Err(error) = obstacle {
+            plan.warnings.push(error.to_warning(Code::Machine).about("it cannot run here"));
+        }
+    }
+
+    // Resolving the geometry finds the faults of the bodies and the sides.
+    if fit.is_ok() || args.preview.is_some() {
+        let grid = plan.grid();
+        require_memory("main memory", GEOMETRY_BYTES_PER_SITE * grid.nx as f64 * grid.ny as f64, available_memory())?;
+        let problem = plan.problem_to_look_at()?;
+        if let Some(path) = &args.preview {
+            write_preview(path, &plan, &problem)?;
+        }
+    }
+
+    let mut table = plan_table::describe(&plan);
+    table.row(&["device", &format!("{}: {}", engine.backend(), engine.device())]);
+    table.row(&["memory", &format!("{} for the solver, and {} of main memory", bytes(size.solver), bytes(size.host))]);
+    table.row(&["disk", &format!("about {}", bytes(size.disk))]);
+    print::result(format, &document(&plan, engine), &|| table.to_string());
+    for warning in &plan.warnings {
+        print::warning(&warning.to_string());
+    }
+    Ok(())
+}
+
+fn require_png(path: &Path) -> Result<()> {
+    if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png")) {
+        return Ok(());
+    }
+    Err(Error::input("a preview is a PNG").help("give --preview a name that ends in .png"))
+}
+
+/// Fails if this machine has too little memory for the run.
+fn require_fit(plan: &mut Plan) -> Result<()> {
+    let known_warnings = plan.warnings.len();
+    let engine = Engine::for_plan(plan, 1);
+    // It has warned again of what choosing the engine did.
+    plan.warnings.truncate(known_warnings);
+    engine?;
+    Ok(())
+}
+
+fn write_preview(path: &Path, plan: &Plan, problem: &Problem) -> Result<()> {
+    let mut marks = Vec::new();
+    for (name, at) in &plan.outputs.probes {
+        marks.push((name.clone(), vec![*at]));
+    }
+    for line in &plan.outputs.lines {
+        marks.push((line.name.clone(), line.ends.to_vec()));
+    }
+    let picture = crate::render::preview(plan.case.name(), &plan.boundaries, &problem.geometry, plan.units, &marks);
+    write_png(path, &picture)
+}
+
+fn document(plan: &Plan, engine: Engine) -> Value {
+    let size = plan.size(engine.backend());
+    json!({
+        "name": plan.case.name(),
+        "lattice": plan.lattice(),
+        "reference": plan.reference(),
+        "reynolds": plan.reference().reynolds,
+        "mach": plan.mach(),
+        "lattice_velocity": plan.lattice_velocity(),
+        "steps": plan.steps,
+        "time": plan.units.time(plan.steps),
+        "collision": plan.physics.flow().collision,
+        "equilibrium": plan.physics.flow().equilibrium,
+        "backend": engine.backend(),
+        "device": engine.device(),
+        "memory_bytes": size.solver as u64,
+        "host_memory_bytes": size.host as u64,
+        "disk_bytes": size.disk as u64,
+        "notes": plan.notes,
+        "warnings": warning::texts(&plan.warnings),
+        "warning_codes": warning::codes(&plan.warnings),
+        "warning_details": plan.warnings,
+    })
+}

@@ -1,0 +1,84 @@
+//! How the first rank starts a run on all the ranks, and ends it.
+
+use std::time::Instant;
+
+use super::agreement::{agree, facts_of_run};
+use super::job::MpiJob;
+use super::messages::{BuildAnswer, RankRequest, SlabSetup, decode, encode};
+use super::slab::RankSlab;
+use super::solver::DistributedSolver;
+use crate::case::Plan;
+use crate::error::{Error, Result};
+use crate::run::{Engine, Run, StartState};
+use crate::solver::{Kernel, Layout, MAX_DEPTH, Precision, Settings};
+
+/// A deeper pass needs fewer exchanges, but computes more rows of halo again. This many steps is the fastest on a
+/// hardware GPU's large grids: see docs/performance.md.
+const GPU_DEPTH: usize = 8;
+/// In f64, and on a software adapter, arithmetic is dearer, and so are the rows that are computed again.
+const SLOW_GPU_DEPTH: usize = 4;
+/// Unless the case sets the depth, a rank owns this many rows for each in a halo, so that its two halos add at most a
+/// quarter to its rows.
+const ROWS_PER_HALO_ROW: usize = 8;
+
+/// Has every rank build its slab of `plan`, and gives the run that steps them all.
+pub fn build_run(job: &MpiJob, mut plan: Plan, start: StartState) -> Result<Run> {
+    let began = Instant::now();
+    let engine = Engine::for_plan(&mut plan, job.size)?;
+    let setup = SlabSetup { start, depth: choose_depth(&plan, engine, job.size)?, backend: engine.backend() };
+    job.send_to_others(&encode(&RankRequest::Build { setup, earlier: plan.case.earlier.clone() }));
+    agree(job, Ok(facts_of_run(&plan, start)))?;
+
+    let own_slab = RankSlab::new(job, &mut plan, setup);
+    // All are received before anything can fail, so that no rank is left sending.
+    let answers = job.receive_from_others();
+    let own_slab = own_slab.map_err(|error| plan.case.locate(error))?;
+    let mut solid_sites = own_slab.solid_sites;
+    for (rank, answer) in job.other_ranks().zip(answers) {
+        match decode(&answer)? {
+            BuildAnswer::Built { solid_sites: theirs } => solid_sites += theirs,
+            BuildAnswer::Failed { cause } => return Err(Error::machine(format!("rank {rank}: {cause}"))),
+        }
+    }
+
+    let fluid_sites = plan.fluid_sites(solid_sites)?;
+    let solver = DistributedSolver::new(job, own_slab, plan.grid(), plan.physics.clone());
+    let mut run = Run::with_solver(plan, Box::new(solver), fluid_sites);
+    run.setup_seconds = began.elapsed().as_secs_f64();
+    Ok(run)
+}
+
+/// Lets the other ranks end, unless they are stuck in work that this one has failed at.
+pub fn dismiss_others(job: &MpiJob) {
+    if !job.is_needed() {
+        job.send_to_others(&encode(&RankRequest::Dismiss));
+    }
+}
+
+/// The steps between exchanges, which is also the rows in a halo.
+fn choose_depth(plan: &Plan, engine: Engine, ranks: usize) -> Result<usize> {
+    let ny = plan.grid().ny;
+    let fewest_rows = ny / ranks;
+    let automatic = (fewest_rows / ROWS_PER_HALO_ROW).clamp(1, deepest_pass(&plan.settings, engine));
+    let depth = plan.settings.steps_per_pass.unwrap_or(automatic);
+    if depth <= fewest_rows {
+        return Ok(depth);
+    }
+    let most_ranks = (ny / depth).max(1);
+    let finding =
+        format!("{ny} rows are too few for {ranks} ranks, each of which needs {depth} at {depth} steps a pass");
+    Err(Error::input(finding).help(format!("use at most {most_ranks} ranks, or lower solver.steps_per_pass")))
+}
+
+/// The most steps in a pass that are worth taking, however many rows there are.
+fn deepest_pass(settings: &Settings, engine: Engine) -> usize {
+    let Engine::Gpu(adapter) = engine else { return MAX_DEPTH };
+    let has_one_step_kernel = settings.layout == Layout::Aos || settings.kernel == Some(Kernel::Site);
+    if has_one_step_kernel {
+        1
+    } else if adapter.capabilities.is_software() || settings.precision == Precision::F64 {
+        SLOW_GPU_DEPTH
+    } else {
+        GPU_DEPTH
+    }
+}

@@ -1,0 +1,198 @@
+//! One rank's rows, between two halos that it renews from its neighbours.
+
+use std::ops::Range;
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+
+use super::job::{EndRows, MpiJob};
+use super::messages::{ReadingAnswer, SlabRequest, SlabSetup, decode_numbers, encode, encode_fields, encode_numbers};
+use crate::case::Plan;
+use crate::error::Result;
+use crate::fields::BlockSums;
+use crate::geometry::Resolver;
+use crate::grid::{Grid, wrap};
+use crate::machine::STOP_SIGNAL;
+use crate::physics::quantities::FieldQuantity;
+use crate::problem::Problem;
+use crate::run::{Engine, StartState};
+use crate::solver::{Backend, Execution, Reading, SlabSolver, Wait, transfer_bands};
+
+/// The rows that `rank` owns. Their numbers differ by at most one from rank to rank.
+pub fn rows_of(rank: usize, ranks: usize, ny: usize) -> Range<usize> {
+    rank * ny / ranks..(rank + 1) * ny / ranks
+}
+
+pub struct RankSlab {
+    job: MpiJob,
+    /// Its row 0 is the first of the lower halo.
+    solver: Box<dyn SlabSolver>,
+    backend: Backend,
+    /// The whole domain's.
+    grid: Grid,
+    quantities: Vec<FieldQuantity>,
+    /// As the domain numbers them.
+    owned: Range<usize>,
+    /// The rows in each halo, and the most steps in a pass.
+    depth: usize,
+    /// The buffers of an exchange, which are kept because fresh memory would cost more than the copy.
+    edges: EndRows,
+    halos: EndRows,
+    /// Whether the solver's halos are those of the present step.
+    are_halos_fresh: bool,
+    pub solid_sites: usize,
+}
+
+impl RankSlab {
+    /// Puts what `setup` has chosen into the plan's settings.
+    pub fn new(job: &MpiJob, plan: &mut Plan, setup: SlabSetup) -> Result<RankSlab> {
+        let SlabSetup { start, depth, backend } = setup;
+        plan.settings.backend = Some(backend);
+        plan.settings.steps_per_pass = Some(depth);
+        let engine = Engine::choose(&plan.settings, &mut Vec::new())?;
+
+        let grid = plan.grid();
+        let owned = rows_of(job.rank, job.size, grid.ny);
+        let is_held = |y: usize| wrap((y + depth) as i64 - owned.start as i64, grid.ny) < owned.len() + 2 * depth;
+        let geometry = Resolver::new(&plan.boundaries).rows(is_held);
+        let problem = plan.problem_with(geometry);
+        let window = Arc::new(problem.window(owned.clone(), depth));
+
+        let mut slab = RankSlab {
+            job: job.clone(),
+            // With no steps to pay for it, the solver is not tuned.
+            solver: engine.slab_solver(window, &plan.settings, 0)?,
+            backend,
+            grid,
+            quantities: plan.physics.quantities.fields.clone(),
+            solid_sites: problem.geometry.solid_sites(owned.clone()),
+            owned,
+            depth,
+            edges: EndRows::default(),
+            halos: EndRows::default(),
+            are_halos_fresh: false,
+        };
+        if start == StartState::Initial && !problem.starts_at_rest() {
+            slab.write_initial_state(&problem)?;
+        }
+        slab.solver.start_at(0)?;
+        Ok(slab)
+    }
+
+    fn write_initial_state(&mut self, problem: &Problem) -> Result<()> {
+        let mut state = Vec::new();
+        for rows in transfer_bands(self.grid.nx, self.owned.clone()) {
+            problem.initial_state(rows.clone(), &mut state);
+            self.solver.write_rows(self.local_row(rows.start), &state)?;
+        }
+        Ok(())
+    }
+
+    pub fn execution(&self) -> Execution {
+        self.solver.execution()
+    }
+
+    /// Does what is asked, and gives the answer. Only `WriteRows` has `populations`.
+    pub fn answer(&mut self, request: &SlabRequest, populations: &[u8]) -> Result<Vec<u8>> {
+        match request {
+            SlabRequest::Advance { steps } => {
+                self.advance(*steps)?;
+                Ok(Vec::new())
+            }
+            SlabRequest::Reading => {
+                let reading = self.reading()?;
+                Ok(encode(&ReadingAnswer { reading, stop_signal: STOP_SIGNAL.load(Ordering::Relaxed) }))
+            }
+            SlabRequest::Fields { rows } => Ok(encode_fields(&self.solver.fields(self.local_rows(rows))?)),
+            SlabRequest::Preview { side } => {
+                let blocks = self.block_sums(*side)?;
+                Ok(encode_numbers(blocks.sums.as_slice().unwrap_or_default()))
+            }
+            SlabRequest::ReadRows { rows } => Ok(encode_numbers(&self.solver.read_rows(self.local_rows(rows))?)),
+            SlabRequest::WriteRows { first_row } => {
+                self.solver.write_rows(self.local_row(*first_row), &decode_numbers(populations))?;
+                Ok(Vec::new())
+            }
+            SlabRequest::StartAt { step } => {
+                self.are_halos_fresh = false;
+                self.solver.start_at(*step)?;
+                Ok(Vec::new())
+            }
+        }
+    }
+
+    /// The solver's number for one of the domain's rows.
+    fn local_row(&self, row: usize) -> usize {
+        row + self.depth - self.owned.start
+    }
+
+    fn local_rows(&self, rows: &Range<usize>) -> Range<usize> {
+        self.local_row(rows.start)..self.local_row(rows.end)
+    }
+
+    fn advance(&mut self, mut steps_left: u64) -> Result<()> {
+        while steps_left > 0 {
+            let steps = steps_left.min(self.depth as u64);
+            if self.are_halos_fresh {
+                self.solver.begin_pass(steps)?;
+            } else {
+                self.renew_halos(Some(steps))?;
+            }
+            self.solver.end_pass(steps)?;
+            self.are_halos_fresh = false;
+            steps_left -= steps;
+        }
+        Ok(())
+    }
+
+    /// With `steps_of_pass`, it also begins that pass, whose interior is computed while the halos travel.
+    fn renew_halos(&mut self, mut steps_of_pass: Option<u64>) -> Result<()> {
+        let depth = self.depth;
+        let own = self.local_rows(&self.owned);
+        let await_lower =
+            self.solver.export_rows(own.start..own.start + depth, std::mem::take(&mut self.edges.lower))?;
+        let await_upper = self.solver.export_rows(own.end - depth..own.end, std::mem::take(&mut self.edges.upper))?;
+        // A GPU only queues its pass, so that goes first, and the edges arrive while it runs.
+        if self.backend == Backend::Gpu
+            && let Some(steps) = steps_of_pass.take()
+        {
+            self.solver.begin_pass(steps)?;
+        }
+        self.edges = EndRows { lower: await_lower()?, upper: await_upper()? };
+        self.job.exchange(&self.edges, &mut self.halos, || match steps_of_pass {
+            Some(steps) => self.solver.begin_pass(steps),
+            None => Ok(()),
+        })?;
+        self.solver.import_rows(0..depth, &self.halos.lower)?;
+        self.solver.import_rows(own.end..own.end + depth, &self.halos.upper)?;
+        self.are_halos_fresh = true;
+        Ok(())
+    }
+
+    /// The sums over this rank's rows, with positions as the domain has them.
+    fn reading(&mut self) -> Result<Option<Reading>> {
+        // The force on a link beside the cut reads the row across it.
+        if !self.are_halos_fresh {
+            self.renew_halos(None)?;
+        }
+        self.solver.request_reading()?;
+        let Some(mut reading) = self.solver.readings(Wait::ForAll)?.pop() else { return Ok(None) };
+        // It is negative on the first rank, whose lower halo lies below the domain.
+        let first_held_row = self.owned.start as f64 - self.depth as f64;
+        let sums = &mut reading.sums;
+        sums.peak_site[1] = (sums.peak_site[1] as f64 + first_held_row) as usize;
+        sums.bad_position_sum[1] += first_held_row * sums.bad_sites;
+        Ok(Some(reading))
+    }
+
+    /// This rank's part of the sums over the domain's blocks, from the row of blocks that holds its first row.
+    fn block_sums(&mut self, side: usize) -> Result<BlockSums> {
+        let bottom = self.owned.start / side * side;
+        let covered = Grid { ny: self.owned.end - bottom, ..self.grid };
+        let mut blocks = BlockSums::new(&self.quantities, covered, side);
+        for rows in transfer_bands(self.grid.nx, self.owned.clone()) {
+            let band = self.solver.fields(self.local_rows(&rows))?;
+            blocks.add_rows(rows.start - bottom, &band);
+        }
+        Ok(blocks)
+    }
+}

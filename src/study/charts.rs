@@ -1,0 +1,31 @@
+//! The charts that studies write.
+
+use std::path::Path;
+
+use crate::error::Result;
+use crate::output::{file_stem, write_whole};
+use crate::render::chart::Chart;
+
+pub struct NamedChart {
+    /// Its file is named after this.
+    pub name: String,
+    pub chart: Chart,
+}
+
+// SEAM: have `Convergence::charts` return `Vec<NamedChart>`, and drop the conversion in cli/commands/converge.rs.
+impl From<(String, Chart)> for NamedChart {
+    fn from((name, chart): (String, Chart)) -> NamedChart {
+        NamedChart { name, chart }
+    }
+}
+
+pub fn chart_file_name(name: &str) -> String {
+    format!("{}.svg", file_stem(name))
+}
+
+pub fn write_charts(folder: &Path, charts: &[NamedChart]) -> Result<()> {
+    for NamedChart { name, chart } in charts {
+        write_whole(&folder.join(chart_file_name(name)), chart.svg()?)?;
+    }
+    Ok(())
+}

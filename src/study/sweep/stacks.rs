@@ -1,0 +1,84 @@
+//! Variants that lie one above the other on a GPU, so that one dispatch advances them all.
+
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::variants::SweepVariant;
+use crate::case::Plan;
+use crate::error::Result;
+use crate::gpu::{Adapter, stack_capacity, stacked_solvers};
+use crate::physics::Dynamics;
+use crate::problem::Problem;
+use crate::run::{Engine, Run};
+use crate::solver::initialise;
+
+pub struct VariantStack<'a> {
+    pub adapter: &'a Adapter,
+    /// There is at least one.
+    pub variants: Vec<&'a SweepVariant>,
+}
+
+impl<'a> VariantStack<'a> {
+    /// Puts `variant` on the first of `stacks` that can take it, or else on a new one.
+    pub fn place(variant: &'a SweepVariant, adapter: &'a Adapter, most_at_once: usize, stacks: &mut Vec<Self>) {
+        let plan = &variant.plan;
+        let capacity = stack_capacity(adapter, plan.grid(), &plan.settings).min(most_at_once);
+        for stack in stacks.iter_mut() {
+            if stack.variants.len() < capacity && can_share_a_kernel(&stack.variants[0].plan, plan) {
+                stack.variants.push(variant);
+                return;
+            }
+        }
+        stacks.push(VariantStack { adapter, variants: vec![variant] });
+    }
+}
+
+/// Their viscosities, sides, bodies and uniform forces may differ.
+fn can_share_a_kernel(a: &Plan, b: &Plan) -> bool {
+    a.settings == b.settings && a.grid() == b.grid() && have_like_sets(a, b) && have_like_forces(a, b)
+}
+
+fn have_like_sets(a: &Plan, b: &Plan) -> bool {
+    let mut pairs = a.physics.sets.iter().zip(&b.physics.sets);
+    a.physics.sets.len() == b.physics.sets.len() && pairs.all(|(a, b)| collide_alike(a.dynamics, b.dynamics))
+}
+
+/// Whether they differ only in numbers that a kernel reads for each flow of a stack.
+fn collide_alike(a: Dynamics, b: Dynamics) -> bool {
+    match (a, b) {
+        (Dynamics::Flow(a), Dynamics::Flow(b)) => {
+            let same_eddy_model = (a.smagorinsky > 0.0) == (b.smagorinsky > 0.0);
+            a.collision == b.collision && a.equilibrium == b.equilibrium && same_eddy_model
+        }
+    }
+}
+
+/// A force that varies in space needs planes of its own, which a stack does not have.
+fn have_like_forces(a: &Plan, b: &Plan) -> bool {
+    let a = &a.physics.parameters.force;
+    let b = &b.physics.parameters.force;
+    a.plane_count(1) == 0 && b.plane_count(1) == 0 && a.is_zero() == b.is_zero()
+}
+
+/// One run for each of `plans`, at its start. They must be stepped together.
+pub fn stacked_runs(adapter: &Adapter, mut plans: Vec<Plan>) -> Result<Vec<Run>> {
+    let problems = plans.par_iter_mut().map(resolve).collect::<Result<Vec<_>>>()?;
+    // A run that may stop early cannot count on its length to pay for tuning.
+    let certain_steps = plans.iter().filter(|plan| plan.steady.is_none()).map(|plan| plan.steps).max().unwrap_or(0);
+    let solvers = stacked_solvers(adapter, &problems, &plans[0].settings, certain_steps)?;
+
+    let mut runs = Vec::new();
+    for ((plan, problem), mut solver) in plans.into_iter().zip(problems).zip(solvers) {
+        initialise(solver.as_mut(), &problem)?;
+        let fluid_sites = plan.fluid_sites(problem.geometry.solid_sites(0..plan.grid().ny))?;
+        runs.push(Run::with_solver(plan, solver, fluid_sites));
+    }
+    Ok(runs)
+}
+
+/// Both steps add to the plan's warnings, as they do in a run of its own.
+fn resolve(plan: &mut Plan) -> Result<Arc<Problem>> {
+    Engine::choose(&plan.settings, &mut plan.warnings)?;
+    Ok(Arc::new(plan.problem()?))
+}

@@ -1,0 +1,107 @@
+//! The list of benchmarks, and how some of them are chosen and run.
+
+use super::checks::Validation;
+use super::trial::{Benchmark, Rigour, Trial};
+use super::{bodies, cavity, step};
+use crate::error::{Error, Result};
+use crate::run::Observer;
+use crate::study::outcome::Outcome;
+use crate::study::plans::Overrides;
+use crate::text::suggestion;
+
+const DFG: &str = "Schäfer and Turek (1996); reference values of Nabh (1998) and FeatFlow";
+const GHIA: &str = "Ghia, Ghia and Shin (1982)";
+
+const BENCHMARKS: &[Benchmark] = &[
+    Benchmark { name: "dfg-2d1", source: DFG, run: bodies::dfg_steady },
+    Benchmark { name: "dfg-2d2", source: DFG, run: bodies::dfg_unsteady },
+    Benchmark { name: "cavity-100", source: GHIA, run: |trial| cavity::RE_100.against_ghia(trial) },
+    Benchmark { name: "cavity-400", source: GHIA, run: |trial| cavity::RE_400.against_ghia(trial) },
+    Benchmark {
+        name: "cavity-1000",
+        source: "Botella and Peyret (1998)",
+        run: |trial| cavity::RE_1000.against_botella(trial),
+    },
+    Benchmark { name: "cavity-5000", source: GHIA, run: |trial| cavity::RE_5000.against_ghia(trial) },
+    Benchmark { name: "step", source: "Gartling (1990)", run: step::backward_facing_step },
+    Benchmark { name: "array", source: "Sangani and Acrivos (1982)", run: bodies::square_array },
+    Benchmark {
+        name: "cylinder-40",
+        source: "Dennis and Chang (1970), Fornberg (1980) and three later studies",
+        run: bodies::cylinder_steady,
+    },
+    Benchmark {
+        name: "cylinder-100",
+        source: "Park et al. (1998), Posdziech and Grundmann (2007) and three other studies",
+        run: bodies::cylinder_shedding,
+    },
+    Benchmark { name: "naca-0012", source: "Lockard et al., Wu et al. and Nita et al.", run: bodies::naca },
+];
+
+/// Those that any of `names` asks for, in their own order. With no names, all of them.
+pub fn select(names: &[String]) -> Result<Vec<&'static Benchmark>> {
+    for name in names {
+        if !BENCHMARKS.iter().any(|benchmark| asks_for(name, benchmark)) {
+            let known: Vec<&str> = BENCHMARKS.iter().map(|benchmark| benchmark.name).collect();
+            return Err(Error::input(format!("there is no benchmark called `{name}`")).help(suggestion(name, &known)));
+        }
+    }
+    let is_wanted = |benchmark: &Benchmark| names.is_empty() || names.iter().any(|name| asks_for(name, benchmark));
+    Ok(BENCHMARKS.iter().filter(|benchmark| is_wanted(benchmark)).collect())
+}
+
+/// The start of a name asks for all that start so. A whole name asks for one, so `cavity-100` is not `cavity-1000`.
+fn asks_for(name: &str, benchmark: &Benchmark) -> bool {
+    let name = name.trim().to_lowercase().replace('_', "-");
+    let is_whole_name = BENCHMARKS.iter().any(|known| known.name == name);
+    if is_whole_name { benchmark.name == name } else { benchmark.name.starts_with(&name) }
+}
+
+pub fn validate(
+    benchmarks: &[&'static Benchmark],
+    rigour: Rigour,
+    overrides: &Overrides,
+    observer: &dyn Observer,
+) -> Result<Validation> {
+    let mut validation = Validation {
+        full: rigour == Rigour::Full,
+        device: String::new(),
+        passed: false,
+        checks: Vec::new(),
+        charts: Vec::new(),
+        outcome: Outcome::Met,
+    };
+    for benchmark in benchmarks {
+        if observer.should_stop() {
+            break;
+        }
+        let mut trial = Trial { benchmark, rigour, overrides, observer, validation: &mut validation };
+        (benchmark.run)(&mut trial)?;
+    }
+    validation.outcome = if observer.should_stop() {
+        Outcome::Interrupted
+    } else if validation.checks.iter().all(|check| check.passed) {
+        Outcome::Met
+    } else {
+        Outcome::Missed
+    };
+    validation.passed = validation.outcome == Outcome::Met;
+    Ok(validation)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::trial::ByRigour;
+    use super::*;
+
+    fn too_coarse(trial: &mut Trial) -> Result<()> {
+        cavity::Cavity { cells: ByRigour { quick: 6, full: 6 }, ..cavity::RE_100 }.against_ghia(trial)
+    }
+
+    #[test]
+    fn a_result_out_of_tolerance_is_a_miss() {
+        const COARSE: Benchmark = Benchmark { name: "coarse", source: GHIA, run: too_coarse };
+        let found = validate(&[&COARSE], Rigour::Quick, &vec![("solver.backend", "cpu".to_owned())], &()).unwrap();
+        assert!(!found.passed && found.outcome == Outcome::Missed);
+    }
+}

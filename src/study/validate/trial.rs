@@ -1,0 +1,92 @@
+//! What a benchmark is, and what it can do while it runs.
+
+use super::checks::{BenchmarkCheck, Expected, Validation};
+use crate::case::Case;
+use crate::error::Result;
+use crate::render::chart::Chart;
+use crate::results::Summary;
+use crate::run::{Observer, Run, compute};
+use crate::study::charts::NamedChart;
+use crate::study::outcome::Outcome;
+use crate::study::plans::{Overrides, quiet_plan};
+
+pub struct Benchmark {
+    pub name: &'static str,
+    /// Who published its reference values.
+    pub source: &'static str,
+    /// Runs its cases, checks their results and draws a chart.
+    pub(super) run: fn(&mut Trial) -> Result<()>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Rigour {
+    /// Coarse grids and wide tolerances, for a CPU.
+    Quick,
+    /// Fine grids and strict tolerances, for a GPU.
+    Full,
+}
+
+/// A setting that depends on the rigour.
+#[derive(Clone, Copy)]
+pub struct ByRigour<T> {
+    pub quick: T,
+    pub full: T,
+}
+
+/// One benchmark while it runs. What it finds goes into `validation`.
+pub struct Trial<'a> {
+    pub benchmark: &'static Benchmark,
+    pub rigour: Rigour,
+    pub overrides: &'a Overrides,
+    pub observer: &'a dyn Observer,
+    pub validation: &'a mut Validation,
+}
+
+/// One of a benchmark's cases, after its last step.
+pub struct EndedRun {
+    pub run: Run,
+    pub summary: Summary,
+}
+
+impl Trial<'_> {
+    pub fn pick<T>(&self, setting: ByRigour<T>) -> T {
+        match self.rigour {
+            Rigour::Quick => setting.quick,
+            Rigour::Full => setting.full,
+        }
+    }
+
+    /// Runs the case in `text`, with `changes` and then the command line's options set in it.
+    pub fn run(&mut self, text: &str, changes: &[(&str, &str)]) -> Result<EndedRun> {
+        let name = self.benchmark.name;
+        let plan = quiet_plan(&Case::from_toml(name, text)?.with(changes)?.with(self.overrides)?)?;
+        let [nx, ny] = plan.grid().cells();
+        self.observer.note(&format!("{name}: {nx} x {ny} cells"));
+        let (run, summary) = compute(plan, self.observer)?;
+        if let Some(divergence) = &summary.divergence {
+            self.observer.note(&divergence.message);
+        }
+        self.validation.device.clone_from(&summary.device);
+        Ok(EndedRun { run, summary })
+    }
+
+    /// Records a `value` that was taken from `ended`. No value passes unless its run reached its end.
+    pub fn check(&mut self, ended: &EndedRun, quantity: &str, value: f64, expected: Expected) {
+        let Expected { reference, tolerance, tolerance_source } = expected;
+        self.validation.checks.push(BenchmarkCheck {
+            benchmark: self.benchmark.name,
+            quantity: quantity.to_owned(),
+            cells: ended.run.plan.grid().cells(),
+            value,
+            reference,
+            tolerance,
+            tolerance_source,
+            passed: Outcome::of(&ended.summary).reached_the_end() && tolerance.contains(value),
+            source: self.benchmark.source,
+        });
+    }
+
+    pub fn plot(&mut self, chart: Chart) {
+        self.validation.charts.push(NamedChart { name: self.benchmark.name.to_owned(), chart });
+    }
+}
