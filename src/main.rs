@@ -8,6 +8,7 @@ use std::io::Write;
 use std::panic::PanicHookInfo;
 use std::process::ExitCode;
 
+/// The exit status that the library gives any other failure of the machine.
 const MACHINE_FAILED: i32 = 1;
 
 /// Allocates nothing, and runs no exit handlers, which might. A run's files are whole at every moment.
@@ -17,9 +18,10 @@ fn give_up(cause: std::fmt::Arguments) -> ! {
     signal_hook::low_level::exit(MACHINE_FAILED)
 }
 
-struct Allocator;
+/// The system's allocator, which ends the program with a message where Rust would abort.
+struct CheckedAllocator;
 
-fn checked(memory: *mut u8, bytes: usize) -> *mut u8 {
+fn or_give_up(memory: *mut u8, bytes: usize) -> *mut u8 {
     if memory.is_null() {
         give_up(format_args!("there is not enough memory: the system refused {bytes} more bytes"));
     }
@@ -27,17 +29,17 @@ fn checked(memory: *mut u8, bytes: usize) -> *mut u8 {
 }
 
 // SAFETY: every call goes to the system's allocator as it came, and none unwinds.
-unsafe impl GlobalAlloc for Allocator {
+unsafe impl GlobalAlloc for CheckedAllocator {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        checked(unsafe { System.alloc(layout) }, layout.size())
+        or_give_up(unsafe { System.alloc(layout) }, layout.size())
     }
 
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
-        checked(unsafe { System.alloc_zeroed(layout) }, layout.size())
+        or_give_up(unsafe { System.alloc_zeroed(layout) }, layout.size())
     }
 
     unsafe fn realloc(&self, memory: *mut u8, layout: Layout, bytes: usize) -> *mut u8 {
-        checked(unsafe { System.realloc(memory, layout, bytes) }, bytes)
+        or_give_up(unsafe { System.realloc(memory, layout, bytes) }, bytes)
     }
 
     unsafe fn dealloc(&self, memory: *mut u8, layout: Layout) {
@@ -46,15 +48,30 @@ unsafe impl GlobalAlloc for Allocator {
 }
 
 #[global_allocator]
-static ALLOCATOR: Allocator = Allocator;
+static ALLOCATOR: CheckedAllocator = CheckedAllocator;
 
-/// The words of a panic that says that a thread could not start. Rayon's shared pool and the standard
-/// library's scoped threads have no other way to say so.
-fn failed_thread<'a>(panic: &'a PanicHookInfo) -> Option<&'a str> {
-    const SIGNS: [&str; 3] = ["ThreadPoolBuildError", "failed to spawn thread", "alternative stack"];
+/// Rayon's shared pool and the standard library's scoped threads can only panic if a thread does not start. Their
+/// messages then hold one of these.
+const SIGNS_OF_A_FAILED_THREAD: [&str; 3] = ["ThreadPoolBuildError", "failed to spawn thread", "alternative stack"];
+
+fn message_of<'a>(panic: &'a PanicHookInfo) -> &'a str {
     let payload = panic.payload();
-    let words = payload.downcast_ref::<String>().map(String::as_str).or(payload.downcast_ref::<&str>().copied())?;
-    SIGNS.iter().any(|sign| words.contains(sign)).then_some(words)
+    match payload.downcast_ref::<String>() {
+        Some(formatted) => formatted,
+        None => payload.downcast_ref::<&str>().copied().unwrap_or(""),
+    }
+}
+
+/// Every other panic is reported as usual.
+fn give_up_if_a_thread_cannot_start() {
+    let report_panic = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        let message = message_of(panic);
+        if SIGNS_OF_A_FAILED_THREAD.iter().any(|sign| message.contains(sign)) {
+            give_up(format_args!("cannot start a thread, for lack of memory or of processes ({message})"));
+        }
+        report_panic(panic);
+    }));
 }
 
 /// glibc sets 64 MiB of addresses aside for each thread's heap, and they count against `ulimit -v`.
@@ -75,10 +92,6 @@ fn share_one_heap_if_addresses_are_limited() {
 fn main() -> ExitCode {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     share_one_heap_if_addresses_are_limited();
-    let report_panic = std::panic::take_hook();
-    std::panic::set_hook(Box::new(move |panic| match failed_thread(panic) {
-        Some(words) => give_up(format_args!("cannot start a thread, for lack of memory or of processes ({words})")),
-        None => report_panic(panic),
-    }));
+    give_up_if_a_thread_cannot_start();
     ninefold::lbm_main()
 }

@@ -12,10 +12,10 @@ use crate::error::{Error, Result};
 use crate::run::{Engine, Run, StartState};
 use crate::solver::{Kernel, Layout, MAX_DEPTH, Precision, Settings};
 
-/// A deeper pass needs fewer exchanges, but computes more rows of halo again. This many steps is the fastest on a
-/// hardware GPU's large grids: see docs/performance.md.
+/// A deeper pass needs fewer exchanges, but a GPU's registers bound it. This is the depth that one process takes on
+/// large grids: see docs/performance.md.
 const GPU_DEPTH: usize = 8;
-/// In f64, and on a software adapter, arithmetic is dearer, and so are the rows that are computed again.
+/// In f64 each time level takes twice the registers, and a software adapter gains little from depth.
 const SLOW_GPU_DEPTH: usize = 4;
 /// Unless the case sets the depth, a rank owns this many rows for each in a halo, so that its two halos add at most a
 /// quarter to its rows.

@@ -13,6 +13,7 @@ use crate::error::{Error, Result};
 use crate::machine::{available_memory, require_memory};
 use crate::output::write_png;
 use crate::problem::Problem;
+use crate::render::{PreviewMark, preview};
 use crate::run::{Engine, check_films};
 use crate::text::bytes;
 use crate::warning::{self, Code};
@@ -87,12 +88,12 @@ fn require_fit(plan: &mut Plan) -> Result<()> {
 fn write_preview(path: &Path, plan: &Plan, problem: &Problem) -> Result<()> {
     let mut marks = Vec::new();
     for (name, at) in &plan.outputs.probes {
-        marks.push((name.clone(), vec![*at]));
+        marks.push(PreviewMark { name: name.clone(), points: vec![*at] });
     }
     for line in &plan.outputs.lines {
-        marks.push((line.name.clone(), line.ends.to_vec()));
+        marks.push(PreviewMark { name: line.name.clone(), points: line.ends.to_vec() });
     }
-    let picture = crate::render::preview(plan.case.name(), &plan.boundaries, &problem.geometry, plan.units, &marks);
+    let picture = preview(plan.case.name(), &plan.boundaries, &problem.geometry, plan.units, &marks);
     write_png(path, &picture)
 }
 

@@ -5,7 +5,7 @@ use strum::VariantArray;
 
 use super::flow::{SOLID_SHARE, Solids};
 use super::points::{BenchSeries, Topic};
-use crate::render::chart::{Chart, Mark};
+use crate::render::chart::{Chart, Mark, NamedTick};
 use crate::solver::Backend;
 use crate::study::charts::NamedChart;
 
@@ -51,13 +51,13 @@ impl BenchResults {
     fn chart_of(&self, rows: &[BenchRow]) -> Chart {
         let topic = rows[0].study;
         let title = self.title(topic, rows[0].size);
-        let ticks = rows.iter().map(|row| (row.x, tick_label(topic, row.x))).collect();
+        let ticks = rows.iter().map(|row| NamedTick { value: row.x, name: tick_label(topic, row.x) }).collect();
         let mut chart = Chart::new(&title, x_label(topic), "billions of site updates a second").starting_at_zero();
         // In every other study, x doubles from one point to the next.
         if topic != Topic::Divergence {
-            chart = chart.logarithmic(true, false);
+            chart = chart.logarithmic_x();
         }
-        chart = chart.x_ticks(ticks);
+        chart = chart.named_x_ticks(ticks);
         for series in distinct_series(rows) {
             let points = rows.iter().filter(|row| row.series == series).map(|row| [row.x, row.mlups / 1e3]);
             let mark = if series == BenchSeries::PlainCopy { Mark::Dashed } else { Mark::LineAndDots };

@@ -12,7 +12,7 @@ use crate::case::Plan;
 use crate::error::Result;
 use crate::output::{Folder, write_dataset, write_png};
 use crate::picture::{PictureField, Style};
-use crate::render::{AutoRange, Painter, contact_sheet};
+use crate::render::{AutoRange, CaptionedPicture, Painter, PictureKind, contact_sheet};
 use crate::stored_fields::StoredFields;
 use crate::warning::{Code, Warning};
 
@@ -58,7 +58,7 @@ fn write_sheet(path: &Path, results: &[VariantResult], files: &[Option<PathBuf>]
     let mut thumbnails = Vec::new();
     for (variant, file) in with_flows.into_iter().step_by(stride) {
         let values: Vec<String> = variant.values.iter().map(shown).collect();
-        thumbnails.push((values.join(", "), thumbnail(&variant.plan, file)?));
+        thumbnails.push(CaptionedPicture { caption: values.join(", "), picture: thumbnail(&variant.plan, file)? });
     }
     write_png(path, &contact_sheet(&thumbnails))
 }
@@ -69,7 +69,7 @@ fn thumbnail(plan: &Plan, file: &Path) -> Result<RgbImage> {
     let stored = StoredFields::open(file)?;
     let last = stored.steps.len() - 1;
     let fields = stored.block_means(&plan.physics.quantities.fields, last, style.block_side(plan.grid()))?;
-    let painter = Painter::new(&plan.scene(), &style, &fields.solid, false);
+    let painter = Painter::new(&plan.scene(), &style, &fields.solid, PictureKind::Still);
     Ok(painter.thumbnail(&fields, &mut AutoRange::default()))
 }
 

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::values::{assignment, shown};
 use super::variant_result::{VariantResult, number_names};
 use crate::output::Cell;
-use crate::render::chart::{Chart, Mark};
+use crate::render::chart::{Chart, Mark, NamedTick};
 use crate::study::charts::NamedChart;
 
 /// A case with many bodies or probes would otherwise fill the folder. The table has every number.
@@ -43,11 +43,12 @@ impl KeyAxis {
     }
 
     /// None for numbers, for which a chart finds its own.
-    fn ticks(&self) -> Vec<(f64, String)> {
+    fn ticks(&self) -> Vec<NamedTick> {
         if self.is_numeric {
             return Vec::new();
         }
-        self.labels.iter().enumerate().map(|(place, label)| (place as f64, label.clone())).collect()
+        let labels = self.labels.iter().enumerate();
+        labels.map(|(place, label)| NamedTick { value: place as f64, name: label.clone() }).collect()
     }
 }
 
@@ -70,7 +71,7 @@ fn chart_of(quantity: &str, axis: &KeyAxis, keys: &[String], results: &[VariantR
         let x = axis.position(&values[axis.key]);
         curves.entry(curve_label(axis, keys, values)).or_default().push([x, *y]);
     }
-    let mut chart = Chart::new(quantity, &keys[axis.key], quantity).x_ticks(axis.ticks());
+    let mut chart = Chart::new(quantity, &keys[axis.key], quantity).named_x_ticks(axis.ticks());
     for (label, mut points) in curves {
         points.sort_by(|a, b| a[0].total_cmp(&b[0]));
         chart = chart.curve(&label, Mark::LineAndDots, points);

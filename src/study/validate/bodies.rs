@@ -1,4 +1,4 @@
-//! The benchmarks of forces on bodies. docs/validation.md gives the errors that each grid reaches.
+//! The benchmarks of forces on bodies. docs/validation.md gives the errors that the full grids reach.
 
 use super::checks::{Expected, PassingRange, ToleranceSource};
 use super::published::{PublishedTable, published};
@@ -93,7 +93,7 @@ pub fn square_array(trial: &mut Trial) -> Result<()> {
         computed.push([solid_fraction, permeability]);
     }
     let chart = Chart::new("Square array of cylinders", "solid fraction", "permeability / period²")
-        .logarithmic(false, true)
+        .logarithmic_y()
         .curve("Ninefold", Mark::Dots, computed)
         .curve("Sangani and Acrivos", Mark::Line, table.points("solid_fraction", "k_over_l2"));
     trial.plot(chart);

@@ -20,7 +20,7 @@ pub struct Cavity {
     pub tolerance: ByRigour<f64>,
 }
 
-// docs/validation.md gives the errors that each of these reaches.
+// docs/validation.md gives the errors that the full grids reach.
 pub const RE_100: Cavity =
     Cavity { reynolds: 100, cells: ByRigour { quick: 64, full: 128 }, tolerance: ByRigour { quick: 0.02, full: 0.02 } };
 pub const RE_400: Cavity =
