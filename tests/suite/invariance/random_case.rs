@@ -175,12 +175,11 @@ impl RandomCase {
         let spin = 0.004 * transform.handedness() / transform.time;
         let corners = [[-2.0, -1.5], [3.0, -0.5], [0.25, 2.5]];
         let points = corners.map(|[x, y]| transform.point([self.wedge[0] + x, self.wedge[1] + y]));
-        format!(
-            "body = [
-                {{ name = 'roller', shape = 'circle', center = {center:?}, radius = {radius}, angular_velocity = {spin} }},
-                {{ name = 'wedge', shape = 'polygon', points = {points:?} }},
-            ]"
-        )
+        let roller = format!(
+            "name = 'roller', shape = 'circle', center = {center:?}, radius = {radius}, angular_velocity = {spin}"
+        );
+        let wedge = format!("name = 'wedge', shape = 'polygon', points = {points:?}");
+        format!("body = [{{ {roller} }}, {{ {wedge} }}]")
     }
 
     fn line_and_probes(&self, transform: Transform) -> String {

@@ -93,7 +93,7 @@ impl WorkDir {
         names
     }
 
-    /// The bytes of each file under `folder`, hidden ones too, by its path. The run's lock, which is empty, is left out.
+    /// The bytes of each file under `folder` by its path. Hidden ones count, but for the run's lock, which is empty.
     pub fn contents(&self, folder: &str) -> BTreeMap<String, Vec<u8>> {
         let mut contents = BTreeMap::new();
         for entry in std::fs::read_dir(self.path(folder)).unwrap() {
