@@ -17,3 +17,4 @@ mod storage;
 mod studies;
 mod support;
 mod systems;
+mod tutorial;
