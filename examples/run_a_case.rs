@@ -35,7 +35,7 @@ const CASE: &str = r#"
 const PUBLISHED_CD: f64 = 5.5795;
 
 /// The relative error to allow on so coarse a grid.
-const TOLERANCE: f64 = 0.03;
+const TOLERANCE: f64 = 0.01;
 
 pub fn main() -> Result<(), Box<dyn std::error::Error>> {
     let case = Case::from_toml("cylinder", CASE)?;

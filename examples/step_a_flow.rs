@@ -13,7 +13,7 @@ const CELLS: usize = 64;
 const VISCOSITY: f64 = 0.05;
 
 /// The error to allow on this grid, where the peak speed starts at 1.
-const TOLERANCE: f64 = 0.01;
+const TOLERANCE: f64 = 0.001;
 
 /// The vortices keep their shape, and decay as exp(-2 viscosity t).
 fn exact_velocity(x: f64, y: f64, time: f64) -> [f64; 2] {
