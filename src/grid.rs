@@ -102,6 +102,11 @@ impl Side {
         self as usize / 2
     }
 
+    /// The axis that runs along the side.
+    pub fn tangent(self) -> usize {
+        1 - self.axis()
+    }
+
     /// Whether it is the right or the top.
     pub fn is_high(self) -> bool {
         self as usize % 2 == 1
@@ -130,8 +135,18 @@ impl Side {
         site
     }
 
+    /// The site that is `step` sites further along this side than site `along`, unless a corner comes first.
+    pub fn next_site(self, grid: Grid, along: usize, step: i32) -> Option<usize> {
+        grid.resolve(self.tangent(), along as i64 + i64::from(step))
+    }
+
+    /// How many sites lie along this side.
+    pub fn site_count(self, grid: Grid) -> usize {
+        grid.cells()[self.tangent()]
+    }
+
     /// In cells.
     pub fn length(self, grid: Grid) -> f64 {
-        grid.size()[1 - self.axis()]
+        grid.size()[self.tangent()]
     }
 }

@@ -1,7 +1,7 @@
 //! The sides and bodies of a problem, before they are met with the lattice.
 
 use super::shape::Shape;
-use super::sides::{Sides, Span};
+use super::sides::{Sides, Span, span_at};
 use crate::grid::{Grid, Side};
 
 /// Everything that bounds the fluid, in lattice units.
@@ -43,6 +43,12 @@ impl Boundaries {
     /// The spans of `side`, from its low end to its high end.
     pub fn spans(&self, side: Side) -> &[Span] {
         &self.sides[side as usize]
+    }
+
+    /// The span beside the site that is `along` sites from the low end of `side`.
+    pub fn span_beside(&self, side: Side, along: usize) -> &Span {
+        let spans = self.spans(side);
+        &spans[span_at(spans, along)]
     }
 
     /// The number of sides that are reported.

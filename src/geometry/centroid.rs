@@ -2,7 +2,7 @@
 
 use std::f64::consts::TAU;
 
-use super::Boundaries;
+use super::boundaries::Boundaries;
 use super::shape::{Bounds, Lamina, Mask, Shape, distance, plus};
 use crate::error::Result;
 use crate::grid::Point;
@@ -11,17 +11,18 @@ use crate::shapes::region::{Region, tangled};
 /// A circle joins a union as a polygon with a multiple of this many corners. That has the symmetries of the lattice,
 /// and those of a triangle.
 const CORNER_MULTIPLE: usize = 24;
+/// Of one circle. Its polygon then lies within a millionth of the radius of it.
 const MOST_CORNERS: usize = 100 * CORNER_MULTIPLE;
 /// Shared among a case's circles, so that set-up stays quick with thousands of them.
 const CORNERS_IN_ALL: usize = 50_000;
-/// Of a picture that joins a union.
+/// A picture joins a union as a rectangle for each run of solid pixels. With more, the union would take too long.
 const MAX_PIXEL_RUNS: usize = 50_000;
-/// As a share of a body's size.
+/// As a share of a body's size: two centroids that differ by less differ only by rounding.
 const ROUNDING: f64 = 1e-13;
 
 /// One body's shapes. Those that are inverted count with their insides, as their outsides have no end.
 #[derive(Clone, Default)]
-struct Shapes<'a> {
+struct BodyShapes<'a> {
     plain: Vec<&'a Shape>,
     inverted: Vec<&'a Shape>,
 }
@@ -29,40 +30,58 @@ struct Shapes<'a> {
 impl Boundaries {
     /// The centre of each body: the centroid of the union of its parts.
     pub fn centres(&self) -> Vec<Point> {
-        let mut bodies = vec![Shapes::default(); self.bodies.len()];
+        let mut bodies = vec![BodyShapes::default(); self.bodies.len()];
         for part in &self.parts {
             let body = &mut bodies[part.body];
-            if part.invert { &mut body.inverted } else { &mut body.plain }.push(&part.shape);
+            let shapes = if part.invert { &mut body.inverted } else { &mut body.plain };
+            shapes.push(&part.shape);
         }
         let circles = self.parts.iter().filter(|part| matches!(part.shape, Shape::Circle { .. })).count();
-        let corners = (CORNERS_IN_ALL / circles.max(1)).clamp(1, MOST_CORNERS).next_multiple_of(CORNER_MULTIPLE);
-        let centre = |body: &Shapes| {
-            let unions = [&body.plain, &body.inverted].into_iter().filter_map(|shapes| united(shapes, corners));
-            match unions.collect::<Vec<_>>()[..] {
-                [only] => only.centroid,
-                ref unions => Lamina::sum(unions.iter().copied()).map_or([0.0; 2], |all| all.centroid),
-            }
-        };
-        bodies.iter().map(centre).collect()
+        bodies.iter().map(|body| body.centre(corners_per_circle(circles))).collect()
     }
 }
 
-/// The union of `shapes`, or their sum if that is too tangled to find.
+fn corners_per_circle(circles: usize) -> usize {
+    (CORNERS_IN_ALL / circles.max(1)).clamp(1, MOST_CORNERS).next_multiple_of(CORNER_MULTIPLE)
+}
+
+impl BodyShapes<'_> {
+    fn centre(&self, corners: usize) -> Point {
+        match (united(&self.plain, corners), united(&self.inverted, corners)) {
+            (Some(plain), Some(inverted)) => Lamina::sum([plain, inverted]).map_or([0.0; 2], |both| both.centroid),
+            (Some(only), None) | (None, Some(only)) => only.centroid,
+            (None, None) => [0.0; 2],
+        }
+    }
+}
+
+/// The union of `shapes`, or their sum if that is too tangled to find. A circle joins it with that many `corners`.
 fn united(shapes: &[&Shape], corners: usize) -> Option<Lamina> {
-    let sum = Lamina::sum(shapes.iter().copied().map(Shape::lamina))?;
-    if matches!(shapes, [Shape::Circle { .. } | Shape::Mask(_)]) {
+    let sum = Lamina::sum(shapes.iter().map(|shape| shape.lamina()))?;
+    let cannot_overlap = matches!(shapes, [Shape::Circle { .. } | Shape::Mask(_)]);
+    if cannot_overlap {
         return Some(sum);
     }
-    let regions: Result<Vec<Region>> = shapes.iter().map(|shape| region(shape, corners)).collect();
-    let union = regions.and_then(|mut all| if all.len() == 1 { Ok(all.remove(0)) } else { Region::union(all) });
-    // Plates without thickness leave no union.
-    let Some(union) = union.ok().filter(|union| union.area() > 1e-9) else { return Some(sum) };
-    let union = Shape::Outline(union.into_outline());
-    let size = distance(union.bounds().min, union.bounds().max);
-    let union = union.lamina();
+    let outline = match union_of(shapes, corners) {
+        // Plates without thickness leave no union.
+        Ok(union) if union.area() > Lamina::LEAST_AREA => union.into_outline(),
+        _ => return Some(sum),
+    };
+    let bounds = outline.bounds();
+    let mut union = Shape::Outline(outline).lamina();
     // Where nothing overlaps, the sum has the smaller rounding error.
-    let is_same = distance(union.centroid, sum.centroid) <= ROUNDING * size;
-    Some(Lamina { centroid: if is_same { sum.centroid } else { union.centroid }, ..union })
+    if distance(union.centroid, sum.centroid) <= ROUNDING * distance(bounds.min, bounds.max) {
+        union.centroid = sum.centroid;
+    }
+    Some(union)
+}
+
+fn union_of(shapes: &[&Shape], corners: usize) -> Result<Region> {
+    if let [only] = shapes {
+        return region(only, corners);
+    }
+    let regions: Result<Vec<Region>> = shapes.iter().map(|shape| region(shape, corners)).collect();
+    Region::union(regions?)
 }
 
 fn region(shape: &Shape, corners: usize) -> Result<Region> {
@@ -73,35 +92,39 @@ fn region(shape: &Shape, corners: usize) -> Result<Region> {
     }
 }
 
+/// Each edge and the centre make a triangle of area R² sin(angle) / 2, which must be the sector's r² angle / 2.
 fn polygon_of_equal_area(centre: Point, radius: f64, corners: usize) -> Region {
     let angle = TAU / corners as f64;
-    let reach = radius * (angle / angle.sin()).sqrt();
+    let corner_radius = radius * (angle / angle.sin()).sqrt();
     let corner = |index: usize| {
         let (sin, cos) = (index as f64 * angle).sin_cos();
-        plus(centre, [reach * cos, reach * sin])
+        plus(centre, [corner_radius * cos, corner_radius * sin])
     };
     Region::within_ring((0..corners).map(corner).collect())
 }
 
 fn solid_pixels(mask: &Mask) -> Result<Region> {
-    let counts = [mask.solid.ncols(), mask.solid.nrows()];
-    let corner = |pixel: [usize; 2]| {
-        [0, 1].map(|axis| mask.bounds.min[axis] + mask.bounds.size()[axis] * pixel[axis] as f64 / counts[axis] as f64)
+    let counts = mask.pixel_counts();
+    let size = mask.bounds.size();
+    let corner_of = |pixel: [usize; 2]| {
+        [0, 1].map(|axis| mask.bounds.min[axis] + size[axis] * pixel[axis] as f64 / counts[axis] as f64)
     };
-    let mut runs = Vec::new();
+    let mut rectangles = Vec::new();
     for (y, row) in mask.solid.rows().into_iter().enumerate() {
         let mut x = 0;
         for run in row.to_vec().chunk_by(|left, right| left == right) {
-            if run[0] {
-                runs.push(Region::rectangle(Bounds { min: corner([x, y]), max: corner([x + run.len(), y + 1]) }));
+            let is_solid = run[0];
+            if is_solid {
+                let bounds = Bounds { min: corner_of([x, y]), max: corner_of([x + run.len(), y + 1]) };
+                rectangles.push(Region::rectangle(bounds));
             }
             x += run.len();
         }
-        if runs.len() > MAX_PIXEL_RUNS {
+        if rectangles.len() > MAX_PIXEL_RUNS {
             return Err(tangled());
         }
     }
-    Region::union(runs)
+    Region::union(rectangles)
 }
 
 #[cfg(test)]

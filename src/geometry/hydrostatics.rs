@@ -1,15 +1,23 @@
 //! The force of a pressure that is linear in space, such as that of a fluid at rest, on what is wet of each body.
+//!
+//! Such a pressure can dwarf that of the flow, so the surface is found on a grid finer than the domain's. Each row and
+//! column of its sites stands for a strip of the surface. One that enters a body and leaves it again feels none of a
+//! uniform pressure, exactly.
 
-use super::Boundaries;
-use super::band::{BAND_ROWS, Band, Pieces};
-use super::openings::is_before_side;
-use super::shape::{Bounds, cross, minus, plus};
+use std::ops::Range;
+
+use super::band::{Band, Cut};
+use super::boundaries::Boundaries;
+use super::pieces::{Pieces, bands};
+use super::shape::{Bounds, cross, minus, plus, scaled};
 use super::view::View;
-use crate::grid::{Point, centre};
-use crate::lattice::C;
+use super::window::signed;
+use crate::grid::{Grid, Point, centre};
+use crate::lattice::{C, Q, is_straight};
 
-/// The surface is found on a grid finer than the domain's, since such a pressure can dwarf that of the flow.
-const SITES: f64 = 4e6;
+/// The most sites that refining may lead to, and the most that it may divide a cell's side by. Both trade the accuracy
+/// of the load for the time of set-up.
+const MOST_FINE_SITES: f64 = 4e6;
 const FINEST_SCALE: f64 = 16.0;
 
 /// What a pressure exerts on a body, in lattice units.
@@ -20,17 +28,28 @@ pub struct PressureLoad {
     pub torque: f64,
 }
 
-/// fx, fy and torque on a body for each of the pressures 1, x and y, in lattice units.
+impl PressureLoad {
+    fn times(self, factor: f64) -> PressureLoad {
+        PressureLoad { force: scaled(self.force, factor), torque: self.torque * factor }
+    }
+
+    fn plus(self, other: PressureLoad) -> PressureLoad {
+        PressureLoad { force: plus(self.force, other.force), torque: self.torque + other.torque }
+    }
+}
+
+/// The load on one body of each of the pressures 1, x and y. That of any linear pressure is a sum of these.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct LoadPerPressure([[f64; 3]; 3]);
+pub struct LoadPerPressure {
+    of_one: PressureLoad,
+    of_x: PressureLoad,
+    of_y: PressureLoad,
+}
 
 impl LoadPerPressure {
     /// The load where the pressure is `at_corner` at (0, 0), and has that `gradient`.
     pub fn under(&self, at_corner: f64, gradient: [f64; 2]) -> PressureLoad {
-        let [uniform, along_x, along_y] = self.0;
-        let [fx, fy, torque] =
-            [0, 1, 2].map(|k| at_corner * uniform[k] + gradient[0] * along_x[k] + gradient[1] * along_y[k]);
-        PressureLoad { force: [fx, fy], torque }
+        self.of_one.times(at_corner).plus(self.of_x.times(gradient[0])).plus(self.of_y.times(gradient[1]))
     }
 
     // SEAM: write `under(at_corner, gradient)`, which gives `PressureLoad { force, torque }`.
@@ -40,61 +59,99 @@ impl LoadPerPressure {
         [fx, fy, torque]
     }
 
-    /// `push` is the force of a unit pressure on a piece of surface.
-    fn add(&mut self, at: Point, arm: Point, push: [f64; 2]) {
-        let load = [push[0], push[1], cross(arm, push)];
-        for (sums, pressure) in self.0.iter_mut().zip([1.0, at[0], at[1]]) {
-            sums.iter_mut().zip(load).for_each(|(sum, part)| *sum += pressure * part);
-        }
+    /// Adds a strip of surface `at` a point, on which a unit pressure exerts `load`.
+    fn add_strip(&mut self, at: Point, load: PressureLoad) {
+        self.of_one = self.of_one.plus(load);
+        self.of_x = self.of_x.plus(load.times(at[0]));
+        self.of_y = self.of_y.plus(load.times(at[1]));
     }
 }
 
+/// A straight link of the fine grid that leads from the fluid to a body.
+struct WetLink {
+    site: [usize; 2],
+    direction: usize,
+    cut: Cut,
+}
+
 impl Boundaries {
-    /// Each row and column of sites stands for a strip of the surface. One that enters a body and leaves
-    /// it again feels none of a uniform pressure, exactly.
-    pub fn exposures(&self) -> Vec<LoadPerPressure> {
-        let mut exposures = vec![LoadPerPressure::default(); self.bodies.len()];
-        let Some(extent) = self.extent_of_bodies() else { return exposures };
-        let size = self.grid.size();
-        let bounds = Bounds {
-            min: extent.min.map(|cells| (cells.floor() - 1.0).max(0.0)),
-            max: [0, 1].map(|axis| (extent.max[axis].ceil() + 1.0).min(size[axis])),
-        };
-        // A power of two, so that sums of pushes that cancel do so to the last bit.
-        let scale =
-            (SITES / (bounds.size()[0] * bounds.size()[1])).sqrt().clamp(1.0, FINEST_SCALE).log2().floor().exp2();
-        let view = View::of(bounds, scale);
+    /// One for each body.
+    pub fn loads_per_pressure(&self) -> Vec<LoadPerPressure> {
+        let mut loads = vec![LoadPerPressure::default(); self.bodies.len()];
+        let Some(extent) = self.extent_of_bodies() else { return loads };
+        let view = fine_view(self.grid, extent);
         let fine = self.seen_through(view);
-        let (pieces, centres) = (Pieces::new(&fine), self.centres());
-        for first in (0..fine.grid.ny).step_by(BAND_ROWS) {
-            let rows = first..(first + BAND_ROWS).min(fine.grid.ny);
-            let band = Band::new(&fine, &pieces, rows.clone());
-            for site in rows.flat_map(|y| band.columns.clone().map(move |x| [x, y])) {
-                let signed = site.map(|index| index as i64);
-                if !band.is_near_body(signed) || band.owner(signed).is_some() {
-                    continue;
-                }
-                for (c, cut) in C.into_iter().zip(band.cuts(signed)).take(5) {
-                    let Some(cut) = cut else { continue };
-                    let axis = usize::from(c[0] == 0);
-                    let meets_side = !self.grid.periodic[axis] && fine.grid.neighbour(site, c).is_none();
-                    if meets_side && !is_before_side(&cut) {
-                        continue;
-                    }
-                    let body = fine.parts[pieces.all[cut.piece].part].body;
-                    let at = view.to_domain(plus(centre(site), c.map(|c| f64::from(c) * cut.q)));
-                    exposures[body].add(at, self.arm(at, centres[body]), c.map(|c| f64::from(c) / scale));
+        let pieces = Pieces::new(&fine);
+        let centres = self.centres();
+
+        for link in bands(fine.grid.ny).flat_map(|rows| wet_links(&pieces, fine.grid.nx, rows)) {
+            if self.meets_side_first(fine.grid, &link) {
+                continue;
+            }
+            let body = pieces.all[link.cut.piece].part.body;
+            let into_body = C[link.direction].map(f64::from);
+            let at = view.to_domain(plus(centre(link.site), scaled(into_body, link.cut.q)));
+            let force = into_body.map(|component| component / view.scale);
+            let torque = cross(arm(self.grid, centres[body], at), force);
+            loads[body].add_strip(at, PressureLoad { force, torque });
+        }
+        loads
+    }
+
+    // SEAM: write `loads_per_pressure()`.
+    #[allow(dead_code)]
+    pub fn exposures(&self) -> Vec<LoadPerPressure> {
+        self.loads_per_pressure()
+    }
+
+    /// Whether a side of the domain shields the surface that `link` of the `fine` grid leads to.
+    fn meets_side_first(&self, fine: Grid, link: &WetLink) -> bool {
+        let c = C[link.direction];
+        let axis = usize::from(c[0] == 0);
+        let heads_for_side = !self.grid.periodic[axis] && fine.neighbour(link.site, c).is_none();
+        heads_for_side && !link.cut.is_before_side()
+    }
+}
+
+/// A view of the bodies' `extent`, with a cell of the domain around it where the domain has one.
+fn fine_view(grid: Grid, extent: Bounds) -> View {
+    let bounds = Bounds {
+        min: extent.min.map(|cells| (cells.floor() - 1.0).max(0.0)),
+        max: [0, 1].map(|axis| (extent.max[axis].ceil() + 1.0).min(grid.size()[axis])),
+    };
+    let [width, height] = bounds.size();
+    let affordable = (MOST_FINE_SITES / (width * height)).sqrt().clamp(1.0, FINEST_SCALE);
+    // A power of two, so that sums of forces that cancel do so to the last bit.
+    View::of(bounds, affordable.log2().floor().exp2())
+}
+
+/// Those of one band of `rows`.
+fn wet_links(pieces: &Pieces, nx: usize, rows: Range<usize>) -> Vec<WetLink> {
+    let band = Band::new(pieces, nx, rows.clone());
+    let mut links = Vec::new();
+    for y in rows {
+        for x in band.columns.clone() {
+            let site = [x, y];
+            if !band.is_near_body(signed(site)) || band.owner(signed(site)).is_some() {
+                continue;
+            }
+            let cuts = band.cuts(signed(site));
+            for direction in (1..Q).filter(|i| is_straight(*i)) {
+                if let Some(cut) = cuts[direction] {
+                    links.push(WetLink { site, direction, cut });
                 }
             }
         }
-        exposures
     }
+    links
+}
 
-    /// From the nearest copy of `centre` to `at`.
-    fn arm(&self, at: Point, centre: Point) -> Point {
-        let (arm, size) = (minus(at, centre), self.grid.size());
-        [0, 1].map(|axis| {
-            arm[axis] - if self.grid.periodic[axis] { (arm[axis] / size[axis]).round() * size[axis] } else { 0.0 }
-        })
+/// From the nearest periodic copy of `centre` to `at`.
+fn arm(grid: Grid, centre: Point, at: Point) -> Point {
+    let mut arm = minus(at, centre);
+    for axis in (0..2).filter(|axis| grid.periodic[*axis]) {
+        let period = grid.size()[axis];
+        arm[axis] -= (arm[axis] / period).round() * period;
     }
+    arm
 }

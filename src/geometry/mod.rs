@@ -5,32 +5,44 @@
 //! 1. `pieces` copies each shape across the periodic sides, and sorts the copies into bands of rows.
 //! 2. `trace` finds the sites that one shape covers and the links that it cuts, and `band` merges the shapes of a band.
 //! 3. `side_links` finds what the sides do to the links that cross them.
-//! 4. `linker` chooses between body and side for each link of a row, and gives the link its rule.
+//! 4. `obstacles` chooses between body and side for each link, `body_rule` or `side_rule` gives it its rule, and
+//!    `linker` gathers the links of a row.
 
 mod band;
+mod body_rule;
 mod boundaries;
 mod centroid;
-mod cut;
 mod hydrostatics;
+mod inlet_flow;
+mod intersection;
 mod link;
+mod link_lines;
 mod linker;
+mod obstacles;
 mod openings;
+mod periodic;
+mod pieces;
 mod resolve;
 mod rows;
 pub mod shape;
 mod side_links;
+mod side_rule;
+mod side_velocity;
 mod sides;
 mod signal;
+mod trace;
+mod uncovered_side;
 mod view;
+mod window;
 
-pub use band::periodic_shifts;
 pub use boundaries::{Boundaries, Interpolation, Part};
 pub use hydrostatics::LoadPerPressure;
 pub use link::{Link, Rule, SOLID, link_bit};
 pub use openings::SideOpening;
+pub use periodic::periodic_shifts;
 pub use resolve::RowResolver;
 pub use rows::{Frame, GaugedLinks, Geometry, GeometryRow, SurfaceLinks};
-pub use sides::{Pull, SideKind, Sides, Span, span_at};
+pub use sides::{Pull, SideKind, Sides, Span};
 pub use signal::SideExpr;
 pub use view::View;
 

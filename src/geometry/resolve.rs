@@ -4,9 +4,10 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use super::band::{BAND_ROWS, Band, Pieces};
+use super::band::Band;
 use super::boundaries::Boundaries;
 use super::linker::Linker;
+use super::pieces::{Pieces, bands};
 use super::rows::{Geometry, GeometryRow};
 use super::side_links::SideLinks;
 use super::signal::Signals;
@@ -21,7 +22,7 @@ impl Geometry {
 /// Resolves any of the rows, so that no one need hold all of a huge grid's.
 pub struct RowResolver<'a> {
     boundaries: &'a Boundaries,
-    pieces: Pieces,
+    pieces: Pieces<'a>,
     side_links: SideLinks,
     signals: Signals,
 }
@@ -35,12 +36,12 @@ impl<'a> RowResolver<'a> {
 
     /// How many surfaces lie between two points that are at most two cells apart. Pictures do not count.
     pub fn crossings(&self, from: Point, to: Point) -> usize {
-        self.pieces.crossings(self.boundaries, from, to)
+        self.pieces.crossings(from, to)
     }
 
     /// Rows that are not `wanted` may be left empty.
     pub fn rows(&self, wanted: impl Fn(usize) -> bool + Sync) -> Geometry {
-        let frames = self.pieces.frames(self.boundaries);
+        let frames = self.pieces.frames();
         Geometry { frames, ..self.rows_without_frames(wanted) }
     }
 
@@ -50,17 +51,18 @@ impl<'a> RowResolver<'a> {
     }
 
     fn wanted_rows(&self, wanted: &(dyn Fn(usize) -> bool + Sync)) -> Vec<GeometryRow> {
-        let ny = self.boundaries.grid.ny;
-        let rows_of_band = |index: usize| {
-            let rows = index * BAND_ROWS..((index + 1) * BAND_ROWS).min(ny);
-            if rows.clone().any(wanted) { self.band(rows) } else { vec![GeometryRow::default(); rows.len()] }
+        let bands: Vec<Range<usize>> = bands(self.boundaries.grid.ny).collect();
+        let rows_of_band = |rows: Range<usize>| {
+            if rows.clone().any(wanted) { self.linked_rows(rows) } else { vec![GeometryRow::default(); rows.len()] }
         };
-        (0..ny.div_ceil(BAND_ROWS)).into_par_iter().flat_map_iter(rows_of_band).collect()
+        bands.into_par_iter().flat_map_iter(rows_of_band).collect()
     }
 
-    fn band(&self, rows: Range<usize>) -> Vec<GeometryRow> {
-        let band = Band::new(self.boundaries, &self.pieces, rows.clone());
-        let linker = Linker { boundaries: self.boundaries, pieces: &self.pieces, side_links: &self.side_links };
-        rows.map(|y| linker.row(&band, y)).collect()
+    /// `rows` are those of one band.
+    fn linked_rows(&self, rows: Range<usize>) -> Vec<GeometryRow> {
+        let band = Band::new(&self.pieces, self.boundaries.grid.nx, rows.clone());
+        let linker =
+            Linker { boundaries: self.boundaries, pieces: &self.pieces, side_links: &self.side_links, band: &band };
+        rows.map(|y| linker.row(y)).collect()
     }
 }

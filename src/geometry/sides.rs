@@ -32,7 +32,7 @@ impl SideKind {
     }
 }
 
-/// What draws an outlet to its pressure.
+/// What draws an outlet to its pressure: K and r in `docs/method.md`.
 #[derive(Clone, Copy, Debug)]
 pub struct Pull {
     pub strength: f64,
@@ -44,9 +44,12 @@ pub struct Pull {
 #[derive(Clone, Debug)]
 pub struct Span {
     pub kind: SideKind,
+    /// In cells from the low end of the side, like `end`.
     pub start: f64,
     pub end: f64,
+    /// Of an inlet or a wall.
     pub velocity: [SideExpr; 2],
+    /// Of a span that holds its pressure.
     pub excess_density: SideExpr,
     /// Of a span that holds its pressure by the characteristic rule.
     pub pull: Option<Pull>,
@@ -72,7 +75,7 @@ impl Span {
         }
     }
 
-    /// Those beside it, counted along the side.
+    /// The sites beside it, counted along the side.
     pub fn sites(&self) -> Range<usize> {
         self.start.round() as usize..self.end.round() as usize
     }
@@ -83,5 +86,6 @@ pub type Sides = [Vec<Span>; 4];
 
 /// The index of the span beside the site that is `along` cells from the low end of their side.
 pub fn span_at(spans: &[Span], along: usize) -> usize {
-    spans.partition_point(|span| span.end.round() <= along as f64).min(spans.len() - 1)
+    let ended_before = spans.partition_point(|span| span.end.round() <= along as f64);
+    ended_before.min(spans.len() - 1)
 }

@@ -1,23 +1,31 @@
 //! The boundaries on another grid, for questions that need a part of the domain or another resolution.
 
+use super::boundaries::{Boundaries, Part};
+use super::periodic::periodic_shifts;
 use super::shape::{Bounds, Mask, Outline, Shape, minus, plus, scaled};
-use super::{Boundaries, Part, Span, periodic_shifts};
+use super::sides::Span;
 use crate::grid::{Grid, Point, Side};
+
+/// In the view's cells. A length that falls short of a whole cell by less than this has only been rounded down.
+const ROUNDING: f64 = 1e-6;
+
+/// In the view's cells. A shape that is farther from the view is left out, as no link reaches it.
+const MARGIN: f64 = 2.0;
 
 /// A grid laid over the domain's own.
 #[derive(Clone, Copy, Debug)]
 pub struct View {
     /// Its lower left corner, in the domain's cells.
     pub corner: Point,
-    /// Its cells to one of the domain's.
+    /// How many of its cells are as long as one of the domain's.
     pub scale: f64,
     pub grid: Grid,
 }
 
 impl View {
-    /// As many whole cells as fit into `bounds`.
+    /// As many whole cells as fit into `bounds`, and at least one.
     pub fn of(bounds: Bounds, scale: f64) -> View {
-        let [nx, ny] = bounds.size().map(|length| ((length * scale + 1e-6) as usize).max(1));
+        let [nx, ny] = bounds.size().map(|length| ((length * scale + ROUNDING) as usize).max(1));
         View { corner: bounds.min, scale, grid: Grid { nx, ny, periodic: [false; 2] } }
     }
 
@@ -29,6 +37,7 @@ impl View {
         plus(self.corner, point.map(|cells| cells / self.scale))
     }
 
+    /// `shape`, moved by `shift` in the domain, in the view's cells.
     fn shape(self, shape: &Shape, shift: Point) -> Shape {
         let moved = |point: Point| self.to_view(plus(point, shift));
         match shape {
@@ -43,43 +52,57 @@ impl View {
             }
         }
     }
+
+    /// The kind and the ends of a span of `side`, in the view's cells.
+    fn span(self, side: Side, span: &Span) -> Span {
+        let ends = [span.start, span.end].map(|end| self.to_view([end; 2])[side.tangent()]);
+        Span::new(span.kind, ends)
+    }
 }
 
 impl Boundaries {
     /// The bodies, and the kinds of the sides without their values. Where the domain is periodic and
     /// the view is not, the copies of a body become parts of their own.
     pub fn seen_through(&self, view: View) -> Boundaries {
-        let periodic = [0, 1].map(|axis| self.grid.periodic[axis] && !view.grid.periodic[axis]);
-        let unwrapped = Grid { periodic, ..self.grid };
-        let reach = Bounds { min: view.to_domain([-2.0; 2]), max: view.to_domain(plus(view.grid.size(), [2.0; 2])) };
-        let keeps_all = view.grid.periodic.contains(&true);
+        let sides = Side::ALL.map(|side| self.spans(side).iter().map(|span| view.span(side, span)).collect());
+        let parts = self.parts_seen_through(view);
+        Boundaries { grid: view.grid, sides, bodies: Vec::new(), parts, interpolation: self.interpolation }
+    }
+
+    fn parts_seen_through(&self, view: View) -> Vec<Part> {
+        let needs_copies = [0, 1].map(|axis| self.grid.periodic[axis] && !view.grid.periodic[axis]);
+        let copying_grid = Grid { periodic: needs_copies, ..self.grid };
+        let reach =
+            Bounds { min: view.to_domain([-MARGIN; 2]), max: view.to_domain(plus(view.grid.size(), [MARGIN; 2])) };
+        // A periodic view makes copies of its own, which may bring a distant shape into it.
+        let is_periodic = view.grid.periodic.contains(&true);
+
         let mut parts = Vec::new();
         for part in &self.parts {
             let bounds = part.shape.bounds();
-            for shift in periodic_shifts(unwrapped, bounds) {
-                if keeps_all || part.invert || bounds.shifted(shift).overlaps(reach) {
+            for shift in periodic_shifts(copying_grid, bounds) {
+                if is_periodic || part.invert || bounds.shifted(shift).overlaps(reach) {
                     parts.push(Part { shape: view.shape(&part.shape, shift), angular_velocity: 0.0, ..*part });
                 }
             }
         }
-        let sides = Side::ALL.map(|side| {
-            let along = |cells: f64| view.to_view([cells; 2])[1 - side.axis()];
-            let bare = |span: &Span| Span::new(span.kind, [along(span.start), along(span.end)]);
-            self.sides[side as usize].iter().map(bare).collect()
-        });
-        Boundaries { grid: view.grid, sides, bodies: Vec::new(), parts, interpolation: self.interpolation }
+        parts
     }
 
     /// The rectangle that holds all that the bodies cover of the domain.
     pub fn extent_of_bodies(&self) -> Option<Bounds> {
         let domain = Bounds { min: [0.0; 2], max: self.grid.size() };
+        let clamped = |corner: Point| [0, 1].map(|axis| corner[axis].clamp(0.0, domain.max[axis]));
         let mut corners = Vec::new();
         for part in &self.parts {
             let bounds = if part.invert { domain } else { part.shape.bounds() };
-            let copies = periodic_shifts(self.grid, bounds).into_iter().map(|shift| bounds.shifted(shift));
-            corners.extend(copies.filter(|copy| copy.overlaps(domain)).flat_map(|copy| [copy.min, copy.max]));
+            for shift in periodic_shifts(self.grid, bounds) {
+                let copy = bounds.shifted(shift);
+                if copy.overlaps(domain) {
+                    corners.extend([clamped(copy.min), clamped(copy.max)]);
+                }
+            }
         }
-        let inside = |corner: &Point| [0, 1].map(|axis| corner[axis].clamp(0.0, domain.max[axis]));
-        (!corners.is_empty()).then(|| Bounds::of(corners.iter().map(inside)))
+        (!corners.is_empty()).then(|| Bounds::of(corners))
     }
 }

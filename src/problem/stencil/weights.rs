@@ -1,0 +1,53 @@
+//! A value at a point, as a weighted sum of the values at sites.
+
+use std::ops::Range;
+
+/// Sites and their weights. It is empty for a point deep inside a solid, where the flow is zero.
+// SEAM: in place of the field `.0`, write `terms()`, `is_empty()` or `within_rows(rows, first_row)`.
+#[derive(Clone, Debug, Default)]
+pub struct Stencil(pub Vec<([usize; 2], f64)>);
+
+/// One term of a stencil.
+#[derive(Clone, Copy, Debug)]
+pub struct WeightedSite {
+    pub site: [usize; 2],
+    pub weight: f64,
+}
+
+impl Stencil {
+    pub(super) fn new(terms: Vec<WeightedSite>) -> Stencil {
+        Stencil(terms.into_iter().map(|term| (term.site, term.weight)).collect())
+    }
+
+    pub fn terms(&self) -> impl Iterator<Item = WeightedSite> + '_ {
+        self.0.iter().map(|&(site, weight)| WeightedSite { site, weight })
+    }
+
+    #[allow(dead_code)] // SEAM: drop this attribute once a caller has moved off `.0`.
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// The terms that lie in `rows`, renumbered so that the first of those rows is `first_row`.
+    #[allow(dead_code)] // SEAM: drop this attribute once a caller has moved off `.0`.
+    pub fn within_rows(&self, rows: Range<usize>, first_row: usize) -> Stencil {
+        let mut within = Vec::new();
+        for WeightedSite { site: [x, y], weight } in self.terms() {
+            if rows.contains(&y) {
+                within.push(WeightedSite { site: [x, y - rows.start + first_row], weight });
+            }
+        }
+        Stencil::new(within)
+    }
+
+    /// Interpolates each of the numbers that `values_at` gives for a site.
+    pub fn apply<const N: usize>(&self, mut values_at: impl FnMut([usize; 2]) -> [f64; N]) -> [f64; N] {
+        let mut sums = [0.0; N];
+        for WeightedSite { site, weight } in self.terms() {
+            for (sum, value) in sums.iter_mut().zip(values_at(site)) {
+                *sum += weight * value;
+            }
+        }
+        sums
+    }
+}
