@@ -150,3 +150,36 @@ impl Side {
         grid.size()[self.tangent()]
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const GRID: Grid = Grid { nx: 5, ny: 3, periodic: [true, false] };
+
+    #[test]
+    fn only_a_periodic_axis_wraps_but_the_kernels_index_a_torus() {
+        assert_eq!([-6, -1, 4, 5].map(|x| GRID.resolve(0, x)), [Some(4), Some(4), Some(4), Some(0)]);
+        assert_eq!([-1, 0, 2, 3].map(|y| GRID.resolve(1, y)), [None, Some(0), Some(2), None]);
+        assert_eq!([GRID.neighbour([0, 1], [-1, 1]), GRID.neighbour([0, 2], [-1, 1])], [Some([4, 2]), None]);
+        assert_eq!(GRID.wrapped([0, 2], [-1, 1]), [4, 0]);
+    }
+
+    #[test]
+    fn sites_lie_in_the_middles_of_their_cells() {
+        assert_eq!(centre([0, 2]), [0.5, 2.5]);
+        assert_eq!(centres(3), [0.5, 1.5, 2.5]);
+        assert_eq!(GRID.sites(), 15);
+    }
+
+    #[test]
+    fn each_side_knows_where_it_lies() {
+        assert_eq!([Side::low(0), Side::high(0), Side::low(1), Side::high(1)], Side::ALL);
+        assert_eq!(Side::ALL.map(Side::opposite), [Side::Right, Side::Left, Side::Top, Side::Bottom]);
+        assert_eq!(Side::ALL.map(Side::inward), [1.0, -1.0, 1.0, -1.0]);
+        assert_eq!(Side::ALL.map(|side| side.length(GRID)), [3.0, 3.0, 5.0, 5.0]);
+        assert_eq!(Side::ALL.map(|side| side.site(GRID, 1)), [[0, 1], [4, 1], [1, 0], [1, 2]]);
+        assert_eq!(Side::ALL.map(|side| side.point(GRID, 1.5)), [[0.0, 1.5], [5.0, 1.5], [1.5, 0.0], [1.5, 3.0]]);
+        assert_eq!(Side::ALL.map(|side| side.next_site(GRID, 0, -1)), [None, None, Some(4), Some(4)]);
+    }
+}

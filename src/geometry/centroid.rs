@@ -135,6 +135,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+    use crate::geometry::fixtures::{assert_near, circle, rectangle, walled};
     use crate::geometry::shape::Outline;
 
     fn centroid(shapes: &[Shape]) -> Point {
@@ -185,6 +186,37 @@ mod tests {
         assert!(Region::union(heap.iter().map(|shape| region(shape, CORNER_MULTIPLE).unwrap())).is_err());
         let found = united(&heap.iter().collect::<Vec<_>>(), CORNER_MULTIPLE).unwrap();
         assert!(distance(found.centroid, [0.0, 7.0]) < 1e-10);
+    }
+
+    #[test]
+    fn each_body_has_the_centre_of_its_own_parts() {
+        let mut boundaries = walled(20, 20)
+            .with_body(circle([3.0, 4.0], 2.0))
+            .with_body(rectangle([10.0, 0.0], [12.0, 1.0]))
+            .with_inverted([rectangle([0.0, 0.0], [6.0, 1.0])]);
+        assert_eq!(boundaries.centres(), [[3.0, 4.0], [11.0, 0.5], [3.0, 0.5]]);
+
+        // An inverted part counts with its inside, and a body that has no part left is at the origin.
+        boundaries.parts[2].body = 1;
+        assert_eq!(boundaries.centres(), [[3.0, 4.0], [5.0, 0.5], [0.0, 0.0]]);
+    }
+
+    #[test]
+    fn plates_without_area_have_the_mean_of_their_middles() {
+        let plates = [rectangle([0.0, 1.0], [4.0, 1.0]), rectangle([6.0, 2.0], [6.0, 8.0])];
+        assert_near(centroid(&plates), [4.0, 3.0]);
+    }
+
+    #[test]
+    fn a_circle_joins_a_union_with_its_own_area() {
+        let polygon = polygon_of_equal_area([3.0, -2.0], 2.0, CORNER_MULTIPLE);
+        assert_near([polygon.area()], [4.0 * PI]);
+        assert_near(polygon.into_outline().bounds().middle(), [3.0, -2.0]);
+    }
+
+    #[test]
+    fn many_circles_share_the_corners() {
+        assert_eq!([0, 1, 100, 100_000].map(corners_per_circle), [2400, 2400, 504, 24]);
     }
 
     proptest! {

@@ -54,4 +54,6 @@ pub use {
 };
 
 #[cfg(test)]
+pub mod fixtures;
+#[cfg(test)]
 mod tests;

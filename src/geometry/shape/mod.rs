@@ -12,3 +12,6 @@ pub use kinds::{Mask, Outline, Shape};
 #[allow(unused_imports)] // SEAM: drop this attribute once a caller names the type.
 pub use outline_points::OutlinePoint;
 pub use plane::{cross, distance, dot, edges, minus, plus, scaled, signed_area};
+
+#[cfg(test)]
+mod tests;

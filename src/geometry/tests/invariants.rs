@@ -1,39 +1,21 @@
+//! What holds for the flags of any shape.
+
 use proptest::prelude::*;
 
-use super::shape::Outline;
-use super::shape::Shape;
-use super::*;
+use crate::geometry::fixtures::{periodic, polygon, sites};
+use crate::geometry::shape::{Shape, minus};
+use crate::geometry::{Boundaries, Geometry};
 use crate::grid::{Grid, Point};
 use crate::lattice::{C, OPPOSITE, Q};
 
-fn periodic(nx: usize, ny: usize, shape: Shape, invert: bool) -> (Grid, Geometry) {
-    let grid = Grid { nx, ny, periodic: [true; 2] };
-    let side = vec![Span::new(SideKind::Periodic, [0.0, 1e9])];
-    let parts = vec![Part { body: 0, entry: 0, shape, invert, angular_velocity: 0.0 }];
-    let sides = [side.clone(), side.clone(), side.clone(), side];
-    (
-        grid,
-        Geometry::resolve(&Boundaries {
-            grid,
-            sides,
-            bodies: vec!["body".into()],
-            parts,
-            interpolation: Default::default(),
-        }),
-    )
-}
-
-fn polygon(points: &[Point]) -> Shape {
-    Shape::Outline(Outline { rings: vec![points.to_vec()], even_odd: false })
-}
-
-fn sites(grid: Grid) -> impl Iterator<Item = [usize; 2]> {
-    (0..grid.ny).flat_map(move |y| (0..grid.nx).map(move |x| [x, y]))
+fn resolved(boundaries: Boundaries) -> (Grid, Geometry) {
+    (boundaries.grid, Geometry::resolve(&boundaries))
 }
 
 #[test]
 fn a_rectangle_on_cell_edges_is_plain_bounce_back() {
-    let (grid, geometry) = periodic(12, 40, polygon(&[[3.0, 30.0], [7.0, 30.0], [7.0, 35.0], [3.0, 35.0]]), false);
+    let (grid, geometry) =
+        resolved(periodic(12, 40).with_body(polygon(&[[3.0, 30.0], [7.0, 30.0], [7.0, 35.0], [3.0, 35.0]])));
     assert_eq!(geometry.solid_sites(0..40), 20);
     assert!(geometry.rows.iter().all(|row| row.links.is_empty()));
     for site in sites(grid).filter(|site| !geometry.is_solid(*site)) {
@@ -45,7 +27,8 @@ fn a_rectangle_on_cell_edges_is_plain_bounce_back() {
 
 #[test]
 fn an_inverted_strip_longer_than_a_period_is_an_even_channel() {
-    let (_, geometry) = periodic(16, 12, polygon(&[[-3.0, 2.2], [19.0, 2.2], [19.0, 9.3], [-3.0, 9.3]]), true);
+    let (_, geometry) =
+        resolved(periodic(16, 12).with_inverted([polygon(&[[-3.0, 2.2], [19.0, 2.2], [19.0, 9.3], [-3.0, 9.3]])]));
     for row in &geometry.rows {
         let weights = |x: usize| row.links_at(x).iter().map(|link| (link.weight * 1e9).round()).collect::<Vec<_>>();
         assert!((0..16).all(|x| row.flags_at(x) == row.flags_at(0) && weights(x) == weights(0)));
@@ -66,7 +49,9 @@ proptest! {
         // Quarters of a cell put corners and edges on sites and links often.
         let points: Vec<Point> = corners.iter().map(|(x, y)| [f64::from(*x) / 4.0, f64::from(*y) / 4.0]).collect();
         let shape = if round { Shape::Circle { centre: points[0], radius: f64::from(radius) / 4.0 } } else { polygon(&points) };
-        let (grid, geometry) = periodic(19, 37, shape, invert);
+        let mut boundaries = periodic(19, 37).with_body(shape);
+        boundaries.parts[0].invert = invert;
+        let (grid, geometry) = resolved(boundaries);
         for site in sites(grid) {
             for i in 1..Q {
                 prop_assert_eq!(geometry.is_open(site, i), geometry.is_open(grid.wrapped(site, C[i]), OPPOSITE[i]));
@@ -79,8 +64,8 @@ proptest! {
         let (normal, middle) = ([-angle.sin(), angle.cos()], [20.0 + offset, 32.0]);
         let corner = |a: f64, b: f64| [middle[0] + a * normal[1] + b * normal[0], middle[1] - a * normal[0] + b * normal[1]];
         let plate = [corner(-15.0, 0.0), corner(15.0, 0.0), corner(15.0, 0.01), corner(-15.0, 0.01)];
-        let (grid, geometry) = periodic(40, 64, polygon(&plate), false);
-        let arm = |site: [usize; 2]| shape::minus(crate::grid::centre(site), middle);
+        let (grid, geometry) = resolved(periodic(40, 64).with_body(polygon(&plate)));
+        let arm = |site: [usize; 2]| minus(crate::grid::centre(site), middle);
         let above = |site: [usize; 2]| arm(site)[0] * normal[0] + arm(site)[1] * normal[1] > 0.005;
         for site in sites(grid).filter(|site| arm(*site)[0].hypot(arm(*site)[1]) < 12.0) {
             for i in (1..Q).filter(|i| geometry.is_open(site, *i)) {
