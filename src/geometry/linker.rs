@@ -33,7 +33,14 @@ impl Linker<'_> {
     pub fn row(&self, y: usize) -> GeometryRow {
         let mut row = GeometryRow::default();
         for x in self.columns_to_visit(y) {
-            let flags = self.add_site(&mut row, [x, y]);
+            let site = [x, y];
+            let flags = if self.band.owner(signed(site)).is_some() {
+                SOLID | ALL_LINKS
+            } else if self.is_outermost(site) || self.band.is_near_body(signed(site)) {
+                self.add_site(&mut row, site)
+            } else {
+                0
+            };
             if flags != 0 {
                 row.flags.resize(self.boundaries.grid.nx, 0);
                 row.flags[x] = flags;
@@ -53,16 +60,14 @@ impl Linker<'_> {
         left.into_iter().chain(middle).chain(right)
     }
 
-    /// Adds a site's links to `row`, and gives its flags.
+    fn is_outermost(&self, [x, y]: [usize; 2]) -> bool {
+        let grid = self.boundaries.grid;
+        x == 0 || y == 0 || x == grid.nx - 1 || y == grid.ny - 1
+    }
+
+    /// Adds a fluid site's links to `row`, and gives its flags.
     fn add_site(&self, row: &mut GeometryRow, site: [usize; 2]) -> u16 {
-        if self.band.owner(signed(site)).is_some() {
-            return SOLID | ALL_LINKS;
-        }
-        let cells = self.boundaries.grid.cells();
-        let is_outermost = (0..2).any(|axis| site[axis] == 0 || site[axis] == cells[axis] - 1);
-        if !is_outermost && !self.band.is_near_body(signed(site)) {
-            return 0;
-        }
+        let is_outermost = self.is_outermost(site);
         let cuts = self.band.cuts(signed(site));
         let through_side = |i: usize| if is_outermost { self.side_links.get(site, i) } else { None };
         self.add_links(row, &BlockedSite { site, cuts: &cuts, obstacles: Obstacles::new(&cuts, through_side) })

@@ -24,8 +24,8 @@ pub struct Window {
 }
 
 impl Window {
-    pub fn contains(self, site: SignedSite) -> bool {
-        (0..2).all(|axis| (self.min[axis]..=self.max[axis]).contains(&site[axis]))
+    pub fn contains(self, [x, y]: SignedSite) -> bool {
+        self.min[0] <= x && x <= self.max[0] && self.min[1] <= y && y <= self.max[1]
     }
 
     /// The whole numbers from `low` to `high` that lie in the window along `axis`.

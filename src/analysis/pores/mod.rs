@@ -4,7 +4,7 @@ mod clusters;
 mod throats;
 
 pub use clusters::{Tiling, flowing_pores};
-pub use throats::{Throats, throats};
+pub use throats::throats;
 
 // SEAM: write `flowing_pores(solid, axis, Tiling::Single or Tiling::Periodic)`.
 #[allow(dead_code)]

@@ -1,6 +1,6 @@
 use ndarray::Array2;
 
-use super::throats::PorePixel;
+use super::throats::{PorePixel, Throats};
 use super::*;
 use crate::fields::Fields;
 use crate::geometry::fixtures::{assert_near, pixels};
