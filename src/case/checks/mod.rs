@@ -1,0 +1,10 @@
+//! Refuses prescribed values that cannot work, and warns of what may not.
+
+pub mod gaps;
+pub mod placement;
+mod risks;
+pub mod sealing;
+mod values;
+
+pub use risks::{Risks, kept_level, rounded_force};
+pub use values::{LatticePeaks, ValueCheck};

@@ -1,0 +1,23 @@
+//! What is chosen where a case leaves it open. `docs/cases.md` has the rules, under "What is chosen for you".
+//!
+//! Nothing here may depend on how long the run is, so that a run can be extended.
+
+mod disturbance;
+mod exits;
+mod model;
+mod scales;
+mod sound;
+mod speeds;
+#[cfg(test)]
+mod tests;
+mod through;
+mod time_step;
+
+pub use disturbance::Disturbance;
+pub use exits::{Exits, Hold};
+pub use model::{TRT_CELL_REYNOLDS, choose_interpolation, choose_model};
+pub use scales::{Scales, choose_scales};
+pub use sound::SoundDemands;
+pub use speeds::MAX_LATTICE_SPEED;
+pub use through::ThroughFlow;
+pub use time_step::choose_time_step;

@@ -1,0 +1,74 @@
+//! The collision, the equilibrium and the interpolation at curved walls.
+
+use std::ops::Range;
+
+use super::scales::Scales;
+use crate::case::keys::{SolverKeys, Word};
+use crate::error::{Error, Result};
+use crate::geometry::Interpolation;
+use crate::physics::{Collision, Equilibrium, Model};
+use crate::text::short;
+use crate::units::Units;
+
+/// The cell Reynolds number, on the peak speed, past which two relaxation times may ring or blow up.
+pub const TRT_CELL_REYNOLDS: f64 = 8.0;
+/// The one on the reference velocity past which a boundary layer is too thin for its curvature to be measured.
+const PARABOLIC_CELL_REYNOLDS: f64 = 4.2;
+/// Nearer to 0.5, f32 cannot tell tau from it. A tau above this range comes from a mistake in units.
+const USABLE_TAU: Range<f64> = 0.5 + 1e-7..1e4;
+
+/// `notes` is told what was chosen.
+pub fn choose_model(
+    solver: &SolverKeys,
+    scales: Scales,
+    units: Units,
+    outlet_speed: f64,
+    notes: &mut Vec<String>,
+) -> Result<Model> {
+    let given_equilibrium = solver.equilibrium.map(Word::get);
+    let collision = match solver.collision {
+        Some(given) => given.get(),
+        None => choose_collision(scales.cell_reynolds(units.dx), given_equilibrium, notes),
+    };
+    let equilibrium = choose_equilibrium(collision, given_equilibrium)?;
+    if !(0.0..=1.0).contains(&solver.smagorinsky) {
+        return Err(Error::at("solver.smagorinsky", "the constant must be from 0 to 1")
+            .help("0.1 to 0.2 is usual, and 0 turns it off"));
+    }
+    let tau = 0.5 + 3.0 * scales.viscosity / units.viscosity();
+    if !USABLE_TAU.contains(&tau) {
+        let message = format!("this viscosity gives tau = {tau}, which must be above 0.5 by 1e-7 and below 10000");
+        return Err(Error::at("fluid", message)
+            .help("check the viscosity's units, or change the spacing or solver.lattice_velocity"));
+    }
+    Ok(Model { collision, equilibrium, tau, smagorinsky: solver.smagorinsky, outlet_speed })
+}
+
+fn choose_collision(cell_reynolds: f64, equilibrium: Option<Equilibrium>, notes: &mut Vec<String>) -> Collision {
+    let is_coarse = cell_reynolds > TRT_CELL_REYNOLDS;
+    let (collision, why) = if !is_coarse {
+        (Collision::Trt, "it is the most accurate at walls")
+    } else if equilibrium == Some(Equilibrium::Incompressible) {
+        (Collision::Trt, "it allows the incompressible equilibrium")
+    } else {
+        (Collision::Central, "it is the most stable")
+    };
+    notes.push(format!("solver.collision = {collision}: {why}, at a cell Reynolds number of {}", short(cell_reynolds)));
+    collision
+}
+
+fn choose_equilibrium(collision: Collision, given: Option<Equilibrium>) -> Result<Equilibrium> {
+    match (collision, given) {
+        (Collision::Central, Some(Equilibrium::Incompressible)) => {
+            Err(Error::at("solver.equilibrium", "the central collision has only the compressible equilibrium")
+                .help("remove this key, or use collision = \"trt\""))
+        }
+        (Collision::Central, _) => Ok(Equilibrium::Compressible),
+        (_, given) => Ok(given.unwrap_or(Equilibrium::Incompressible)),
+    }
+}
+
+pub fn choose_interpolation(model: Model, scales: Scales, dx: f64) -> Interpolation {
+    let is_resolved = scales.velocity * dx / scales.viscosity <= PARABOLIC_CELL_REYNOLDS;
+    if is_resolved && model.collision != Collision::Central { Interpolation::Parabolic } else { Interpolation::Linear }
+}

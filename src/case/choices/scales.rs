@@ -1,0 +1,136 @@
+//! The reference length and velocity, and the viscosity.
+
+use super::speeds::{PEAK_VELOCITY, PrescribedSpeeds, Reasoned, driven_speed, released_speed};
+use crate::case::keys::{FluidKeys, ReferenceKeys};
+use crate::case::prescribed::{Drivers, UnitSystem};
+use crate::case::schema::{joined, missing_alternative};
+use crate::error::{Error, Result};
+use crate::geometry::SideKind;
+use crate::text::{rounded, short};
+
+/// In the case's units.
+#[derive(Clone, Copy, Debug)]
+pub struct Scales {
+    pub length: f64,
+    pub velocity: f64,
+    pub viscosity: f64,
+    /// The largest speed that the case prescribes or leads one to expect.
+    pub peak_speed: f64,
+    /// The largest that it prescribes, which may be 0.
+    pub prescribed_speed: f64,
+}
+
+impl Scales {
+    pub fn reynolds(self) -> f64 {
+        self.velocity * self.length / self.viscosity
+    }
+
+    /// On the peak speed and a cell of side `dx`.
+    pub fn cell_reynolds(self, dx: f64) -> f64 {
+        self.peak_speed * dx / self.viscosity
+    }
+
+    /// In which the flow changes: by being carried along, or by diffusion if that is quicker.
+    pub fn time(self) -> f64 {
+        (self.length / self.velocity).min(self.length * self.length / self.viscosity)
+    }
+}
+
+/// `notes` is told what was inferred.
+pub fn choose_scales(
+    reference: &ReferenceKeys,
+    fluid: &FluidKeys,
+    drivers: &Drivers,
+    notes: &mut Vec<String>,
+) -> Result<Scales> {
+    let mut noted = |key: &str, inferred: Reasoned| {
+        notes.push(format!("reference.{key} = {}: {}", short(inferred.value), inferred.reason));
+        inferred.value
+    };
+    let length = reference.length.unwrap_or_else(|| noted("length", infer_length(drivers)));
+
+    let speeds = PrescribedSpeeds::of(drivers);
+    if speeds.is_unbounded && reference.velocity.is_none() && drivers.unit_system == UnitSystem::Own {
+        return Err(needs_velocity("a prescribed speed grows with time without bound"));
+    }
+    // A Reynolds number needs the velocity first, and an estimate of the velocity needs the viscosity first.
+    let known_velocity = reference.velocity.or_else(|| speeds.typical.map(|typical| noted("velocity", typical)));
+    let viscosity = read_viscosity(fluid, length, known_velocity, drivers.unit_system)?;
+    let velocity = known_velocity.unwrap_or_else(|| noted("velocity", estimate_velocity(drivers, length, viscosity)));
+
+    let peak_speed = if speeds.peak > 0.0 { speeds.peak } else { velocity };
+    Ok(Scales { length, velocity, viscosity, peak_speed, prescribed_speed: speeds.peak })
+}
+
+fn infer_length(drivers: &Drivers) -> Reasoned {
+    if let Some(value) = drivers.body_length {
+        return Reasoned { value, reason: "the size of the first body" };
+    }
+    let has_wall_across =
+        |axis: usize| drivers.spans.iter().any(|span| span.side.axis() == axis && span.kind == SideKind::Wall);
+    let [width, height] = drivers.size();
+    match [0, 1].map(has_wall_across) {
+        [false, true] => Reasoned { value: height, reason: "the distance between the walls" },
+        [true, false] => Reasoned { value: width, reason: "the distance between the walls" },
+        _ => Reasoned { value: width.min(height), reason: "the domain's shorter side" },
+    }
+}
+
+/// For a case that prescribes no speed.
+fn estimate_velocity(drivers: &Drivers, length: f64, viscosity: f64) -> Reasoned {
+    // In lattice units the time step cannot shorten to suit a generous estimate.
+    let capped = |speed: f64| match drivers.unit_system {
+        UnitSystem::Lattice => speed.min(PEAK_VELOCITY),
+        UnitSystem::Own => speed,
+    };
+    let driven = driven_speed(drivers, viscosity);
+    if driven > 0.0 {
+        let reason = "estimated from the force and the pressures; give it if you know it";
+        return Reasoned { value: capped(driven), reason };
+    }
+    let released = released_speed(drivers);
+    if released > 0.0 {
+        return Reasoned { value: rounded(capped(released), 2), reason: "from the initial pressure" };
+    }
+    Reasoned { value: viscosity / length, reason: "viscosity over length, as nothing drives the flow" }
+}
+
+fn needs_velocity(why: &str) -> Error {
+    Error::at("reference.velocity", format!("it is needed, because {why}"))
+        .help("add [reference] with the flow's typical `velocity`")
+}
+
+fn read_viscosity(fluid: &FluidKeys, length: f64, velocity: Option<f64>, unit_system: UnitSystem) -> Result<f64> {
+    if let Some(viscosity) = fluid.viscosity {
+        return Ok(viscosity);
+    }
+    if let Some(reynolds) = fluid.reynolds {
+        let velocity =
+            velocity.ok_or_else(|| needs_velocity("fluid.reynolds is given and the case prescribes no speed"))?;
+        return Ok(velocity * length / reynolds);
+    }
+    Ok((read_tau(fluid, unit_system)? - 0.5) / 3.0)
+}
+
+/// The relaxation time, given as itself or as its inverse.
+fn read_tau(fluid: &FluidKeys, unit_system: UnitSystem) -> Result<f64> {
+    let needs_lattice_units = |name: &str| {
+        Error::at(&joined("fluid", name), format!("{name} is for lattice units, but this case has a domain.size"))
+            .help("give fluid.viscosity or fluid.reynolds")
+    };
+    match (fluid.tau, fluid.omega) {
+        (None, None) => Err(missing_alternative("fluid", FluidKeys::VISCOSITY)),
+        (Some(_), _) if unit_system == UnitSystem::Own => Err(needs_lattice_units("tau")),
+        (Some(tau), _) if tau <= 0.5 => {
+            Err(Error::at("fluid.tau", "tau must be above 0.5, where the viscosity is zero")
+                .help("use a value from about 0.51 to 1"))
+        }
+        (Some(tau), _) => Ok(tau),
+        (_, Some(_)) if unit_system == UnitSystem::Own => Err(needs_lattice_units("omega")),
+        (_, Some(omega)) if omega >= 2.0 => {
+            Err(Error::at("fluid.omega", "omega must be below 2, where the viscosity is zero")
+                .help("use a value from about 1 to 1.96"))
+        }
+        (_, Some(omega)) => Ok(1.0 / omega),
+    }
+}

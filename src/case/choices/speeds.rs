@@ -1,0 +1,146 @@
+//! The speeds that a case prescribes or leads one to expect, and those that suit the lattice.
+
+use crate::case::prescribed::{CaseSpan, Drivers, StartOrigin, domain_points, peak_over_time};
+use crate::geometry::SideKind;
+use crate::grid::Point;
+use crate::text::rounded;
+
+/// The reference velocity, in cells a step. The error of compressibility grows with its square.
+pub const USUAL_VELOCITY: f64 = 0.05;
+/// The same for the peak speed, which only a small part of the flow has.
+pub const PEAK_VELOCITY: f64 = 0.1;
+/// In cells a step. It is a Mach number of 0.7, past which no result means anything.
+pub const MAX_LATTICE_SPEED: f64 = 0.4;
+
+/// Times the fastest side or surface: a speed that a flow which they drive may well have reached by itself.
+const DEVELOPED_PEAK: f64 = 2.5;
+/// Of the fastest prescribed speed: what is no faster than this is a disturbance, and no scale.
+const MINOR_SPEED: f64 = 0.1;
+/// The points along each axis at which the initial flow is looked at. It may have fine detail.
+const START_POINTS: usize = 128;
+/// Those at which the force is. It is followed through all time, so they are fewer.
+const FORCE_POINTS: usize = 16;
+/// An instant is this many times shorter than the usual time step.
+const INSTANTS_A_STEP: f64 = 16.0;
+
+/// A value that was chosen for the user.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Reasoned {
+    pub value: f64,
+    pub reason: &'static str,
+}
+
+/// A time in which next to nothing happens, at this spacing and reference velocity.
+pub fn instant(dx: f64, velocity: f64) -> f64 {
+    USUAL_VELOCITY * dx / velocity / INSTANTS_A_STEP
+}
+
+/// In the case's units.
+pub struct PrescribedSpeeds {
+    /// The one that suits as the reference velocity.
+    pub typical: Option<Reasoned>,
+    /// The largest of those that have a bound. It may be 0.
+    pub peak: f64,
+    /// Whether that of an inlet or a wall grows with time without bound.
+    pub is_unbounded: bool,
+}
+
+impl PrescribedSpeeds {
+    pub fn of(drivers: &Drivers) -> PrescribedSpeeds {
+        let inlet_mean = fastest_span(drivers, SideKind::Inlet, mean_speed);
+        let inlet_peak = fastest_span(drivers, SideKind::Inlet, peak_speed);
+        let wall_peak = fastest_span(drivers, SideKind::Wall, peak_speed);
+        let turning = largest(drivers.parts.iter().map(|part| drivers.surface_speed(part)));
+        let initial = initial_peak(drivers, &|point| drivers.start.speed(point));
+
+        let driven = largest([inlet_peak, wall_peak, Some(turning)].into_iter().flatten());
+        // A run that starts from another must not get another time step or collision just for that.
+        let is_own_flow =
+            matches!(drivers.start.origin, StartOrigin::AnotherRun(_)) && initial <= DEVELOPED_PEAK * driven;
+        let peak = if is_own_flow { driven } else { driven.max(initial) };
+
+        let candidate = |speed: Option<f64>, reason: &'static str| {
+            let speed = speed.filter(|speed| *speed > MINOR_SPEED * peak)?;
+            Some(Reasoned { value: rounded(speed, 9), reason })
+        };
+        let typical = candidate(inlet_mean, "the inlet's mean speed")
+            .or(candidate(wall_peak, "the moving wall's speed"))
+            .or(candidate(Some(turning), "the speed of the turning surface"))
+            .or(candidate(Some(initial), "the initial flow's peak speed"));
+        PrescribedSpeeds { typical, peak, is_unbounded: inlet_peak.is_none() || wall_peak.is_none() }
+    }
+}
+
+/// A generous guess at the speed that a force or a difference in pressure leads to.
+pub fn driven_speed(drivers: &Drivers, viscosity: f64) -> f64 {
+    let size = drivers.size();
+    let drop = drivers.pressure_range() / drivers.units.density;
+    let along = |axis: usize| {
+        let length = size[axis];
+        let breadth = size[1 - axis];
+        let has_held_end = drivers.held_spans().any(|span| span.side.axis() == axis);
+        let push = peak_force(drivers, axis) + if has_held_end { drop / length } else { 0.0 };
+        let poiseuille = push * breadth.powi(2) / (8.0 * viscosity);
+        let is_open_channel = (has_held_end || drivers.grid.periodic[axis]) && drivers.parts.is_empty();
+        if is_open_channel {
+            return poiseuille;
+        }
+        // Past bodies or in a closed box, it is inertia that limits a fast flow. A small body brakes it less.
+        let openness = drivers.body_length.map_or(1.0, |body| (breadth / body).sqrt().max(1.0));
+        let free_fall = (2.0 * push * length).sqrt();
+        poiseuille.min(free_fall * openness)
+    };
+    rounded(along(0).max(along(1)), 3)
+}
+
+/// The speed that the initial pressure could give the fluid: sqrt(pressure / density).
+pub fn released_speed(drivers: &Drivers) -> f64 {
+    let pressure = initial_peak(drivers, &|point| drivers.start.pressure_above_level(point).abs());
+    (pressure / drivers.units.density).sqrt()
+}
+
+/// Of the finite values.
+fn largest(values: impl IntoIterator<Item = f64>) -> f64 {
+    values.into_iter().filter(|value| value.is_finite()).fold(0.0, f64::max)
+}
+
+/// To two digits, as the points only come near the true peak.
+fn initial_peak(drivers: &Drivers, size: &dyn Fn(Point) -> f64) -> f64 {
+    rounded(largest(domain_points(drivers.grid, drivers.units, START_POINTS).into_iter().map(size)), 2)
+}
+
+/// The largest size of the acceleration along `axis`, or 0 if it grows without bound.
+fn peak_force(drivers: &Drivers, axis: usize) -> f64 {
+    let force = &drivers.acceleration[axis];
+    let points = domain_points(drivers.grid, drivers.units, FORCE_POINTS);
+    let size_at = |t: f64| largest(points.iter().map(|point| force.eval(*point, t).abs()));
+    peak_over_time(std::slice::from_ref(force), &size_at).unwrap_or(0.0)
+}
+
+/// One speed for a span at a time, from its weighted points.
+type SpanSpeed = fn(&CaseSpan, &[(Point, f64)], f64) -> f64;
+
+/// The largest `speed` that a span of one kind ever has, or `None` if one grows without bound.
+fn fastest_span(drivers: &Drivers, kind: SideKind, speed: SpanSpeed) -> Option<f64> {
+    let mut peaks = Vec::new();
+    for span in drivers.spans.iter().filter(|span| span.kind == kind) {
+        let samples = span.quadrature(drivers.grid, drivers.units);
+        peaks.push(peak_over_time(&span.velocity, &|t| speed(span, &samples, t))?);
+    }
+    Some(largest(peaks))
+}
+
+fn speed_at(span: &CaseSpan, point: Point, t: f64) -> f64 {
+    span.velocity[0].eval(point, t).hypot(span.velocity[1].eval(point, t))
+}
+
+fn peak_speed(span: &CaseSpan, samples: &[(Point, f64)], t: f64) -> f64 {
+    samples.iter().map(|(point, _)| speed_at(span, *point, t)).fold(0.0, f64::max)
+}
+
+/// Where the velocity is not a number at some point, the peak of the rest stands in.
+fn mean_speed(span: &CaseSpan, samples: &[(Point, f64)], t: f64) -> f64 {
+    let length: f64 = samples.iter().map(|(_, weight)| weight).sum();
+    let mean = samples.iter().map(|(point, weight)| speed_at(span, *point, t) * weight).sum::<f64>() / length;
+    if mean.is_nan() { peak_speed(span, samples, t) } else { mean }
+}

@@ -1,0 +1,143 @@
+//! The public `Case`.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use toml::Table;
+
+use super::earlier::Earlier;
+use super::examples::{Example, ExampleFile};
+use super::text::{CaseText, MAX_BYTES};
+use crate::case::schema::{self, key_parts, with_plain_spaces};
+use crate::error::{Error, Result};
+
+/// Of the value of a `--set` that an error points to, so that a long list does not bury the message.
+const MAX_SHOWN_CHARACTERS: usize = 80;
+
+/// A flow to simulate, as a case file describes it. `docs/cases.md` lists the keys.
+#[derive(Clone, Debug)]
+pub struct Case {
+    name: String,
+    /// What paths in the case are relative to.
+    folder: PathBuf,
+    /// Its keys are known and spelt as declared, but its values are checked only when it is planned. It is
+    /// shared, as a plan holds a copy of its case and a polygon can make this large.
+    table: Arc<Table>,
+    text: Arc<CaseText>,
+    overrides: Vec<KeyOverride>,
+    /// The files of a built-in example.
+    built_in: &'static [ExampleFile],
+    /// The run that it resumes.
+    pub(crate) earlier: Option<Earlier>,
+}
+
+/// A key that was set after the text was read.
+#[derive(Clone, Debug)]
+struct KeyOverride {
+    key: String,
+    value: String,
+}
+
+impl KeyOverride {
+    /// Whether it set `key`, or a table or a list that holds it.
+    fn covers(&self, key: &str) -> bool {
+        key.strip_prefix(&self.key).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+    }
+
+    fn place(&self) -> String {
+        let shown: String = self.value.chars().take(MAX_SHOWN_CHARACTERS).collect();
+        format!(" --> --set {}={shown}", self.key)
+    }
+}
+
+impl Case {
+    /// Reads a case file.
+    pub fn load(path: impl AsRef<Path>) -> Result<Case> {
+        let path = path.as_ref();
+        let stem = path.file_stem().map_or("case".into(), |stem| stem.to_string_lossy());
+        let contents = crate::input::read(path, MAX_BYTES).map_err(|error| match Example::find(&stem) {
+            Ok(example) if !path.exists() => error.help(format!("write this example first: lbm new {}", example.name)),
+            _ => error,
+        })?;
+        let text = CaseText::new(path.display().to_string(), &crate::input::decode(&contents));
+        Case::new(&stem, path.parent().unwrap_or(Path::new("")), text)
+    }
+
+    /// Reads a case from text. Paths in it are relative to the working directory.
+    pub fn from_toml(name: &str, text: &str) -> Result<Case> {
+        Case::new(name, Path::new(""), CaseText::new(name.to_owned(), text))
+    }
+
+    /// One of the cases that are built in, such as `"cylinder"` or `"cavity"`.
+    pub fn example(name: &str) -> Result<Case> {
+        let example = Example::find(name)?;
+        Ok(Case { built_in: example.files, ..Case::from_toml(example.name, example.text)? })
+    }
+
+    fn new(name: &str, folder: &Path, text: CaseText) -> Result<Case> {
+        let mut case = Case {
+            name: name.to_owned(),
+            folder: folder.to_owned(),
+            table: text.parse()?.into(),
+            text: text.into(),
+            overrides: Vec::new(),
+            built_in: &[],
+            earlier: None,
+        };
+        schema::normalise(case.table_mut()).map_err(|error| case.locate(error))?;
+        Ok(case)
+    }
+
+    /// The case file's name without its extension.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Sets a dotted key to a TOML value, as `--set` does. A bare word is a string.
+    pub fn set(&mut self, key: &str, value: &str) -> Result<&mut Case> {
+        let parts = key_parts(key);
+        let change = KeyOverride { key: parts.join("."), value: value.to_owned() };
+        let changed = self.table_with(&parts, value);
+        self.table = changed.map_err(|error| error.with_key(&change.key).with_place(change.place()))?.into();
+        self.overrides.push(change);
+        Ok(self)
+    }
+
+    fn table_with(&self, parts: &[String], value: &str) -> Result<Table> {
+        let mut table = schema::set(self.table().clone(), parts, schema::parse_value(value)?)?;
+        schema::normalise(&mut table)?;
+        Ok(table)
+    }
+
+    pub(in crate::case) fn table(&self) -> &Table {
+        &self.table
+    }
+
+    pub(in crate::case) fn table_mut(&mut self) -> &mut Table {
+        Arc::make_mut(&mut self.table)
+    }
+
+    /// Adds to an error the place where its key was given.
+    pub(crate) fn locate(&self, error: Error) -> Error {
+        let Some(key) = error.key() else { return error };
+        let place = match self.overrides.iter().rfind(|change| change.covers(key)) {
+            Some(change) => change.place(),
+            None => self.text.place(key),
+        };
+        error.with_place(place)
+    }
+
+    /// Where the file that the case calls `written` is.
+    pub(in crate::case) fn path(&self, written: &str) -> PathBuf {
+        let spellings = [written.to_owned(), written.replace('\\', "/"), with_plain_spaces(written)];
+        let paths = spellings.map(|spelling| self.folder.join(spelling));
+        paths.iter().find(|path| path.exists()).unwrap_or(&paths[0]).clone()
+    }
+
+    pub(in crate::case) fn read_file(&self, written: &str, limit: u64) -> Result<Vec<u8>> {
+        match self.built_in.iter().find(|(name, _)| *name == written) {
+            Some((_, contents)) => Ok(contents.to_vec()),
+            None => crate::input::read(&self.path(written), limit),
+        }
+    }
+}

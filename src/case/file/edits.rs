@@ -1,0 +1,97 @@
+//! Changes that studies and `lbm render` make to a case.
+
+use toml::Value;
+
+use super::case::Case;
+use crate::case::schema::{read_solver, value_at_mut};
+use crate::error::Result;
+use crate::solver::Settings;
+
+/// A time between frames that is shorter than any step.
+const EVERY_SNAPSHOT: &str = "1e-30";
+
+impl Case {
+    /// Makes each of `changes` in a copy.
+    pub(crate) fn with<V: AsRef<str>>(&self, changes: &[(&str, V)]) -> Result<Case> {
+        let mut case = self.clone();
+        for (key, value) in changes {
+            case.set(key, value.as_ref())?;
+        }
+        Ok(case)
+    }
+
+    /// The `[solver]` settings alone, which need no more of a case.
+    pub(crate) fn settings(&self) -> Result<Settings> {
+        Ok(read_solver(self.table())?.settings())
+    }
+
+    /// Takes a key out of the table at the dotted `path`.
+    pub(crate) fn remove(&mut self, path: &str, key: &str) {
+        if let Some(Value::Table(table)) = value_at_mut(self.table_mut(), path) {
+            table.remove(key);
+        }
+    }
+
+    pub(crate) fn has(&self, section: &str, key: &str) -> bool {
+        self.table().get(section).is_some_and(|table| table.get(key).is_some())
+    }
+
+    fn pictures(&self) -> &[Value] {
+        self.table().get("output").and_then(|output| output.get("image")?.as_array()).map_or(&[], Vec::as_slice)
+    }
+
+    /// Leaves one picture: the case's own of that field, if it has one.
+    pub(crate) fn keep_picture_of(&mut self, field: &str) -> Result<()> {
+        let shows_it = |picture: &&Value| {
+            let own = picture.get("field").and_then(Value::as_str);
+            own.is_some_and(|own| own.trim().eq_ignore_ascii_case(field.trim()))
+        };
+        let kept = self.pictures().iter().find(shows_it).map_or("{}".to_owned(), Value::to_string);
+        self.set("output.image", &format!("[{kept}]"))?;
+        Ok(())
+    }
+
+    /// Sets keys in every picture, of which there will be at least one.
+    pub(crate) fn change_pictures(&mut self, changes: &[(&str, String)]) -> Result<()> {
+        for index in 0..self.pictures().len().max(1) {
+            self.change_picture(index, changes)?;
+        }
+        Ok(())
+    }
+
+    fn change_picture(&mut self, index: usize, changes: &[(&str, String)]) -> Result<()> {
+        let path = format!("output.image.{index}");
+        let is_changed = |wanted: &str| changes.iter().any(|(key, _)| *key == wanted);
+        let has_frames = self.pictures().get(index).is_some_and(|picture| picture.get("every").is_some());
+        // A film of a picture that had one frame is made of every snapshot.
+        if is_changed("animation") && !has_frames {
+            self.set(&format!("{path}.every"), EVERY_SNAPSHOT)?;
+        }
+        // A bare picture has no width of its own, so the one that is asked for replaces the other.
+        if is_changed("width") && !is_changed("bare") {
+            self.set(&format!("{path}.bare"), "false")?;
+        }
+        for (key, value) in changes {
+            self.set(&format!("{path}.{key}"), value)?;
+        }
+        if is_changed("bare") && !is_changed("width") {
+            self.remove(&path, "width");
+        }
+        Ok(())
+    }
+
+    /// A copy whose bodies keep their names, but are specks that need no file.
+    pub(crate) fn without_shapes(&self) -> Case {
+        let mut case = self.clone();
+        if let Some(Value::Array(bodies)) = case.table_mut().get_mut("body") {
+            for body in bodies {
+                let mut speck = toml::toml! { shape = "circle" center = [0, 0] radius = 1e-20 };
+                if let Some(name) = body.get("name") {
+                    speck.insert("name".to_owned(), name.clone());
+                }
+                *body = speck.into();
+            }
+        }
+        case
+    }
+}

@@ -1,0 +1,12 @@
+//! A case as it was written: its text, its overrides, and the files that it names.
+
+mod case;
+mod earlier;
+mod edits;
+mod examples;
+mod text;
+mod typos;
+
+pub use case::Case;
+pub use earlier::Earlier;
+pub use examples::{EXAMPLES, Example};

@@ -1,0 +1,98 @@
+//! `[[body]]`.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+use strum::{Display, IntoStaticStr, VariantArray};
+
+use super::marks::{Holds, TableForm, owned};
+use super::values::Word;
+use crate::grid::Point;
+use crate::shapes::{Fit, Tone};
+use crate::text::Named;
+
+#[derive(Deserialize, JsonSchema)]
+#[schemars(extend("alternatives" = [BodyKeys::POLYGON, BodyKeys::AIRFOIL], "forms" = body_forms()))]
+pub struct BodyKeys {
+    /// Shapes that share a name are one body.
+    #[schemars(extend("holds" = Holds::Name))]
+    pub name: Option<String>,
+    /// The kind of shape.
+    pub shape: Word<ShapeKind>,
+    /// Of a circle.
+    pub center: Option<Point>,
+    /// Of a circle.
+    #[schemars(extend("holds" = Holds::Positive))]
+    pub radius: Option<f64>,
+    /// Of a circle's surface, anticlockwise.
+    #[schemars(extend("default" = 0))]
+    pub angular_velocity: f64,
+    /// The lower left corner of a rectangle, picture or drawing.
+    pub min: Option<Point>,
+    /// The upper right corner of a rectangle, picture or drawing.
+    pub max: Option<Point>,
+    /// Degrees that a rectangle is turned, anticlockwise.
+    pub angle: Option<f64>,
+    /// The corners of a polygon.
+    #[schemars(extend("expected" = "a list of points, like [[0, 0], [1, 0], [0, 1]]"))]
+    pub points: Option<Vec<Point>>,
+    /// An airfoil's four digits.
+    #[schemars(extend("holds" = Holds::NacaDigits))]
+    pub naca: Option<String>,
+    /// Coordinates of an airfoil or a polygon, a picture or an SVG drawing.
+    #[schemars(extend("holds" = Holds::File))]
+    pub file: Option<String>,
+    /// An airfoil's length.
+    #[schemars(extend("holds" = Holds::Positive))]
+    pub chord: Option<f64>,
+    /// Where an airfoil's nose is.
+    pub leading_edge: Option<Point>,
+    /// Degrees that an airfoil's nose is up.
+    #[schemars(extend("default" = 0))]
+    pub angle_of_attack: f64,
+    /// Which pixels of a picture, or which paint of a drawing, are solid.
+    pub solid: Option<Word<Tone>>,
+    /// Whether a drawing's strokes are solid.
+    pub strokes: Option<bool>,
+    /// Whether a picture or drawing is stretched, or keeps its proportions.
+    #[schemars(extend("default" = "stretch"))]
+    pub fit: Option<Word<Fit>>,
+    /// Solid outside the shape instead of inside.
+    #[schemars(extend("default" = false))]
+    pub invert: bool,
+}
+
+impl BodyKeys {
+    pub const POLYGON: &[&str] = &["points", "file"];
+    pub const AIRFOIL: &[&str] = &["naca", "file"];
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "snake_case")]
+pub enum ShapeKind {
+    Circle,
+    Rectangle,
+    Polygon,
+    Airfoil,
+    Image,
+    Svg,
+}
+
+fn body_forms() -> Vec<TableForm> {
+    let form = |kind: ShapeKind| {
+        let own: &[&str] = match kind {
+            ShapeKind::Circle => &["center", "radius", "angular_velocity"],
+            ShapeKind::Rectangle => &["min", "max", "angle"],
+            ShapeKind::Polygon => &["points", "file"],
+            ShapeKind::Airfoil => &["naca", "file", "chord", "leading_edge", "angle_of_attack"],
+            ShapeKind::Image => &["file", "solid", "min", "max", "fit"],
+            ShapeKind::Svg => &["file", "solid", "strokes", "min", "max", "fit"],
+        };
+        TableForm {
+            key: "shape".to_owned(),
+            word: Some(kind.to_string()),
+            description: format!("the shape `{kind}`"),
+            keys: owned(&[&["name", "shape", "invert"], own].concat()),
+        }
+    };
+    ShapeKind::choices().into_iter().map(form).collect()
+}

@@ -1,0 +1,96 @@
+//! `[domain]`, `[fluid]`, `[reference]` and `[initial]`.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::marks::{Holds, Role, TableForm, owned};
+use crate::expr::Expr;
+use crate::grid::Point;
+
+#[derive(Deserialize, JsonSchema)]
+#[schemars(extend("alternatives" = [DomainKeys::RESOLUTION]))]
+pub struct DomainKeys {
+    /// Width and height. Without it, the case is in lattice units.
+    #[schemars(extend("role" = Role::DerivedPhysics, "holds" = Holds::Positive))]
+    #[schemars(extend("expected" = "two lengths, like [2.0, 1.0]"))]
+    pub size: Option<[f64; 2]>,
+    /// The lower left corner.
+    #[schemars(extend("role" = Role::DerivedPhysics, "default" = [0, 0]))]
+    pub origin: Point,
+    /// Cells in x and y.
+    #[schemars(inner(range(max = DomainKeys::MAX_CELLS)), extend("role" = Role::DerivedPhysics))]
+    #[schemars(extend("expected" = "two whole numbers, like [256, 128]"))]
+    pub cells: Option<[usize; 2]>,
+    /// The side of a cell.
+    #[schemars(extend("role" = Role::DerivedPhysics, "holds" = Holds::Positive))]
+    pub spacing: Option<f64>,
+}
+
+impl DomainKeys {
+    pub const RESOLUTION: &[&str] = &["cells", "spacing"];
+    /// Along a side. It is far more than memory holds, so that it is memory that refuses a large grid, with its figures.
+    pub const MAX_CELLS: u64 = 1 << 31;
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[schemars(extend("alternatives" = [FluidKeys::VISCOSITY]))]
+pub struct FluidKeys {
+    /// Kinematic viscosity.
+    #[schemars(extend("role" = Role::DerivedPhysics, "holds" = Holds::Positive))]
+    pub viscosity: Option<f64>,
+    /// Reynolds number on the reference scales.
+    #[schemars(extend("role" = Role::DerivedPhysics, "holds" = Holds::Positive))]
+    pub reynolds: Option<f64>,
+    /// Relaxation time, in lattice units only.
+    #[schemars(extend("role" = Role::DerivedPhysics))]
+    pub tau: Option<f64>,
+    /// One over the relaxation time, in lattice units only.
+    #[schemars(extend("role" = Role::DerivedPhysics, "holds" = Holds::Positive))]
+    pub omega: Option<f64>,
+    /// Density at rest.
+    #[schemars(extend("role" = Role::DerivedPhysics, "holds" = Holds::Positive, "default" = 1))]
+    pub density: f64,
+    /// Body force per unit mass.
+    #[schemars(extend("default" = [0, 0]))]
+    pub acceleration: [Expr; 2],
+}
+
+impl FluidKeys {
+    pub const VISCOSITY: &[&str] = &["viscosity", "reynolds", "tau", "omega"];
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct ReferenceKeys {
+    /// Reference length.
+    #[schemars(extend("role" = Role::DerivedPhysics, "holds" = Holds::Positive))]
+    pub length: Option<f64>,
+    /// Reference velocity.
+    #[schemars(extend("role" = Role::DerivedPhysics, "holds" = Holds::Positive))]
+    pub velocity: Option<f64>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[schemars(extend("forms" = [start_from_another_run()]))]
+pub struct InitialKeys {
+    /// Velocity at time 0.
+    #[schemars(extend("default" = [0, 0]))]
+    pub velocity: [Expr; 2],
+    /// Pressure at time 0.
+    pub pressure: Option<Expr>,
+    // A checkpoint has the flow, so the other run may have changed or gone by the time of a resume.
+    /// Another run's folder or fields.h5, whose last snapshot is the start.
+    #[schemars(extend("role" = Role::Execution, "holds" = Holds::File))]
+    pub from: Option<String>,
+    /// The peak of a swirl that breaks a symmetry, as a share of the reference velocity.
+    #[schemars(extend("auto" = true))]
+    pub disturbance: Option<f64>,
+}
+
+fn start_from_another_run() -> TableForm {
+    TableForm {
+        key: "from".to_owned(),
+        word: None,
+        description: "a start from another run".to_owned(),
+        keys: owned(&["from", "disturbance"]),
+    }
+}

@@ -1,0 +1,95 @@
+//! What a plan holds, and the numbers that follow from it at once.
+
+use super::outputs::Outputs;
+use super::varying::VaryingValues;
+use crate::analysis::passage::Passage;
+use crate::case::choices::{Hold, Scales};
+use crate::case::file::Case;
+use crate::case::prescribed::{Gauge, UnitSystem};
+use crate::geometry::Boundaries;
+use crate::grid::Grid;
+use crate::lattice::SOUND_SPEED;
+use crate::level::Level;
+use crate::physics::Physics;
+use crate::problem::Initial;
+use crate::solver::{Backend, Precision, Settings};
+use crate::units::Units;
+use crate::warning::Warning;
+
+/// In the flow's own pressures. Beside such a level they lose two of the seven digits of an f32.
+const HIGH_LEVEL: f64 = 100.0;
+
+#[derive(Clone)]
+pub struct Plan {
+    pub case: Case,
+    pub boundaries: Boundaries,
+    pub units: Units,
+    pub unit_system: UnitSystem,
+    pub scales: Scales,
+    /// In lattice units. Its force is without what the level bears.
+    pub physics: Physics,
+    /// The sides that are reported.
+    pub gauges: Vec<Gauge>,
+    /// The pressure that is kept off the lattice.
+    pub level: Level,
+    pub subtracts_level: bool,
+    /// Of the outlets.
+    pub hold: Hold,
+    /// The way from the entries to the exits, if there is a flow along one.
+    pub passage: Option<Passage>,
+    /// The largest size of the force, in lattice units.
+    pub push: f64,
+    pub initial: Initial,
+    /// What the case changes with time.
+    pub schedule: VaryingValues,
+    /// The probes that are deep inside a body. It is known once there is a problem.
+    pub buried_probes: Vec<usize>,
+    pub steps: u64,
+    /// The tolerance at which the run stops early.
+    pub steady: Option<f64>,
+    /// In the case's units.
+    pub average_from: Option<f64>,
+    pub settings: Settings,
+    pub outputs: Outputs,
+    /// What was chosen for the user, and why.
+    pub notes: Vec<String>,
+    pub warnings: Vec<Warning>,
+    /// The resolved geometry would show the same gaps again, so it is searched only if none is known.
+    pub has_warned_of_gap: bool,
+}
+
+impl Plan {
+    pub fn grid(&self) -> Grid {
+        self.boundaries.grid
+    }
+
+    /// The reference velocity, in cells a step.
+    pub fn lattice_velocity(&self) -> f64 {
+        self.scales.velocity / self.units.velocity()
+    }
+
+    pub fn mach(&self) -> f64 {
+        self.lattice_velocity() / SOUND_SPEED
+    }
+
+    /// The advice that lowers the Mach number.
+    pub fn slower(&self) -> &'static str {
+        self.unit_system.slower()
+    }
+
+    /// That of the populations, on the back end that the case names.
+    pub fn precision(&self) -> Precision {
+        if self.settings.backend == Some(Backend::Reference) { Precision::F64 } else { self.settings.precision }
+    }
+
+    /// The level of pressure in the middle of the domain at time 0.
+    pub fn start_level(&self) -> f64 {
+        self.level.at(0.0).pressure(self.level.anchor)
+    }
+
+    /// Whether the flow's own pressures would lose too many of their digits beside the level, in f32.
+    pub fn has_high_level(&self) -> bool {
+        let own = self.units.density * self.scales.velocity * self.scales.length / self.scales.time();
+        self.start_level().abs() > HIGH_LEVEL * own
+    }
+}

@@ -1,0 +1,15 @@
+//! A case with every value checked and every default chosen. It is cheap to make for any size of grid.
+
+mod corrections;
+mod description;
+mod every;
+mod outputs;
+mod planner;
+mod problem;
+mod resolved;
+mod size;
+mod varying;
+
+pub use description::Plan;
+pub use every::Every;
+pub use outputs::{LONGEST_UNWATCHED, PlannedPicture};

@@ -1,0 +1,202 @@
+//! `[output]`, `[[probe]]` and `[[line]]`: what a run records, and when.
+
+use std::collections::HashSet;
+
+use super::every::Every;
+use crate::case::choices::Scales;
+use crate::case::keys::{CaseKeys, ImageKeys, LineKeys, ProbeKeys, Word};
+use crate::case::schema::joined;
+use crate::error::{Error, Result};
+use crate::geometry::shape::{Bounds, distance};
+use crate::grid::{Grid, Point};
+use crate::picture::{Animation, PictureField, Style};
+use crate::text::{rounded, short};
+use crate::units::Units;
+
+/// Every usual number of steps a pass divides this.
+const WHOLE_PASSES: f64 = 24.0;
+/// In steps. It bounds how long a flow can have blown up unseen.
+pub const LONGEST_UNWATCHED: f64 = 1200.0;
+/// The rows of the series in a reference time. Forces and probes swing faster than the sums over the whole flow do.
+const ROWS_WITH_BODIES_OR_PROBES: f64 = 10.0;
+const ROWS_WITHOUT: f64 = 4.0;
+/// In cells. A point this far outside the domain is on its edge, as the size may be so far from whole cells.
+const EDGE: f64 = 0.01;
+
+#[derive(Clone, Debug)]
+pub struct PlannedPicture {
+    pub name: String,
+    /// `None` for the last step only.
+    pub every: Option<Every>,
+    pub animation: Option<Animation>,
+    pub style: Style,
+}
+
+/// In lattice units.
+#[derive(Clone, Debug)]
+pub struct PlannedLine {
+    pub name: String,
+    pub ends: [Point; 2],
+    /// Of its points, both ends included.
+    pub count: usize,
+}
+
+impl PlannedLine {
+    pub fn points(&self) -> impl Iterator<Item = Point> + '_ {
+        let [from, to] = self.ends;
+        let at = move |part: f64| [0, 1].map(|axis| from[axis] + part * (to[axis] - from[axis]));
+        (0..self.count).map(move |index| at(index as f64 / (self.count - 1).max(1) as f64))
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Outputs {
+    pub fields: bool,
+    pub fields_every: Option<Every>,
+    pub series_every: Every,
+    pub checkpoint: bool,
+    pub checkpoint_every: Option<Every>,
+    pub mean: bool,
+    pub surface: bool,
+    pub report: bool,
+    pub pictures: Vec<PlannedPicture>,
+    /// The name of each, and its place in lattice units.
+    pub probes: Vec<(String, Point)>,
+    pub lines: Vec<PlannedLine>,
+}
+
+impl Outputs {
+    pub fn read(keys: &CaseKeys, grid: Grid, units: Units, scales: Scales) -> Result<Outputs> {
+        let output = &keys.output;
+        let reader = OutputReader { grid, units };
+        let outputs = Outputs {
+            fields: output.fields,
+            fields_every: reader.every(output.fields_every),
+            series_every: reader.every(output.series_every).unwrap_or(usual_series_interval(keys, units, scales)),
+            checkpoint: output.checkpoint,
+            checkpoint_every: reader.every(output.checkpoint_every),
+            mean: output.mean,
+            surface: output.surface,
+            report: output.report,
+            pictures: match &output.image {
+                Some(images) => reader.pictures(images)?,
+                None => vec![final_speed()],
+            },
+            probes: reader.probes(keys.probe.as_deref().unwrap_or_default())?,
+            lines: reader.lines(keys.line.as_deref().unwrap_or_default())?,
+        };
+        if outputs.mean && keys.run.average_from.is_none() {
+            return Err(Error::at("output.mean", "a mean needs a time to start from")
+                .help("add run.average_from, after the start-up has died away"));
+        }
+        Ok(outputs)
+    }
+}
+
+fn usual_series_interval(keys: &CaseKeys, units: Units, scales: Scales) -> Every {
+    let rows = if keys.body.is_some() || keys.probe.is_some() { ROWS_WITH_BODIES_OR_PROBES } else { ROWS_WITHOUT };
+    let steps = scales.time() / units.dt / rows;
+    Every::steps(((steps / WHOLE_PASSES).round() * WHOLE_PASSES).clamp(WHOLE_PASSES, LONGEST_UNWATCHED))
+}
+
+/// The picture of a case that names none.
+fn final_speed() -> PlannedPicture {
+    let field = PictureField::Speed;
+    PlannedPicture { name: field.to_string(), every: None, animation: None, style: Style::of(field) }
+}
+
+/// The names in one list. They must differ in more than letter case, which some file systems ignore.
+#[derive(Default)]
+struct TakenNames(HashSet<String>);
+
+impl TakenNames {
+    /// For the table at `path`.
+    fn take(&mut self, name: &str, path: &str) -> Result<String> {
+        if self.0.insert(name.to_lowercase()) {
+            return Ok(name.to_owned());
+        }
+        Err(Error::at(path, format!("another one is already called `{name}`")).help("give each its own `name`"))
+    }
+}
+
+struct OutputReader {
+    grid: Grid,
+    units: Units,
+}
+
+impl OutputReader {
+    /// The rounding makes an interval that is a whole number of steps exactly so.
+    fn every(&self, time: Option<f64>) -> Option<Every> {
+        time.map(|time| Every::steps(rounded(time / self.units.dt, 12)))
+    }
+
+    fn probes(&self, entries: &[ProbeKeys]) -> Result<Vec<(String, Point)>> {
+        let mut names = TakenNames::default();
+        let mut probes = Vec::new();
+        for (index, keys) in entries.iter().enumerate() {
+            let path = joined("probe", index);
+            let name = names.take(&keys.name, &path)?;
+            probes.push((name, self.inside(keys.at, &joined(&path, "at"))?));
+        }
+        Ok(probes)
+    }
+
+    fn lines(&self, entries: &[LineKeys]) -> Result<Vec<PlannedLine>> {
+        let mut names = TakenNames::default();
+        let mut lines = Vec::new();
+        for (index, keys) in entries.iter().enumerate() {
+            let path = joined("line", index);
+            let name = names.take(&keys.name, &path)?;
+            let from = self.inside(keys.from, &joined(&path, "from"))?;
+            let to = self.inside(keys.to, &joined(&path, "to"))?;
+            let one_a_cell = distance(from, to).round() as usize + 1;
+            lines.push(PlannedLine { name, ends: [from, to], count: keys.points.unwrap_or(one_a_cell) });
+        }
+        Ok(lines)
+    }
+
+    /// The `point` that the case gives at `key`, in lattice units.
+    fn inside(&self, point: Point, key: &str) -> Result<Point> {
+        let point = self.units.to_lattice(point);
+        let size = self.grid.size();
+        if (0..2).all(|axis| (-EDGE..=size[axis] + EDGE).contains(&point[axis])) {
+            return Ok(point);
+        }
+        let [left, bottom] = self.units.to_case([0.0; 2]).map(short);
+        let [right, top] = self.units.to_case(size).map(short);
+        Err(Error::at(key, "this point is outside the domain")
+            .help(format!("x runs from {left} to {right}, and y from {bottom} to {top}")))
+    }
+
+    fn pictures(&self, entries: &[ImageKeys]) -> Result<Vec<PlannedPicture>> {
+        let mut names = TakenNames::default();
+        let mut pictures = Vec::new();
+        for (index, keys) in entries.iter().enumerate() {
+            let path = joined("output.image", index);
+            let name = names.take(keys.name.as_deref().unwrap_or(&keys.field.get().to_string()), &path)?;
+            let style = self.style(keys, &path)?;
+            if keys.animation.is_some() && keys.every.is_none() {
+                return Err(Error::at(&joined(&path, "animation"), "an animation needs frames")
+                    .help("add `every`, the time between them"));
+            }
+            let animation = keys.animation.map(Word::get);
+            pictures.push(PlannedPicture { name, every: self.every(keys.every), animation, style });
+        }
+        Ok(pictures)
+    }
+
+    fn style(&self, keys: &ImageKeys, path: &str) -> Result<Style> {
+        let on_lattice =
+            |[min, max]: [Point; 2]| Bounds { min: self.units.to_lattice(min), max: self.units.to_lattice(max) };
+        let style = Style {
+            quantity: keys.field.get(),
+            range: keys.range,
+            colormap: keys.colormap.map(Word::get),
+            width: keys.width,
+            region: keys.region.map(on_lattice),
+            bare: keys.bare,
+        };
+        style.check(self.grid).map_err(|(key, error)| error.with_key(&joined(path, key)))?;
+        Ok(style)
+    }
+}

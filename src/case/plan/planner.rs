@@ -1,0 +1,176 @@
+//! Makes a plan: reads the keys, makes each choice from those before it, and gathers the warnings.
+
+use super::corrections::corrections;
+use super::description::Plan;
+use super::outputs::Outputs;
+use super::varying::VaryingValues;
+use crate::case::checks::{LatticePeaks, Risks, ValueCheck, gaps, kept_level, placement, sealing};
+use crate::case::choices::{
+    Disturbance, Exits, Hold, Scales, SoundDemands, ThroughFlow, choose_interpolation, choose_model, choose_scales,
+    choose_time_step,
+};
+use crate::case::file::Case;
+use crate::case::keys::{CaseKeys, MAX_STEPS, RunKeys};
+use crate::case::prescribed::Prescription;
+use crate::case::schema::{missing_alternative, read_case};
+use crate::error::{Error, Result};
+use crate::geometry::shape::Shape;
+use crate::geometry::{Boundaries, Sides};
+use crate::physics::{Model, Physics};
+use crate::problem::{Initial, Swirl};
+use crate::units::Units;
+use crate::warning::{Code, Warning};
+
+impl Case {
+    pub(crate) fn plan(&self) -> Result<Plan> {
+        make_plan(self).map_err(|error| self.locate(error))
+    }
+}
+
+fn make_plan(case: &Case) -> Result<Plan> {
+    let keys = read_case(case.table())?;
+    let given = Prescription::read(case, &keys)?;
+    let chosen = PlanChoices::make(&keys, &given)?;
+    let peaks = chosen.peaks;
+    let gap = gaps::beside_outlines(&given.boundaries, chosen.units);
+
+    let mut plan = assemble(case, &keys, given, chosen)?;
+    plan.warnings.extend(risks(&plan, peaks).warnings());
+    plan.warnings.extend(output_warnings(&plan));
+    plan.warnings.extend(placement::warnings(&plan.boundaries));
+    plan.has_warned_of_gap |= gap.is_some();
+    plan.warnings.extend(gap);
+    Ok(plan)
+}
+
+/// All that follows from a prescription.
+struct PlanChoices {
+    scales: Scales,
+    through: ThroughFlow,
+    sound: SoundDemands,
+    /// With the time step.
+    units: Units,
+    steps: u64,
+    peaks: LatticePeaks,
+    model: Model,
+    hold: Hold,
+    /// In lattice units, each with its rule.
+    sides: Sides,
+    swirl: Option<Swirl>,
+    notes: Vec<String>,
+}
+
+impl PlanChoices {
+    fn make(keys: &CaseKeys, given: &Prescription) -> Result<PlanChoices> {
+        let drivers = &given.drivers();
+        let mut notes = Vec::new();
+
+        let mut scales = choose_scales(&keys.reference, &keys.fluid, drivers, &mut notes)?;
+        let through = ThroughFlow::new(drivers, &given.boundaries, scales.velocity);
+        scales.peak_speed = through.peak_speed(scales.peak_speed, given.units.dx);
+
+        let sound = SoundDemands::new(drivers, scales, &through);
+        let dt = choose_time_step(keys.solver.lattice_velocity, drivers, scales, &sound, &mut notes)?;
+        let units = Units { dt, ..given.units };
+        let steps = count_steps(&keys.run, dt)?;
+        let peaks = ValueCheck { drivers, units, end_time: units.time(steps) }.check(&given.level)?;
+
+        let exits = Exits { drivers, through: &through, scales, units };
+        let model = choose_model(&keys.solver, scales, units, exits.outlet_speed(), &mut notes)?;
+        let hold = exits.hold();
+        let sides = exits.sides();
+        notes.extend(exits.note());
+
+        let disturbance = Disturbance { drivers, boundaries: &given.boundaries, through: &through, scales };
+        let swirl = disturbance.choose(keys.initial.disturbance, scales.velocity / units.velocity(), &mut notes)?;
+        Ok(PlanChoices { scales, through, sound, units, steps, peaks, model, hold, sides, swirl, notes })
+    }
+}
+
+fn count_steps(run: &RunKeys, dt: f64) -> Result<u64> {
+    let Some(time) = run.time else {
+        return run.steps.ok_or_else(|| missing_alternative("run", RunKeys::END));
+    };
+    let steps = (time / dt).round().max(1.0);
+    if steps > MAX_STEPS as f64 {
+        return Err(Error::at("run.time", format!("this is {steps:e} steps; the limit is {MAX_STEPS}"))
+            .help("check the units of the time"));
+    }
+    Ok(steps as u64)
+}
+
+/// The plan in lattice units, with the warnings that need the prescription.
+fn assemble(case: &Case, keys: &CaseKeys, given: Prescription, chosen: PlanChoices) -> Result<Plan> {
+    let PlanChoices { scales, units, steps, model, .. } = chosen;
+    let drivers = given.drivers();
+    let schedule = VaryingValues::new(&drivers, scales);
+
+    let end_time = units.time(steps);
+    let narrow_passage = gaps::in_passage(chosen.through.passage, units);
+    let mut warnings = given.shape_findings.warnings.clone();
+    warnings.extend(sealing::warnings(&drivers, &chosen.through, end_time));
+    warnings.extend(chosen.sound.warnings(units.dt, end_time, model, given.unit_system.slower()));
+    warnings.extend(narrow_passage.clone());
+    warnings.extend(kept_level(given.kept_pressure / units.pressure()));
+
+    let interpolation = choose_interpolation(model, scales, units.dx);
+    let mut boundaries = Boundaries { sides: chosen.sides, interpolation, ..given.boundaries };
+    for part in &mut boundaries.parts {
+        part.angular_velocity *= units.dt;
+    }
+    warnings.extend(corrections(case, &boundaries, &given.shape_findings.corrections));
+
+    let acceleration = given.acceleration.each_ref().map(|part| units.expr_to_lattice(part, units.acceleration()));
+    Ok(Plan {
+        case: case.clone(),
+        outputs: Outputs::read(keys, boundaries.grid, units, scales)?,
+        boundaries,
+        units,
+        unit_system: given.unit_system,
+        scales,
+        physics: Physics::of_fluid(model, acceleration),
+        gauges: given.gauges,
+        level: given.level,
+        subtracts_level: keys.solver.subtract_level,
+        hold: chosen.hold,
+        passage: chosen.through.passage,
+        push: chosen.peaks.push,
+        initial: Initial { flow: given.start.to_lattice(units), swirl: chosen.swirl },
+        schedule,
+        buried_probes: Vec::new(),
+        steps,
+        steady: keys.run.steady,
+        average_from: keys.run.average_from,
+        settings: keys.solver.settings(),
+        notes: chosen.notes,
+        warnings,
+        has_warned_of_gap: narrow_passage.is_some(),
+    })
+}
+
+fn risks(plan: &Plan, peaks: LatticePeaks) -> Risks<'_> {
+    Risks {
+        boundaries: &plan.boundaries,
+        model: plan.physics.flow(),
+        scales: plan.scales,
+        dx: plan.units.dx,
+        unit_system: plan.unit_system,
+        peaks,
+        precision: plan.precision(),
+        steady: plan.steady,
+    }
+}
+
+/// For what the case asks to have written, but will not get.
+fn output_warnings(plan: &Plan) -> Vec<Warning> {
+    let mut warnings = Vec::new();
+    if plan.average_from.is_some_and(|from| from >= plan.units.time(plan.steps)) {
+        let finding = "run.average_from is past the end, so there will be no statistics or mean";
+        warnings.push(Warning::new(Code::Output, finding, "lower it"));
+    }
+    if plan.outputs.surface && plan.boundaries.parts.iter().any(|part| matches!(part.shape, Shape::Mask(_))) {
+        let finding = "a picture has no outline, so output.surface leaves it out";
+        warnings.push(Warning::new(Code::Output, finding, "draw it as an SVG"));
+    }
+    warnings
+}

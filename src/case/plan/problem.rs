@@ -1,0 +1,75 @@
+//! From a plan to the problem that a solver is given. This resolves the geometry, which costs as the grid does.
+
+use super::description::Plan;
+use crate::case::checks::gaps;
+use crate::error::{Error, Result};
+use crate::geometry::{Geometry, RowResolver};
+use crate::grid::Point;
+use crate::problem::{Probe, Problem, Stencil};
+use crate::warning::{Code, Warning};
+
+impl Plan {
+    /// Resolves the geometry, and adds what that shows to the warnings.
+    pub fn problem(&mut self) -> Result<Problem> {
+        self.checked_problem(Geometry::resolve(&self.boundaries))
+    }
+
+    /// The same, for a look at it that asks for no force, and so need not find the bodies' centres.
+    pub fn problem_to_look_at(&mut self) -> Result<Problem> {
+        self.checked_problem(RowResolver::new(&self.boundaries).rows_without_frames(|_| true))
+    }
+
+    fn checked_problem(&mut self, geometry: Geometry) -> Result<Problem> {
+        let problem = self.problem_with(geometry);
+        self.fluid_sites(problem.geometry.solid_sites(0..self.grid().ny))?;
+        Ok(problem)
+    }
+
+    /// It is an error if there are none.
+    pub fn fluid_sites(&self, solid_sites: usize) -> Result<usize> {
+        let fluid_sites = self.grid().sites() - solid_sites;
+        if fluid_sites == 0 {
+            let error = Error::at("body", "the bodies cover the whole domain")
+                .help("check their size, `invert`, and `solid` for a picture");
+            return Err(self.case.locate(error));
+        }
+        Ok(fluid_sites)
+    }
+
+    /// `geometry` need not have every row.
+    pub fn problem_with(&mut self, geometry: Geometry) -> Problem {
+        let probes = self.probes();
+        self.note_buried_probes(&probes);
+        if !self.has_warned_of_gap
+            && let Some(warning) = gaps::in_geometry(&geometry, self.units, self.passage)
+        {
+            self.has_warned_of_gap = true;
+            self.warnings.push(warning);
+        }
+        Problem {
+            boundaries: self.boundaries.clone(),
+            geometry,
+            units: self.units,
+            physics: self.physics.clone(),
+            initial: self.initial.clone(),
+            probes,
+            halo: 0,
+            stacked: Vec::new(),
+        }
+    }
+
+    fn probes(&self) -> Vec<Probe> {
+        let points: Vec<Point> = self.outputs.probes.iter().map(|(_, at)| *at).collect();
+        let stencils = Stencil::for_points(&self.boundaries, &points);
+        let names = self.outputs.probes.iter().map(|(name, _)| name.clone());
+        names.zip(stencils).map(|(name, stencil)| Probe { name, stencil }).collect()
+    }
+
+    fn note_buried_probes(&mut self, probes: &[Probe]) {
+        self.buried_probes = (0..probes.len()).filter(|probe| probes[*probe].stencil.is_empty()).collect();
+        if let Some(first) = self.buried_probes.first() {
+            let finding = format!("the probe `{}` is inside a body, and will read 0", probes[*first].name);
+            self.warnings.push(Warning::new(Code::Placement, finding, "move it"));
+        }
+    }
+}

@@ -1,0 +1,112 @@
+//! The memory and the disk space that a run needs.
+
+use serde::Serialize;
+
+use super::description::Plan;
+use super::every::Every;
+use crate::physics::quantities::{Column, Quantity};
+use crate::solver::{Backend, Precision};
+
+/// The solver keeps the state that it reads, and the one that it writes.
+const STATE_COPIES: usize = 2;
+/// The flags of a site are a `u16`.
+const FLAG_BYTES: f64 = 2.0;
+/// The steps of a pass that are assumed where the case leaves them open.
+const USUAL_DEPTH: usize = 2;
+/// The host keeps its own sums and copies in `f64`.
+const HOST_REAL_BYTES: f64 = 8.0;
+/// About what drawing a picture takes, with its layers and its finer copy.
+const DRAWING_BYTES_A_PIXEL: f64 = 80.0;
+/// A number with all of its digits, and a comma.
+const BYTES_A_COLUMN: f64 = 22.0;
+/// The step and the time.
+const LEADING_COLUMNS: usize = 2;
+
+/// What a run needs, in bytes.
+#[derive(Clone, Copy, Serialize)]
+pub struct RunSize {
+    /// On the device that computes.
+    pub solver: f64,
+    /// In main memory, besides that.
+    pub host: f64,
+    pub disk: f64,
+}
+
+impl Plan {
+    pub fn size(&self, backend: Backend) -> RunSize {
+        let precision = if backend == Backend::Reference { Precision::F64 } else { self.settings.precision };
+        RunSize {
+            solver: self.solver_bytes(backend, precision),
+            host: self.host_bytes(),
+            disk: self.disk_bytes(precision),
+        }
+    }
+
+    /// As an `f64`, since a grid that is only being checked may have more than a `usize` can count.
+    fn site_count(&self) -> f64 {
+        self.grid().nx as f64 * self.grid().ny as f64
+    }
+
+    /// A domain without sides or bodies has no flags.
+    fn flag_bytes(&self) -> f64 {
+        if self.grid().periodic == [true; 2] && self.boundaries.parts.is_empty() { 0.0 } else { FLAG_BYTES }
+    }
+
+    fn solver_bytes(&self, backend: Backend, precision: Precision) -> f64 {
+        let populations = (STATE_COPIES * self.physics.width() * precision.bytes()) as f64;
+        // A GPU has a whole word for the flags of a site.
+        let flags = if backend == Backend::Gpu { 2.0 * self.flag_bytes() } else { 0.0 };
+        let force_planes =
+            self.physics.parameters.force.plane_count(self.settings.steps_per_pass.unwrap_or(USUAL_DEPTH));
+        let force = (2 * precision.real_bytes() * force_planes) as f64;
+        self.site_count() * (populations + flags + force)
+    }
+
+    fn host_bytes(&self) -> f64 {
+        let mut bytes_a_site = self.flag_bytes();
+        if self.steady.is_some() {
+            // The velocity at the last test.
+            bytes_a_site += 2.0 * HOST_REAL_BYTES;
+        }
+        if self.outputs.mean {
+            bytes_a_site += self.physics.quantities.fields.len() as f64 * HOST_REAL_BYTES;
+        }
+        let most_pixels = self.outputs.pictures.iter().map(|picture| picture.style.pixels(self.grid())).max();
+        self.site_count() * bytes_a_site + DRAWING_BYTES_A_PIXEL * most_pixels.unwrap_or(0) as f64
+    }
+
+    fn disk_bytes(&self, precision: Precision) -> f64 {
+        let outputs = &self.outputs;
+        let real_bytes = precision.real_bytes() as f64;
+        let entries = |every: Option<Every>| Every::entries(every, self.steps) as f64;
+        let mut bytes = 0.0;
+        if outputs.fields {
+            // One byte says whether a site is solid.
+            let snapshot = self.physics.quantities.fields.len() as f64 * real_bytes;
+            bytes += self.site_count() * (1.0 + snapshot * entries(outputs.fields_every));
+        }
+        if outputs.checkpoint {
+            // A new checkpoint is written beside the old one.
+            bytes += 2.0 * self.site_count() * self.physics.width() as f64 * real_bytes;
+        }
+        // A frame compresses to about a byte a pixel.
+        let frames =
+            outputs.pictures.iter().map(|picture| picture.style.pixels(self.grid()) as f64 * entries(picture.every));
+        bytes += frames.sum::<f64>();
+        bytes + BYTES_A_COLUMN * self.series_columns() as f64 * entries(Some(outputs.series_every))
+    }
+
+    fn series_columns(&self) -> usize {
+        let quantities = &self.physics.quantities;
+        let of_probe = quantities.fields.iter().filter(|field| field.column != Column::Never).count();
+        LEADING_COLUMNS
+            + columns(&quantities.domain)
+            + columns(&quantities.bodies) * self.boundaries.bodies.len()
+            + of_probe * self.outputs.probes.len()
+            + columns(&quantities.sides) * self.gauges.len()
+    }
+}
+
+fn columns<Source>(quantities: &[Quantity<Source>]) -> usize {
+    quantities.iter().filter(|quantity| quantity.column != Column::Never).count()
+}

@@ -1,0 +1,10 @@
+//! `[[body]]`: shapes, in lattice units.
+
+mod files;
+mod list;
+mod outlines;
+mod periods;
+mod reader;
+
+pub use list::read_bodies;
+pub use reader::ShapeFindings;

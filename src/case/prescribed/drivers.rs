@@ -1,0 +1,49 @@
+//! The view of a prescription from which the choices are made.
+
+use super::domain::UnitSystem;
+use super::span::{CaseSpan, pressure_range};
+use super::start::StartingFlow;
+use crate::expr::Expr;
+use crate::geometry::Part;
+use crate::geometry::shape::Shape;
+use crate::grid::{Grid, Point};
+use crate::units::Units;
+
+/// What sets the fluid moving, in the case's units.
+#[derive(Clone, Copy)]
+pub struct Drivers<'a> {
+    pub grid: Grid,
+    /// With a time step of 1.
+    pub units: Units,
+    pub unit_system: UnitSystem,
+    pub spans: &'a [CaseSpan],
+    pub parts: &'a [Part],
+    pub body_length: Option<f64>,
+    pub acceleration: &'a [Expr; 2],
+    pub start: &'a StartingFlow,
+}
+
+impl<'a> Drivers<'a> {
+    /// Of the domain.
+    pub fn size(&self) -> Point {
+        self.grid.size().map(|cells| cells * self.units.dx)
+    }
+
+    /// The spans that hold a pressure.
+    pub fn held_spans(&self) -> impl Iterator<Item = &'a CaseSpan> + use<'a> {
+        self.spans.iter().filter(|span| span.holds_pressure())
+    }
+
+    /// The largest difference that there ever is between the pressures that the sides hold.
+    pub fn pressure_range(&self) -> f64 {
+        pressure_range(self.spans, self.grid, self.units, &|span| span.pressure.clone())
+    }
+
+    /// Only a circle's surface can turn.
+    pub fn surface_speed(&self, part: &Part) -> f64 {
+        match part.shape {
+            Shape::Circle { radius, .. } => (part.angular_velocity * radius * self.units.dx).abs(),
+            _ => 0.0,
+        }
+    }
+}

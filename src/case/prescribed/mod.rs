@@ -1,0 +1,24 @@
+//! What a case prescribes of its domain, sides, bodies, force and start. It is in the case's units, as it comes
+//! before the time step, which is chosen to suit it.
+
+mod bodies;
+mod domain;
+mod drivers;
+mod gauges;
+mod history;
+mod inlets;
+mod levels;
+mod prescription;
+mod sampling;
+mod sides;
+mod span;
+mod start;
+
+pub use domain::UnitSystem;
+pub use drivers::Drivers;
+pub use gauges::Gauge;
+pub use history::{frequency, peak_over_time};
+pub use prescription::Prescription;
+pub use sampling::{domain_points, even_samples};
+pub use span::{CaseSpan, holds_both_ends};
+pub use start::StartOrigin;

@@ -1,0 +1,101 @@
+//! Reads all that a case prescribes.
+
+use super::bodies::{ShapeFindings, read_bodies};
+use super::domain::{Domain, UnitSystem};
+use super::drivers::Drivers;
+use super::gauges::{Gauge, assign_gauges, find_openings};
+use super::inlets::spread_flow_rates;
+use super::levels::PressuresAndForce;
+use super::sides::{bare_sides, periodic_axes, read_spans};
+use super::span::CaseSpan;
+use super::start::StartingFlow;
+use crate::case::file::Case;
+use crate::case::keys::CaseKeys;
+use crate::error::Result;
+use crate::expr::Expr;
+use crate::geometry::{Boundaries, Interpolation};
+use crate::grid::Grid;
+use crate::level::Level;
+use crate::units::Units;
+
+/// Its pressures and its acceleration are without the `level`.
+pub struct Prescription {
+    /// With a time step of 1.
+    pub units: Units,
+    pub unit_system: UnitSystem,
+    /// Where the sides and the bodies lie. The sides have no values or rules yet.
+    pub boundaries: Boundaries,
+    pub spans: Vec<CaseSpan>,
+    pub gauges: Vec<Gauge>,
+    pub body_length: Option<f64>,
+    pub acceleration: [Expr; 2],
+    pub start: StartingFlow,
+    pub level: Level,
+    /// About the largest pressure that stays on the lattice because the level is not subtracted.
+    pub kept_pressure: f64,
+    pub shape_findings: ShapeFindings,
+}
+
+impl Prescription {
+    pub fn read(case: &Case, keys: &CaseKeys) -> Result<Prescription> {
+        let Domain { cells, dx, unit_system } = Domain::read(&keys.domain)?;
+        let units = Units { dx, dt: 1.0, density: keys.fluid.density, origin: keys.domain.origin };
+        let mut spans = read_spans(&keys.boundary, cells, units)?;
+        let grid = Grid { nx: cells[0], ny: cells[1], periodic: periodic_axes(&spans)? };
+        let bodies = read_bodies(case, keys.body.as_deref().unwrap_or_default(), grid, units)?;
+        let boundaries = Boundaries {
+            grid,
+            sides: bare_sides(&spans),
+            bodies: bodies.names,
+            parts: bodies.parts,
+            interpolation: Interpolation::Linear,
+        };
+        find_openings(&mut spans, &boundaries);
+        let gauges = assign_gauges(&mut spans, grid, units);
+        spread_flow_rates(&mut spans, grid, units);
+
+        let mut prescription = Prescription {
+            units,
+            unit_system,
+            boundaries,
+            spans,
+            gauges,
+            body_length: bodies.length,
+            acceleration: keys.fluid.acceleration.clone(),
+            start: StartingFlow::read(case, &keys.initial)?,
+            level: Level::NONE,
+            kept_pressure: 0.0,
+            shape_findings: bodies.findings,
+        };
+        prescription.pressures_and_force().weigh_outlets();
+        if keys.solver.subtract_level {
+            prescription.level = prescription.pressures_and_force().take_level();
+        } else {
+            prescription.kept_pressure = prescription.pressures_and_force().size_of_level();
+        }
+        Ok(prescription)
+    }
+
+    fn pressures_and_force(&mut self) -> PressuresAndForce<'_> {
+        PressuresAndForce {
+            grid: self.boundaries.grid,
+            units: self.units,
+            spans: &mut self.spans,
+            acceleration: &mut self.acceleration,
+            start: &mut self.start,
+        }
+    }
+
+    pub fn drivers(&self) -> Drivers<'_> {
+        Drivers {
+            grid: self.boundaries.grid,
+            units: self.units,
+            unit_system: self.unit_system,
+            spans: &self.spans,
+            parts: &self.boundaries.parts,
+            body_length: self.body_length,
+            acceleration: &self.acceleration,
+            start: &self.start,
+        }
+    }
+}

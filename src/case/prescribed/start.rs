@@ -1,0 +1,119 @@
+//! `[initial]`: formulas, or the last snapshot of another run.
+
+use std::sync::Arc;
+
+use crate::case::file::Case;
+use crate::case::keys::InitialKeys;
+use crate::error::Result;
+use crate::expr::Expr;
+use crate::grid::Point;
+use crate::level::Level;
+use crate::physics::Moments;
+use crate::physics::quantities::{PRESSURE, UX, UY};
+use crate::problem::InitialFlow;
+use crate::stored_fields::{Snapshot, StoredFields};
+use crate::units::Units;
+
+/// The flow at time 0, in the case's units.
+#[derive(Clone)]
+pub struct StartingFlow {
+    pub origin: StartOrigin,
+    /// What is taken out of its pressure.
+    pub level: Level,
+}
+
+#[derive(Clone)]
+pub enum StartOrigin {
+    /// Without a pressure, the fluid starts at its level.
+    Formulas {
+        velocity: [Expr; 2],
+        pressure: Option<Expr>,
+    },
+    AnotherRun(Arc<Snapshot>),
+}
+
+pub struct StartFormulas {
+    pub velocity: [Expr; 2],
+    /// Above the level.
+    pub pressure: Expr,
+}
+
+impl StartOrigin {
+    fn read(case: &Case, keys: &InitialKeys) -> Result<StartOrigin> {
+        let Some(written) = &keys.from else {
+            return Ok(StartOrigin::Formulas { velocity: keys.velocity.clone(), pressure: keys.pressure.clone() });
+        };
+        // The checkpoint has the flow, so the other run need not be there any more.
+        if let Some(level) = case.earlier.as_ref().and_then(|earlier| earlier.start_level) {
+            return Ok(StartOrigin::Formulas { velocity: [Expr::ZERO; 2], pressure: Some(Expr::Number(level)) });
+        }
+        let last = StoredFields::open(&case.path(written)).and_then(|stored| stored.last());
+        Ok(StartOrigin::AnotherRun(Arc::new(last.map_err(|error| error.with_key("initial.from"))?)))
+    }
+}
+
+impl StartingFlow {
+    pub fn read(case: &Case, keys: &InitialKeys) -> Result<StartingFlow> {
+        Ok(StartingFlow { origin: StartOrigin::read(case, keys)?, level: Level::NONE })
+    }
+
+    pub fn has_even_pressure(&self) -> bool {
+        match &self.origin {
+            StartOrigin::Formulas { pressure, .. } => !pressure.as_ref().is_some_and(Expr::varies_in_space),
+            StartOrigin::AnotherRun(_) => false,
+        }
+    }
+
+    pub fn velocity(&self, point: Point) -> Point {
+        match &self.origin {
+            StartOrigin::Formulas { velocity, .. } => velocity.each_ref().map(|formula| formula.eval(point, 0.0)),
+            StartOrigin::AnotherRun(snapshot) => [UX, UY].map(|quantity| snapshot.at(quantity, point)),
+        }
+    }
+
+    pub fn speed(&self, point: Point) -> f64 {
+        let [ux, uy] = self.velocity(point);
+        ux.hypot(uy)
+    }
+
+    /// As it was given, if it was.
+    pub fn true_pressure(&self, point: Point) -> Option<f64> {
+        match &self.origin {
+            StartOrigin::Formulas { pressure, .. } => pressure.as_ref().map(|pressure| pressure.eval(point, 0.0)),
+            StartOrigin::AnotherRun(snapshot) => {
+                let pressure = snapshot.at(PRESSURE, point);
+                // Inside the other run's bodies, all is zero.
+                let is_in_body = pressure == 0.0 && self.velocity(point) == [0.0; 2];
+                if is_in_body { None } else { Some(pressure) }
+            }
+        }
+    }
+
+    pub fn pressure_above_level(&self, point: Point) -> f64 {
+        self.true_pressure(point).map_or(0.0, |pressure| pressure - self.level.at(0.0).pressure(point))
+    }
+
+    /// `None` for a start from another run.
+    pub fn formulas(&self) -> Option<StartFormulas> {
+        let StartOrigin::Formulas { velocity, pressure } = &self.origin else { return None };
+        let pressure = pressure.as_ref().map_or(Expr::ZERO, |pressure| self.level.taken_from(pressure));
+        Some(StartFormulas { velocity: velocity.clone(), pressure })
+    }
+
+    pub fn to_lattice(&self, units: Units) -> InitialFlow {
+        if let Some(StartFormulas { velocity, pressure }) = self.formulas() {
+            return InitialFlow::Formulas {
+                excess_density: units.expr_to_lattice(&pressure, units.pressure()),
+                velocity: velocity.map(|formula| units.expr_to_lattice(&formula, units.velocity())),
+            };
+        }
+        let start = self.clone();
+        InitialFlow::Sampled(Arc::new(move |point| {
+            let point = units.to_case(point);
+            Moments {
+                excess_density: start.pressure_above_level(point) / units.pressure(),
+                velocity: start.velocity(point).map(|component| component / units.velocity()),
+            }
+        }))
+    }
+}

@@ -1,0 +1,131 @@
+//! What a resumed run must keep, and what makes a finished one write its files again. Both follow from the roles of
+//! the keys.
+
+use toml::{Table, Value};
+
+use super::canonical::{Identity, canonical, checksum, is_zero, shortened};
+use super::zeros::{given_side, is_zero_left_out, telling_zeros};
+use crate::case::keys::Role;
+use crate::case::plan::Plan;
+use crate::case::schema::{GivenKey, ValueKind, given_keys, with_plain_spaces};
+use crate::grid::Side;
+
+/// The file has been read for the plan already, under the limit of its kind.
+const ANY_SIZE: u64 = u64::MAX - 1;
+
+/// That which wrote a run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Release {
+    /// 0.1.0.
+    First,
+    Later,
+}
+
+impl Plan {
+    /// The physics, as a checkpoint records it.
+    pub fn identity(&self) -> Identity {
+        let mut identity = self.derived_identity();
+        for given in given_keys(&with_sides_spelt_out(self.case.table())) {
+            let is_value = given.key.kind.table().is_none();
+            if is_value && given.key.role == Role::Physics {
+                let text = self.recorded_text(&given);
+                if !is_left_out(&given, &text) {
+                    identity.insert(given.path, shortened(text));
+                }
+            }
+        }
+        identity
+    }
+
+    /// The identity, with the zeros that it leaves out although they matter.
+    pub fn full_identity(&self) -> Identity {
+        let mut identity = self.identity();
+        identity.extend(telling_zeros(self, self.case.table()));
+        identity
+    }
+
+    /// The same for an earlier run, which recorded `identity` and the resolved `case`.
+    pub fn earlier_full_identity(&self, identity: &Identity, case: &str, release: Release) -> Identity {
+        let mut identity = identity.clone();
+        identity.extend(telling_zeros(self, &case.parse().unwrap_or_default()));
+        // That release had no such key and disturbed nothing, so a case may say so or not.
+        if release == Release::First {
+            identity.extend(telling_zeros(self, self.case.table()).remove_entry("initial.disturbance"));
+        }
+        identity
+    }
+
+    // SEAM: write `earlier_full_identity(physics, case, Release::First or Release::Later)`.
+    #[allow(dead_code)]
+    pub fn full_identity_of(&self, physics: &Identity, case: &str, is_from_first_release: bool) -> Identity {
+        self.earlier_full_identity(physics, case, if is_from_first_release { Release::First } else { Release::Later })
+    }
+
+    /// Whether it differs from the resolved case `earlier` in what is written, or in when the run ends.
+    #[allow(dead_code)] // SEAM: run/ should call this in place of its list `["output", "line", "run"]`.
+    pub fn changes_outputs_of(&self, earlier: &Table) -> bool {
+        output_keys(earlier) != output_keys(&self.resolved())
+    }
+
+    /// What stands for the keys whose role is `DerivedPhysics`.
+    fn derived_identity(&self) -> Identity {
+        let mut identity = Identity::new();
+        let mut record = |name: &str, value: Value| {
+            let text = canonical(&value);
+            if !is_zero(&text) {
+                identity.insert(name.to_owned(), text);
+            }
+        };
+        let model = self.physics.flow();
+        record("domain.cells", self.grid().size().to_vec().into());
+        record("domain.spacing", self.units.dx.into());
+        record("domain.origin", self.units.origin.to_vec().into());
+        record("fluid.density", self.units.density.into());
+        record("fluid.viscosity", self.scales.viscosity.into());
+        record("reference length and velocity", vec![self.scales.length, self.scales.velocity].into());
+        record("the time step", self.units.dt.into());
+        record("solver.collision", model.collision.to_string().into());
+        record("solver.equilibrium", model.equilibrium.to_string().into());
+        identity
+    }
+
+    fn recorded_text(&self, given: &GivenKey) -> String {
+        match (&given.key.kind, given.value) {
+            // A file may move, but not change.
+            (ValueKind::File, Value::String(name)) => {
+                checksum(&self.case.read_file(name.trim(), ANY_SIZE).unwrap_or_default())
+            }
+            (ValueKind::Name, Value::String(name)) => with_plain_spaces(name).trim().to_owned(),
+            (_, value) => canonical(value),
+        }
+    }
+}
+
+/// Whether a key with this canonical `text` is recorded as if it were not given.
+fn is_left_out(given: &GivenKey, text: &str) -> bool {
+    let is_default = given.key.default.as_ref().is_some_and(|default| canonical(default) == text);
+    let is_auto = given.key.allows_auto && text == "auto";
+    is_default || is_auto || (is_zero(text) && is_zero_left_out(&given.path))
+}
+
+/// A copy of `case` in which each side has its own name, and none is only a word.
+fn with_sides_spelt_out(case: &Table) -> Table {
+    let mut sides = Table::new();
+    for side in Side::ALL {
+        let spelt_out = match given_side(case, side) {
+            Some(word @ Value::String(_)) => Table::from_iter([("type".to_owned(), word.clone())]).into(),
+            Some(other) => other.clone(),
+            None => continue,
+        };
+        sides.insert(side.to_string(), spelt_out);
+    }
+    let mut case = case.clone();
+    case.insert("boundary".to_owned(), sides.into());
+    case
+}
+
+/// The dotted keys whose role is `Output`, with their values.
+fn output_keys(case: &Table) -> Vec<(String, &Value)> {
+    let outputs = given_keys(case).into_iter().filter(|given| given.key.role == Role::Output);
+    outputs.map(|given| (given.path, given.value)).collect()
+}
