@@ -21,8 +21,33 @@ fn setting_one_alternative_replaces_the_other() {
         .unwrap()
         .plan()
         .unwrap();
-    assert_eq!((plan.grid().cells(), plan.steps), ([20, 10], 200));
+    assert_eq!(plan.grid().cells(), [20, 10]);
+    assert_eq!(plan.steps, 200);
     assert!((plan.scales.viscosity - 0.01).abs() < 1e-15);
+}
+
+#[test]
+fn setting_a_velocity_removes_the_flow_rate_and_its_profile() {
+    let inlet = ("boundary.left", "{ type = 'inlet', flow_rate = 1, profile = 'uniform' }");
+    let case = small().with(&[inlet, ("boundary.left.velocity", "[1, 0]")]).unwrap();
+    assert_eq!(case.table()["boundary"]["left"].to_string(), r#"{ type = "inlet", velocity = [1, 0] }"#);
+}
+
+#[test]
+fn an_error_names_its_key_and_says_what_to_write() {
+    let faults = [
+        ["body.0", "{ shape = 'circle', radius = 1 }", "body.0.center", "add it, as two numbers, like [0.5, 0.5]"],
+        ["body.0.angle", "5", "body.0.angle", "does not apply to the shape `circle`"],
+        ["domain.cells", "[40, 0]", "domain.cells.1", "give a whole number from 1 to 2147483648"],
+        ["run", "{ time = 1, steps = 2 }", "run.steps", "keep one of: time, steps"],
+        ["run", "{}", "run", "one of these keys is required: time, steps"],
+        ["boundary.top", "wal", "boundary.top", "did you mean `wall`?"],
+    ];
+    for [changed, value, blamed, words] in faults {
+        let error = small().with(&[(changed, value)]).unwrap().plan().err().unwrap();
+        assert_eq!(error.key(), Some(blamed));
+        assert!(error.to_string().contains(words), "{error}");
+    }
 }
 
 #[test]
