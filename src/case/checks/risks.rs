@@ -6,7 +6,8 @@ use crate::case::prescribed::UnitSystem;
 use crate::geometry::shape::Bounds;
 use crate::geometry::{Boundaries, SideKind};
 use crate::lattice::SOUND_SPEED;
-use crate::physics::{Collision, Model};
+use crate::physics::Model;
+use crate::physics::collision::Stability;
 use crate::solver::Precision;
 use crate::text::short;
 use crate::warning::{Code, Warning};
@@ -15,9 +16,9 @@ use crate::warning::{Code, Warning};
 const RISKY_MACH: f64 = 0.3;
 /// Twice the cell Reynolds number at which `auto` leaves `trt`, so that only a clear risk gets a warning.
 const UNSTABLE_CELL_REYNOLDS: f64 = 2.0 * TRT_CELL_REYNOLDS;
-/// `bgk` damps nothing when tau is this near 0.5, and is then at risk from this cell Reynolds number on.
-const BGK_LOW_TAU: f64 = 0.505;
-const BGK_CELL_REYNOLDS: f64 = 2.0;
+/// With a tau this near 0.5, a poor collision hardly damps noise, and is at risk from this cell Reynolds number on.
+const LOW_TAU: f64 = 0.505;
+const UNSTABLE_CELL_REYNOLDS_AT_LOW_TAU: f64 = 2.0;
 /// Errors at walls and in fast changes grow with tau.
 const LARGE_TAU: f64 = 3.0;
 /// The shear term of a pressure side is capped from this tau on.
@@ -84,10 +85,10 @@ impl Risks<'_> {
     fn instability(&self) -> Option<Warning> {
         let Model { collision, tau, smagorinsky, .. } = self.model;
         let cell_reynolds = self.scales.cell_reynolds(self.dx);
-        let limit = match collision {
-            Collision::Bgk if tau < BGK_LOW_TAU => BGK_CELL_REYNOLDS,
-            Collision::Bgk | Collision::Trt => UNSTABLE_CELL_REYNOLDS,
-            Collision::Central => return None,
+        let limit = match collision.declaration().stability {
+            Stability::Poor if tau < LOW_TAU => UNSTABLE_CELL_REYNOLDS_AT_LOW_TAU,
+            Stability::Poor | Stability::Fair => UNSTABLE_CELL_REYNOLDS,
+            Stability::Good => return None,
         };
         let finding = format!("tau = {tau:.5} is near 0.5, where {collision} may blow up");
         let fix = "use more cells, or solver.collision = \"central\"";

@@ -20,7 +20,7 @@ const PRESSURE_CELL_REYNOLDS: f64 = 12.0;
 const DRAIN_CELL_REYNOLDS: f64 = 2.0;
 /// Fluid that comes in at a held pressure feeds sound, at a rate of a few times speed over length.
 const SOUND_GAIN: f64 = 10.0;
-/// In cells a step. A reference velocity above this is more likely a generous guess than the flow's own speed.
+/// In cells a step. It caps the outlets' speed where the reference velocity is too high for the lattice.
 const FASTEST_OUTLET: f64 = 2.0 * PEAK_VELOCITY;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

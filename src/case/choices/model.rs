@@ -58,13 +58,14 @@ fn choose_collision(cell_reynolds: f64, equilibrium: Option<Equilibrium>, notes:
 }
 
 fn choose_equilibrium(collision: Collision, given: Option<Equilibrium>) -> Result<Equilibrium> {
-    match (collision, given) {
-        (Collision::Central, Some(Equilibrium::Incompressible)) => {
-            Err(Error::at("solver.equilibrium", "the central collision has only the compressible equilibrium")
-                .help("remove this key, or use collision = \"trt\""))
+    let allowed = collision.declaration().equilibria;
+    match given {
+        None => Ok(allowed[0]),
+        Some(given) if allowed.contains(&given) => Ok(given),
+        Some(_) => {
+            let message = format!("the {collision} collision has only the {} equilibrium", allowed[0]);
+            Err(Error::at("solver.equilibrium", message).help("remove this key, or use collision = \"trt\""))
         }
-        (Collision::Central, _) => Ok(Equilibrium::Compressible),
-        (_, given) => Ok(given.unwrap_or(Equilibrium::Incompressible)),
     }
 }
 

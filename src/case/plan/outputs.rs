@@ -196,7 +196,7 @@ impl OutputReader {
             region: keys.region.map(on_lattice),
             bare: keys.bare,
         };
-        style.check(self.grid).map_err(|(key, error)| error.with_key(&joined(path, key)))?;
+        style.validate(self.grid).map_err(|fault| fault.error.with_key(&joined(path, fault.key)))?;
         Ok(style)
     }
 }

@@ -15,7 +15,7 @@ const FLAG_BYTES: f64 = 2.0;
 const USUAL_DEPTH: usize = 2;
 /// The host keeps its own sums and copies in `f64`.
 const HOST_REAL_BYTES: f64 = 8.0;
-/// About what drawing a picture takes, with its layers and its finer copy.
+/// An allowance for all that the drawing of a picture holds at once.
 const DRAWING_BYTES_A_PIXEL: f64 = 80.0;
 /// A number with all of its digits, and a comma.
 const BYTES_A_COLUMN: f64 = 22.0;

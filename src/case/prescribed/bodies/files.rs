@@ -35,7 +35,7 @@ impl BodyReader<'_> {
     pub fn drawing(&mut self) -> Result<Vec<Shape>> {
         let frame = self.frame()?;
         let text = decode(&self.contents(MAX_TEXT_BYTES)?);
-        let document = self.naming_file(svg::Document::parse(&text))?;
+        let document = self.naming_file(svg::SvgDocument::parse(&text))?;
         let page = self.fitted(document.size(), frame);
         let options = svg::DrawingOptions {
             cells: page.size().map(|length| length / self.units.dx),

@@ -6,7 +6,7 @@ use crate::case::schema::missing_alternative;
 use crate::error::{Error, Result};
 use crate::geometry::shape::{Bounds, Outline, Shape, minus, plus, signed_area};
 use crate::grid::Point;
-use crate::shapes::{MAX_POINTS, airfoil, polygon};
+use crate::shapes::{MAX_POINTS, airfoil, naca, polygon};
 
 impl BodyReader<'_> {
     pub fn circle(&self) -> Result<Shape> {
@@ -43,7 +43,7 @@ impl BodyReader<'_> {
 
     pub fn airfoil(&mut self) -> Result<Shape> {
         let section = match (&self.keys.naca, &self.keys.file) {
-            (Some(digits), _) => airfoil::naca(digits).map_err(|error| error.with_key(&self.key("naca")))?,
+            (Some(digits), _) => naca(digits).map_err(|error| error.with_key(&self.key("naca")))?,
             (None, Some(_)) => self.coordinates(airfoil::parse)?,
             (None, None) => return Err(missing_alternative(self.path, BodyKeys::AIRFOIL)),
         };
