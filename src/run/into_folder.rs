@@ -102,28 +102,3 @@ fn with_way_on(error: Error, folder: &Folder, checkpoint_step: Option<u64>) -> E
         None => "There is no checkpoint yet, so the run must start again".to_owned(),
     })
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::case::Case;
-    use crate::stored_fields::StoredFields;
-
-    struct StopAtOnce;
-
-    impl Observer for StopAtOnce {
-        fn should_stop(&self) -> bool {
-            true
-        }
-    }
-
-    #[test]
-    fn a_run_stopped_before_its_first_step_resumes_without_a_repeat() {
-        let folder = tempfile::tempdir().unwrap();
-        let plan = Case::from_toml("small", include_str!("../../tests/data/small.toml")).unwrap().plan().unwrap();
-        for observer in [&StopAtOnce as &dyn Observer, &()] {
-            run(plan.clone(), folder.path(), Existing::Resume, &Run::new, observer).unwrap();
-        }
-        assert_eq!(StoredFields::open(folder.path()).unwrap().steps, [0, 100, 200, 300, 301]);
-    }
-}

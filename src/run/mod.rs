@@ -27,6 +27,8 @@ mod steady;
 mod stored;
 mod summarise;
 mod tables;
+#[cfg(test)]
+mod tests;
 mod together;
 mod unsteadiness;
 

@@ -1,0 +1,235 @@
+//! Stopping and resuming, on a flow so small that each run takes a moment.
+
+use std::cell::Cell;
+use std::path::PathBuf;
+
+use super::{Existing, Observer, Run, StartState, read_summary, run};
+use crate::case::Case;
+use crate::error::Result;
+use crate::output::Folder;
+use crate::results::{Status, Summary};
+use crate::stored_fields::StoredFields;
+
+/// In lattice units, so a time is a step.
+const CASE: &str = r#"
+domain.cells = [12, 8]
+fluid.tau = 0.9
+boundary.top = { type = "wall", velocity = [0.05, 0] }
+boundary.all = "wall"
+probe = [{ name = "middle", at = [6, 4] }]
+solver.backend = "reference"
+run.steps = 60
+
+[output]
+series_every = 10
+fields_every = 20
+report = false
+"#;
+
+const FILM: (&str, &str) = ("output.image", "[{ field = 'speed', every = 20, bare = true }]");
+
+struct Scratch(tempfile::TempDir);
+
+struct Attempt {
+    summary: Summary,
+    /// `None` if no solver was built.
+    state: Option<StartState>,
+}
+
+impl Attempt {
+    fn warns_of(&self, words: &str) -> bool {
+        self.summary.warnings.iter().any(|warning| warning.contains(words))
+    }
+}
+
+impl Scratch {
+    fn with_run(changes: &[(&str, &str)]) -> Scratch {
+        let scratch = Scratch(tempfile::tempdir().unwrap());
+        scratch.attempt(Existing::Refuse, changes, &()).unwrap();
+        scratch
+    }
+
+    fn attempt(&self, existing: Existing, changes: &[(&str, &str)], observer: &dyn Observer) -> Result<Attempt> {
+        let mut case = Case::from_toml("box", CASE)?;
+        for (key, value) in changes {
+            case.set(key, value)?;
+        }
+        let plan = existing.plan(&case, &self.folder())?;
+        let state = Cell::new(None);
+        let build = |plan, start| {
+            state.set(Some(start));
+            Run::new(plan, start)
+        };
+        let summary = run(plan, self.0.path(), existing, &build, observer)?;
+        Ok(Attempt { summary, state: state.get() })
+    }
+
+    fn resume(&self, changes: &[(&str, &str)]) -> Attempt {
+        self.attempt(Existing::Resume, changes, &()).unwrap()
+    }
+
+    fn refusal(&self, changes: &[(&str, &str)]) -> String {
+        self.attempt(Existing::Resume, changes, &()).err().expect("it is refused").to_string()
+    }
+
+    fn folder(&self) -> Folder {
+        Folder::at(self.0.path())
+    }
+
+    fn file(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    fn delete(&self, name: &str) {
+        std::fs::remove_file(self.file(name)).unwrap();
+    }
+
+    fn series(&self) -> String {
+        std::fs::read_to_string(self.file("series.csv")).unwrap()
+    }
+
+    fn row_steps(&self) -> Vec<u64> {
+        self.series().lines().skip(1).map(|row| row.split(',').next().unwrap().parse().unwrap()).collect()
+    }
+
+    fn snapshot_steps(&self) -> Vec<u64> {
+        StoredFields::open(self.0.path()).unwrap().steps
+    }
+}
+
+#[test]
+fn a_run_in_two_legs_leaves_what_an_unbroken_one_does() {
+    let keys = [FILM, ("output.mean", "true"), ("run.average_from", "10"), ("run.steady", "1e-9")];
+    let with_end = |end| [&keys[..], &[("reference", "{ length = 1, velocity = 0.05 }"), ("run.steps", end)]].concat();
+    let unbroken = Scratch::with_run(&with_end("100"));
+    let broken = Scratch::with_run(&with_end("55"));
+    let resumed = broken.resume(&with_end("100"));
+
+    assert_eq!(resumed.state, Some(StartState::Restored));
+    assert_eq!(broken.series(), unbroken.series());
+    assert_eq!(broken.snapshot_steps(), [0, 20, 40, 60, 80, 100]);
+    assert_eq!(broken.folder().frame_count("speed"), 6);
+    let whole = read_summary(&unbroken.folder()).unwrap();
+    assert_eq!(resumed.summary.warnings, whole.warnings);
+    assert_eq!(resumed.summary.residuals, whole.residuals);
+    assert!(whole.residuals.len() >= 3);
+    let mean = |scratch: &Scratch| {
+        let stored = StoredFields::open(&scratch.file("mean.h5")).unwrap();
+        stored.block_means(crate::physics::quantities::FieldQuantity::ALL, 0, 1).unwrap()
+    };
+    assert_eq!(mean(&broken), mean(&unbroken));
+}
+
+#[test]
+fn a_run_that_is_complete_is_not_touched_unless_its_outputs_change() {
+    let scratch = Scratch::with_run(&[]);
+    assert_eq!(scratch.resume(&[]).state, None);
+    assert_eq!(scratch.resume(&[("output.report", "true")]).state, Some(StartState::Restored));
+    assert!(scratch.file("report.html").exists());
+    assert_eq!(scratch.snapshot_steps(), [0, 20, 40, 60]);
+
+    scratch.delete("checkpoint.h5");
+    assert_eq!(scratch.resume(&[("output.report", "true")]).state, None);
+    assert!(scratch.refusal(&[("run.steps", "80")]).contains("has no checkpoint.h5"));
+    assert!(scratch.refusal(&[("run.steady", "1e-3")]).contains("has no checkpoint.h5"));
+}
+
+#[test]
+fn a_steady_run_goes_on_only_for_a_stricter_tolerance() {
+    let until = |tolerance| [("run.steps", "5000"), ("run.steady", tolerance)];
+    let scratch = Scratch::with_run(&until("1e-2"));
+    let first = scratch.resume(&until("1e-2"));
+    assert_eq!((first.state, first.summary.status), (None, Status::Steady));
+    assert_eq!(scratch.resume(&until("1e-1")).summary.steps, first.summary.steps);
+    let stricter = scratch.resume(&until("1e-7")).summary;
+    assert_eq!(stricter.status, Status::Steady);
+    assert!(stricter.steps > first.summary.steps);
+}
+
+#[test]
+fn other_physics_and_an_earlier_end_are_refused() {
+    let scratch = Scratch::with_run(&[]);
+    let before = scratch.series();
+    let refusal = scratch.refusal(&[("fluid.tau", "0.8")]);
+    assert!(refusal.contains("the case differs") && !refusal.contains(" more"), "{refusal}");
+    assert!(scratch.refusal(&[("run.steps", "59")]).contains("is at step 60, past the case's end at step 59"));
+    assert!(scratch.attempt(Existing::Refuse, &[], &()).is_err());
+    assert_eq!(scratch.series(), before);
+}
+
+#[test]
+fn a_run_killed_before_its_first_checkpoint_starts_again_with_the_same_physics() {
+    let scratch = Scratch::with_run(&[]);
+    scratch.delete("checkpoint.h5");
+    scratch.delete("summary.json");
+    assert!(scratch.refusal(&[("fluid.tau", "0.8")]).contains("the case differs"));
+    assert_eq!(scratch.resume(&[]).state, Some(StartState::Initial));
+    assert_eq!(scratch.snapshot_steps(), [0, 20, 40, 60]);
+}
+
+#[test]
+fn a_run_stopped_before_its_first_step_resumes_without_a_repeat() {
+    struct StopAtOnce;
+
+    impl Observer for StopAtOnce {
+        fn should_stop(&self) -> bool {
+            true
+        }
+    }
+
+    let scratch = Scratch(tempfile::tempdir().unwrap());
+    assert_eq!(scratch.attempt(Existing::Resume, &[], &StopAtOnce).unwrap().summary.status, Status::Interrupted);
+    assert_eq!(scratch.resume(&[]).state, Some(StartState::Initial));
+    assert_eq!(scratch.snapshot_steps(), [0, 20, 40, 60]);
+}
+
+#[test]
+fn each_kind_of_lost_output_is_warned_of() {
+    for lost in ["series.csv", "fields.h5", "frames/speed_000001.png"] {
+        let scratch = Scratch::with_run(&[FILM]);
+        scratch.delete(lost);
+        assert!(scratch.resume(&[FILM, ("run.steps", "70")]).warns_of("the history has a gap"), "{lost}");
+    }
+}
+
+#[test]
+fn rows_after_the_checkpoint_are_dropped_even_if_earlier_ones_were_deleted() {
+    let scratch = Scratch::with_run(&[]);
+    let longer = Scratch::with_run(&[("run.steps", "90")]).series();
+    let without_two: Vec<&str> =
+        longer.lines().filter(|row| !row.starts_with("10,") && !row.starts_with("20,")).collect();
+    std::fs::write(scratch.file("series.csv"), without_two.join("\n")).unwrap();
+    scratch.resume(&[("run.steps", "80")]);
+    assert_eq!(scratch.row_steps(), [0, 30, 40, 50, 60, 70, 80]);
+}
+
+#[test]
+fn a_new_interval_may_put_the_step_of_the_checkpoint_on_the_schedule() {
+    let scratch = Scratch::with_run(&[("run.steps", "25")]);
+    scratch.resume(&[("output.series_every", "25"), ("output.fields_every", "25")]);
+    assert_eq!(scratch.row_steps(), [0, 10, 20, 25, 50, 60]);
+    assert_eq!(scratch.snapshot_steps(), [0, 20, 25, 50, 60]);
+}
+
+#[test]
+fn a_mean_that_cannot_start_when_it_should_is_warned_of() {
+    let warns_with_mean_from = |from| {
+        let scratch = Scratch::with_run(&[("output.mean", "true"), ("run.average_from", "10")]);
+        let resumed = scratch.resume(&[("output.mean", "true"), ("run.average_from", from), ("run.steps", "80")]);
+        resumed.warns_of("the mean starts at the checkpoint")
+    };
+    assert!(!warns_with_mean_from("10"));
+    assert!(warns_with_mean_from("30"));
+    assert!(!warns_with_mean_from("60"));
+}
+
+#[test]
+fn a_summary_that_is_read_back_has_all_its_numbers() {
+    let body = ("body", "[{ shape = 'circle', center = [3, 3], radius = 1.6 }]");
+    let line = ("line", "[{ name = 'cut', from = [8, 0], to = [8, 8] }]");
+    let scratch = Scratch(tempfile::tempdir().unwrap());
+    let summary =
+        scratch.attempt(Existing::Refuse, &[body, line, ("boundary.left", "'pressure'")], &()).unwrap().summary;
+    assert!(summary.quantities().len() >= 13);
+    assert_eq!(read_summary(&scratch.folder()).unwrap().numbers, summary.numbers);
+}
