@@ -20,20 +20,22 @@ pub enum ErrorKind {
 
 /// A failure. Its `Display` names the cause, shows the place in the case file and gives the fix.
 #[derive(Clone)]
-pub struct Error(Box<Details>);
+pub struct Error(Box<ErrorDetails>);
 
+/// Boxed, so that a `Result` is hardly larger than its value.
 #[derive(Clone)]
-struct Details {
+struct ErrorDetails {
     kind: ErrorKind,
     message: String,
     key: Option<String>,
+    /// Lines under the message, such as an excerpt of the case file.
     place: Option<String>,
     help: Option<String>,
 }
 
 impl Error {
     fn new(kind: ErrorKind, message: String) -> Self {
-        Self(Box::new(Details { kind, message, key: None, place: None, help: None }))
+        Self(Box::new(ErrorDetails { kind, message, key: None, place: None, help: None }))
     }
 
     pub(crate) fn input(message: impl Into<String>) -> Self {

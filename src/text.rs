@@ -2,6 +2,9 @@
 
 use strum::VariantArray;
 
+/// Jaro and Winkler's similarity, from 0 to 1, above which a word is taken for a misspelling of another.
+const NEAR_LIKENESS: f64 = 0.75;
+
 /// `value` to `digits` significant digits, without trailing zeros.
 pub fn significant(value: f64, digits: usize) -> String {
     let rounded = rounded(value, digits);
@@ -26,7 +29,8 @@ pub fn short(value: f64) -> String {
 
 /// A result to `digits` digits, or to more where it is as large as an absolute pressure, whose last digits matter.
 pub fn result(value: f64, digits: usize) -> String {
-    significant(value, if (1e3..1e7).contains(&value.abs()) { digits + 3 } else { digits })
+    let is_large = (1e3..1e7).contains(&value.abs());
+    significant(value, if is_large { digits + 3 } else { digits })
 }
 
 /// A size in the largest binary unit that it fills.
@@ -43,7 +47,7 @@ pub fn suggestion(word: &str, known: &[&str]) -> String {
     let nearest = known
         .iter()
         .map(|name| (strsim::jaro_winkler(&word, name), name))
-        .filter(|(likeness, _)| *likeness > 0.75)
+        .filter(|(likeness, _)| *likeness > NEAR_LIKENESS)
         .max_by(|a, b| a.0.total_cmp(&b.0));
     match nearest {
         Some((_, name)) => format!("did you mean `{name}`? The choices are: {list}"),

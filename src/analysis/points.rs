@@ -86,15 +86,3 @@ pub fn values_by_stencils(
     }
     Ok(PointValues { quantities: quantities.to_vec(), values, in_solid })
 }
-
-// SEAM: write `values_at(solver, boundaries, &[UX, UY], points)?.velocity(index)`.
-#[allow(dead_code)]
-pub struct SampledVelocity {
-    pub velocity: [f64; 2],
-}
-
-#[allow(dead_code)]
-pub fn sample(solver: &mut dyn Solver, boundaries: &Boundaries, points: &[Point]) -> Result<Vec<SampledVelocity>> {
-    let values = values_at(solver, boundaries, &[UX, UY], points)?;
-    Ok((0..points.len()).map(|point| SampledVelocity { velocity: values.velocity(point) }).collect())
-}

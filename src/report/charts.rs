@@ -2,7 +2,7 @@
 
 use crate::physics::quantities::{CD, CL};
 use crate::render::chart::{Chart, Mark};
-use crate::results::{PlaceSeries, Series, Summary};
+use crate::results::{ForceSignal, PlaceSeries, Series, Summary};
 
 /// As many as a chart has colours for.
 const MAX_CURVES: usize = 7;
@@ -66,12 +66,12 @@ fn lift_spectrum(summary: &Summary, series: &Series) -> Option<Chart> {
     let highest_frequency = highest_strouhal * HARMONICS / reference_time;
     let later_half = [summary.time / 2.0, summary.time];
 
-    let mut chart = Chart::new("Spectrum of the lift", "Strouhal number", "amplitude of cl").logarithmic(false, true);
+    let mut chart = Chart::new("Spectrum of the lift", "Strouhal number", "amplitude of cl").logarithmic_y();
     let mut curves = 0;
     for (index, of_body) in series.bodies.iter().enumerate() {
         let name = of_body.place.to_string();
         let Some(body) = summary.bodies.get(&name) else { continue };
-        if body.signal == "steady" || curves == MAX_CURVES {
+        if body.signal == ForceSignal::Steady || curves == MAX_CURVES {
             continue;
         }
         let window = body.window.unwrap_or(later_half);
@@ -86,7 +86,7 @@ fn lift_spectrum(summary: &Summary, series: &Series) -> Option<Chart> {
 
 /// The tests of `run.steady` if there were any, and otherwise the change of the energy.
 fn convergence(summary: &Summary, series: &Series) -> Chart {
-    let chart = |label: &str| Chart::new("Convergence", "time", label).logarithmic(false, true);
+    let chart = |label: &str| Chart::new("Convergence", "time", label).logarithmic_y();
     if !summary.residuals.is_empty() {
         return chart("change of velocity per reference time").curve("", Mark::Line, summary.residuals.iter().copied());
     }

@@ -27,7 +27,7 @@ fn number_rows(numbers: &[Number]) -> Vec<ReportRow> {
 }
 
 fn body_rows(body: &BodySummary, numbers: &[Number]) -> Vec<ReportRow> {
-    let mut rows = vec![row("forces", body.signal.replace('_', " "), "")];
+    let mut rows = vec![row("forces", body.signal.to_string().replace('_', " "), "")];
     rows.extend(number_rows(numbers));
     if let Some([from, to]) = body.window {
         rows.push(row("statistics over", format!("{} to {}", short(from), short(to)), "time"));

@@ -8,7 +8,7 @@ mod series;
 mod series_file;
 mod summary;
 
-pub use of_places::{BodySummary, LineSummary, ProbeSummary, SideSummary};
+pub use of_places::{BodySummary, ForceSignal, LineSummary, ProbeSummary, SideSummary};
 pub use place::{Number, Place};
 pub use series::{PlaceSeries, Series};
 pub use series_file::SeriesFile;

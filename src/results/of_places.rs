@@ -38,6 +38,19 @@ pub struct LineSummary {
     pub flow_rate: f64,
 }
 
+/// What the force on a body did. "Statistics" in docs/commands.md has the rules.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum ForceSignal {
+    Steady,
+    Periodic,
+    Irregular,
+    #[default]
+    #[serde(other)]
+    NotSettled,
+}
+
 /// The fluid's force on a body, per unit depth. The statistics are there once an unsteady flow has settled.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -52,8 +65,7 @@ pub struct BodySummary {
     pub cd: f64,
     /// The final lift coefficient.
     pub cl: f64,
-    /// `steady`, `periodic`, `irregular` or `not_settled`.
-    pub(crate) signal: String,
+    pub(crate) signal: ForceSignal,
     /// The mean drag coefficient.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cd_mean: Option<f64>,
@@ -110,10 +122,10 @@ impl LineSummary {
 impl BodySummary {
     pub(crate) fn of(numbers: &[Number], verdict: Verdict) -> BodySummary {
         let signal = match verdict {
-            Verdict::Steady => "steady",
-            Verdict::Unsteady(found) if found.is_periodic => "periodic",
-            Verdict::Unsteady(_) => "irregular",
-            Verdict::NotSettled => "not_settled",
+            Verdict::Steady => ForceSignal::Steady,
+            Verdict::Unsteady(found) if found.is_periodic => ForceSignal::Periodic,
+            Verdict::Unsteady(_) => ForceSignal::Irregular,
+            Verdict::NotSettled => ForceSignal::NotSettled,
         };
         let window = if let Verdict::Unsteady(found) = verdict { Some(found.window) } else { None };
         BodySummary {
@@ -122,7 +134,7 @@ impl BodySummary {
             torque: required(numbers, "torque"),
             cd: required(numbers, "cd"),
             cl: required(numbers, "cl"),
-            signal: signal.to_owned(),
+            signal,
             cd_mean: Number::find(numbers, "cd_mean"),
             cd_max: Number::find(numbers, "cd_max"),
             cd_rms: Number::find(numbers, "cd_rms"),
@@ -132,49 +144,5 @@ impl BodySummary {
             strouhal: Number::find(numbers, STROUHAL),
             window,
         }
-    }
-}
-
-impl ProbeSummary {
-    // SEAM: use `Summary::numbers(&Place)`, which has every declared quantity
-    #[allow(dead_code)]
-    pub(crate) fn numbers(&self) -> Vec<(&'static str, f64)> {
-        vec![("ux", self.ux), ("uy", self.uy), ("pressure", self.pressure)]
-    }
-}
-
-impl SideSummary {
-    // SEAM: use `Summary::numbers(&Place)`, which has every declared quantity
-    #[allow(dead_code)]
-    pub(crate) fn numbers(&self) -> Vec<(&'static str, f64)> {
-        let mut numbers = vec![("flow_rate", self.flow_rate)];
-        numbers.extend(self.pressure.map(|mean| ("pressure", mean)));
-        numbers
-    }
-}
-
-impl LineSummary {
-    // SEAM: use `Summary::numbers(&Place)`, which has every declared quantity
-    #[allow(dead_code)]
-    pub(crate) fn numbers(&self) -> Vec<(&'static str, f64)> {
-        vec![("flow_rate", self.flow_rate)]
-    }
-}
-
-impl BodySummary {
-    // SEAM: use `Summary::numbers(&Place)`, which has every declared quantity
-    #[allow(dead_code)]
-    pub(crate) fn numbers(&self) -> Vec<(&'static str, f64)> {
-        let last = [("fx", self.fx), ("fy", self.fy), ("torque", self.torque), ("cd", self.cd), ("cl", self.cl)];
-        let statistics = [
-            ("cd_mean", self.cd_mean),
-            ("cd_max", self.cd_max),
-            ("cd_rms", self.cd_rms),
-            ("cl_mean", self.cl_mean),
-            ("cl_max", self.cl_max),
-            ("cl_rms", self.cl_rms),
-            ("strouhal", self.strouhal),
-        ];
-        last.into_iter().chain(statistics.into_iter().filter_map(|(name, value)| Some((name, value?)))).collect()
     }
 }

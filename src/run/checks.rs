@@ -7,7 +7,7 @@ use crate::case::{Hold, Plan, rounded_force};
 use crate::geometry::SideKind;
 use crate::lattice::SOUND_SPEED;
 use crate::physics::quantities::FLOW_RATE;
-use crate::results::{Status, Summary};
+use crate::results::{ForceSignal, Status, Summary};
 use crate::solver::Precision;
 use crate::text::{rounded, short};
 use crate::warning::{Code, Warning};
@@ -58,7 +58,7 @@ fn unsettled_forces(summary: &Summary) -> Option<Warning> {
     if !matches!(summary.status, Status::Finished | Status::NotSteady) {
         return None;
     }
-    let (name, _) = summary.bodies.iter().find(|(_, body)| body.signal == "not_settled")?;
+    let (name, _) = summary.bodies.iter().find(|(_, body)| body.signal == ForceSignal::NotSettled)?;
     let finding = format!("the forces on `{name}` have not settled, so there are no statistics");
     Some(Warning::new(Code::NotSettled, finding, "run for longer, with output.series_every well below a period"))
 }

@@ -7,7 +7,7 @@ use crate::error::{Error, Result};
 use crate::gpu::{self, Adapter, Gpu};
 use crate::machine::{available_memory, cpu_name, require_memory};
 use crate::problem::Problem;
-use crate::reference::Reference;
+use crate::reference::ReferenceSolver;
 use crate::solver::{Backend, Settings, SlabSolver, Solver};
 use crate::warning::{Code, Warning};
 
@@ -112,7 +112,7 @@ impl Engine {
     /// `steps` is how long the run may be, which sets how much tuning it can afford.
     pub fn solver(self, problem: Arc<Problem>, settings: &Settings, steps: u64) -> Result<Box<dyn Solver>> {
         match self {
-            Engine::Reference => Ok(Box::new(Reference::new(problem))),
+            Engine::Reference => Ok(Box::new(ReferenceSolver::new(problem))),
             _ => Ok(self.slab_solver(problem, settings, steps)?),
         }
     }

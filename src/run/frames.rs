@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use crate::case::{Picture, Plan};
 use crate::error::Result;
 use crate::output::{Folder, Worker, write_png};
-use crate::render::{AutoRange, Painter, Scene};
+use crate::render::{AutoRange, Painter, PictureKind, Scene};
 use crate::solver::Preview;
 
 /// The automatic range of each picture, by name.
@@ -24,7 +24,8 @@ struct DrawingState {
 impl DrawingState {
     fn draw(&mut self, picture: &Picture, index: u64, time: f64, preview: Preview) -> Result<()> {
         let fields = preview()?;
-        let new_painter = || Painter::new(&self.scene, &picture.style, &fields.solid, picture.every.is_some());
+        let kind = if picture.every.is_some() { PictureKind::Film } else { PictureKind::Still };
+        let new_painter = || Painter::new(&self.scene, &picture.style, &fields.solid, kind);
         let painter = self.painters.entry(picture.name.clone()).or_insert_with(new_painter);
         let range = self.ranges.entry(picture.name.clone()).or_default();
         let frame = painter.frame(&fields, time, range);

@@ -37,9 +37,7 @@ pub use engine::Engine;
 pub use flow_run::{Run, StartState};
 pub use into_folder::{Builder, run};
 pub use observer::Observer;
-// SEAM: `lacks_showpiece` is now `lacks_film_or_report`
-#[allow(unused_imports)]
-pub use presentation::{check_films, lacks_film_or_report, lacks_film_or_report as lacks_showpiece};
+pub use presentation::{check_films, lacks_film_or_report};
 pub use redraw::redraw;
 pub use start::Existing;
 pub use stored::read_summary;

@@ -7,7 +7,7 @@ use serde::Serialize;
 use crate::analysis::extrapolation::{Estimate, OtherErrors, estimate};
 use crate::render::chart::{Chart, Mark};
 use crate::results::{Lattice, Status, Summary};
-use crate::study::Outcome;
+use crate::study::outcome::Outcome;
 use crate::text::{rounded, short};
 use crate::warning::{Code, Warning};
 

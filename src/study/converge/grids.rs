@@ -6,7 +6,8 @@ use crate::case::{Case, Plan};
 use crate::error::{Error, Result};
 use crate::geometry::shape::Shape;
 use crate::run::{Engine, Observer, compute};
-use crate::study::{Outcome, quiet_plan};
+use crate::study::outcome::Outcome;
+use crate::study::plans::quiet_plan;
 
 /// An order of convergence takes three grids.
 const MIN_GRIDS: usize = 3;
