@@ -22,9 +22,6 @@ pub fn set_machine_share(share: MachineShare) {
 }
 
 fn machine_share() -> MachineShare {
-    if let Some(old) = SHARE.get() {
-        return MachineShare { local_rank: old.turn, processes_on_same_cores: old.rivals };
-    }
     MACHINE_SHARE.get().copied().unwrap_or(WHOLE_MACHINE)
 }
 
@@ -45,18 +42,4 @@ pub fn cpu_name() -> String {
     system.refresh_cpu_list(sysinfo::CpuRefreshKind::nothing());
     let brand = system.cpus().first().map_or("", |cpu| cpu.brand().trim());
     if brand.is_empty() { "CPU".to_owned() } else { brand.to_owned() }
-}
-
-// SEAM: see mod.rs. The first `if` of `machine_share` goes with these three.
-#[derive(Clone, Copy)]
-pub struct Share {
-    pub turn: usize,
-    pub rivals: usize,
-}
-
-pub static SHARE: OnceLock<Share> = OnceLock::new();
-
-#[allow(dead_code)]
-pub fn share() -> Share {
-    Share { turn: local_rank(), rivals: machine_share().processes_on_same_cores }
 }
