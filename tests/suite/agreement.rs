@@ -1,9 +1,12 @@
 //! Every back end, layout, kernel, depth and split gives the reference's answer.
+//!
+//! These are whole runs, so they cannot tell which kernel served a site. The tests in `src/gpu/tests/` can, and they
+//! also run every collision by iteration.
 
 use ninefold::Case;
 use proptest::prelude::*;
 
-use crate::support::{Changes, Run, case, changed, difference, run, seeded};
+use crate::support::{Changes, Run, Table, case, changed, difference, run, seeded};
 
 const CURVED: &str = include_str!("../data/agreement.toml");
 
@@ -11,31 +14,38 @@ fn reference(case: &Case) -> Run {
     run(&changed(case, &[("solver.backend", "reference")]))
 }
 
-/// The larger of the relative differences in velocity, and in each group of columns of the series.
+/// The endings of the columns that are compared together, so that one which stays near zero has a scale.
+const GROUPS: [&[&str]; 4] = [&[".fx", ".fy", ".torque"], &[".ux", ".uy", ".pressure"], &["mass"], &["kinetic_energy"]];
+
+/// The columns whose names are `wanted`, end to end.
+fn joined_columns(series: &Table, wanted: impl Fn(&str) -> bool) -> Vec<f64> {
+    series.iter().filter(|(name, _)| wanted(name)).flat_map(|(_, column)| column.clone()).collect()
+}
+
+fn group_columns(series: &Table, endings: &[&str]) -> Vec<f64> {
+    joined_columns(series, |name| !name.starts_with("sides.") && endings.iter().any(|ending| name.ends_with(ending)))
+}
+
+/// What passes a side may sum to nothing, so the peak speed gives these their scale.
+fn side_columns(series: &Table) -> Vec<f64> {
+    let mut values = joined_columns(series, |name| name.starts_with("sides.") || name == "max_speed");
+    values.retain(|value| !value.is_nan());
+    values
+}
+
+/// The largest of the relative differences in velocity, and in each group of columns of the series.
 fn disagreement(case: &Case, expected: &Run, changes: Changes) -> f64 {
     let found = run(&changed(case, changes));
-    let [ours, theirs] = [&found, expected].map(|run| run.table("series.csv"));
-    let of_group = |endings: &[&str]| {
-        let group = |table: &crate::support::Table| -> Vec<f64> {
-            table
-                .iter()
-                .filter(|(name, _)| !name.starts_with("sides.") && endings.iter().any(|end| name.ends_with(end)))
-                .flat_map(|(_, column)| column.clone())
-                .collect()
-        };
-        difference(&group(&ours), &group(&theirs))
-    };
-    let groups: [&[&str]; 4] =
-        [&[".fx", ".fy", ".torque"], &[".ux", ".uy", ".pressure"], &["mass"], &["kinetic_energy"]];
-    // What passes a side may sum to nothing, so the peak speed gives these their scale.
-    let of_sides = |table: &crate::support::Table| -> Vec<f64> {
-        let columns = table.iter().filter(|(name, _)| name.starts_with("sides.") || *name == "max_speed");
-        columns.flat_map(|(_, column)| column.clone()).filter(|value| !value.is_nan()).collect()
-    };
-    let others =
-        [difference(&found.velocity(), &expected.velocity()), difference(&of_sides(&ours), &of_sides(&theirs))];
-    let errors = groups.map(of_group).into_iter().chain(others);
-    errors.max_by(f64::total_cmp).unwrap()
+    let found_series = found.table("series.csv");
+    let expected_series = expected.table("series.csv");
+    let mut errors = vec![
+        difference(&found.velocity(), &expected.velocity()),
+        difference(&side_columns(&found_series), &side_columns(&expected_series)),
+    ];
+    for endings in GROUPS {
+        errors.push(difference(&group_columns(&found_series, endings), &group_columns(&expected_series, endings)));
+    }
+    errors.into_iter().max_by(f64::total_cmp).unwrap()
 }
 
 fn assert_agree(case: &Case, tolerance: f64, settings: &[Changes]) {
@@ -48,17 +58,16 @@ fn assert_agree(case: &Case, tolerance: f64, settings: &[Changes]) {
 
 const GPU: (&str, &str) = ("solver.backend", "gpu");
 const SPLIT: (&str, &str) = ("solver.max_binding_bytes", "60000");
-const USUAL: [Changes; 5] = [
-    &[],
-    &[("solver.layout", "aos")],
-    &[GPU],
-    &[GPU, ("solver.layout", "aos"), SPLIT],
-    &[GPU, SPLIT, ("solver.steps_per_pass", "3")],
-];
+
+const ON_CPU: Changes = &[];
+const AOS_ON_CPU: Changes = &[("solver.layout", "aos")];
+const ON_GPU: Changes = &[GPU];
+const AOS_IN_SLABS: Changes = &[GPU, ("solver.layout", "aos"), SPLIT];
+const DEEP_IN_SLABS: Changes = &[GPU, SPLIT, ("solver.steps_per_pass", "3")];
 
 #[test]
 fn curved_walls_and_an_unsteady_inlet() {
-    assert_agree(&case(CURVED), 2e-5, &USUAL);
+    assert_agree(&case(CURVED), 2e-5, &[ON_CPU, AOS_ON_CPU, ON_GPU, AOS_IN_SLABS, DEEP_IN_SLABS]);
 }
 
 #[test]
@@ -78,7 +87,9 @@ fn every_kind_of_side_and_corner() {
         ],
         &[("boundary.top", "outlet"), ("boundary.bottom", "pressure"), ("solver.equilibrium", "compressible")],
     ];
-    sides.iter().for_each(|changes| assert_agree(&changed(&case(CURVED), changes), 2e-5, &USUAL[1..]));
+    for changes in sides {
+        assert_agree(&changed(&case(CURVED), changes), 2e-5, &[AOS_ON_CPU, ON_GPU, AOS_IN_SLABS, DEEP_IN_SLABS]);
+    }
 }
 
 #[test]
@@ -93,30 +104,32 @@ fn every_collision_and_kind_of_force() {
         ],
         &[("solver.smagorinsky", "0.3"), ("solver.collision", "bgk")],
     ];
-    models
-        .iter()
-        .for_each(|changes| assert_agree(&changed(&case(CURVED), changes), 2e-5, &[USUAL[0], USUAL[2], USUAL[4]]));
+    for changes in models {
+        assert_agree(&changed(&case(CURVED), changes), 2e-5, &[ON_CPU, ON_GPU, DEEP_IN_SLABS]);
+    }
 }
 
 #[test]
 fn every_depth_of_every_kernel() {
-    let (case, depths) = (case(CURVED), ["1", "2", "3", "4", "5", "6"]);
-    let on_cpu =
-        depths.into_iter().chain(["12"]).map(|depth| vec![("solver.steps_per_pass", depth), ("solver.threads", "3")]);
-    let on_gpu = |kernel| depths.map(|depth| vec![GPU, ("solver.kernel", kernel), ("solver.steps_per_pass", depth)]);
-    let settings: Vec<_> = on_cpu.chain(on_gpu("march")).chain(on_gpu("tile")).collect();
-    assert_agree(&case, 5e-5, &settings.iter().map(Vec::as_slice).collect::<Vec<_>>());
+    let mut settings = vec![vec![("solver.steps_per_pass", "12"), ("solver.threads", "3")]];
+    for depth in ["1", "2", "3", "4", "5", "6"] {
+        let depth = ("solver.steps_per_pass", depth);
+        settings.push(vec![depth, ("solver.threads", "3")]);
+        settings.push(vec![depth, GPU, ("solver.kernel", "march")]);
+        settings.push(vec![depth, GPU, ("solver.kernel", "tile")]);
+    }
+    assert_agree(&case(CURVED), 5e-5, &settings.iter().map(Vec::as_slice).collect::<Vec<_>>());
 }
 
 #[test]
 fn double_and_half_precision() {
     for (precision, tolerance) in [("f64", 1e-10), ("f16", 1e-2)] {
-        let (precision, deep) = (("solver.precision", precision), ("solver.steps_per_pass", "4"));
+        let precision = ("solver.precision", precision);
         let settings: [Changes; 5] = [
             &[precision],
             &[precision, ("solver.steps_per_pass", "1")],
             &[precision, GPU],
-            &[precision, GPU, deep],
+            &[precision, GPU, ("solver.steps_per_pass", "4")],
             &[precision, GPU, ("solver.layout", "aos"), SPLIT],
         ];
         assert_agree(&case(CURVED), tolerance, &settings);
@@ -153,6 +166,45 @@ fn sides(axis: usize) -> impl Strategy<Value = [String; 2]> {
     prop_oneof![1 => Just(["periodic", "periodic"].map(str::to_owned)), 3 => [one.clone(), one]]
 }
 
+/// Its place and size are fractions of the grid's.
+#[derive(Debug)]
+struct RandomBody {
+    x: f64,
+    y: f64,
+    size: f64,
+    is_round: bool,
+}
+
+impl RandomBody {
+    fn any() -> impl Strategy<Value = RandomBody> {
+        let parts = (0.0..1.0f64, 0.0..1.0f64, 0.05..0.25f64, any::<bool>());
+        parts.prop_map(|(x, y, size, is_round)| RandomBody { x, y, size, is_round })
+    }
+
+    /// A turning circle or a tilted rectangle.
+    fn toml(&self, nx: u32, ny: u32) -> String {
+        let x = self.x * f64::from(nx);
+        let y = self.y * f64::from(ny);
+        let size = self.size * f64::from(nx.min(ny));
+        if self.is_round {
+            let spin = 0.02 / size.max(1.0);
+            format!("{{ shape = 'circle', center = [{x}, {y}], radius = {size}, angular_velocity = {spin} }}")
+        } else {
+            format!("{{ shape = 'rectangle', min = [{x}, {y}], max = [{}, {}], angle = 20 }}", x + size, y + size / 2.0)
+        }
+    }
+}
+
+const RANDOM_START: &str = r#"
+    fluid.tau = 0.65
+    run.steps = 61
+    initial.velocity = ["0.03*cos(y/5)", "0.02*sin(x/4)"]
+"#;
+/// Those of a flow in f32.
+const SITE_BYTES: u32 = 36;
+/// The tables of the boundaries need some room too.
+const LEAST_BINDING_BYTES: u32 = 16_000;
+
 proptest! {
     #![proptest_config(seeded(16))]
 
@@ -160,24 +212,23 @@ proptest! {
     fn any_size_sides_bodies_depth_and_split(
         (nx, ny) in (1u32..90, 1u32..70),
         ([left, right], [bottom, top]) in (sides(0), sides(1)),
-        bodies in prop::collection::vec((0.0..1.0f64, 0.0..1.0f64, 0.05..0.25f64, any::<bool>()), 0..3),
+        bodies in prop::collection::vec(RandomBody::any(), 0..3),
         depth in 1u32..7,
         kernel in prop::sample::select(vec!["march", "tile"]),
         slab_rows in 1u32..30,
     ) {
-        let body = |(x, y, size, round): &(f64, f64, f64, bool)| {
-            let (x, y, size) = (x * f64::from(nx), y * f64::from(ny), size * f64::from(nx.min(ny)));
-            match round {
-                true => format!("{{ shape = \"circle\", center = [{x}, {y}], radius = {size}, angular_velocity = {} }}", 0.02 / size.max(1.0)),
-                false => format!("{{ shape = \"rectangle\", min = [{x}, {y}], max = [{}, {}], angle = 20 }}", x + size, y + size / 2.0),
-            }
-        };
-        let text = format!("domain.cells = [{nx}, {ny}]\nfluid.tau = 0.65\nrun.steps = 61\ninitial.velocity = [\"0.03*cos(y/5)\", \"0.02*sin(x/4)\"]");
-        let bodies = format!("[{}]", bodies.iter().map(body).collect::<Vec<_>>().join(", "));
-        let case = changed(&case(&text), &[("boundary.left", &left), ("boundary.right", &right), ("boundary.bottom", &bottom), ("boundary.top", &top), ("body", &bodies)]);
-        // The tables of the boundaries need some room too.
-        let limit = (36 * nx.next_multiple_of(2) * (slab_rows + 2 * depth)).max(16_000).to_string();
+        let bodies: Vec<String> = bodies.iter().map(|body| body.toml(nx, ny)).collect();
+        let changes = [
+            ("boundary.left", &*left),
+            ("boundary.right", &right),
+            ("boundary.bottom", &bottom),
+            ("boundary.top", &top),
+            ("body", &format!("[{}]", bodies.join(", "))),
+        ];
+        let case = changed(&case(&format!("domain.cells = [{nx}, {ny}]{RANDOM_START}")), &changes);
+        let slab_bytes = SITE_BYTES * nx.next_multiple_of(2) * (slab_rows + 2 * depth);
+        let limit = ("solver.max_binding_bytes", &*slab_bytes.max(LEAST_BINDING_BYTES).to_string());
         let depth = ("solver.steps_per_pass", &*depth.to_string());
-        assert_agree(&case, 5e-5, &[&[depth], &[depth, GPU, ("solver.kernel", kernel), ("solver.max_binding_bytes", &limit)]]);
+        assert_agree(&case, 5e-5, &[&[depth], &[depth, GPU, ("solver.kernel", kernel), limit]]);
     }
 }
