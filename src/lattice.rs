@@ -34,7 +34,7 @@ pub const D2Q9: VelocitySet = VelocitySet { velocities: &C };
 
 impl VelocitySet {
     /// The number of its populations at a site.
-    pub fn width(self) -> usize {
+    pub const fn width(self) -> usize {
         self.velocities.len()
     }
 }

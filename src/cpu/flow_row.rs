@@ -8,7 +8,7 @@ use super::lines::{CHUNK, FlowLines, LINE_LENGTH, Lines, MAX_PLACES, flow_lines_
 use super::panel::{BlockedLinks, Panel, RuledPlace};
 use super::rules::LinkRules;
 use super::wide::Wide;
-use crate::geometry::Row;
+use crate::geometry::GeometryRow;
 use crate::grid::wrap;
 use crate::lattice::{C, OPPOSITE, Q};
 use crate::physics::KernelConstants;
@@ -71,7 +71,7 @@ impl<R: Real> RowUpdate<'_, R> {
 
     /// Does the few sites with rules again, one by one and in f64.
     #[inline]
-    pub fn ruled_sites(&self, places: &[RuledPlace], row: &Row, rules: &LinkRules, out: &mut FlowLines<R>) {
+    pub fn ruled_sites(&self, places: &[RuledPlace], row: &GeometryRow, rules: &LinkRules, out: &mut FlowLines<R>) {
         for &RuledPlace { place, index } in places {
             let ruled = &row.ruled[index];
             let at = CHUNK + place;

@@ -11,7 +11,7 @@ use super::row_moments::RowMoments;
 use super::rules::{LinkRules, momentum};
 use super::state::State;
 use crate::fields::FieldSet;
-use crate::geometry::{Gauged, Surface};
+use crate::geometry::{GaugedLinks, SurfaceLinks};
 use crate::grid::centre;
 use crate::lattice::Populations;
 use crate::physics::{KernelConstants, Load, Moments, SideSums, SiteSums};
@@ -146,13 +146,13 @@ impl<T: Stored> StateReader<'_, T> {
         Moments { excess_density, velocity: [0, 1].map(|axis| j[axis] / inertia - acceleration[axis] / 2.0) }
     }
 
-    fn load(&self, surface: &Surface, y: usize) -> Load {
+    fn load(&self, surface: &SurfaceLinks, y: usize) -> Load {
         let site = [surface.x as usize, y];
         // No rule on a body's link reads the force.
         Load::of_site(surface.links, &self.flow_at(site), &self.arriving(site, [0.0; 2]))
     }
 
-    fn side_sums(&self, gauged: &Gauged, y: usize) -> SideSums {
+    fn side_sums(&self, gauged: &GaugedLinks, y: usize) -> SideSums {
         let site = [gauged.x as usize, y];
         let flags = self.problem.geometry.rows[y].flags[site[0]];
         let sent = |offset: [i32; 2]| self.flow_at(self.problem.grid().wrapped(site, offset));

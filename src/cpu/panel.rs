@@ -5,7 +5,7 @@ use std::ops::Range;
 use rayon::prelude::*;
 
 use super::lines::CHUNK;
-use crate::geometry::{Geometry, Row, link_bit};
+use crate::geometry::{Geometry, GeometryRow, link_bit};
 use crate::grid::wrap;
 use crate::lattice::LINKS;
 
@@ -61,7 +61,7 @@ impl Panel {
         wrap((self.columns.start + place) as i64 - self.halo as i64, nx)
     }
 
-    fn boundaries(&self, row: &Row, nx: usize) -> PanelRow {
+    fn boundaries(&self, row: &GeometryRow, nx: usize) -> PanelRow {
         let mut found = PanelRow::default();
         if row.flags.is_empty() {
             return found;

@@ -6,8 +6,13 @@ use rayon::prelude::*;
 
 use super::lines::Lines;
 use super::panel::Panel;
+use crate::lattice::D2Q9;
 use crate::solver::Layout;
 use crate::storage::{Real, Stored};
+
+/// Any width works, but AoS has a copy of its loops for that of a flow alone. With a stride that is a constant the
+/// compiler uses vectors, which nearly halves the time of a load.
+const USUAL_WIDTH: usize = D2Q9.width();
 
 /// A panel's rows follow each other, and the layout applies within a row.
 pub struct State<T> {
@@ -92,6 +97,9 @@ impl<T: Stored> State<T> {
                 let line = &mut line.0[wanted.start..][..count];
                 match self.layout {
                     Layout::Soa => T::unpack_all(&row[i * columns + offset..][..count], line),
+                    Layout::Aos if self.width == USUAL_WIDTH => {
+                        unpack_strided(&row[offset * USUAL_WIDTH..], USUAL_WIDTH, i, line);
+                    }
                     Layout::Aos => unpack_strided(&row[offset * self.width..], self.width, i, line),
                 }
             }
@@ -107,6 +115,7 @@ impl<T: Stored> State<T> {
             let line = &line.0[own.start..][..columns];
             match self.layout {
                 Layout::Soa => T::pack_all(line, &mut row[i * columns..][..columns]),
+                Layout::Aos if self.width == USUAL_WIDTH => pack_strided(line, USUAL_WIDTH, i, row),
                 Layout::Aos => pack_strided(line, self.width, i, row),
             }
         }
@@ -132,7 +141,7 @@ impl<T: Stored> State<T> {
 }
 
 /// Reads population `i` from `sites` of `width` populations each.
-#[inline]
+#[inline(always)]
 fn unpack_strided<T: Stored>(sites: &[T], width: usize, i: usize, line: &mut [T::Real]) {
     // Checked once here, so that the loop needs no check.
     assert!(i < width);
@@ -141,10 +150,50 @@ fn unpack_strided<T: Stored>(sites: &[T], width: usize, i: usize, line: &mut [T:
     }
 }
 
-#[inline]
+#[inline(always)]
 fn pack_strided<T: Stored>(line: &[T::Real], width: usize, i: usize, sites: &mut [T]) {
     assert!(i < width);
     for (site, from) in sites.chunks_exact_mut(width).zip(line) {
         site[i] = T::pack(*from);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use strum::VariantArray;
+
+    use super::*;
+    use crate::cpu::lines::zeroed_lines;
+    use crate::cpu::panel::PanelRow;
+
+    const NX: usize = 7;
+
+    /// Two panels of two rows.
+    fn panels() -> Vec<Panel> {
+        let panel = |columns| Panel { columns, halo: 1, rows: vec![PanelRow::default(), PanelRow::default()] };
+        vec![panel(0..4), panel(4..NX)]
+    }
+
+    #[test]
+    fn a_state_of_any_width_is_loaded_and_stored_in_either_layout() {
+        for &layout in Layout::VARIANTS {
+            for width in [USUAL_WIDTH, 14] {
+                let number = |[x, y]: [usize; 2], i: usize| ((y * NX + x) * width + i) as f64;
+                let sites: Vec<f64> = (0..2 * NX * width).map(|index| index as f64).collect();
+                let mut state = State::<f64>::new(&panels(), layout, width);
+                state.write_rows(&panels(), 0, &sites);
+                assert_eq!(state.get([5, 1], width - 1), number([5, 1], width - 1));
+
+                // From the second panel, round the end of the row and into the first.
+                let mut lines = zeroed_lines(width);
+                state.load(4, 1, &mut lines, 0..5);
+                for (i, line) in lines.iter().enumerate() {
+                    assert_eq!(line.0[..5], [4, 5, 6, 0, 1].map(|x| number([x, 1], i)));
+                }
+                let mut row = vec![0.0; 3 * width];
+                state.store(&lines, 0..3, &mut row);
+                assert_eq!(row, state.row(4, 1));
+            }
+        }
     }
 }

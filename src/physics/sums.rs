@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::moments::Moments;
 use crate::geometry::shape::{minus, plus};
-use crate::geometry::{Gauged, link_bit};
+use crate::geometry::{GaugedLinks, link_bit};
 use crate::grid::{Point, centre};
 use crate::lattice::{C, OPPOSITE, Populations, Q, is_straight};
 
@@ -76,7 +76,7 @@ impl SideSums {
     /// What one site adds. `flags` are all of its links that are blocked, `sent` gives the populations that leave
     /// the site at an offset, and `returned` are those that arrive here in the next step.
     pub fn of_site(
-        gauged: &Gauged,
+        gauged: &GaugedLinks,
         flags: u16,
         sent: impl Fn([i32; 2]) -> Populations,
         returned: &Populations,

@@ -5,8 +5,7 @@ use std::sync::Arc;
 
 use super::definition::Problem;
 use super::probe::Probe;
-use super::stencil::Stencil;
-use crate::geometry::{Boundaries, Geometry, Row};
+use crate::geometry::{Boundaries, Geometry, GeometryRow};
 use crate::grid::{Grid, wrap};
 
 impl Problem {
@@ -33,12 +32,16 @@ impl Problem {
         for frame in &mut window.geometry.frames {
             frame.centre[1] -= first as f64;
         }
-        window.probes = self.probes.iter().map(|probe| part_of_probe(probe, &owned, halo)).collect();
+        // What all the windows read of a probe adds up to its value.
+        for probe in &self.probes {
+            let stencil = probe.stencil.within_rows(owned.clone(), halo);
+            window.probes.push(Probe { name: probe.name.clone(), stencil });
+        }
         window
     }
 
     /// A problem like this one with other rows, and nothing to watch.
-    fn with_rows(&self, rows: Vec<Row>) -> Problem {
+    fn with_rows(&self, rows: Vec<GeometryRow>) -> Problem {
         let grid = Grid { ny: rows.len(), ..self.grid() };
         Problem {
             boundaries: Boundaries { grid, ..self.boundaries.clone() },
@@ -51,15 +54,4 @@ impl Problem {
             stacked: Vec::new(),
         }
     }
-}
-
-/// The probe's sites in the rows `owned`, as a window numbers them. The parts of all windows add up to its value.
-fn part_of_probe(probe: &Probe, owned: &Range<usize>, halo: usize) -> Probe {
-    let mut sites = Vec::new();
-    for &([x, y], weight) in &probe.stencil.0 {
-        if owned.contains(&y) {
-            sites.push(([x, y - owned.start + halo], weight));
-        }
-    }
-    Probe { name: probe.name.clone(), stencil: Stencil(sites) }
 }

@@ -12,8 +12,8 @@ impl Probe {
     /// Interpolates the moments that `at` gives for a site.
     pub fn read(&self, at: impl Fn([usize; 2]) -> Moments) -> Moments {
         let mut sum = Moments::default();
-        for (site, weight) in &self.stencil.0 {
-            sum.add_weighted(*weight, at(*site));
+        for term in self.stencil.terms() {
+            sum.add_weighted(term.weight, at(term.site));
         }
         sum
     }
