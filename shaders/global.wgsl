@@ -1,6 +1,7 @@
 // For kernels that read each site's neighbours straight from the slab.
 
 alias Word = Stored;
+// A column, and a row from the first of its member.
 alias Place = vec2u;
 
 fn site_index(place: Place) -> u32 {
@@ -29,14 +30,24 @@ fn previous(place: Place, offset: vec2i, i: u32) -> Real {
 
 fn populations_at(site: u32) -> Populations {
     var f: Populations;
-    for (var i = 0u; i < 9u; i++) { // unrolled
+    for (var i = 0u; i < WIDTH; i++) { // unrolled
         f[i] = unpack(source[address(site, i)]);
     }
     return f;
 }
 
-// Excess density, ux and uy.
+// Those that stay at the site. The others are left zero.
+fn resting_populations_at(site: u32) -> Populations {
+    var f: Populations;
+    for (var n = 0u; n < RESTING; n++) { // unrolled
+        const i = RESTING_PLANES[n];
+        f[i] = unpack(source[address(site, i)]);
+    }
+    return f;
+}
+
+// Excess density, ux and uy: the `Moments` of src/physics/, of which every field quantity is a function.
 fn moments_at(site: u32) -> vec3<Real> {
-    let f = populations_at(site);
+    let f = flow_of(populations_at(site));
     return vec3(excess_density(f), velocity_after_collision(f, acceleration_at(site, 0u)));
 }

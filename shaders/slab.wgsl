@@ -2,13 +2,18 @@
 // A slab may instead stack MEMBERS independent flows of ROWS rows, each with its own model and signals.
 //
 // The kernel supplies `Word` and `Output`, the elements of the buffers that it reads and writes.
+// src/gpu/shader/sets.rs generates what describes a site: its WIDTH `Populations`, the velocity C of each, and so on.
 
+alias Vector = vec2<Real>;
+
+// The sites in the slab, which are the numbers in each of its planes.
 const PLANE = PITCH * ROWS * MEMBERS;
 
 // A site's flags: eight bits of blocked links, one for solid, then one more than its first link.
 const SOLID = 1u << 8u;
 const LINK_SHIFT = 9u;
 
+// src/gpu/tables.rs has the other side of these two.
 struct Model {
     even_keep: Real,
     even_gain: Real,
@@ -45,6 +50,7 @@ struct Link {
 // An item for each workgroup. Those that fill up a folded dispatch are empty.
 @group(0) @binding(7) var<storage, read> work: array<vec4u>;
 
+// The flow that this thread works on.
 var<private> member: u32;
 
 // Every kernel starts with this, to say which flow its row belongs to.
@@ -68,10 +74,12 @@ fn index_of(x: u32, row: u32) -> u32 {
     return (member * ROWS + row) * PITCH + x;
 }
 
+// What the host tells this dispatch: the steps of a pass, or the side of a block.
 fn argument() -> u32 {
     return u32(schedule[0]);
 }
 
+// A number that changes with time, in the step that is `level` steps into the pass.
 fn signal(level: u32, index: u32) -> Real {
     return schedule[1u + (level * MEMBERS + member) * SIGNALS + index];
 }
@@ -88,10 +96,12 @@ fn flags_at(site: u32) -> u32 {
     return 0u;
 }
 
-fn is_blocked(site_flags: u32, i: u32) -> bool {
-    return (site_flags & (1u << (i - 1u))) != 0u;
+// Links are numbered from 1, as D2Q9's moving directions are.
+fn is_blocked(site_flags: u32, link: u32) -> bool {
+    return (site_flags & (1u << (link - 1u))) != 0u;
 }
 
+// The uniform part, plus each plane of force times its amplitude.
 fn acceleration_at(site: u32, level: u32) -> Vector {
     if !FORCED {
         return Vector();

@@ -1,15 +1,17 @@
-// What all collisions share. One of trt.wgsl and central.wgsl supplies `relax`.
+// What all of the flow's collisions share. Each supplies `odd_time` and `relax`, from its files in collisions/.
 
-// The relaxation, as the factors that TRT multiplies by.
+// The relaxation, as the factors that a pair's sum and difference are multiplied by.
 struct Rates {
+    // (1 - 1/tau) / 2, and 1 / (9 tau).
     even_keep: Real,
     even_gain: Real,
+    // (1 - 1/odd_time) / 2, and 1 / (3 odd_time).
     odd_keep: Real,
     odd_gain: Real,
 }
 
-// The moments before collision. Momentum and velocity include half of the force.
-struct Flow {
+// The moments before collision. The momentum j and the velocity u include half of the force.
+struct Moments {
     excess: Real,
     j: Vector,
     u: Vector,
@@ -17,34 +19,39 @@ struct Flow {
 }
 
 // The stress beyond equilibrium: xx less yy, and xy.
-fn stress(f: Populations, flow: Flow) -> Vector {
-    let u = flow.u;
-    let lag = u * (flow.force - flow.j);
-    let shear = (f[5] + f[6]) - (f[7] + f[8]) - u.x * flow.j.y + 0.5 * dot(u, flow.force.yx);
+fn stress(f: FlowPopulations, site: Moments) -> Vector {
+    let u = site.u;
+    let lag = u * (site.force - site.j);
+    let shear = (f[5] + f[6]) - (f[7] + f[8]) - u.x * site.j.y + 0.5 * dot(u, site.force.yx);
     return Vector((f[1] + f[2]) - (f[3] + f[4]) + lag.x - lag.y, shear);
 }
 
 // The rates with Smagorinsky's eddy viscosity.
-fn eddy_rates(f: Populations, flow: Flow) -> Rates {
-    let s = stress(f, flow);
-    let size = sqrt(s.x * s.x + 4.0 * s.y * s.y) / inertia(flow.excess);
+fn eddy_rates(f: FlowPopulations, site: Moments) -> Rates {
+    let viscous = stress(f, site);
+    let size = sqrt(viscous.x * viscous.x + 4.0 * viscous.y * viscous.y) / inertia(site.excess);
     let tau = 0.5 * (model().tau + sqrt(model().tau * model().tau + model().eddy * size));
     let odd_gain = (1.0 / 3.0) / odd_time(tau);
     return Rates(0.5 - 0.5 / tau, (1.0 / 9.0) / tau, 0.5 - 1.5 * odd_gain, odd_gain);
 }
 
-fn collide(f: Populations, acceleration: Vector) -> Populations {
-    var flow = Flow(excess_density(f), momentum(f), Vector(), Vector());
+fn collided(f: FlowPopulations, acceleration: Vector) -> FlowPopulations {
+    var site = Moments(excess_density(f), momentum(f), Vector(), Vector());
     if FORCED {
-        flow.force = acceleration * inertia(flow.excess);
-        flow.j += 0.5 * flow.force;
+        site.force = acceleration * inertia(site.excess);
+        site.j += 0.5 * site.force;
     }
-    flow.u = flow.j;
+    site.u = site.j;
     if COMPRESSIBLE {
-        flow.u *= 1.0 / inertia(flow.excess);
+        site.u *= 1.0 / inertia(site.excess);
     }
     if EDDIES {
-        return relax(f, flow, eddy_rates(f, flow));
+        return relax(f, site, eddy_rates(f, site));
     }
-    return relax(f, flow, Rates(model().even_keep, model().even_gain, model().odd_keep, model().odd_gain));
+    return relax(f, site, Rates(model().even_keep, model().even_gain, model().odd_keep, model().odd_gain));
+}
+
+// The flow's part of a site's collision.
+fn collide_flow(populations: Populations, acceleration: Vector) -> Populations {
+    return with_flow(populations, collided(flow_of(populations), acceleration));
 }

@@ -1,139 +1,117 @@
-// Streaming into one site, boundaries included. docs/method.md has the formulas.
-//
-// The kernel supplies the type `Place` and `previous(place, offset, i)`, which is moving
-// population i of the last step at an offset from the site.
+// The rules on the flow's links. docs/method.md has the formulas, and src/cpu/rules.rs the same algebra.
 
-const BLEND = 0u;
-const WALL = 1u;
-const DRAIN = 2u;
-const PRESSURE = 3u;
-const OUTLET = 4u;
+// Directions below this lie along an axis.
+const FIRST_DIAGONAL = 5u;
+// Keeps the normal finite at a site whose outlet links cancel each other.
+const LEAST_PUSH = 1e-6;
 
-// The places of a link's weights.
-const TAP = 0u;
-const OWN = 1u;
-const TAP_OPPOSITE = 2u;
-const REACH = 3u;
-
-// A link's code, from its lowest bit: direction (4 bits), tap (4), rule (3), the direction's
-// vector (2 and 2), the tap's offset (2 and 2), and whether the site has more links (1).
-fn link_direction(link: Link) -> u32 {
-    return link.code & 15u;
-}
-
-fn link_rule(link: Link) -> u32 {
-    return (link.code >> 8u) & 7u;
-}
-
-fn link_vector(link: Link, first_bit: u32) -> vec2i {
-    return vec2i((vec2u(link.code) >> vec2u(first_bit, first_bit + 2u)) & vec2u(3u)) - 1;
-}
-
-fn is_last(link: Link) -> bool {
-    return (link.code >> 19u) == 0u;
-}
-
+// These two compute what a table would hold, because their direction is known only at run time.
 fn opposite(i: u32) -> u32 {
     return ((i - 1u) ^ 1u) + 1u;
 }
 
 fn lattice_weight(i: u32) -> Real {
-    return select(Real(1.0 / 36.0), Real(1.0 / 9.0), i < 5u);
+    return select(Real(1.0 / 36.0), Real(1.0 / 9.0), i < FIRST_DIAGONAL);
 }
 
-fn moving_populations(place: Place, offset: vec2i) -> Populations {
-    var f: Populations;
-    for (var i = 1u; i < 9u; i++) { // unrolled
+fn moving_populations(place: Place, offset: vec2i) -> FlowPopulations {
+    var f: FlowPopulations;
+    for (var i = 1u; i < FLOW_WIDTH; i++) { // unrolled
         f[i] = previous(place, offset, i);
     }
     return f;
 }
 
-fn link_tap(link: Link) -> u32 {
-    return (link.code >> 4u) & 15u;
-}
-
-fn link_value(link: Link, level: u32) -> Real {
-    return link.constant + link.scale * signal(level, link.signal);
-}
-
 // Indexing f by a variable would move it out of registers, for every site.
-fn with_population(populations: Populations, i: u32, value: Real) -> Populations {
+fn with_population(populations: FlowPopulations, i: u32, value: Real) -> FlowPopulations {
     var f = populations;
-    for (var k = 1u; k < 9u; k++) { // unrolled
+    for (var k = 1u; k < FLOW_WIDTH; k++) { // unrolled
         f[k] = select(f[k], value, i == k);
     }
     return f;
 }
 
 // The outlet links of a site, summed with their lattice weights.
-struct Opening {
+struct OutletSums {
+    // A bit for each of their directions.
     directions: u32,
     mass: Real,
     inward: Vector,
     pull: Real,
     reach: Real,
+    // Of the excess density that the outlet is pulled to.
     excess: Real,
+    // The central difference, along the side, of the momentum along the side. It is not weighted.
     spread: Real,
 }
 
 // Adds to the outlet's populations what keeps the incoming wave as it was. `excess` and `j` are the
 // site's density and momentum a step earlier.
-fn absorb(arrived: Populations, excess: Real, j: Vector, opening: Opening, acceleration: Vector) -> Populations {
-    let push = sqrt(dot(opening.inward, opening.inward));
-    let normal = opening.inward / -max(push, 1e-6);
+fn absorb(arrived: FlowPopulations, excess: Real, j: Vector, outlet: OutletSums, acceleration: Vector) -> FlowPopulations {
+    let push = sqrt(dot(outlet.inward, outlet.inward));
+    let normal = outlet.inward / -max(push, LEAST_PUSH);
     let old_flux = dot(normal, j - acceleration * inertia(excess));
     let speed = SOUND_SPEED + old_flux;
     let rise = speed * (excess_density(arrived) - excess) - (dot(normal, momentum(arrived)) - old_flux);
-    let per_mass = 1.0 / opening.mass;
-    let pull = opening.pull * per_mass;
-    let drive = rise + model().outlet_speed * opening.spread + pull * (excess - opening.excess * per_mass);
-    let density_step = -drive / (speed * opening.mass + push + pull * opening.reach * per_mass);
+    let per_mass = 1.0 / outlet.mass;
+    let pull = outlet.pull * per_mass;
+    let drive = rise + model().outlet_speed * outlet.spread + pull * (excess - outlet.excess * per_mass);
+    let density_step = -drive / (speed * outlet.mass + push + pull * outlet.reach * per_mass);
     var f = arrived;
-    for (var i = 1u; i < 9u; i++) { // unrolled
-        f[i] += select(Real(0.0), lattice_weight(i) * density_step, (opening.directions & (1u << i)) != 0u);
+    for (var i = 1u; i < FLOW_WIDTH; i++) { // unrolled
+        f[i] += select(Real(0.0), lattice_weight(i) * density_step, (outlet.directions & (1u << i)) != 0u);
     }
     return f;
 }
 
 // The links from `first_link` on, which read the momentum of sites. `rest` is the rest population a step earlier.
-fn apply_open_links(streamed: Populations, rest: Real, place: Place, first_link: u32, level: u32, acceleration: Vector) -> Populations {
+fn apply_open_links(
+    streamed: FlowPopulations,
+    rest: Real,
+    place: Place,
+    first_link: u32,
+    level: u32,
+    acceleration: Vector,
+) -> FlowPopulations {
     var f = streamed;
     var own = moving_populations(place, vec2i());
     own[0] = rest;
     let j = momentum(own);
     let excess = excess_density(own);
-    var opening = Opening();
+    var outlet = OutletSums();
     var index = first_link;
     loop {
         let link = links[index];
         let i = link_direction(link);
-        let offset = link_vector(link, 15u);
+        let offset = link_vector(link, TAP_OFFSET_BIT);
         let value = link_value(link, level);
-        let is_straight = i < 5u;
+        let is_straight = i < FIRST_DIAGONAL;
         var arriving = previous(place, select(offset, vec2i(), is_straight), link_tap(link));
+        // How the momentum changes from here to the next site along the side.
         var change = Vector();
         if !is_straight {
             change = momentum(moving_populations(place, offset)) - j;
         }
-        let c = Vector(link_vector(link, 11u));
+        let c = Vector(link_vector(link, VELOCITY_BIT));
         let w = lattice_weight(i);
         if link_rule(link) == OUTLET {
-            opening.directions |= 1u << i;
-            opening.mass += w;
-            opening.inward += w * c;
-            opening.pull += w * link.weights[TAP];
-            opening.reach += w * link.weights[REACH];
-            opening.excess += w * value;
-            opening.spread += dot(Vector(offset), select(0.5 * change, -j, is_straight));
+            outlet.directions |= 1u << i;
+            outlet.mass += w;
+            outlet.inward += w * c;
+            outlet.pull += w * link.weights[TAP];
+            outlet.reach += w * link.weights[REACH];
+            outlet.excess += w * value;
+            outlet.spread += dot(Vector(offset), select(0.5 * change, -j, is_straight));
         } else {
             let bounced = previous(place, vec2i(), opposite(i));
             let inward = c + Vector(offset);
             if link_rule(link) == PRESSURE {
+                // Anti-bounce-back, with the shear stress that it would lose.
                 let u = (j + 0.5 * change) / inertia(value) - 0.5 * acceleration;
                 let even = value + inertia(value) * (4.5 * dot(c, u) * dot(c, u) - 1.5 * dot(u, u));
                 arriving = w * (2.0 * even + model().pressure_shear * dot(inward, change)) - bounced;
             } else {
+                // A drain moves towards the tap once the lattice no longer resolves the layer in front of it.
                 let outflow = max(-dot(inward, j + 0.5 * change), link.weights[TAP]);
                 let shift = min(1.0 - link.weights[TAP] / outflow, 0.5) * (arriving - bounced - value);
                 arriving = bounced + value + shift;
@@ -146,15 +124,15 @@ fn apply_open_links(streamed: Populations, rest: Real, place: Place, first_link:
         }
         index++;
     }
-    if opening.directions != 0u {
-        return absorb(f, excess, j, opening, acceleration);
+    if outlet.directions != 0u {
+        return absorb(f, excess, j, outlet, acceleration);
     }
     return f;
 }
 
 // A site's links of walls come first. They have a loop of their own, with no branch and few registers,
 // because the slowest site holds up its whole tile.
-fn apply_links(streamed: Populations, place: Place, first_link: u32, level: u32, acceleration: Vector) -> Populations {
+fn apply_links(streamed: FlowPopulations, place: Place, first_link: u32, level: u32, acceleration: Vector) -> FlowPopulations {
     var f = streamed;
     var index = first_link;
     loop {
@@ -163,13 +141,14 @@ fn apply_links(streamed: Populations, place: Place, first_link: u32, level: u32,
             break;
         }
         let i = link_direction(link);
-        let offset = link_vector(link, 15u);
+        let offset = link_vector(link, TAP_OFFSET_BIT);
         let bounced = previous(place, vec2i(), opposite(i));
         // What moves away from a wall has the wall's push in it already.
         let pushed = bounced + link_value(link, level);
         let shift = link.weights[TAP] * (previous(place, offset, link_tap(link)) - bounced)
             + link.weights[OWN] * (previous(place, vec2i(), i) - pushed)
             + link.weights[TAP_OPPOSITE] * (previous(place, offset, opposite(link_tap(link))) - pushed);
+        // The rest population pays for the shift, so that a curved wall keeps mass.
         f[0] -= select(shift, Real(0.0), link_rule(link) == BLEND);
         f = with_population(f, i, pushed + shift);
         if is_last(link) {
@@ -180,23 +159,7 @@ fn apply_links(streamed: Populations, place: Place, first_link: u32, level: u32,
     return apply_open_links(f, streamed[0], place, index, level, acceleration);
 }
 
-// The populations that arrive at a site, in the step that is `level` steps into the pass.
-fn gather(place: Place, rest: Real, site_flags: u32, level: u32, acceleration: Vector) -> Populations {
-    var f: Populations;
-    f[0] = rest;
-    for (var i = 1u; i < 9u; i++) { // unrolled
-        f[i] = previous(place, -C[i], i);
-    }
-    if site_flags == 0u {
-        return f;
-    }
-    for (var i = 1u; i < 9u; i++) { // unrolled
-        if is_blocked(site_flags, i) {
-            f[i] = previous(place, vec2i(), OPPOSITE[i]);
-        }
-    }
-    if RULED && site_flags >> LINK_SHIFT != 0u {
-        return apply_links(f, place, (site_flags >> LINK_SHIFT) - 1u, level, acceleration);
-    }
-    return f;
+// The flow's part of the rules of a site, whose links start at `first_link`.
+fn apply_flow_rules(streamed: Populations, place: Place, first_link: u32, level: u32, acceleration: Vector) -> Populations {
+    return with_flow(streamed, apply_links(flow_of(streamed), place, first_link, level, acceleration));
 }

@@ -6,28 +6,34 @@
 
 alias Word = vec2<Stored>;
 alias Output = Word;
+// One number for each of a lane's two sites.
 alias Pair = vec2<Real>;
+
+// The part of a site's flags that tells which links are blocked.
+const LINK_BITS = 8u;
+const LINK_MASK = (1u << LINK_BITS) - 1u;
 
 const PAIRS = (NX + 1u) / 2u;
 // Each step spoils one more site at either edge of the strip.
 const HALO_LANES = (DEPTH + 1u) / 2u;
 
+// A lane's two sites in one row.
 struct Row {
-    f: array<Pair, 9>,
+    f: array<Pair, WIDTH>,
     // The blocked links of the left site, and above them those of the right one.
     blocked: u32,
 }
 
 // A row as it comes from memory. Nothing is done to it until the next turn, so nothing waits for it.
 struct Fetched {
-    words: array<Word, 9>,
+    words: array<Word, WIDTH>,
     flags: vec2u,
 }
 
 fn fetch(site: u32) -> Fetched {
     var fetched: Fetched;
     fetched.flags = vec2u(flags_at(site), flags_at(site + 1u));
-    for (var i = 0u; i < 9u; i++) { // unrolled
+    for (var i = 0u; i < WIDTH; i++) { // unrolled
         fetched.words[i] = source[i * (PLANE / 2u) + site / 2u];
     }
     return fetched;
@@ -35,13 +41,14 @@ fn fetch(site: u32) -> Fetched {
 
 fn unpacked(fetched: Fetched) -> Row {
     var row: Row;
-    row.blocked = (fetched.flags.x & 255u) | (fetched.flags.y << 8u);
-    for (var i = 0u; i < 9u; i++) { // unrolled
+    row.blocked = (fetched.flags.x & LINK_MASK) | (fetched.flags.y << LINK_BITS);
+    for (var i = 0u; i < WIDTH; i++) { // unrolled
         row.f[i] = Pair(unpack(fetched.words[i].x), unpack(fetched.words[i].y));
     }
     return row;
 }
 
+// Moves a population one site to the right, or to the left if `by` is negative, across the lanes.
 fn shift(value: Pair, by: i32) -> Pair {
     if by > 0 {
         return Pair(subgroupShuffleUp(value.y, 1u), value.x);
@@ -56,18 +63,23 @@ fn shift(value: Pair, by: i32) -> Pair {
 fn advance(below: Row, here: Row, above: Row, site: u32, level: u32) -> Row {
     var left: Populations;
     var right: Populations;
-    left[0] = here.f[0].x;
-    right[0] = here.f[0].y;
-    for (var i = 1u; i < 9u; i++) { // unrolled
-        let pulled = shift(select(select(here.f[i], below.f[i], C[i].y > 0), above.f[i], C[i].y < 0), C[i].x);
-        left[i] = select(pulled.x, here.f[OPPOSITE[i]].x, FLAGGED && is_blocked(here.blocked, i));
-        right[i] = select(pulled.y, here.f[OPPOSITE[i]].y, FLAGGED && is_blocked(here.blocked, i + 8u));
+    for (var n = 0u; n < RESTING; n++) { // unrolled
+        const i = RESTING_PLANES[n];
+        left[i] = here.f[i].x;
+        right[i] = here.f[i].y;
+    }
+    for (var n = 0u; n < MOVING; n++) { // unrolled
+        const i = MOVING_PLANES[n];
+        let upstream = select(select(here.f[i], below.f[i], C[i].y > 0), above.f[i], C[i].y < 0);
+        let pulled = shift(upstream, C[i].x);
+        left[i] = select(pulled.x, here.f[OPPOSITE[i]].x, FLAGGED && is_blocked(here.blocked, LINK[i]));
+        right[i] = select(pulled.y, here.f[OPPOSITE[i]].y, FLAGGED && is_blocked(here.blocked, LINK[i] + LINK_BITS));
     }
     left = collide(left, acceleration_at(site, level));
     right = collide(right, acceleration_at(site + 1u, level));
     var row: Row;
     row.blocked = here.blocked;
-    for (var i = 0u; i < 9u; i++) { // unrolled
+    for (var i = 0u; i < WIDTH; i++) { // unrolled
         row.f[i] = Pair(left[i], right[i]);
     }
     return row;
@@ -77,6 +89,7 @@ fn advance(below: Row, here: Row, above: Row, site: u32, level: u32) -> Row {
 fn march(x: u32, owned: bool, first_row: u32, rows: u32) {
     // A pass that is cut short has its own pipeline, so that the usual one has no branches.
     let steps = select(DEPTH, argument(), PARTIAL);
+    // The next row to fetch, which starts `steps` below the first. Adding ROWS - 1 takes 1 away on the torus.
     var y = (first_row + steps * (ROWS - 1u)) % ROWS;
     var below: array<Row, DEPTH>;
     var here: array<Row, DEPTH>;
@@ -92,6 +105,7 @@ fn march(x: u32, owned: bool, first_row: u32, rows: u32) {
             fetched[k] = fetch(index_of(x, y));
             for (var level = 0u; level < DEPTH; level++) { // unrolled
                 if level < steps {
+                    // Each level is one row behind the one before, and the first is behind the loads.
                     let site = index_of(x, (y + (level + 1u + LOOKAHEAD) * (ROWS - 1u)) % ROWS);
                     let advanced = advance(below[level], here[level], row, site, level);
                     below[level] = here[level];
@@ -104,7 +118,7 @@ fn march(x: u32, owned: bool, first_row: u32, rows: u32) {
             let done = turn + k - 2u * steps;
             if owned && done < rows {
                 let pair = index_of(x, first_row + done) / 2u;
-                for (var i = 0u; i < 9u; i++) { // unrolled
+                for (var i = 0u; i < WIDTH; i++) { // unrolled
                     destination[i * (PLANE / 2u) + pair] = Word(pack(row.f[i].x), pack(row.f[i].y));
                 }
             }
@@ -121,6 +135,7 @@ fn main(
     @builtin(subgroup_invocation_id) lane: u32,
     @builtin(subgroup_size) lanes: u32,
 ) {
+    // x, y, width and height.
     let rectangle = enter_rectangle(group_index(group, groups));
     // A rectangle with a height and no width asks whether the halos leave any lanes to do the work.
     if ANSWERS && rectangle.z == 0u && rectangle.w != 0u {
@@ -137,6 +152,8 @@ fn main(
     for (var start = rectangle.x / 2u; start < end; start += subgroups * useful) {
         let pair = start + subgroup * useful + lane;
         let owned = lane >= HALO_LANES && lane < lanes - HALO_LANES && pair < end + HALO_LANES;
-        march(2u * ((pair + HALO_LANES * (PAIRS - 1u)) % PAIRS), owned, rectangle.y, rectangle.w);
+        // The strip starts HALO_LANES pairs to the left of its share, on the torus.
+        let x = 2u * ((pair + HALO_LANES * (PAIRS - 1u)) % PAIRS);
+        march(x, owned, rectangle.y, rectangle.w);
     }
 }

@@ -1,10 +1,19 @@
 // Sums over sites, the surfaces of bodies and open sides, a workgroup for each job.
 //
 // Every sum is taken in a fixed order and the host adds the jobs up, so readings are repeatable.
-// A job is its first site, its count, the place of its entries in `work` if it has any, and 1 if
-// those are a side's, or 2 if the side drains.
+// src/gpu/monitor/jobs.rs makes the jobs. One with no entries sums a run of sites.
 
 alias Output = Real;
+
+// The numbers that a job gives: those of `Sums`, in order.
+const RESULTS = 9u;
+// What a job's entries belong to, if not to an ordinary side.
+const NO_SIDE = 0u;
+const DRAINING_SIDE = 2u;
+// An entry is a site's offset from the job's first, above this many bits for its links.
+const ENTRY_LINK_BITS = 8u;
+// A density that is this far from rest has blown up, and so has a speed of a cell a step.
+const MAX_EXCESS_DENSITY = 100.0;
 
 struct Sums {
     // Sites: excess density, ux, uy, energy. Surfaces: fx, fy, torque about the first site.
@@ -35,7 +44,7 @@ fn of_site(first: u32, offset: u32) -> Sums {
         return sums;
     }
     let speed_squared = dot(moments.yz, moments.yz);
-    if is_below(speed_squared, 1.0) && is_below(moments.x, 100.0) {
+    if is_below(speed_squared, 1.0) && is_below(moments.x, MAX_EXCESS_DENSITY) {
         sums.good = vec4(moments, 0.5 * inertia(moments.x) * speed_squared);
         sums.peak = Vector(speed_squared, Real(offset));
     } else {
@@ -44,13 +53,13 @@ fn of_site(first: u32, offset: u32) -> Sums {
     return sums;
 }
 
-// An entry is a site's offset from the first, above eight bits for its links to the body.
+// The momentum that a site gives a body through the entry's links: what it sends, less what comes back.
 fn of_surface(first: u32, entry: u32) -> Sums {
-    let site = first + (entry >> 8u);
+    let site = first + (entry >> ENTRY_LINK_BITS);
     let sent = populations_at(site);
-    let returned = gather(place_of(site), sent[0], flags_at(site), 0u, Vector());
+    let returned = gather(place_of(site), sent, flags_at(site), 0u, Vector());
     var force = Vector();
-    for (var i = 1u; i < 9u; i++) { // unrolled
+    for (var i = 1u; i < FLOW_WIDTH; i++) { // unrolled
         if is_blocked(entry, i) {
             force -= Vector(C[i]) * (sent[OPPOSITE[i]] + returned[i]);
         }
@@ -61,24 +70,25 @@ fn of_surface(first: u32, entry: u32) -> Sums {
     return sums;
 }
 
-// The same for the links that cross a side.
+// The mass that comes in through the entry's links, and the density extrapolated to their side.
 fn of_side(first: u32, entry: u32, drains: bool) -> Sums {
-    let site = first + (entry >> 8u);
+    let site = first + (entry >> ENTRY_LINK_BITS);
     let sent = populations_at(site);
-    let returned = gather(place_of(site), sent[0], flags_at(site), 0u, acceleration_at(site, 0u));
+    let returned = gather(place_of(site), sent, flags_at(site), 0u, acceleration_at(site, 0u));
     var sums = Sums();
     sums.good.x = select(Real(0.0), returned[0] - sent[0], drains);
-    for (var i = 1u; i < 9u; i++) { // unrolled
+    for (var i = 1u; i < FLOW_WIDTH; i++) { // unrolled
         if is_blocked(entry, i) {
             sums.good.x += returned[i] - sent[OPPOSITE[i]];
         }
     }
+    // The links along the axes.
     for (var i = 1u; i < 5u; i++) { // unrolled
         if is_blocked(entry, i) {
             let inward = select(C[i], vec2i(), is_blocked(flags_at(site), OPPOSITE[i]));
             let place = place_of(site);
             let inner = site_index(Place(wrap(place.x, inward.x, NX), wrap(place.y, inward.y, ROWS)));
-            sums.good.y += 1.5 * excess_density(sent) - 0.5 * excess_density(populations_at(inner));
+            sums.good.y += 1.5 * excess_density(flow_of(sent)) - 0.5 * excess_density(flow_of(populations_at(inner)));
             sums.good.z += 1.0;
         }
     }
@@ -93,19 +103,23 @@ fn main(
 ) {
     let item = group_index(group, groups);
     let job = work[item];
-    enter(job.x / PITCH);
+    let first_site = job.x;
+    let count = job.y;
+    let entries = job.z;
+    let side = job.w;
+    enter(first_site / PITCH);
     var sums = Sums();
-    if job.z == 0u {
-        for (var k = thread; k < job.y; k += WORKGROUP) {
-            sums = combined(sums, of_site(job.x, k));
+    if entries == 0u {
+        for (var k = thread; k < count; k += WORKGROUP) {
+            sums = combined(sums, of_site(first_site, k));
         }
-    } else if job.w != 0u {
-        for (var k = thread; k < job.y; k += WORKGROUP) {
-            sums = combined(sums, of_side(job.x, work[job.z + k / 4u][k % 4u], job.w == 2u));
+    } else if side != NO_SIDE {
+        for (var k = thread; k < count; k += WORKGROUP) {
+            sums = combined(sums, of_side(first_site, work[entries + k / 4u][k % 4u], side == DRAINING_SIDE));
         }
     } else {
-        for (var k = thread; k < job.y; k += WORKGROUP) {
-            sums = combined(sums, of_surface(job.x, work[job.z + k / 4u][k % 4u]));
+        for (var k = thread; k < count; k += WORKGROUP) {
+            sums = combined(sums, of_surface(first_site, work[entries + k / 4u][k % 4u]));
         }
     }
     partial[thread] = sums;
@@ -115,14 +129,17 @@ fn main(
             partial[thread] = combined(partial[thread], partial[thread + half]);
         }
     }
-    if thread == 0u && job.y > 0u {
+    if thread == 0u && count > 0u {
         let all = partial[0];
-        // Direct3D's compilers refuse what a bare `array(...)` is translated to.
-        let values = Populations(
-            all.good.x, all.good.y, all.good.z, all.good.w, all.bad.x, all.bad.y, all.bad.z, all.peak.x, all.peak.y,
-        );
-        for (var k = 0u; k < 9u; k++) { // unrolled
-            destination[9u * item + k] = values[k];
-        }
+        let first = RESULTS * item;
+        destination[first + 0u] = all.good.x;
+        destination[first + 1u] = all.good.y;
+        destination[first + 2u] = all.good.z;
+        destination[first + 3u] = all.good.w;
+        destination[first + 4u] = all.bad.x;
+        destination[first + 5u] = all.bad.y;
+        destination[first + 6u] = all.bad.z;
+        destination[first + 7u] = all.peak.x;
+        destination[first + 8u] = all.peak.y;
     }
 }

@@ -15,9 +15,9 @@ fn main(
     enter(site / PITCH);
     let place = place_of(site);
     let acceleration = acceleration_at(site, 0u);
-    let arrived = gather(place, unpack(source[address(site, 0u)]), flags_at(site), 0u, acceleration);
+    let arrived = gather(place, resting_populations_at(site), flags_at(site), 0u, acceleration);
     let f = collide(arrived, acceleration);
-    for (var i = 0u; i < 9u; i++) { // unrolled
+    for (var i = 0u; i < WIDTH; i++) { // unrolled
         destination[address(site, i)] = pack(f[i]);
     }
 }

@@ -11,10 +11,11 @@ alias Place = vec2u;
 
 const TILE_SITES = TILE * TILE;
 
-var<workgroup> published: array<Real, 8u * TILE_SITES>;
+var<workgroup> published: array<Real, MOVING * TILE_SITES>;
 
 struct TileSite {
     f: Populations,
+    // Into the slab.
     index: u32,
     flags: u32,
     // The last step whose result here is of use. Below zero, the site is not needed at all.
@@ -25,18 +26,21 @@ struct TileSite {
 // that a site writes just the slots that it has read, and no barrier is needed between the two.
 fn slot(place: Place, offset: vec2i, i: u32) -> u32 {
     let shift = select(offset - i32(place.y) * C[i], offset, FLAGGED);
-    return (i - 1u) * TILE_SITES + u32(i32(place.x) + shift.y * i32(TILE) + shift.x);
+    return moving_index(i) * TILE_SITES + u32(i32(place.x) + shift.y * i32(TILE) + shift.x);
 }
 
 fn previous(place: Place, offset: vec2i, i: u32) -> Real {
     return published[slot(place, offset, i)];
 }
 
+// The site at `place` in the tile around `rectangle`, which is x, y, width and height.
 fn load_site(rectangle: vec4u, place: u32, steps: u32) -> TileSite {
     const SIZE = vec2u(NX, ROWS);
     let local = vec2u(place % TILE, place / TILE);
+    // Adding DEPTH * (SIZE - 1) takes DEPTH away on the torus, and stays above zero.
     let at = (rectangle.xy + local + DEPTH * (SIZE - 1u)) % SIZE;
     let inside = vec2i(local) - i32(DEPTH);
+    // How many sites lie between this one and the rectangle, itself included.
     let outside = max(max(-inside, inside + 1 - vec2i(rectangle.zw)), vec2i());
     var site = TileSite();
     site.index = index_of(at.x, at.y);
@@ -45,7 +49,7 @@ fn load_site(rectangle: vec4u, place: u32, steps: u32) -> TileSite {
     site.last_step = select(i32(steps) - max(outside.x, outside.y), -1, any(is_beyond) || rectangle.z == 0u);
     if site.last_step >= 0 {
         site.flags = flags_at(site.index);
-        for (var i = 0u; i < 9u; i++) { // unrolled
+        for (var i = 0u; i < WIDTH; i++) { // unrolled
             site.f[i] = unpack(source[address(site.index, i)]);
         }
     }
@@ -67,7 +71,8 @@ fn main(
     for (var level = 0u; level < steps; level++) {
         for (var k = 0u; k < SITES_PER_THREAD; k++) { // unrolled
             if sites[k].last_step >= i32(level) {
-                for (var i = 1u; i < 9u; i++) { // unrolled
+                for (var n = 0u; n < MOVING; n++) { // unrolled
+                    const i = MOVING_PLANES[n];
                     published[slot(Place(thread + k * WORKGROUP, level), vec2i(), i)] = sites[k].f[i];
                 }
             }
@@ -76,17 +81,19 @@ fn main(
         for (var k = 0u; k < SITES_PER_THREAD; k++) { // unrolled
             if sites[k].last_step > i32(level) {
                 let acceleration = acceleration_at(sites[k].index, level);
-                let arrived = gather(Place(thread + k * WORKGROUP, level), sites[k].f[0], sites[k].flags, level, acceleration);
+                let place = Place(thread + k * WORKGROUP, level);
+                let arrived = gather(place, sites[k].f, sites[k].flags, level, acceleration);
                 sites[k].f = collide(arrived, acceleration);
             }
         }
+        // With boundaries the slots do not drift, so all must be read before any is written again.
         if FLAGGED {
             workgroupBarrier();
         }
     }
     for (var k = 0u; k < SITES_PER_THREAD; k++) { // unrolled
         if sites[k].last_step == i32(steps) {
-            for (var i = 0u; i < 9u; i++) { // unrolled
+            for (var i = 0u; i < WIDTH; i++) { // unrolled
                 destination[address(sites[k].index, i)] = pack(sites[k].f[i]);
             }
         }

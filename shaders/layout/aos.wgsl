@@ -1,5 +1,5 @@
-// Array of structures: a site's nine populations lie together, so neighbouring threads read words nine apart.
+// Array of structures: a site's populations lie together, so neighbouring threads read words WIDTH apart.
 
 fn address(site: u32, i: u32) -> u32 {
-    return site * 9u + i;
+    return site * WIDTH + i;
 }

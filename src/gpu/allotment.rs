@@ -4,22 +4,14 @@
 
 use std::sync::LazyLock;
 
-use super::adapter::Capabilities;
+use super::capabilities::Capabilities;
 use crate::warning::{Code, Warning};
 
 const VARIABLE: &str = "CUDA_VISIBLE_DEVICES";
 
-/// What CUDA knows one of NVIDIA's cards by.
-#[derive(Clone, Debug, Default)]
-pub struct CudaIdentity {
-    /// Empty where the driver does not tell.
-    pub pci_address: String,
-    /// In lower-case hexadecimal, without dashes.
-    pub uuid: Option<String>,
-}
-
+/// One entry of the variable.
 #[derive(Debug, PartialEq)]
-enum Entry {
+enum CardName {
     Index(usize),
     /// The start of one.
     Uuid(String),
@@ -28,17 +20,17 @@ enum Entry {
 pub struct Allotment {
     /// As the variable has it.
     text: String,
-    entries: Vec<Entry>,
+    entries: Vec<CardName>,
     /// Otherwise CUDA numbers the fastest card first, by a guess of its own.
     is_in_pci_order: bool,
 }
 
-impl Entry {
-    fn parse(text: &str) -> Option<Entry> {
+impl CardName {
+    fn parse(text: &str) -> Option<CardName> {
         let text = text.trim().to_lowercase();
         match text.strip_prefix("gpu-").or(text.strip_prefix("mig-")) {
-            Some(uuid) => Some(Entry::Uuid(uuid.replace('-', ""))),
-            None => text.parse().ok().map(Entry::Index),
+            Some(uuid) => Some(CardName::Uuid(uuid.replace('-', ""))),
+            None => text.parse().ok().map(CardName::Index),
         }
     }
 }
@@ -54,22 +46,24 @@ impl Allotment {
     /// `None` if the variable is not set.
     pub fn of_process() -> Option<&'static Allotment> {
         static ALLOTMENT: LazyLock<Option<Allotment>> = LazyLock::new(|| {
+            let text = std::env::var(VARIABLE).ok()?;
             let is_in_pci_order = std::env::var("CUDA_DEVICE_ORDER").is_ok_and(|order| order == "PCI_BUS_ID");
-            Some(Allotment { is_in_pci_order, ..Allotment::parse(&std::env::var(VARIABLE).ok()?) })
+            Some(Allotment { is_in_pci_order, ..Allotment::parse(&text) })
         });
         ALLOTMENT.as_ref()
     }
 
     /// As in CUDA, the list ends at the first entry that means nothing, such as `-1`.
     fn parse(text: &str) -> Allotment {
-        let entries = text.split(',').map_while(Entry::parse).collect();
+        let entries = text.split(',').map_while(CardName::parse).collect();
         Allotment { text: text.to_owned(), entries, is_in_pci_order: false }
     }
 
     /// Whether indices leave a choice among `cards`. A container or a control group that shows a job only its own
     /// cards may keep the numbers that they have on the host.
     fn chooses_by_index(&self, cards: &[&Capabilities]) -> bool {
-        (1..cards.len()).contains(&self.entries.iter().filter(|entry| matches!(entry, Entry::Index(_))).count())
+        let indices = self.entries.iter().filter(|entry| matches!(entry, CardName::Index(_))).count();
+        indices > 0 && indices < cards.len()
     }
 
     /// Adapters that are not NVIDIA's are always allowed.
@@ -77,9 +71,9 @@ impl Allotment {
         let Some(identity) = &adapter.cuda else { return true };
         let cards = cards_beside(adapter, all);
         self.entries.iter().any(|entry| match entry {
-            Entry::Index(_) if !self.chooses_by_index(&cards) => true,
-            Entry::Index(index) => cards.get(*index).is_some_and(|card| card.index == adapter.index),
-            Entry::Uuid(start) => identity.uuid.as_ref().is_some_and(|uuid| uuid.starts_with(start)),
+            CardName::Index(_) if !self.chooses_by_index(&cards) => true,
+            CardName::Index(index) => cards.get(*index).is_some_and(|card| card.index == adapter.index),
+            CardName::Uuid(start) => identity.uuid.as_ref().is_some_and(|uuid| uuid.starts_with(start)),
         })
     }
 
@@ -89,7 +83,9 @@ impl Allotment {
             Some(Warning::new(Code::Machine, format!("{VARIABLE} is \"{}\", {doubt}", self.text), fix))
         };
         let Some(adapter) = used else {
-            all.iter().find(|adapter| !self.allows(adapter, all))?;
+            if all.iter().all(|adapter| self.allows(adapter, all)) {
+                return None;
+            }
             let doubt = "which names none of the GPUs, so this runs on the CPU".to_owned();
             return warning(doubt, "name a GPU in it, or use --backend cpu");
         };
@@ -98,7 +94,9 @@ impl Allotment {
             return warning(format!("which leaves out {name}"), "remove --device, to use a GPU that it names");
         }
         if adapter.cuda.is_none() {
-            self.entries.first()?;
+            if self.entries.is_empty() {
+                return None;
+            }
             let doubt = format!("but this runs on {name}, which CUDA does not number");
             return warning(doubt, "check with `lbm devices` that this is the job's own GPU, or unset the variable");
         }
@@ -117,6 +115,7 @@ impl Allotment {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::gpu::capabilities::CudaIdentity;
 
     /// Three cards that Vulkan does not list in the order of their addresses, and one of another make.
     fn node() -> Vec<Capabilities> {

@@ -2,8 +2,11 @@
 //! trip a display driver's watchdog.
 
 use std::collections::VecDeque;
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
+use super::capabilities::AdapterKind;
+use super::device::begin_compute_pass;
 use super::slabs::Slabs;
 use super::tables::push_reals;
 use super::tally::{Receipt, Tally};
@@ -11,12 +14,27 @@ use crate::error::Result;
 
 /// The host stays this many submissions ahead, so the GPU never waits for it.
 const MAX_IN_FLIGHT: usize = 3;
+/// The staging memory for uploads is allocated in pieces of at least this size.
+const BELT_CHUNK_BYTES: u64 = 1 << 22;
+const ENCODER_LABEL: &str = "solver commands";
+
+/// The site updates in one submission. Each number takes under a second on the slowest adapter of its kind.
+fn max_updates(kind: AdapterKind) -> u64 {
+    match kind {
+        AdapterKind::Discrete => 1 << 29,
+        AdapterKind::Integrated | AdapterKind::Virtual | AdapterKind::Other => 1 << 26,
+        AdapterKind::Software => 1 << 22,
+    }
+}
 
 pub struct Batch {
+    /// What has been recorded since the last submission, if anything.
     encoder: Option<wgpu::CommandEncoder>,
+    /// What the slabs' schedule must hold when that runs.
     schedule: Vec<u8>,
     /// Staging memory for large uploads, which is used again because it is slow to allocate.
     belt: wgpu::util::StagingBelt,
+    /// The site updates that have been recorded.
     updates: u64,
     max_updates: u64,
     in_flight: VecDeque<wgpu::SubmissionIndex>,
@@ -26,33 +44,28 @@ pub struct Batch {
 
 impl Batch {
     pub fn new(slabs: &Slabs) -> Result<Batch> {
-        // Each is under a second on the slowest adapter of its kind.
-        let max_updates = match slabs.device.capabilities.kind {
-            "discrete" => 1 << 29,
-            "software" => 1 << 22,
-            _ => 1 << 26,
-        };
-        let belt = wgpu::util::StagingBelt::new(slabs.device.handle.clone(), 1 << 22);
-        let tally = slabs.device.capabilities.hides_failures().then(|| Tally::new(&slabs.device)).transpose()?;
+        let device = &slabs.device;
+        let belt = wgpu::util::StagingBelt::new(device.handle.clone(), BELT_CHUNK_BYTES);
+        let tally = if device.capabilities.hides_failures() { Some(Tally::new(device)?) } else { None };
         Ok(Batch {
             belt,
             encoder: None,
             schedule: Vec::new(),
             updates: 0,
-            max_updates,
+            max_updates: max_updates(device.capabilities.kind),
             in_flight: VecDeque::new(),
             tally,
         })
     }
 
     pub fn encoder(&mut self, slabs: &Slabs) -> &mut wgpu::CommandEncoder {
-        self.encoder.get_or_insert_with(|| slabs.device.encoder())
+        self.encoder.get_or_insert_with(|| slabs.device.encoder(ENCODER_LABEL))
     }
 
     /// Records one compute pass, whose dispatches `record` makes.
-    pub fn compute(&mut self, slabs: &Slabs, record: impl FnOnce(&mut wgpu::ComputePass<'_>)) {
-        let encoder = self.encoder.get_or_insert_with(|| slabs.device.encoder());
-        let mut pass = encoder.begin_compute_pass(&Default::default());
+    pub fn compute(&mut self, slabs: &Slabs, label: &str, record: impl FnOnce(&mut wgpu::ComputePass<'_>)) {
+        let encoder = self.encoder.get_or_insert_with(|| slabs.device.encoder(ENCODER_LABEL));
+        let mut pass = begin_compute_pass(encoder, label);
         record(&mut pass);
         if let Some(tally) = &mut self.tally {
             tally.count(&mut pass);
@@ -61,7 +74,7 @@ impl Batch {
 
     /// Records a write, in order with the passes.
     pub fn write(&mut self, slabs: &Slabs, buffer: &wgpu::Buffer, offset: u64, bytes: &[u8]) {
-        let encoder = self.encoder.get_or_insert_with(|| slabs.device.encoder());
+        let encoder = self.encoder.get_or_insert_with(|| slabs.device.encoder(ENCODER_LABEL));
         if let Some(size) = wgpu::BufferSize::new(bytes.len() as u64) {
             self.belt.write_buffer(encoder, buffer, offset, size).copy_from_slice(bytes);
         }
@@ -72,11 +85,13 @@ impl Batch {
     }
 
     /// Adds a block to the schedule, which must not be full, and gives its offset.
-    pub fn schedule(&mut self, slabs: &Slabs, argument: u64, steps: std::ops::RangeInclusive<u64>) -> u32 {
-        let (offset, precision) = (self.schedule.len(), slabs.variant.precision);
+    /// The block holds the dispatch's `argument`, and the signals of each of `steps`.
+    pub fn schedule(&mut self, slabs: &Slabs, argument: u64, steps: RangeInclusive<u64>) -> u32 {
+        let offset = self.schedule.len();
+        let precision = slabs.config.precision;
         push_reals(&mut self.schedule, precision, [argument as f64]);
         for step in steps {
-            push_reals(&mut self.schedule, precision, slabs.problem.signals(step, slabs.variant.force_planes));
+            push_reals(&mut self.schedule, precision, slabs.problem.signals(step, slabs.config.force_planes));
             self.updates += slabs.problem.grid().sites() as u64;
         }
         self.schedule.resize(offset + slabs.block_bytes, 0);
@@ -99,9 +114,9 @@ impl Batch {
         self.updates = 0;
         self.in_flight.extend(device.queue.submit([encoder.finish()]));
         if self.in_flight.len() > MAX_IN_FLIGHT {
-            device.wait(self.in_flight.pop_front())?
+            device.wait(self.in_flight.pop_front())?;
         } else {
-            device.poll()?
+            device.poll()?;
         }
         self.check_arrived(slabs)
     }
@@ -109,7 +124,10 @@ impl Batch {
     /// Submits, and waits until everything has run.
     pub fn finish(&mut self, slabs: &Slabs) -> Result<()> {
         self.submit(slabs)?;
-        self.in_flight.drain(..).next_back().map_or(Ok(()), |last| slabs.device.wait(Some(last)))?;
+        if let Some(last) = self.in_flight.pop_back() {
+            self.in_flight.clear();
+            slabs.device.wait(Some(last))?;
+        }
         self.tally.as_mut().map_or(Ok(()), |tally| tally.check_all(&slabs.device))
     }
 

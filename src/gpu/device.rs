@@ -1,10 +1,16 @@
 //! An open adapter, whose failures become errors instead of panics.
+//!
+//! Every object is made with a label, so that a capture or a driver's error names it.
 
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use super::adapter::{Adapter, Capabilities};
+use super::adapter::Adapter;
+use super::capabilities::Capabilities;
 use crate::error::{Error, Result};
 use crate::text::bytes;
+
+/// A binding must hold one element of its array, even if the kernel never reads it. The largest is a link in f64.
+const MIN_BUFFER_BYTES: u64 = 64;
 
 pub struct Device {
     pub handle: wgpu::Device,
@@ -12,12 +18,6 @@ pub struct Device {
     pub capabilities: Capabilities,
     /// The first thing that went wrong.
     failure: Arc<OnceLock<String>>,
-}
-
-/// A buffer that the host reads once the GPU has filled it.
-pub struct Readback {
-    pub buffer: wgpu::Buffer,
-    mapped: Arc<OnceLock<bool>>,
 }
 
 pub fn gpu_failure(cause: impl std::fmt::Display) -> Error {
@@ -34,8 +34,15 @@ impl Device {
         if let Some(device) = open.iter().find(|device| device.capabilities.index == adapter.capabilities.index) {
             return Ok(Arc::clone(device));
         }
+        let device = Arc::new(Device::request(adapter)?);
+        open.push(Arc::clone(&device));
+        Ok(device)
+    }
+
+    fn request(adapter: &Adapter) -> Result<Device> {
         let useful = wgpu::Features::SUBGROUP | wgpu::Features::SHADER_F16 | wgpu::Features::SHADER_F64;
         let descriptor = wgpu::DeviceDescriptor {
+            label: Some("ninefold"),
             required_features: adapter.handle.features() & useful,
             required_limits: adapter.handle.limits(),
             memory_hints: wgpu::MemoryHints::MemoryUsage,
@@ -43,25 +50,28 @@ impl Device {
         };
         let (handle, queue) = pollster::block_on(adapter.handle.request_device(&descriptor)).map_err(gpu_failure)?;
         let failure = Arc::new(OnceLock::new());
-        let (on_error, on_loss) = (Arc::clone(&failure), Arc::clone(&failure));
+        let on_error = Arc::clone(&failure);
+        let on_loss = Arc::clone(&failure);
         handle.on_uncaptured_error(Arc::new(move |error: wgpu::Error| _ = on_error.set(error.to_string())));
         handle.set_device_lost_callback(move |_, message| _ = on_loss.set(format!("the device was lost ({message})")));
-        let device = Arc::new(Device { handle, queue, capabilities: adapter.capabilities.clone(), failure });
-        open.push(Arc::clone(&device));
-        Ok(device)
+        Ok(Device { handle, queue, capabilities: adapter.capabilities.clone(), failure })
     }
 
+    /// Fails if anything has gone wrong since the device was opened.
     pub fn check(&self) -> Result<()> {
         self.failure.get().map_or(Ok(()), |cause| Err(gpu_failure(cause)))
     }
 
     /// A buffer of zeros.
-    pub fn buffer(&self, size: u64, usage: wgpu::BufferUsages) -> Result<wgpu::Buffer> {
+    pub fn buffer(&self, label: &str, size: u64, usage: wgpu::BufferUsages) -> Result<wgpu::Buffer> {
         let scope = self.handle.push_error_scope(wgpu::ErrorFilter::OutOfMemory);
-        // A binding must hold one element of its array, even if the kernel never reads it.
-        let size = size.max(64).next_multiple_of(wgpu::COPY_BUFFER_ALIGNMENT);
-        let buffer =
-            self.handle.create_buffer(&wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false });
+        let size = size.max(MIN_BUFFER_BYTES).next_multiple_of(wgpu::COPY_BUFFER_ALIGNMENT);
+        let buffer = self.handle.create_buffer(&wgpu::BufferDescriptor {
+            label: Some(label),
+            size,
+            usage,
+            mapped_at_creation: false,
+        });
         if pollster::block_on(scope.pop()).is_some() {
             return Err(Error::machine(format!(
                 "the GPU is out of memory: it could not give {} more",
@@ -72,27 +82,45 @@ impl Device {
         self.check().map(|()| buffer)
     }
 
-    pub fn storage(&self, size: u64) -> Result<wgpu::Buffer> {
-        self.buffer(size, wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_SRC | wgpu::BufferUsages::COPY_DST)
+    pub fn storage(&self, label: &str, size: u64) -> Result<wgpu::Buffer> {
+        self.buffer(
+            label,
+            size,
+            wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_SRC | wgpu::BufferUsages::COPY_DST,
+        )
     }
 
-    pub fn storage_with(&self, contents: &[u8]) -> Result<wgpu::Buffer> {
-        let buffer = self.storage(contents.len() as u64)?;
+    pub fn storage_with(&self, label: &str, contents: &[u8]) -> Result<wgpu::Buffer> {
+        let buffer = self.storage(label, contents.len() as u64)?;
         self.queue.write_buffer(&buffer, 0, contents);
         Ok(buffer)
     }
 
-    pub fn staging(&self, size: u64) -> Result<wgpu::Buffer> {
-        self.buffer(size, wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST)
+    pub fn uniform_with(&self, label: &str, contents: &[u8]) -> Result<wgpu::Buffer> {
+        let usage = wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST;
+        let buffer = self.buffer(label, contents.len() as u64, usage)?;
+        self.queue.write_buffer(&buffer, 0, contents);
+        Ok(buffer)
     }
 
-    pub fn pipeline(&self, source: &str, layout: Option<&wgpu::PipelineLayout>) -> Result<wgpu::ComputePipeline> {
+    /// A buffer that the host can read.
+    pub fn staging(&self, label: &str, size: u64) -> Result<wgpu::Buffer> {
+        self.buffer(label, size, wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST)
+    }
+
+    /// Without a `layout`, the bindings are those that `source` uses.
+    pub fn pipeline(
+        &self,
+        label: &str,
+        source: &str,
+        layout: Option<&wgpu::PipelineLayout>,
+    ) -> Result<wgpu::ComputePipeline> {
         // A kernel that the system's compiler refuses leaves the device fit for others.
         let scope = self.handle.push_error_scope(wgpu::ErrorFilter::Internal);
         let source = wgpu::ShaderSource::Wgsl(source.into());
-        let module = self.handle.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source });
+        let module = self.handle.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(label), source });
         let pipeline = self.handle.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-            label: None,
+            label: Some(label),
             layout,
             module: &module,
             entry_point: Some("main"),
@@ -109,6 +137,25 @@ impl Device {
         }
     }
 
+    /// Binds all of each buffer, in order, for a `pipeline` that was made without a layout.
+    pub fn bind_whole(
+        &self,
+        label: &str,
+        pipeline: &wgpu::ComputePipeline,
+        buffers: &[&wgpu::Buffer],
+    ) -> wgpu::BindGroup {
+        let mut entries = Vec::new();
+        for (binding, buffer) in (0..).zip(buffers) {
+            entries.push(wgpu::BindGroupEntry { binding, resource: buffer.as_entire_binding() });
+        }
+        let layout = pipeline.get_bind_group_layout(0);
+        self.handle.create_bind_group(&wgpu::BindGroupDescriptor {
+            label: Some(label),
+            layout: &layout,
+            entries: &entries,
+        })
+    }
+
     fn compiler_failure(&self, cause: wgpu::Error) -> Error {
         let help = if self.capabilities.uses(wgpu::Backend::Dx12) {
             "put dxcompiler.dll 1.8.2502 or later beside lbm.exe; if an older one is on the PATH, set \
@@ -119,8 +166,8 @@ impl Device {
         Error::machine(format!("the shader compiler of {} failed: {cause}", self.capabilities.name)).help(help)
     }
 
-    pub fn encoder(&self) -> wgpu::CommandEncoder {
-        self.handle.create_command_encoder(&wgpu::CommandEncoderDescriptor::default())
+    pub fn encoder(&self, label: &str) -> wgpu::CommandEncoder {
+        self.handle.create_command_encoder(&wgpu::CommandEncoderDescriptor { label: Some(label) })
     }
 
     /// Waits for one submission, or for all.
@@ -140,44 +187,6 @@ impl Device {
     }
 }
 
-impl Readback {
-    /// Maps `buffer` when the commands of `encoder` have run.
-    pub fn after(encoder: &wgpu::CommandEncoder, buffer: wgpu::Buffer) -> Readback {
-        let mapped = Arc::new(OnceLock::new());
-        let signal = Arc::clone(&mapped);
-        encoder.map_buffer_on_submit(&buffer, wgpu::MapMode::Read, .., move |result| _ = signal.set(result.is_ok()));
-        Readback { buffer, mapped }
-    }
-
-    pub fn is_ready(&self) -> bool {
-        self.mapped.get().is_some()
-    }
-
-    /// Waits for the contents, whose commands must have been submitted, and lends them to `read`.
-    pub fn read<T>(&self, device: &Device, read: impl FnOnce(&[u8]) -> T) -> Result<T> {
-        while !self.is_ready() {
-            // A blocking wait on this thread would hold up the one that submits.
-            device.poll()?;
-            std::thread::sleep(std::time::Duration::from_micros(50));
-        }
-        let result = read(&self.buffer.get_mapped_range(..).map_err(gpu_failure)?);
-        self.buffer.unmap();
-        Ok(result)
-    }
-}
-
-/// `count` workgroups in two dimensions, as one holds at most 65,535.
-fn folded(count: usize) -> [usize; 2] {
-    let rows = count.div_ceil(65_535).max(1);
-    [count.div_ceil(rows), rows]
-}
-
-/// The workgroups that run when `count` are asked for.
-pub fn dispatched(count: usize) -> usize {
-    folded(count).iter().product()
-}
-
-pub fn dispatch(pass: &mut wgpu::ComputePass<'_>, count: usize) {
-    let [columns, rows] = folded(count);
-    pass.dispatch_workgroups(columns as u32, rows as u32, 1);
+pub fn begin_compute_pass<'a>(encoder: &'a mut wgpu::CommandEncoder, label: &str) -> wgpu::ComputePass<'a> {
+    encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: Some(label), ..Default::default() })
 }

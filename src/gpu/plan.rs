@@ -2,136 +2,186 @@
 
 use std::ops::Range;
 
-use super::choice::{Choice, Tiling, strip_width};
-use super::device::{dispatch, dispatched};
-use super::lanes;
-use super::regions::{Blocks, Content, Rectangle};
-use super::shader::Entry;
-use super::slabs::{Bound, Slabs};
+use super::bindings::SlabBindings;
+use super::choice::{Choice, StripShape, strip_width};
+use super::dispatch::{dispatch, dispatched};
+use super::partition::overlap;
+use super::regions::{BlockContent, Blocks};
+use super::shader::{KernelSpec, MarchSpec, TileShape};
+use super::slabs::Slabs;
+use super::subgroups::require_enough_lanes;
+use super::tables::WorkRectangle;
 use crate::error::Result;
+use crate::solver::Kernel;
 
-/// One kernel's share of a pass.
-struct Stage {
-    full: wgpu::ComputePipeline,
-    /// For a pass of fewer steps than the depth.
-    partial: wgpu::ComputePipeline,
-    /// With the number of workgroups.
-    slabs: Vec<(Bound, usize)>,
-}
-
-pub struct Plan {
+pub struct PassPlan {
     pub choice: Choice,
-    stages: Vec<Stage>,
+    stages: Vec<PassStage>,
 }
 
-/// A stage before it is compiled: its two kernels, and each slab's rectangles.
-struct Sketch {
-    entries: [Entry; 2],
-    work: Vec<Vec<Rectangle>>,
+/// One kernel's share of a pass, before it is compiled.
+struct StageWork {
+    kernel: Kernel,
+    full: KernelSpec,
+    /// For a pass of fewer steps than the depth.
+    partial: KernelSpec,
+    /// For each slab.
+    rectangles: Vec<Vec<WorkRectangle>>,
 }
 
-/// For each slab, the blocks of its part of `ranges` in every member.
-fn blocks(slabs: &Slabs, ranges: &[Range<usize>], width: usize, tiling: Tiling) -> Vec<Vec<Blocks>> {
-    let (size, halo) = ([width, tiling.side - 2 * tiling.depth], slabs.partition.extent.halo);
-    let of_slab = |owned: &Range<usize>| {
-        let mut found = Vec::new();
-        for (member, problem) in slabs.problem.members().into_iter().enumerate() {
-            for rows in ranges
-                .iter()
-                .map(|rows| rows.start.max(owned.start)..rows.end.min(owned.end))
-                .filter(|rows| !rows.is_empty())
-            {
-                let mut blocks = Blocks::new(problem, rows, size, tiling.depth);
-                blocks.first_row = member * problem.grid().ny + blocks.first_row - owned.start + halo;
-                found.push(blocks);
-            }
-        }
-        found
-    };
-    slabs.partition.owned.iter().map(of_slab).collect()
+/// The same, ready to run.
+struct PassStage {
+    full: wgpu::ComputePipeline,
+    partial: wgpu::ComputePipeline,
+    /// One for each slab that has work.
+    dispatches: Vec<SlabDispatch>,
+    #[cfg(test)]
+    work: StageWork,
 }
 
-fn sketches(slabs: &Slabs, choice: Choice, ranges: &[Range<usize>]) -> Vec<Sketch> {
-    let blocks = |width: usize, tiling: Tiling| blocks(slabs, ranges, width, tiling);
-    let tiles = |blocks: &[Vec<Blocks>], Tiling { depth, workgroup, side }: Tiling, least: Content| Sketch {
-        entries: [Entry::Tile { workgroup, depth, side }; 2],
-        work: blocks.iter().map(|slab| slab.iter().flat_map(|blocks| blocks.tiles(least)).collect()).collect(),
-    };
-    match choice {
-        Choice::Site { workgroup } => {
-            let whole = |rows: &Range<usize>| vec![[0, 0, slabs.partition.extent.pitch, rows.len()]];
-            vec![Sketch {
-                entries: [Entry::Site { workgroup }; 2],
-                work: slabs.partition.owned.iter().map(whole).collect(),
-            }]
-        }
-        Choice::Tile(tiling) => vec![tiles(&blocks(tiling.side - 2 * tiling.depth, tiling), tiling, Content::Solid)],
-        Choice::March(marching, tiling) => {
-            let blocks = blocks(
-                strip_width(marching.lanes, tiling.depth) * (marching.workgroup / marching.lanes) as usize,
-                tiling,
-            );
-            let most = if marching.walls { Content::Walls } else { Content::Fluid };
-            let entry = |partial: bool| Entry::March {
-                workgroup: marching.workgroup,
-                depth: tiling.depth,
-                walls: marching.walls,
-                partial,
-                answers: !slabs.device.capabilities.tells_subgroup_size(),
-            };
-            let work = blocks
-                .iter()
-                .map(|slab| slab.iter().flat_map(|blocks| blocks.strips(most, marching.rows)).collect())
-                .collect();
-            vec![Sketch { entries: [false, true].map(entry), work }, tiles(&blocks, tiling, most)]
-        }
-    }
+struct SlabDispatch {
+    bindings: SlabBindings,
+    workgroups: usize,
 }
 
-fn workgroups(entry: Entry, work: &[Rectangle]) -> usize {
-    match entry {
-        Entry::Site { workgroup } => (work[0][2] * work[0][3]).div_ceil(workgroup as usize),
-        _ => work.len(),
-    }
-}
-
-impl Plan {
-    pub fn new(slabs: &mut Slabs, choice: Choice) -> Result<Plan> {
-        Plan::over(slabs, choice, &[slabs.problem.members()[0].owned_rows()])
+impl PassPlan {
+    pub fn new(slabs: &mut Slabs, choice: Choice) -> Result<PassPlan> {
+        PassPlan::over(slabs, choice, &[slabs.problem.members()[0].owned_rows()])
     }
 
-    /// For only some rows. The one-step kernel always takes all.
-    pub fn over(slabs: &mut Slabs, choice: Choice, ranges: &[Range<usize>]) -> Result<Plan> {
-        let mut sketches = sketches(slabs, choice, ranges);
-        sketches.retain(|sketch| sketch.work.iter().any(|work| !work.is_empty()));
-        let pipelines = slabs.pipelines(&sketches.iter().flat_map(|sketch| sketch.entries).collect::<Vec<_>>())?;
+    /// For only some rows of each member. The one-step kernel always takes all.
+    pub fn over(slabs: &mut Slabs, choice: Choice, ranges: &[Range<usize>]) -> Result<PassPlan> {
+        let mut work = divide_work(slabs, choice, ranges);
+        work.retain(|stage| stage.rectangles.iter().any(|of_slab| !of_slab.is_empty()));
+        let kernels: Vec<KernelSpec> = work.iter().flat_map(|stage| [stage.full, stage.partial]).collect();
+        slabs.compile(&kernels)?;
         let mut stages = Vec::new();
-        for (sketch, pipelines) in sketches.iter().zip(pipelines.chunks(2)) {
-            for (entry, pipeline) in sketch.entries.iter().zip(pipelines) {
-                if let Entry::March { answers: true, depth, .. } = *entry {
-                    lanes::require_enough(slabs, pipeline, depth)?;
-                }
-            }
-            let bind = |(slab, work): (usize, &Vec<Rectangle>)| {
-                let mut items: Vec<[u32; 4]> = work.iter().map(|rectangle| rectangle.map(|n| n as u32)).collect();
-                items.resize(dispatched(items.len()), [0; 4]);
-                Ok((slabs.bind(slab, &items, None)?, workgroups(sketch.entries[0], work)))
-            };
-            let bound =
-                sketch.work.iter().enumerate().filter(|(_, work)| !work.is_empty()).map(bind).collect::<Result<_>>()?;
-            stages.push(Stage { full: pipelines[0].clone(), partial: pipelines[1].clone(), slabs: bound });
+        for stage in work {
+            stages.push(PassStage::new(slabs, stage)?);
         }
-        Ok(Plan { choice, stages })
+        Ok(PassPlan { choice, stages })
     }
 
     /// Records `steps` steps from the buffers `state` to the spare ones, with the schedule's block at `offset`.
     pub fn record(&self, pass: &mut wgpu::ComputePass<'_>, state: usize, steps: u64, offset: u32) {
+        let is_full = steps == self.choice.depth() as u64;
         for stage in &self.stages {
-            pass.set_pipeline(if steps == self.choice.depth() as u64 { &stage.full } else { &stage.partial });
-            for (bound, count) in &stage.slabs {
-                pass.set_bind_group(0, &bound[state], &[offset]);
-                dispatch(pass, *count);
+            pass.set_pipeline(if is_full { &stage.full } else { &stage.partial });
+            for slab in &stage.dispatches {
+                pass.set_bind_group(0, &slab.bindings[state], &[offset]);
+                dispatch(pass, slab.workgroups);
             }
         }
+    }
+
+    /// The sites that are dispatched to `kernel` in each pass.
+    #[cfg(test)]
+    pub fn sites_served_by(&self, kernel: Kernel) -> usize {
+        let stages = self.stages.iter().filter(|stage| stage.work.kernel == kernel);
+        stages.flat_map(|stage| &stage.work.rectangles).flatten().map(|rectangle| rectangle.sites()).sum()
+    }
+}
+
+impl PassStage {
+    fn new(slabs: &mut Slabs, work: StageWork) -> Result<PassStage> {
+        let full = usable_pipeline(slabs, work.full)?;
+        let partial = usable_pipeline(slabs, work.partial)?;
+        let mut dispatches = Vec::new();
+        for (slab, rectangles) in work.rectangles.iter().enumerate() {
+            if rectangles.is_empty() {
+                continue;
+            }
+            let mut items = rectangles.clone();
+            items.resize(dispatched(items.len()), WorkRectangle::default());
+            let bindings = slabs.bind(slab, work.kernel.into(), bytemuck::cast_slice(&items), None)?;
+            let workgroups = match work.full {
+                KernelSpec::Site { workgroup } => rectangles[0].sites().div_ceil(workgroup as usize),
+                _ => rectangles.len(),
+            };
+            dispatches.push(SlabDispatch { bindings, workgroups });
+        }
+        Ok(PassStage {
+            full,
+            partial,
+            dispatches,
+            #[cfg(test)]
+            work,
+        })
+    }
+}
+
+fn usable_pipeline(slabs: &mut Slabs, kernel: KernelSpec) -> Result<wgpu::ComputePipeline> {
+    let pipeline = slabs.pipeline(kernel)?;
+    if let KernelSpec::March(MarchSpec { answers: true, depth, .. }) = kernel {
+        require_enough_lanes(slabs, &pipeline, depth)?;
+    }
+    Ok(pipeline)
+}
+
+fn divide_work(slabs: &Slabs, choice: Choice, ranges: &[Range<usize>]) -> Vec<StageWork> {
+    match choice {
+        Choice::Site { workgroup } => vec![site_work(slabs, workgroup)],
+        Choice::Tile(tiles) => {
+            let blocks = blocks_of_slabs(slabs, ranges, [tiles.inner_side(); 2], tiles.depth);
+            vec![tile_work(&blocks, tiles, BlockContent::Solid)]
+        }
+        Choice::March { strips, tiles } => {
+            let subgroups = (strips.workgroup / strips.lanes) as usize;
+            let width = subgroups * strip_width(strips.lanes, tiles.depth);
+            let blocks = blocks_of_slabs(slabs, ranges, [width, tiles.inner_side()], tiles.depth);
+            let marched = if strips.walls { BlockContent::Walls } else { BlockContent::Fluid };
+            vec![march_work(slabs, &blocks, strips, tiles.depth, marched), tile_work(&blocks, tiles, marched)]
+        }
+    }
+}
+
+/// For each slab, the blocks of its part of `ranges` in every member.
+fn blocks_of_slabs(slabs: &Slabs, ranges: &[Range<usize>], block_size: [usize; 2], depth: usize) -> Vec<Vec<Blocks>> {
+    let mut of_slabs = Vec::new();
+    for owned in &slabs.partition.owned {
+        let mut of_slab = Vec::new();
+        for (member, problem) in slabs.problem.members().into_iter().enumerate() {
+            for rows in ranges.iter().map(|rows| overlap(rows, owned)).filter(|rows| !rows.is_empty()) {
+                let first_row = member * problem.grid().ny + rows.start - owned.start + slabs.partition.extent.halo;
+                let mut blocks = Blocks::new(problem, rows, block_size, depth);
+                blocks.first_row = first_row;
+                of_slab.push(blocks);
+            }
+        }
+        of_slabs.push(of_slab);
+    }
+    of_slabs
+}
+
+fn site_work(slabs: &Slabs, workgroup: u32) -> StageWork {
+    let spec = KernelSpec::Site { workgroup };
+    let whole = |rows: &Range<usize>| vec![WorkRectangle::new(0..slabs.partition.extent.pitch, 0..rows.len())];
+    let rectangles = slabs.partition.owned.iter().map(whole).collect();
+    StageWork { kernel: Kernel::Site, full: spec, partial: spec, rectangles }
+}
+
+/// Tiles over the blocks that hold more than `least`.
+fn tile_work(blocks: &[Vec<Blocks>], tiles: TileShape, least: BlockContent) -> StageWork {
+    let spec = KernelSpec::Tile(tiles);
+    let of_slab = |slab: &Vec<Blocks>| slab.iter().flat_map(|blocks| blocks.tiles(least)).collect();
+    StageWork { kernel: Kernel::Tile, full: spec, partial: spec, rectangles: blocks.iter().map(of_slab).collect() }
+}
+
+/// Strips over the blocks that hold up to `most`.
+fn march_work(
+    slabs: &Slabs,
+    blocks: &[Vec<Blocks>],
+    strips: StripShape,
+    depth: usize,
+    most: BlockContent,
+) -> StageWork {
+    let answers = !slabs.device.capabilities.tells_subgroup_size();
+    let full = MarchSpec { workgroup: strips.workgroup, depth, walls: strips.walls, partial: false, answers };
+    let of_slab = |slab: &Vec<Blocks>| slab.iter().flat_map(|blocks| blocks.strips(most, strips.rows)).collect();
+    StageWork {
+        kernel: Kernel::March,
+        full: KernelSpec::March(full),
+        partial: KernelSpec::March(MarchSpec { partial: true, ..full }),
+        rectangles: blocks.iter().map(of_slab).collect(),
     }
 }

@@ -1,34 +1,79 @@
 //! Fields and previews. They are made in the spare populations, so they cost no memory on the GPU.
+//!
+//! The device sums the sites' moments. The host turns those into each of the physics' field quantities.
 
 use std::ops::Range;
 
-use super::Gpu;
-use super::device::dispatch;
-use super::shader::{Entry, HELPER_WORKGROUP};
-use super::slabs::{Bound, Slabs};
-use super::tables::read_reals;
+use bytemuck::{Pod, Zeroable};
+
+use super::bindings::SlabBindings;
+use super::dispatch::dispatch;
+use super::shader::{HELPER_WORKGROUP, KernelSpec};
+use super::slabs::Slabs;
+use super::state::DeviceState;
+use super::tables::{read_reals, size_in_reals};
+use super::transfer::{BufferSpan, StagingPool};
 use crate::error::Result;
 use crate::fields::{BlockSums, FieldSet, SummedMoments};
 use crate::physics::Moments;
+use crate::physics::quantities::FieldQuantity;
 use crate::problem::Problem;
-use crate::solver::Preview;
+use crate::solver::{Precision, Preview};
+
+/// What `sample.wgsl` writes for a block: sums over its fluid sites.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+struct SampledBlock {
+    excess_density: f64,
+    velocity: [f64; 2],
+    fluid_sites: f64,
+}
+
+impl SampledBlock {
+    fn moments(self) -> Moments {
+        Moments { excess_density: self.excess_density, velocity: self.velocity }
+    }
+
+    fn summed(self) -> SummedMoments {
+        SummedMoments { sum: self.moments(), fluid_sites: self.fluid_sites }
+    }
+}
+
+/// How the samples of one block size are stored.
+#[derive(Clone, Copy)]
+struct SampleRows {
+    /// Of one row of blocks.
+    bytes: usize,
+    precision: Precision,
+}
+
+impl SampleRows {
+    /// Converts each block of `row` in `samples`.
+    fn read<T>(self, samples: &[u8], row: usize, convert: impl Fn(SampledBlock) -> T) -> Vec<T> {
+        let reals = read_reals(&samples[row * self.bytes..][..self.bytes], self.precision);
+        bytemuck::cast_slice(&reals).iter().copied().map(convert).collect()
+    }
+
+    /// Where `rows` of blocks lie in a slab's spare buffer.
+    fn span(self, state: &DeviceState, slab: usize, rows: Range<usize>) -> BufferSpan {
+        let buffer = state.slabs.slabs[slab].populations[state.spare_buffer()].clone();
+        BufferSpan { buffer, bytes: (rows.start * self.bytes) as u64..(rows.end * self.bytes) as u64 }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct HeldSamples {
+    step: u64,
+    block_side: usize,
+}
 
 pub struct Sampler {
     pipeline: wgpu::ComputePipeline,
-    bound: Vec<Bound>,
-    /// The step and the block size that the spare buffers hold.
-    held: Option<(u64, usize)>,
-}
-
-impl Sampler {
-    pub fn new(slabs: &mut Slabs) -> Result<Sampler> {
-        let bound = (0..slabs.slabs.len()).map(|slab| slabs.bind(slab, &[], None)).collect::<Result<_>>()?;
-        Ok(Sampler { pipeline: slabs.pipelines(&[Entry::Sample])?.remove(0), bound, held: None })
-    }
-
-    pub fn forget(&mut self) {
-        self.held = None;
-    }
+    /// For each slab.
+    bindings: Vec<SlabBindings>,
+    pool: StagingPool,
+    /// What the spare buffers hold.
+    held: Option<HeldSamples>,
 }
 
 /// The rows of blocks that `rows` reach.
@@ -36,84 +81,81 @@ fn block_rows(rows: &Range<usize>, side: usize) -> Range<usize> {
     rows.start / side..rows.end.div_ceil(side)
 }
 
-impl Gpu {
-    /// Sums the moments over blocks of `side` sites, and gives the bytes in a row of blocks.
-    fn sample(&mut self, side: usize) -> usize {
-        let across = self.slabs.partition.extent.nx.div_ceil(side);
-        if self.sampler.held.replace((self.step, side)) != Some((self.step, side)) {
-            let offset = self.batch.schedule(&self.slabs, side as u64, self.step..=self.step);
-            self.batch.compute(&self.slabs, |pass| {
-                pass.set_pipeline(&self.sampler.pipeline);
-                for (bound, owned) in self.sampler.bound.iter().zip(&self.slabs.partition.owned) {
-                    pass.set_bind_group(0, &bound[self.state], &[offset]);
-                    dispatch(pass, (across * block_rows(owned, side).len()).div_ceil(HELPER_WORKGROUP as usize));
-                }
-            });
-        }
-        across * 4 * self.slabs.variant.precision.real_bytes()
+impl Sampler {
+    pub fn new(slabs: &mut Slabs, pool: StagingPool) -> Result<Sampler> {
+        let bindings =
+            (0..slabs.slabs.len()).map(|slab| slabs.bind(slab, "sample", &[], None)).collect::<Result<_>>()?;
+        Ok(Sampler { pipeline: slabs.pipeline(KernelSpec::Sample)?, bindings, pool, held: None })
     }
 
-    fn spare(&self, slab: usize, rows: Range<usize>, row_bytes: usize) -> (wgpu::Buffer, Range<u64>) {
-        let bytes = (rows.start * row_bytes) as u64..(rows.end * row_bytes) as u64;
-        (self.slabs.slabs[slab].populations[1 - self.state].clone(), bytes)
+    /// Call this when the state changes and its step may not.
+    pub fn forget(&mut self) {
+        self.held = None;
     }
 
-    /// `rows` of the slabs as fields of `problem`, whose own rows start at `first_row` of them.
-    pub(super) fn download_fields(
+    /// `rows` of the fields of `member`, whose own rows start at `first_row` of the slabs.
+    pub fn fields(
         &mut self,
-        problem: &Problem,
+        state: &mut DeviceState,
+        member: &Problem,
         first_row: usize,
         rows: Range<usize>,
     ) -> Result<FieldSet> {
-        let (row_bytes, partition) = (self.sample(1), &self.slabs.partition);
-        let range = |part: Range<usize>| {
-            let slab = partition.locate(part.start).0;
-            self.spare(
-                slab,
-                part.start - partition.owned[slab].start..part.end - partition.owned[slab].start,
-                row_bytes,
-            )
-        };
-        let ranges: Vec<_> = partition.split(first_row + rows.start..first_row + rows.end).map(range).collect();
-        let precision = self.slabs.variant.precision;
-        self.request(&ranges)?.read(|bytes| {
-            problem.fields(rows.clone(), |y| {
-                let values = read_reals(&bytes[(y - rows.start) * row_bytes..][..row_bytes], precision);
-                values
-                    .as_chunks()
-                    .0
-                    .iter()
-                    .map(|&[excess, ux, uy, _]| Moments { excess_density: excess, velocity: [ux, uy] })
-                    .collect()
-            })
+        let stored = self.sample(state, 1);
+        let partition = &state.slabs.partition;
+        let mut spans = Vec::new();
+        for part in partition.split(first_row + rows.start..first_row + rows.end) {
+            let slab = partition.locate(part.start).slab;
+            let first_owned = partition.owned[slab].start;
+            spans.push(stored.span(state, slab, part.start - first_owned..part.end - first_owned));
+        }
+        self.pool.download(state, &spans)?.read(|samples| {
+            member.fields(rows.clone(), |y| stored.read(samples, y - rows.start, SampledBlock::moments))
         })
     }
 
-    pub(super) fn request_preview(&mut self, side: usize) -> Result<Preview> {
-        let row_bytes = self.sample(side);
-        let parts: Vec<Range<usize>> = self.slabs.partition.owned.iter().map(|owned| block_rows(owned, side)).collect();
-        let ranges: Vec<_> =
-            parts.iter().enumerate().map(|(slab, rows)| self.spare(slab, 0..rows.len(), row_bytes)).collect();
-        let download = self.request(&ranges)?;
-        let (grid, units, precision) =
-            (self.slabs.problem.grid(), self.slabs.problem.units, self.slabs.variant.precision);
-        let quantities = self.slabs.problem.physics.quantities.fields.clone();
-        let add_up = move |mut bytes: &[u8]| {
+    /// Starts to fetch the means of `quantities` over blocks of `side` sites.
+    pub fn preview(&mut self, state: &mut DeviceState, quantities: &[FieldQuantity], side: usize) -> Result<Preview> {
+        let stored = self.sample(state, side);
+        // Two slabs may each have a part of one row of blocks.
+        let parts: Vec<Range<usize>> =
+            state.slabs.partition.owned.iter().map(|owned| block_rows(owned, side)).collect();
+        let spans: Vec<_> =
+            parts.iter().enumerate().map(|(slab, rows)| stored.span(state, slab, 0..rows.len())).collect();
+        let download = self.pool.download(state, &spans)?;
+
+        let grid = state.slabs.problem.grid();
+        let units = state.slabs.problem.units;
+        let quantities = quantities.to_vec();
+        let add_up = move |mut samples: &[u8]| {
             let mut blocks = BlockSums::new(&quantities, grid, side);
             for rows in parts {
-                let (own, rest) = bytes.split_at(rows.len() * row_bytes);
-                blocks.add_moments(rows, units, |y| {
-                    let values = read_reals(&own[y * row_bytes..][..row_bytes], precision);
-                    let block = |&[excess_density, ux, uy, fluid_sites]: &[f64; 4]| SummedMoments {
-                        sum: Moments { excess_density, velocity: [ux, uy] },
-                        fluid_sites,
-                    };
-                    values.as_chunks().0.iter().map(block).collect()
-                });
-                bytes = rest;
+                let (own, rest) = samples.split_at(rows.len() * stored.bytes);
+                blocks.add_moments(rows, units, |y| stored.read(own, y, SampledBlock::summed));
+                samples = rest;
             }
             blocks.means()
         };
         Ok(Box::new(move || download.read(add_up)))
+    }
+
+    /// Sums the moments over blocks of `side` sites, unless the spare buffers hold those sums already.
+    fn sample(&mut self, state: &mut DeviceState, side: usize) -> SampleRows {
+        let across = state.slabs.partition.extent.nx.div_ceil(side);
+        let wanted = HeldSamples { step: state.step, block_side: side };
+        if self.held != Some(wanted) {
+            self.held = Some(wanted);
+            let offset = state.schedule_reading(side as u64);
+            state.batch.compute(&state.slabs, "sample", |pass| {
+                pass.set_pipeline(&self.pipeline);
+                for (bindings, owned) in self.bindings.iter().zip(&state.slabs.partition.owned) {
+                    let blocks = across * block_rows(owned, side).len();
+                    pass.set_bind_group(0, &bindings[state.buffer], &[offset]);
+                    dispatch(pass, blocks.div_ceil(HELPER_WORKGROUP as usize));
+                }
+            });
+        }
+        let precision = state.slabs.config.precision;
+        SampleRows { bytes: across * size_in_reals::<SampledBlock>(precision), precision }
     }
 }

@@ -1,17 +1,19 @@
 //! A problem's buffers on the device, and the kernels that are compiled for them.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::num::NonZeroU64;
+use std::ops::Range;
 use std::sync::Arc;
 
 use rayon::prelude::*;
+use strum::VariantArray;
 
+use super::bindings::{Binding, SlabBindings, bind_group_layout, pipeline_layout};
 use super::device::Device;
 use super::partition::{HaloCopy, Partition};
-use super::shader::{Entry, Variant};
-use super::tables::{flags_and_links, model_bytes, push_reals};
+use super::shader::{KernelSpec, ShaderConfig, kernel_source};
+use super::tables::{BoundaryTables, push_model, push_reals};
 use crate::error::{Error, Result};
-use crate::lattice::Q;
 use crate::problem::Problem;
 
 /// The most dispatches, and about the most bytes of their signals, in one submission.
@@ -21,16 +23,55 @@ const SCHEDULE_BYTES: usize = 1 << 20;
 pub struct Slab {
     /// The state, and the spare that the next pass writes. They change roles after every pass.
     pub populations: [wgpu::Buffer; 2],
-    model: wgpu::Buffer,
+    models: wgpu::Buffer,
     flags: wgpu::Buffer,
     links: wgpu::Buffer,
     force: wgpu::Buffer,
 }
 
+impl Slab {
+    fn new(
+        device: &Device,
+        problem: &Problem,
+        config: &ShaderConfig,
+        partition: &Partition,
+        index: usize,
+    ) -> Result<Slab> {
+        let extent = partition.extent;
+        let mut tables = BoundaryTables::default();
+        if config.flagged {
+            let rows: Vec<_> = partition.grid_rows(index).map(|y| &problem.geometry.rows[y]).collect();
+            tables = BoundaryTables::new(&rows, extent.pitch, config.precision);
+        }
+        let mut models = Vec::new();
+        for member in problem.members() {
+            push_model(&mut models, config.precision, member.physics.flow(), &partition.owned[index]);
+        }
+        let label = |contents: &str| format!("slab {index}: {contents}");
+        let sites = (extent.pitch * extent.rows) as u64;
+        let state_bytes = sites * config.site_bytes() as u64;
+        Ok(Slab {
+            models: device.uniform_with(&label("models"), &models)?,
+            populations: [
+                device.storage(&label("populations 0"), state_bytes)?,
+                device.storage(&label("populations 1"), state_bytes)?,
+            ],
+            flags: device.storage_with(&label("flags"), bytemuck::cast_slice(&tables.flags))?,
+            links: device.storage_with(&label("links"), &tables.links)?,
+            force: device.storage(&label("planes of force"), sites * config.force_bytes() as u64)?,
+        })
+    }
+
+    fn memory_bytes(&self) -> u64 {
+        let tables = [&self.models, &self.flags, &self.links, &self.force];
+        self.populations.iter().chain(tables).map(wgpu::Buffer::size).sum()
+    }
+}
+
 pub struct Slabs {
     pub device: Arc<Device>,
     pub problem: Arc<Problem>,
-    pub variant: Variant,
+    pub config: ShaderConfig,
     pub partition: Partition,
     pub slabs: Vec<Slab>,
     /// Blocks of `block_bytes`, one for each pass of a submission.
@@ -39,28 +80,7 @@ pub struct Slabs {
     halo_copies: Vec<HaloCopy>,
     binding_limit: u64,
     bindings: wgpu::BindGroupLayout,
-    pipelines: HashMap<Entry, wgpu::ComputePipeline>,
-}
-
-/// A slab's bind group for each of its two buffers as the state.
-pub type Bound = [wgpu::BindGroup; 2];
-
-fn binding_layout(device: &Device) -> wgpu::BindGroupLayout {
-    let entry = |binding: u32| wgpu::BindGroupLayoutEntry {
-        binding,
-        visibility: wgpu::ShaderStages::COMPUTE,
-        ty: wgpu::BindingType::Buffer {
-            ty: match binding {
-                0 => wgpu::BufferBindingType::Uniform,
-                _ => wgpu::BufferBindingType::Storage { read_only: binding != 2 },
-            },
-            has_dynamic_offset: binding == 5,
-            min_binding_size: None,
-        },
-        count: None,
-    };
-    let entries: Vec<_> = (0..8).map(entry).collect();
-    device.handle.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries })
+    pipelines: HashMap<KernelSpec, wgpu::ComputePipeline>,
 }
 
 impl Slabs {
@@ -68,50 +88,33 @@ impl Slabs {
     pub fn new(
         device: Arc<Device>,
         problem: Arc<Problem>,
-        variant: Variant,
+        config: ShaderConfig,
         depth: usize,
         limit: u64,
     ) -> Result<Slabs> {
-        let partition = Partition::new(&problem, &variant, depth, limit)?;
-        if variant.members > 1 && partition.owned.len() > 1 {
-            return Err(
-                Error::at("solver.max_binding_bytes", "a stack of flows does not fit one binding").help("allow more")
-            );
+        let partition = Partition::new(&problem, &config, depth, limit)?;
+        if config.members > 1 && partition.owned.len() > 1 {
+            let finding = "a stack of flows does not fit one binding";
+            return Err(Error::at("solver.max_binding_bytes", finding).help("allow more"));
         }
-        let (precision, extent) = (variant.precision, partition.extent);
-        let sites = (extent.pitch * extent.rows) as u64;
-        let slab = |index: usize| {
-            let rows: Vec<_> = partition.grid_rows(index).map(|y| &problem.geometry.rows[y]).collect();
-            let (flags, links) =
-                if variant.flagged { flags_and_links(&rows, extent.pitch, precision) } else { Default::default() };
-            let of_member = |member: &Problem| model_bytes(member.physics.flow(), precision, &partition.owned[index]);
-            let models: Vec<u8> = problem.members().into_iter().flat_map(of_member).collect();
-            let model =
-                device.buffer(models.len() as u64, wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST)?;
-            device.queue.write_buffer(&model, 0, &models);
-            let populations = || device.storage(sites * (Q * precision.bytes()) as u64);
-            Ok(Slab {
-                populations: [populations()?, populations()?],
-                model,
-                flags: device.storage_with(bytemuck::cast_slice(&flags))?,
-                links: device.storage_with(&links)?,
-                force: device.storage(sites * (2 * precision.real_bytes() * variant.force_planes) as u64)?,
-            })
-        };
-        let slabs = (0..partition.owned.len()).map(slab).collect::<Result<_>>()?;
+        let mut slabs = Vec::new();
+        for index in 0..partition.owned.len() {
+            slabs.push(Slab::new(&device, &problem, &config, &partition, index)?);
+        }
+        // A block holds its dispatch's argument, and then the signals.
+        let block_reals = 1 + depth * config.members * config.signals();
         let alignment = device.handle.limits().min_storage_buffer_offset_alignment as usize;
-        let block_bytes =
-            ((1 + depth * variant.members * variant.signals()) * precision.real_bytes()).next_multiple_of(alignment);
+        let block_bytes = (block_reals * config.precision.real_bytes()).next_multiple_of(alignment);
         let blocks = (SCHEDULE_BYTES / block_bytes).clamp(1, SCHEDULE_BLOCKS);
         Ok(Slabs {
-            schedule: device.storage((blocks * block_bytes) as u64)?,
+            schedule: device.storage("schedule", (blocks * block_bytes) as u64)?,
             halo_copies: partition.halo_copies(),
-            bindings: binding_layout(&device),
+            bindings: bind_group_layout(&device),
             pipelines: HashMap::new(),
             binding_limit: limit,
             device,
             problem,
-            variant,
+            config,
             partition,
             slabs,
             block_bytes,
@@ -119,105 +122,121 @@ impl Slabs {
     }
 
     pub fn memory_bytes(&self) -> u64 {
-        let buffers =
-            self.slabs.iter().flat_map(|s| s.populations.iter().chain([&s.model, &s.flags, &s.links, &s.force]));
-        buffers.chain([&self.schedule]).map(wgpu::Buffer::size).sum()
+        self.slabs.iter().map(Slab::memory_bytes).sum::<u64>() + self.schedule.size()
     }
 
-    /// Compiles those of `entries` that are new, side by side.
-    pub fn pipelines(&mut self, entries: &[Entry]) -> Result<Vec<wgpu::ComputePipeline>> {
-        let descriptor =
-            wgpu::PipelineLayoutDescriptor { bind_group_layouts: &[Some(&self.bindings)], ..Default::default() };
-        let layout = self.device.handle.create_pipeline_layout(&descriptor);
-        let new: std::collections::HashSet<Entry> =
-            entries.iter().copied().filter(|e| !self.pipelines.contains_key(e)).collect();
-        let compile = |entry: Entry| {
-            Ok((entry, self.device.pipeline(&self.variant.source(self.partition.extent, entry), Some(&layout))?))
+    /// Compiles those of `kernels` that are new, side by side.
+    pub fn compile(&mut self, kernels: &[KernelSpec]) -> Result<()> {
+        let layout = pipeline_layout(&self.device, &self.bindings);
+        let new: HashSet<KernelSpec> =
+            kernels.iter().copied().filter(|kernel| !self.pipelines.contains_key(kernel)).collect();
+        let compile = |kernel: KernelSpec| {
+            let source = kernel_source(&self.config, self.partition.extent, kernel);
+            Ok((kernel, self.device.pipeline(&format!("{kernel:?}"), &source, Some(&layout))?))
         };
         let compiled: Vec<_> = new.into_par_iter().map(compile).collect::<Result<_>>()?;
         self.pipelines.extend(compiled);
-        Ok(entries.iter().map(|entry| self.pipelines[entry].clone()).collect())
+        Ok(())
     }
 
-    /// Binds a slab with a list of `work`. The kernel writes to `output`, or else to the spare populations.
-    pub fn bind(&self, index: usize, work: &[[u32; 4]], output: Option<&wgpu::Buffer>) -> Result<Bound> {
-        let (slab, work) = (&self.slabs[index], self.device.storage_with(bytemuck::cast_slice(work))?);
+    /// Compiles `kernel`, unless that has been done.
+    pub fn pipeline(&mut self, kernel: KernelSpec) -> Result<wgpu::ComputePipeline> {
+        if !self.pipelines.contains_key(&kernel) {
+            self.compile(&[kernel])?;
+        }
+        Ok(self.pipelines[&kernel].clone())
+    }
+
+    /// Binds a slab for `purpose`, with a list of `work`. The kernel writes to `output`, or else to the spare populations.
+    pub fn bind(
+        &self,
+        index: usize,
+        purpose: &str,
+        work: &[u8],
+        output: Option<&wgpu::Buffer>,
+    ) -> Result<SlabBindings> {
+        let slab = &self.slabs[index];
+        let work = self.device.storage_with(&format!("slab {index}: work of {purpose}"), work)?;
         let largest = work.size().max(self.block_bytes as u64).max(output.map_or(0, wgpu::Buffer::size));
         if largest > self.binding_limit {
-            return Err(Error::at(
-                "solver.max_binding_bytes",
-                "the tables of this case's boundaries do not fit one binding",
-            )
-            .help(format!("allow at least {largest} bytes")));
+            let finding = "the tables of this case's boundaries do not fit one binding";
+            return Err(Error::at("solver.max_binding_bytes", finding).help(format!("allow at least {largest} bytes")));
         }
-        let group = |state: usize| {
-            let output = output.unwrap_or(&slab.populations[1 - state]);
-            let buffers = [
-                &slab.model,
-                &slab.populations[state],
-                output,
-                &slab.flags,
-                &slab.links,
-                &self.schedule,
-                &slab.force,
-                &work,
-            ];
-            let entry = |(binding, buffer): (u32, _)| {
-                let size = NonZeroU64::new(self.block_bytes as u64).filter(|_| binding == 5);
-                wgpu::BindGroupEntry {
-                    binding,
-                    resource: wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer, offset: 0, size }),
-                }
+        Ok([0, 1].map(|state: usize| {
+            let resource = |binding: Binding| match binding {
+                Binding::Models => slab.models.as_entire_binding(),
+                Binding::Source => slab.populations[state].as_entire_binding(),
+                Binding::Destination => output.unwrap_or(&slab.populations[1 - state]).as_entire_binding(),
+                Binding::Flags => slab.flags.as_entire_binding(),
+                Binding::Links => slab.links.as_entire_binding(),
+                Binding::Schedule => self.schedule_block(),
+                Binding::ForcePlanes => slab.force.as_entire_binding(),
+                Binding::Work => work.as_entire_binding(),
             };
-            let entries: Vec<_> = (0..).zip(buffers).map(entry).collect();
+            let entry =
+                |binding: &Binding| wgpu::BindGroupEntry { binding: *binding as u32, resource: resource(*binding) };
             self.device.handle.create_bind_group(&wgpu::BindGroupDescriptor {
-                label: None,
+                label: Some(&format!("slab {index}: {purpose} from populations {state}")),
                 layout: &self.bindings,
-                entries: &entries,
+                entries: &Binding::VARIANTS.iter().map(entry).collect::<Vec<_>>(),
             })
-        };
-        Ok([group(0), group(1)])
+        }))
+    }
+
+    fn schedule_block(&self) -> wgpu::BindingResource<'_> {
+        let size = NonZeroU64::new(self.block_bytes as u64);
+        wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer: &self.schedule, offset: 0, size })
     }
 
     pub fn has_halos(&self) -> bool {
         !self.halo_copies.is_empty()
     }
 
+    /// Renews the halos in each slab's buffer `state`.
     pub fn exchange_halos(&self, encoder: &mut wgpu::CommandEncoder, state: usize) {
         for copy in &self.halo_copies {
-            let [from, to] =
-                [copy.from, copy.to].map(|(_, row)| self.partition.byte_ranges(&self.variant, row, copy.rows));
-            let [source, destination] = [copy.from, copy.to].map(|(slab, _)| &self.slabs[slab].populations[state]);
-            for (from, to) in from.zip(to) {
+            let source = &self.slabs[copy.from.slab].populations[state];
+            let destination = &self.slabs[copy.to.slab].populations[state];
+            let sent = self.partition.byte_ranges(&self.config, copy.from.row, copy.rows);
+            let received = self.partition.byte_ranges(&self.config, copy.to.row, copy.rows);
+            for (from, to) in sent.zip(received) {
                 encoder.copy_buffer_to_buffer(source, from.start, destination, to.start, from.end - from.start);
             }
         }
     }
 
-    /// Uploads the planes of force that `step` needs. They land before the next submission.
-    pub fn refresh_force(&self, step: u64, starting: bool) {
-        let (forcing, extent, precision) =
-            (&self.problem.physics.parameters.force, self.partition.extent, self.variant.precision);
-        for plane in if starting {
-            forcing.first_planes(step, self.variant.force_planes)
-        } else {
-            forcing.stale_planes(step, self.variant.force_planes)
-        } {
-            let row_bytes = |y: usize| {
-                let ([gx, gy], mut bytes) = (forcing.plane_row(plane, step, extent.nx, y), Vec::new());
-                push_reals(&mut bytes, precision, gx.into_iter().zip(gy).flat_map(<[f64; 2]>::from));
-                bytes.resize(2 * precision.real_bytes() * extent.pitch, 0);
-                bytes
-            };
+    /// Uploads the planes of force that a solver needs when it starts at `step`.
+    pub fn start_force(&self, step: u64) {
+        let force = &self.problem.physics.parameters.force;
+        self.upload_force(force.first_planes(step, self.config.force_planes), step);
+    }
+
+    /// Uploads the planes of force that change for `step`.
+    pub fn refresh_force(&self, step: u64) {
+        let force = &self.problem.physics.parameters.force;
+        self.upload_force(force.stale_planes(step, self.config.force_planes), step);
+    }
+
+    /// They land before the next submission.
+    fn upload_force(&self, planes: Range<usize>, step: u64) {
+        for plane in planes {
             for (index, slab) in self.slabs.iter().enumerate() {
-                let rows: Vec<Vec<u8>> =
-                    self.partition.grid_rows(index).collect::<Vec<_>>().into_par_iter().map(row_bytes).collect();
-                self.device.queue.write_buffer(
-                    &slab.force,
-                    (plane * extent.rows * rows[0].len()) as u64,
-                    &rows.concat(),
-                );
+                let grid_rows: Vec<usize> = self.partition.grid_rows(index).collect();
+                let rows: Vec<Vec<u8>> = grid_rows.into_par_iter().map(|y| self.force_row(plane, step, y)).collect();
+                let plane_bytes = self.partition.extent.rows * rows[0].len();
+                self.device.queue.write_buffer(&slab.force, (plane * plane_bytes) as u64, &rows.concat());
             }
         }
+    }
+
+    /// A vector for each site of the grid's row `y`, padded to the pitch.
+    fn force_row(&self, plane: usize, step: u64, y: usize) -> Vec<u8> {
+        let extent = self.partition.extent;
+        let precision = self.config.precision;
+        let [gx, gy] = self.problem.physics.parameters.force.plane_row(plane, step, extent.nx, y);
+        let mut bytes = Vec::new();
+        push_reals(&mut bytes, precision, gx.into_iter().zip(gy).flat_map(<[f64; 2]>::from));
+        bytes.resize(2 * precision.real_bytes() * extent.pitch, 0);
+        bytes
     }
 }

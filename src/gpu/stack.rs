@@ -4,43 +4,58 @@ use std::collections::VecDeque;
 use std::ops::Range;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use super::{Adapter, Gpu};
+use super::adapter::Adapter;
+use super::partition::pitch;
+use super::solver::Gpu;
 use crate::error::Result;
 use crate::fields::FieldSet;
 use crate::grid::Grid;
-use crate::lattice::Q;
 use crate::problem::Problem;
-use crate::solver::Wait;
-use crate::solver::{Execution, Reading, Settings, Solver};
+use crate::solver::{Execution, Reading, Settings, Solver, Wait};
 
 /// Enough to fill a large card.
 const MAX_SITES: usize = 1 << 23;
 /// Each has output threads of its own.
 const MAX_MEMBERS: usize = 256;
 
-struct Shared {
+/// The solver that the members share. Each of its readings is of all of them.
+struct Stack {
     gpu: Gpu,
-    /// For each member, the steps that it has asked for and the readings that it has not yet taken.
-    wanted: Vec<VecDeque<u64>>,
-    delivered: Vec<Vec<Reading>>,
+    /// One for each member.
+    readings: Vec<MemberReadings>,
+}
+
+#[derive(Clone, Default)]
+struct MemberReadings {
+    /// The steps that it has asked for, oldest first.
+    wanted: VecDeque<u64>,
+    /// What has come, and it has not yet taken.
+    delivered: Vec<Reading>,
 }
 
 /// Whoever drives the members must bring them all to each step before looking at any.
-struct Member {
-    shared: Arc<Mutex<Shared>>,
+struct StackMember {
+    stack: Arc<Mutex<Stack>>,
     problem: Arc<Problem>,
     index: usize,
     step: u64,
 }
 
-/// How many flows on `grid` make one stack.
-pub fn stack_capacity(adapter: &Adapter, grid: Grid, settings: &Settings) -> usize {
-    let limit = settings.max_binding_bytes.unwrap_or(u64::MAX).min(adapter.capabilities.max_binding_bytes) as usize;
+/// How many flows on `grid`, with `width` populations a site, make one stack.
+pub fn flows_per_stack(adapter: &Adapter, grid: Grid, width: usize, settings: &Settings) -> usize {
     // Half of a binding, which leaves the links room in theirs.
-    let sites = MAX_SITES.min(limit / (2 * Q * settings.precision.bytes()));
-    (sites / (super::partition::pitch(grid.nx) * grid.ny)).clamp(1, MAX_MEMBERS)
+    let bytes = adapter.capabilities.binding_limit(settings) as usize / 2;
+    let sites = MAX_SITES.min(bytes / (width * settings.precision.bytes()));
+    (sites / (pitch(grid.nx) * grid.ny)).clamp(1, MAX_MEMBERS)
 }
 
+// SEAM: write `gpu::flows_per_stack(adapter, plan.grid(), plan.physics.width(), &plan.settings)`.
+#[allow(dead_code)]
+pub fn stack_capacity(adapter: &Adapter, grid: Grid, settings: &Settings) -> usize {
+    flows_per_stack(adapter, grid, crate::lattice::D2Q9.width(), settings)
+}
+
+/// A solver for each of `problems`, which `Problem::stack` must accept.
 pub fn stacked_solvers(
     adapter: &Adapter,
     problems: &[Arc<Problem>],
@@ -48,18 +63,32 @@ pub fn stacked_solvers(
     steps: u64,
 ) -> Result<Vec<Box<dyn Solver>>> {
     let gpu = Gpu::new(adapter, Arc::new(Problem::stack(problems.to_vec())), settings, steps)?;
-    let count = problems.len();
-    let shared =
-        Arc::new(Mutex::new(Shared { gpu, wanted: vec![VecDeque::new(); count], delivered: vec![Vec::new(); count] }));
-    let member = |(index, problem): (usize, &Arc<Problem>)| -> Box<dyn Solver> {
-        Box::new(Member { shared: Arc::clone(&shared), problem: Arc::clone(problem), index, step: 0 })
-    };
-    Ok(problems.iter().enumerate().map(member).collect())
+    let stack = Arc::new(Mutex::new(Stack { gpu, readings: vec![MemberReadings::default(); problems.len()] }));
+    let mut members: Vec<Box<dyn Solver>> = Vec::new();
+    for (index, problem) in problems.iter().enumerate() {
+        members.push(Box::new(StackMember { stack: Arc::clone(&stack), problem: Arc::clone(problem), index, step: 0 }));
+    }
+    Ok(members)
 }
 
-impl Member {
-    fn shared(&self) -> MutexGuard<'_, Shared> {
-        self.shared.lock().unwrap_or_else(PoisonError::into_inner)
+impl Stack {
+    /// Hands the readings that have come to the members that asked for them.
+    fn deliver_readings(&mut self, wait: Wait) -> Result<()> {
+        let member_count = self.readings.len();
+        for (index, reading) in self.gpu.readings(wait)?.into_iter().enumerate() {
+            let member = &mut self.readings[index % member_count];
+            if member.wanted.front() == Some(&reading.step) {
+                member.wanted.pop_front();
+                member.delivered.push(reading);
+            }
+        }
+        Ok(())
+    }
+}
+
+impl StackMember {
+    fn stack(&self) -> MutexGuard<'_, Stack> {
+        self.stack.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     fn first_row(&self) -> usize {
@@ -67,49 +96,46 @@ impl Member {
     }
 }
 
-impl Solver for Member {
+impl Solver for StackMember {
     fn execution(&self) -> Execution {
-        self.shared().gpu.execution()
+        self.stack().gpu.execution()
     }
 
+    /// The first member to ask moves them all.
     fn advance(&mut self, steps: u64) -> Result<()> {
         self.step += steps;
-        let gpu = &mut self.shared().gpu;
-        gpu.advance(self.step.saturating_sub(gpu.step))
+        let gpu = &mut self.stack().gpu;
+        gpu.advance(self.step.saturating_sub(gpu.state.step))
     }
 
     fn request_reading(&mut self) -> Result<()> {
-        let mut shared = self.shared();
-        shared.wanted[self.index].push_back(self.step);
-        if shared.gpu.monitor.is_pending(self.step) { Ok(()) } else { shared.gpu.request_reading() }
+        let mut stack = self.stack();
+        stack.readings[self.index].wanted.push_back(self.step);
+        if stack.gpu.monitor.is_pending(self.step) { Ok(()) } else { stack.gpu.request_reading() }
     }
 
     fn readings(&mut self, wait: Wait) -> Result<Vec<Reading>> {
-        let shared = &mut *self.shared();
-        let must_wait = if shared.wanted[self.index].is_empty() { Wait::No } else { wait };
-        for (member, reading) in (0..shared.wanted.len()).cycle().zip(shared.gpu.readings(must_wait)?) {
-            if shared.wanted[member].front() == Some(&reading.step) {
-                shared.wanted[member].pop_front();
-                shared.delivered[member].push(reading);
-            }
-        }
-        Ok(std::mem::take(&mut shared.delivered[self.index]))
+        let mut stack = self.stack();
+        let expects_any = !stack.readings[self.index].wanted.is_empty();
+        stack.deliver_readings(if expects_any { wait } else { Wait::No })?;
+        Ok(std::mem::take(&mut stack.readings[self.index].delivered))
     }
 
     fn fields(&mut self, rows: Range<usize>) -> Result<FieldSet> {
-        self.shared().gpu.download_fields(&self.problem, self.first_row(), rows)
+        let gpu = &mut self.stack().gpu;
+        gpu.sampler.fields(&mut gpu.state, &self.problem, self.first_row(), rows)
     }
 
     fn read_rows(&mut self, rows: Range<usize>) -> Result<Vec<f64>> {
-        self.shared().gpu.read_rows(self.first_row() + rows.start..self.first_row() + rows.end)
+        self.stack().gpu.read_rows(self.first_row() + rows.start..self.first_row() + rows.end)
     }
 
     fn write_rows(&mut self, first_row: usize, sites: &[f64]) -> Result<()> {
-        self.shared().gpu.write_rows(self.first_row() + first_row, sites)
+        self.stack().gpu.write_rows(self.first_row() + first_row, sites)
     }
 
     fn start_at(&mut self, step: u64) -> Result<()> {
         self.step = step;
-        self.shared().gpu.start_at(step)
+        self.stack().gpu.start_at(step)
     }
 }

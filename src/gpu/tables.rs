@@ -1,67 +1,207 @@
-//! The geometry and the model in the bytes that `shaders/slab.wgsl` declares.
+//! The work, the geometry and the model, in the bytes that `shaders/slab.wgsl` declares.
+//!
+//! The shaders' `Real` is f32 or f64. A struct of such numbers is declared here in f64, and `push_reals` and
+//! `read_reals` convert it.
 
 use std::ops::Range;
 
-use crate::geometry::{Link, Row};
+use bytemuck::{Pod, Zeroable};
+
+use crate::geometry::{GeometryRow, Link};
 use crate::lattice::C;
 use crate::physics::Model;
 use crate::solver::Precision;
+use crate::storage::Arithmetic;
 
+/// A site's flags hold one more than the index of its first link, from this bit up.
 const LINK_SHIFT: u32 = 9;
 
 /// The most links that the upper bits of a site's flags can index.
-pub const MAX_LINKS: usize = (1 << (32 - LINK_SHIFT)) - 1;
+pub const MAX_LINKS: usize = (1 << (u32::BITS - LINK_SHIFT)) - 1;
 
+// Where each part of a link's code starts, as in `shaders/links.wgsl`. Its direction takes the lowest bits.
+const TAP_BIT: u32 = 4;
+const RULE_BIT: u32 = 8;
+const VELOCITY_BIT: u32 = 11;
+const TAP_OFFSET_BIT: u32 = 15;
+/// Set if the site has more links.
+const MORE_BIT: u32 = 19;
+
+/// The sites that one workgroup of a stepping kernel must produce.
+#[repr(C)]
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+pub struct WorkRectangle {
+    pub x: u32,
+    /// A row of the slab, which counts its halo and all members before this one.
+    pub y: u32,
+    pub width: u32,
+    pub height: u32,
+}
+
+impl WorkRectangle {
+    pub fn new(columns: Range<usize>, rows: Range<usize>) -> WorkRectangle {
+        WorkRectangle {
+            x: columns.start as u32,
+            y: rows.start as u32,
+            width: columns.len() as u32,
+            height: rows.len() as u32,
+        }
+    }
+
+    pub fn sites(self) -> usize {
+        self.width as usize * self.height as usize
+    }
+}
+
+/// The first part of the shaders' `Model`.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+struct ModelReals {
+    even_keep: f64,
+    even_gain: f64,
+    odd_keep: f64,
+    odd_gain: f64,
+    tau: f64,
+    eddy: f64,
+    pressure_shear: f64,
+    outlet_speed: f64,
+}
+
+/// The rest of it.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+struct ModelRows {
+    first_row: u32,
+    owned_rows: u32,
+    padding: [u32; 2],
+}
+
+/// The first part of the shaders' `Link`.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+struct LinkWords {
+    code: u32,
+    signal: u32,
+}
+
+/// The second: the link's value is `constant` plus `scale` times its signal.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+struct LinkValue {
+    constant: f64,
+    scale: f64,
+}
+
+/// The third. The shaders read it as a vector, so it is aligned to its size.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+struct LinkWeights {
+    tap: f64,
+    own: f64,
+    tap_opposite: f64,
+    reach: f64,
+}
+
+/// The size on the device of a struct of f64.
+pub fn size_in_reals<T: Pod>(precision: Precision) -> usize {
+    size_of::<T>() / size_of::<f64>() * precision.real_bytes()
+}
+
+/// What comes before a link's weights is padded to their size.
 pub fn link_bytes(precision: Precision) -> usize {
-    8 * precision.real_bytes()
+    2 * size_in_reals::<LinkWeights>(precision)
 }
 
 pub fn push_reals(bytes: &mut Vec<u8>, precision: Precision, values: impl IntoIterator<Item = f64>) {
     for value in values {
-        match precision {
-            Precision::F64 => bytes.extend(value.to_ne_bytes()),
-            Precision::F32 | Precision::F16 => bytes.extend((value as f32).to_ne_bytes()),
+        match precision.arithmetic() {
+            Arithmetic::Single => bytes.extend((value as f32).to_ne_bytes()),
+            Arithmetic::Double => bytes.extend(value.to_ne_bytes()),
         }
     }
 }
 
+/// `record` is a struct of f64.
+fn push_record(bytes: &mut Vec<u8>, precision: Precision, record: impl Pod) {
+    push_reals(bytes, precision, bytemuck::cast_slice(&[record]).iter().copied());
+}
+
+/// Cast the result to the struct of f64 that the kernel wrote.
 pub fn read_reals(bytes: &[u8], precision: Precision) -> Vec<f64> {
-    match precision {
-        Precision::F64 => bytes.as_chunks().0.iter().map(|word| f64::from_ne_bytes(*word)).collect(),
-        _ => bytes.as_chunks().0.iter().map(|word| f64::from(f32::from_ne_bytes(*word))).collect(),
+    match precision.arithmetic() {
+        Arithmetic::Single => bytes.as_chunks().0.iter().map(|word| f64::from(f32::from_ne_bytes(*word))).collect(),
+        Arithmetic::Double => bytes.as_chunks().0.iter().map(|word| f64::from_ne_bytes(*word)).collect(),
     }
 }
 
-pub fn model_bytes(model: Model, precision: Precision, owned: &Range<usize>) -> Vec<u8> {
-    let c = model.constants(precision.arithmetic());
-    let rates = [0.5 - 0.5 * c.even_rate, c.even_rate / 9.0, 0.5 - 1.5 * c.odd_gain, c.odd_gain];
-    let mut bytes = Vec::new();
-    push_reals(&mut bytes, precision, rates.into_iter().chain([c.tau, c.eddy, c.pressure_shear, c.outlet_speed]));
-    bytes.extend(bytemuck::bytes_of(&[owned.start as u32, owned.len() as u32, 0, 0]));
-    bytes
+/// Adds one `Model`, for a slab that owns the grid's rows `owned`.
+pub fn push_model(bytes: &mut Vec<u8>, precision: Precision, model: Model, owned: &Range<usize>) {
+    let constants = model.constants(precision.arithmetic());
+    let reals = ModelReals {
+        even_keep: 0.5 - 0.5 * constants.even_rate,
+        even_gain: constants.even_rate / 9.0,
+        odd_keep: 0.5 - 1.5 * constants.odd_gain,
+        odd_gain: constants.odd_gain,
+        tau: constants.tau,
+        eddy: constants.eddy,
+        pressure_shear: constants.pressure_shear,
+        outlet_speed: constants.outlet_speed,
+    };
+    let rows = ModelRows { first_row: owned.start as u32, owned_rows: owned.len() as u32, padding: [0; 2] };
+    push_record(bytes, precision, reals);
+    bytes.extend(bytemuck::bytes_of(&rows));
 }
 
-/// The flags of every site of `rows`, and the links that they point to.
-pub fn flags_and_links(rows: &[&Row], pitch: usize, precision: Precision) -> (Vec<u32>, Vec<u8>) {
-    let (mut flags, mut links) = (vec![0u32; rows.len() * pitch], Vec::new());
-    for (row, flags) in rows.iter().zip(flags.chunks_mut(pitch)) {
-        flags.iter_mut().zip(&row.flags).for_each(|(to, from)| *to = u32::from(*from));
-        for ruled in &row.ruled {
-            flags[ruled.x as usize] |= ((links.len() / link_bytes(precision)) as u32 + 1) << LINK_SHIFT;
-            let own = row.links_of(ruled);
-            for (index, link) in own.iter().enumerate() {
-                links.extend(bytemuck::bytes_of(&[link_code(link, index + 1 < own.len()), link.value.signal]));
-                push_reals(&mut links, precision, [link.value.constant, link.value.scale]);
-                links.resize(links.len().next_multiple_of(4 * precision.real_bytes()), 0);
-                push_reals(&mut links, precision, [link.weight, link.own_weight, link.opposite_weight, link.reach]);
+/// The flags of every site of a slab, and the links that they point to.
+#[derive(Default)]
+pub struct BoundaryTables {
+    pub flags: Vec<u32>,
+    pub links: Vec<u8>,
+}
+
+impl BoundaryTables {
+    pub fn new(rows: &[&GeometryRow], pitch: usize, precision: Precision) -> BoundaryTables {
+        let mut flags = vec![0; rows.len() * pitch];
+        let mut links = Vec::new();
+        for (row, flags) in rows.iter().zip(flags.chunks_mut(pitch)) {
+            for (to, from) in flags.iter_mut().zip(&row.flags) {
+                *to = u32::from(*from);
+            }
+            for ruled in &row.ruled {
+                let first_link = (links.len() / link_bytes(precision)) as u32;
+                flags[ruled.x as usize] |= (first_link + 1) << LINK_SHIFT;
+                push_links(&mut links, precision, row.links_of(ruled));
             }
         }
+        BoundaryTables { flags, links }
     }
-    (flags, links)
 }
 
-fn link_code(link: &Link, more: bool) -> u32 {
-    let vector = |[x, y]: [i32; 2]| ((x + 1) | (y + 1) << 2) as u32;
-    let choices = link.direction as u32 | (link.tap as u32) << 4 | (link.rule as u32) << 8;
-    choices | vector(C[link.direction]) << 11 | vector(link.tap_offset) << 15 | u32::from(more) << 19
+/// Adds all the `links` of one site.
+fn push_links(bytes: &mut Vec<u8>, precision: Precision, links: &[Link]) {
+    for (index, link) in links.iter().enumerate() {
+        let has_more = index + 1 < links.len();
+        let words = LinkWords { code: link_code(link) | u32::from(has_more) << MORE_BIT, signal: link.value.signal };
+        let value = LinkValue { constant: link.value.constant, scale: link.value.scale };
+        let weights = LinkWeights {
+            tap: link.weight,
+            own: link.own_weight,
+            tap_opposite: link.opposite_weight,
+            reach: link.reach,
+        };
+        bytes.extend(bytemuck::bytes_of(&words));
+        push_record(bytes, precision, value);
+        bytes.resize(bytes.len().next_multiple_of(size_in_reals::<LinkWeights>(precision)), 0);
+        push_record(bytes, precision, weights);
+    }
+}
+
+fn link_code(link: &Link) -> u32 {
+    // Each component takes two bits, with 1 added.
+    let packed = |[x, y]: [i32; 2]| ((x + 1) | (y + 1) << 2) as u32;
+    link.direction as u32
+        | (link.tap as u32) << TAP_BIT
+        | (link.rule as u32) << RULE_BIT
+        | packed(C[link.direction]) << VELOCITY_BIT
+        | packed(link.tap_offset) << TAP_OFFSET_BIT
 }

@@ -7,7 +7,9 @@
 use std::collections::VecDeque;
 use std::sync::{Arc, OnceLock};
 
-use super::device::{Device, Readback, gpu_failure};
+use super::device::{Device, gpu_failure};
+use super::readback::Readback;
+use super::shader::TALLY;
 use crate::error::Result;
 
 /// Not zero, which is what a receipt holds if it was never written.
@@ -44,13 +46,9 @@ impl Receipt {
 
 impl Tally {
     pub fn new(device: &Device) -> Result<Tally> {
-        let pipeline = device.pipeline(super::shader::TALLY, None)?;
-        let counter = device.storage_with(bytemuck::bytes_of(&FIRST_COUNT))?;
-        let group = device.handle.create_bind_group(&wgpu::BindGroupDescriptor {
-            label: Some("tally"),
-            layout: &pipeline.get_bind_group_layout(0),
-            entries: &[wgpu::BindGroupEntry { binding: 0, resource: counter.as_entire_binding() }],
-        });
+        let pipeline = device.pipeline("tally", TALLY, None)?;
+        let counter = device.storage_with("tally counter", bytemuck::bytes_of(&FIRST_COUNT))?;
+        let group = device.bind_whole("tally", &pipeline, &[&counter]);
         Ok(Tally { pipeline, group, counter, expected: FIRST_COUNT, unchecked: VecDeque::new() })
     }
 
@@ -65,7 +63,7 @@ impl Tally {
     /// Ends a submission.
     pub fn request_receipt(&mut self, device: &Device, encoder: &mut wgpu::CommandEncoder) -> Result<()> {
         // A buffer that was used before could hold the right count already.
-        let staging = device.staging(COUNT_BYTES as u64)?;
+        let staging = device.staging("receipt", COUNT_BYTES as u64)?;
         encoder.copy_buffer_to_buffer(&self.counter, 0, &staging, 0, COUNT_BYTES as u64);
         let readback = Readback::after(encoder, staging);
         self.unchecked.push_back(Arc::new(Receipt { readback, expected: self.expected, verdict: OnceLock::new() }));
@@ -86,8 +84,11 @@ impl Tally {
         Ok(())
     }
 
+    /// Waits for every receipt, and checks it.
     pub fn check_all(&mut self, device: &Device) -> Result<()> {
-        self.unchecked.iter().try_for_each(|receipt| receipt.check(device))?;
+        for receipt in &self.unchecked {
+            receipt.check(device)?;
+        }
         self.unchecked.clear();
         Ok(())
     }

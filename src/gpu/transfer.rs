@@ -1,29 +1,35 @@
-//! Moves populations between the host and the slabs.
+//! Moves populations, and other bytes, between the host and the slabs.
 
 use std::ops::Range;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use ndarray::{Array3, ArrayView3, Axis, ShapeBuilder};
+use ndarray::{Array3, ArrayView3, Axis, Ix3, ShapeBuilder, ShapeError, StrideShape};
 use rayon::prelude::*;
 
-use super::Gpu;
-use super::device::{Device, Readback};
-use super::shader::Extent;
+use super::device::Device;
+use super::readback::Readback;
+use super::shader::SlabExtent;
+use super::slabs::Slabs;
+use super::state::DeviceState;
 use super::tally::Receipt;
 use crate::error::{Error, Result};
-use crate::lattice::{Populations, Q};
-use crate::solver::Layout;
 use crate::storage::{Real, Stored};
 
-/// The shape `[y, x, i]` of some rows, with the strides of `layout`.
-fn strided(layout: Layout, rows: usize, pitch: usize) -> ndarray::StrideShape<ndarray::Ix3> {
-    let stride = |site: usize, i: usize| layout.strides(rows * pitch, Q).index(site, i);
-    (rows, pitch, Q).strides((stride(pitch, 0), stride(1, 0), stride(0, 1)))
+/// Some bytes of a buffer.
+pub struct BufferSpan {
+    pub buffer: wgpu::Buffer,
+    pub bytes: Range<u64>,
 }
 
-fn misshapen(cause: ndarray::ShapeError) -> Error {
-    Error::machine(format!("a transfer from the GPU has the wrong size: {cause}"))
+impl BufferSpan {
+    fn size(&self) -> u64 {
+        self.bytes.end - self.bytes.start
+    }
 }
+
+/// Staging buffers that are not in use. They are kept, because making one takes longer than filling it.
+#[derive(Clone, Default)]
+pub struct StagingPool(Arc<Mutex<Vec<wgpu::Buffer>>>);
 
 /// Bytes on their way to the host. Any thread may wait for them.
 pub struct Download {
@@ -31,94 +37,130 @@ pub struct Download {
     receipt: Option<Arc<Receipt>>,
     size: usize,
     device: Arc<Device>,
-    idle: Arc<Mutex<Vec<wgpu::Buffer>>>,
+    pool: StagingPool,
+}
+
+impl StagingPool {
+    /// Starts to fetch `spans`, end to end.
+    pub fn download(&self, state: &mut DeviceState, spans: &[BufferSpan]) -> Result<Download> {
+        let size = spans.iter().map(BufferSpan::size).sum();
+        let staging = self.take(&state.slabs.device, size)?;
+        let encoder = state.batch.encoder(&state.slabs);
+        let mut at = 0;
+        for span in spans {
+            encoder.copy_buffer_to_buffer(&span.buffer, span.bytes.start, &staging, at, span.size());
+            at += span.size();
+        }
+        let readback = Readback::after(encoder, staging);
+        state.submit()?;
+        Ok(Download {
+            readback,
+            receipt: state.batch.latest_receipt(),
+            size: size as usize,
+            device: Arc::clone(&state.slabs.device),
+            pool: self.clone(),
+        })
+    }
+
+    /// A buffer of at least `size` bytes.
+    fn take(&self, device: &Device, size: u64) -> Result<wgpu::Buffer> {
+        let mut idle = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        match idle.iter().position(|buffer| buffer.size() >= size) {
+            Some(index) => Ok(idle.swap_remove(index)),
+            None => device.staging("download", size),
+        }
+    }
+
+    fn give_back(&self, buffer: wgpu::Buffer) {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).push(buffer);
+    }
 }
 
 impl Download {
+    /// Waits for the bytes, and lends them to `read`.
     pub fn read<T>(self, read: impl FnOnce(&[u8]) -> T) -> Result<T> {
         if let Some(receipt) = &self.receipt {
             receipt.check(&self.device)?;
         }
         let result = self.readback.read(&self.device, |bytes| read(&bytes[..self.size]))?;
-        self.idle.lock().unwrap_or_else(PoisonError::into_inner).push(self.readback.buffer);
+        self.pool.give_back(self.readback.buffer);
         Ok(result)
     }
 }
 
-impl Gpu {
-    /// Starts to fetch `ranges` of buffers, end to end. Staging buffers are used again, as making one takes longer than filling it.
-    pub(super) fn request(&mut self, ranges: &[(wgpu::Buffer, Range<u64>)]) -> Result<Download> {
-        let size: u64 = ranges.iter().map(|(_, range)| range.end - range.start).sum();
-        let mut idle = self.idle_staging.lock().unwrap_or_else(PoisonError::into_inner);
-        let reused = idle.iter().position(|buffer| buffer.size() >= size).map(|index| idle.swap_remove(index));
-        let staging = reused.map_or_else(|| self.slabs.device.staging(size), Ok)?;
-        drop(idle);
-        let (encoder, mut at) = (self.batch.encoder(&self.slabs), 0);
-        for (buffer, range) in ranges {
-            encoder.copy_buffer_to_buffer(buffer, range.start, &staging, at, range.end - range.start);
-            at += range.end - range.start;
-        }
-        let readback = Readback::after(encoder, staging);
-        self.batch.submit(&self.slabs)?;
-        Ok(Download {
-            readback,
-            receipt: self.batch.latest_receipt(),
-            size: size as usize,
-            device: Arc::clone(&self.slabs.device),
-            idle: Arc::clone(&self.idle_staging),
-        })
-    }
-
-    /// The bytes of the state that hold `rows`. Each plane is whole before the next, however the slabs cut it.
-    pub(super) fn state_ranges(&self, rows: Range<usize>) -> Vec<(wgpu::Buffer, Range<u64>)> {
-        let (partition, mut ranges) = (&self.slabs.partition, Vec::new());
-        for part in partition.split(rows) {
-            let (slab, first) = partition.locate(part.start);
-            let planes = partition.byte_ranges(&self.slabs.variant, first, part.len()).enumerate();
-            ranges.extend(
-                planes.map(|(plane, range)| (plane, (self.slabs.slabs[slab].populations[self.state].clone(), range))),
-            );
-        }
-        ranges.sort_by_key(|(plane, _)| *plane);
-        ranges.into_iter().map(|(_, range)| range).collect()
-    }
-
-    pub(super) fn upload(&mut self, rows: Range<usize>, mut bytes: &[u8]) {
-        for (buffer, range) in self.state_ranges(rows) {
-            let (own, rest) = bytes.split_at((range.end - range.start) as usize);
-            self.batch.write(&self.slabs, &buffer, range.start, own);
-            bytes = rest;
+/// The bytes of the state that hold `rows`. Each plane is whole before the next, however the slabs cut it.
+pub fn state_spans(state: &DeviceState, rows: Range<usize>) -> Vec<BufferSpan> {
+    let slabs = &state.slabs;
+    let mut by_plane = Vec::new();
+    for part in slabs.partition.split(rows) {
+        let first = slabs.partition.locate(part.start);
+        let buffer = &slabs.slabs[first.slab].populations[state.buffer];
+        for (plane, bytes) in slabs.partition.byte_ranges(&slabs.config, first.row, part.len()).enumerate() {
+            by_plane.push((plane, BufferSpan { buffer: buffer.clone(), bytes }));
         }
     }
+    by_plane.sort_by_key(|(plane, _)| *plane);
+    by_plane.into_iter().map(|(_, span)| span).collect()
+}
 
-    pub(super) fn download_rows<T: Stored>(&mut self, rows: Range<usize>) -> Result<Vec<Populations>> {
-        let Extent { nx, pitch, .. } = self.slabs.partition.extent;
-        let stored: Vec<T> = self.request(&self.state_ranges(rows.clone()))?.read(bytemuck::pod_collect_to_vec)?;
-        let stored = ArrayView3::from_shape(strided(self.slabs.variant.layout, rows.len(), pitch), &stored)
-            .map_err(misshapen)?;
-        let mut sites = vec![[0.0; Q]; rows.len() * nx];
-        let geometry = &self.slabs.problem.geometry.rows[rows];
-        sites.par_chunks_mut(nx).zip(stored.axis_iter(Axis(0))).zip(geometry).for_each(|((out, row), geometry)| {
-            for (x, site) in out.iter_mut().enumerate().filter(|(x, _)| !geometry.is_solid(*x)) {
-                *site = std::array::from_fn(|i| row[[x, i]].unpack().into());
+/// Records a write of `rows`, whose `bytes` are in the order of `state_spans`.
+pub fn upload_bytes(state: &mut DeviceState, rows: Range<usize>, mut bytes: &[u8]) {
+    for span in state_spans(state, rows) {
+        let (own, rest) = bytes.split_at(span.size() as usize);
+        state.batch.write(&state.slabs, &span.buffer, span.bytes.start, own);
+        bytes = rest;
+    }
+}
+
+/// `Solver::read_rows`, for a state that is stored as `T`.
+pub fn download_rows<T: Stored>(state: &mut DeviceState, pool: &StagingPool, rows: Range<usize>) -> Result<Vec<f64>> {
+    let spans = state_spans(state, rows.clone());
+    let stored: Vec<T> = pool.download(state, &spans)?.read(bytemuck::pod_collect_to_vec)?;
+    let slabs = &state.slabs;
+    let stored = ArrayView3::from_shape(stored_shape(slabs, rows.len()), &stored).map_err(misshapen)?;
+
+    let width = slabs.config.width();
+    let row_length = slabs.partition.extent.nx * width;
+    let mut sites = vec![0.0; rows.len() * row_length];
+    let geometry = &slabs.problem.geometry.rows[rows];
+    sites.par_chunks_mut(row_length).zip(stored.axis_iter(Axis(0))).zip(geometry).for_each(|((out, row), geometry)| {
+        for (x, site) in out.chunks_exact_mut(width).enumerate().filter(|(x, _)| !geometry.is_solid(*x)) {
+            for (i, value) in site.iter_mut().enumerate() {
+                *value = row[[x, i]].unpack().into();
             }
-        });
-        Ok(sites)
-    }
+        }
+    });
+    Ok(sites)
+}
 
-    pub(super) fn upload_rows<T: Stored>(&mut self, first_row: usize, sites: &[Populations]) -> Result<()> {
-        let Extent { nx, pitch, .. } = self.slabs.partition.extent;
-        let rows = first_row..first_row + sites.len() / nx;
-        let (shape, zeros) =
-            (strided(self.slabs.variant.layout, rows.len(), pitch), bytemuck::zeroed_vec::<T>(rows.len() * pitch * Q));
-        let mut stored = Array3::from_shape_vec(shape, zeros).map_err(misshapen)?;
-        sites.par_chunks(nx).zip(stored.axis_iter_mut(Axis(0))).for_each(|(given, mut row)| {
-            for (x, site) in given.iter().enumerate() {
-                (0..Q).for_each(|i| row[[x, i]] = T::pack(Real::of(site[i])));
+/// `Solver::write_rows`, for a state that is stored as `T`.
+pub fn upload_rows<T: Stored>(state: &mut DeviceState, first_row: usize, sites: &[f64]) -> Result<()> {
+    let SlabExtent { nx, pitch, .. } = state.slabs.partition.extent;
+    let width = state.slabs.config.width();
+    let row_count = sites.len() / (nx * width);
+    let zeros = bytemuck::zeroed_vec::<T>(row_count * pitch * width);
+    let mut stored = Array3::from_shape_vec(stored_shape(&state.slabs, row_count), zeros).map_err(misshapen)?;
+    sites.par_chunks(nx * width).zip(stored.axis_iter_mut(Axis(0))).for_each(|(given, mut row)| {
+        for (x, site) in given.chunks_exact(width).enumerate() {
+            for (i, value) in site.iter().enumerate() {
+                row[[x, i]] = T::pack(Real::of(*value));
             }
-        });
-        self.upload(rows, bytemuck::cast_slice(&stored.into_raw_vec_and_offset().0));
-        // Only a submission frees the staging memory of the writes.
-        self.batch.submit(&self.slabs)
-    }
+        }
+    });
+    let (stored, _) = stored.into_raw_vec_and_offset();
+    upload_bytes(state, first_row..first_row + row_count, bytemuck::cast_slice(&stored));
+    // Only a submission frees the staging memory of the writes.
+    state.submit()
+}
+
+/// The shape `[y, x, population]` of some rows, with the pitch and the layout of `slabs`.
+fn stored_shape(slabs: &Slabs, rows: usize) -> StrideShape<Ix3> {
+    let pitch = slabs.partition.extent.pitch;
+    let width = slabs.config.width();
+    let strides = slabs.config.layout.strides(rows * pitch, width);
+    (rows, pitch, width).strides((pitch * strides.site, strides.site, strides.population))
+}
+
+fn misshapen(cause: ShapeError) -> Error {
+    Error::machine(format!("a transfer from the GPU has the wrong size: {cause}"))
 }

@@ -21,5 +21,5 @@ pub use forcing::{Forcing, UNIFORM_SIGNALS};
 pub use lanes::Lanes;
 pub use model::Model;
 pub use moments::Moments;
-pub use populations::Dynamics;
+pub use populations::{Dynamics, PopulationSet};
 pub use sums::{Load, SideSums, SiteSums};

@@ -6,7 +6,6 @@ use crate::lattice::{D2Q9, VelocitySet};
 #[derive(Clone, Copy, Debug)]
 pub struct PopulationSet {
     /// One word in lower case. The set's functions and constants in the shaders are named after it.
-    #[allow(dead_code)]
     pub name: &'static str,
     pub lattice: VelocitySet,
     pub dynamics: Dynamics,

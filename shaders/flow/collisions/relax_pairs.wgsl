@@ -1,23 +1,25 @@
-// Two relaxation times, and BGK when they are equal.
+// Relaxes the even and the odd part of each opposite pair at its own rate. BGK and TRT both do this.
 
-// `gains` multiply 1, `square` and `flux` in this pair's share of the equilibrium.
+// The forward and the backward population of a pair. `square` is (c.u)(c.j), and `flux` is c.j.
+// The three `gains` multiply 1, `square` and `flux` in this pair's share of the equilibrium.
 fn relax_pair(forward: Real, backward: Real, rates: Rates, gains: vec3<Real>, square: Real, flux: Real) -> Vector {
     let even = fma(forward + backward, rates.even_keep, fma(square, gains.y, gains.x));
     let odd = fma(forward - backward, rates.odd_keep, flux * gains.z);
     return Vector(even + odd, even - odd);
 }
 
-fn relax(f: Populations, flow: Flow, rates: Rates) -> Populations {
-    var even = flow.j;
-    var odd = flow.j;
+fn relax(f: FlowPopulations, site: Moments, rates: Rates) -> FlowPopulations {
+    // The momentum, as the even and the odd part of the equilibrium see it.
+    var even = site.j;
+    var odd = site.j;
     if FORCED {
         // Guo's term has the form of the equilibrium, so it enters as a shift of the momentum.
-        even += ((2.0 / 9.0) / rates.even_gain - 1.0) * flow.force;
-        odd += ((1.0 / 3.0) / rates.odd_gain - 0.5) * flow.force;
+        even += ((2.0 / 9.0) / rates.even_gain - 1.0) * site.force;
+        odd += ((1.0 / 3.0) / rates.odd_gain - 0.5) * site.force;
     }
-    let u = flow.u;
+    let u = site.u;
     let squares = u * even;
-    let isotropic = fma(squares.x + squares.y, Real(-1.5), flow.excess) * rates.even_gain;
+    let isotropic = fma(squares.x + squares.y, Real(-1.5), site.excess) * rates.even_gain;
     let axial = vec3(isotropic, 4.5 * rates.even_gain, rates.odd_gain);
     let diagonal = 0.25 * axial;
     let x = relax_pair(f[1], f[2], rates, axial, squares.x, odd.x);
@@ -25,5 +27,5 @@ fn relax(f: Populations, flow: Flow, rates: Rates) -> Populations {
     let rising = relax_pair(f[5], f[6], rates, diagonal, (u.x + u.y) * (even.x + even.y), odd.x + odd.y);
     let falling = relax_pair(f[7], f[8], rates, diagonal, (u.x - u.y) * (even.x - even.y), odd.x - odd.y);
     let rest = fma(f[0], 2.0 * rates.even_keep, 4.0 * isotropic);
-    return Populations(rest, x[0], x[1], y[0], y[1], rising[0], rising[1], falling[0], falling[1]);
+    return FlowPopulations(rest, x[0], x[1], y[0], y[1], rising[0], rising[1], falling[0], falling[1]);
 }

@@ -3,11 +3,18 @@
 use naga::back::{hlsl, msl, spv};
 use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 use rayon::prelude::*;
-
-use super::*;
 use strum::VariantArray;
 
-struct Shader {
+use super::config::{ShaderConfig, SlabExtent};
+use super::hlsl_compiler;
+use super::kernel::{KernelSpec, MarchSpec, TileShape};
+use super::sets::{PlaneTables, SetShader};
+use super::source::{COPY, TALLY, kernel_source};
+use crate::lattice::{C, VelocitySet};
+use crate::physics::{Collision, Equilibrium, Model, PopulationSet};
+use crate::solver::{Layout, Precision};
+
+struct TestShader {
     label: String,
     text: String,
     precision: Precision,
@@ -23,28 +30,44 @@ fn switch_settings() -> Vec<Vec<bool>> {
     settings
 }
 
-fn entries(layout: Layout, is_unusual: bool) -> Vec<Entry> {
-    let mut entries = vec![Entry::Site { workgroup: 64 }, Entry::Monitor, Entry::Sample];
+/// Those that `layout` has. `march` is there with and without walls.
+fn kernels(layout: Layout, march: MarchSpec) -> Vec<KernelSpec> {
+    let mut kernels = vec![KernelSpec::Site { workgroup: 64 }, KernelSpec::Monitor, KernelSpec::Sample];
     if layout == Layout::Soa {
-        entries.push(Entry::Tile { workgroup: 256, depth: 4, side: 22 });
-        entries.extend([false, true].map(|walls| Entry::March {
-            workgroup: 64,
-            depth: 2,
-            walls,
-            partial: is_unusual,
-            answers: is_unusual,
-        }));
+        kernels.push(KernelSpec::Tile(TileShape { workgroup: 256, depth: 4, side: 22 }));
+        kernels.extend([false, true].map(|walls| KernelSpec::March(MarchSpec { walls, ..march })));
     }
-    entries
+    kernels
 }
 
-fn shaders_of(precision: Precision, layout: Layout, collision: Collision, switches: &[bool]) -> Vec<Shader> {
+fn flow(collision: Collision) -> SetShader {
+    // Only the collision reaches the set's text.
+    let model =
+        Model { collision, equilibrium: Equilibrium::Compressible, tau: 1.0, smagorinsky: 0.0, outlet_speed: 0.0 };
+    SetShader::of(&PopulationSet::flow(model))
+}
+
+/// A second set, on D2Q5, which streams and bounces back and does nothing else.
+fn tracer() -> SetShader {
+    let collision = "
+        fn collide_tracer(f: Populations, acceleration: Vector) -> Populations {
+            return with_tracer(f, tracer_of(f));
+        }";
+    let rules = "
+        fn apply_tracer_rules(f: Populations, place: Place, first_link: u32, level: u32, g: Vector) -> Populations {
+            return f;
+        }";
+    let lattice = VelocitySet { velocities: &C[..5] };
+    SetShader { name: "tracer", lattice, collision_files: vec![collision], rule_files: vec![rules] }
+}
+
+fn shaders_of(precision: Precision, layout: Layout, sets: &[SetShader], switches: &[bool]) -> Vec<TestShader> {
     let mut switches = switches.iter().copied();
     let mut switch = || switches.next().expect("there are more switches than patterns");
-    let variant = Variant {
+    let config = ShaderConfig {
         precision,
         layout,
-        collision,
+        sets: sets.to_vec(),
         compressible: switch(),
         eddies: switch(),
         forced: switch(),
@@ -56,28 +79,30 @@ fn shaders_of(precision: Precision, layout: Layout, collision: Collision, switch
         force_signal: 2,
         force_planes: if switch() { 2 } else { 0 },
     };
-    let extent = Extent { nx: 67, pitch: 68, rows: 20, halo: if switch() { 4 } else { 0 } };
-    let shader = |entry: Entry| Shader {
-        label: format!("{entry:?} of {variant:?}"),
-        text: variant.source(extent, entry),
+    let extent = SlabExtent { nx: 67, pitch: 68, rows: 20, halo: if switch() { 4 } else { 0 } };
+    let is_unusual = switch();
+    let march = MarchSpec { workgroup: 64, depth: 2, walls: false, partial: is_unusual, answers: is_unusual };
+    let shader = |kernel: KernelSpec| TestShader {
+        label: format!("{kernel:?} of {config:?}"),
+        text: kernel_source(&config, extent, kernel),
         precision,
-        has_subgroups: matches!(entry, Entry::March { .. }),
+        has_subgroups: matches!(kernel, KernelSpec::March(_)),
     };
-    entries(layout, switch()).into_iter().map(shader).collect()
+    kernels(layout, march).into_iter().map(shader).collect()
 }
 
-fn standalone(text: &str) -> Shader {
+fn standalone(text: &str) -> TestShader {
     let label = text.lines().next().unwrap().to_owned();
-    Shader { label, text: text.to_owned(), precision: Precision::F32, has_subgroups: false }
+    TestShader { label, text: text.to_owned(), precision: Precision::F32, has_subgroups: false }
 }
 
-fn all_shaders() -> Vec<Shader> {
+fn all_shaders() -> Vec<TestShader> {
     let mut shaders = vec![standalone(COPY), standalone(TALLY)];
     for &precision in Precision::VARIANTS {
         for &layout in Layout::VARIANTS {
             for &collision in Collision::VARIANTS {
                 for switches in switch_settings() {
-                    shaders.extend(shaders_of(precision, layout, collision, &switches));
+                    shaders.extend(shaders_of(precision, layout, &[flow(collision)], &switches));
                 }
             }
         }
@@ -86,13 +111,13 @@ fn all_shaders() -> Vec<Shader> {
 }
 
 /// What a back end is given: the module without what its entry point does not use.
-struct Parsed {
+struct ParsedShader {
     module: naga::Module,
     info: ModuleInfo,
 }
 
-impl Parsed {
-    fn new(text: &str) -> Result<Parsed, String> {
+impl ParsedShader {
+    fn new(text: &str) -> Result<ParsedShader, String> {
         let module = naga::front::wgsl::parse_str(text).map_err(|error| error.emit_to_string(text))?;
         let mut validator = Validator::new(ValidationFlags::all(), Capabilities::all());
         let info = validator.validate(&module).map_err(|error| error.emit_to_string(text))?;
@@ -100,7 +125,7 @@ impl Parsed {
         let (module, info) =
             naga::back::pipeline_constants::process_overrides(&module, &info, entry_point, &Default::default())
                 .map_err(|error| error.to_string())?;
-        Ok(Parsed { module: module.into_owned(), info: info.into_owned() })
+        Ok(ParsedShader { module: module.into_owned(), info: info.into_owned() })
     }
 
     fn spirv(&self) -> Result<Vec<u32>, String> {
@@ -133,11 +158,11 @@ impl Parsed {
     }
 }
 
-fn check(shader: &Shader) -> Result<(), String> {
+fn check(shader: &TestShader) -> Result<(), String> {
     if shader.text.contains("// unrolled") {
         return Err("a marked loop was not unrolled".to_owned());
     }
-    let parsed = Parsed::new(&shader.text)?;
+    let parsed = ParsedShader::new(&shader.text)?;
     parsed.spirv()?;
     // wgpu has f64 on Vulkan alone.
     if shader.precision == Precision::F64 {
@@ -149,12 +174,30 @@ fn check(shader: &Shader) -> Result<(), String> {
     hlsl_compiler::compile(&parsed.hlsl(model)?, model)
 }
 
+fn assert_all_translate(shaders: &[TestShader]) {
+    let failure = shaders.par_iter().find_map_any(|shader| Some(format!("{}: {}", check(shader).err()?, shader.label)));
+    if let Some(failure) = failure {
+        panic!("{failure}");
+    }
+}
+
 #[test]
 fn every_kernel_translates_for_every_system_and_its_hlsl_compiles() {
-    let shaders = all_shaders();
-    let failure = shaders.par_iter().find_map_any(|shader| Some((&shader.label, check(shader).err()?)));
-    if let Some((label, cause)) = failure {
-        panic!("{label}: {cause}");
+    assert_all_translate(&all_shaders());
+}
+
+#[test]
+fn every_kernel_takes_a_second_set_of_populations() {
+    let sets = [flow(Collision::Trt), tracer()];
+    let tables = PlaneTables::new(&sets).declarations();
+    assert!(tables.contains("8u, 7u, 9u, 11u, 10u, 13u, 12u);\nconst LINK"), "{tables}");
+    assert!(tables.contains("7u, 8u, 0u, 1u, 2u, 3u, 4u);\nconst MOVING_PLANES"), "{tables}");
+    assert!(tables.contains("RESTING_PLANES = array(0u, 9u)") && tables.contains("i - 1u - u32(i > 9u)"), "{tables}");
+    for &layout in Layout::VARIANTS {
+        // With every switch off, and with every one on.
+        for switches in &switch_settings()[..2] {
+            assert_all_translate(&shaders_of(Precision::F32, layout, &sets, switches));
+        }
     }
 }
 

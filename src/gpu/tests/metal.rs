@@ -1,9 +1,10 @@
 //! What Metal does differently, on whichever adapter is at hand.
 
-use super::*;
-use crate::case::Case;
+use super::support::{gpu, problem};
+use crate::error::Result;
 use crate::fields::Fields;
-use crate::solver::{Kernel, initialise};
+use crate::gpu::{Adapter, Gpu};
+use crate::solver::{Kernel, Settings, Solver, Wait, initialise};
 
 /// A flow with wide stretches of plain fluid, which `march` takes.
 const SHEAR: &str = r#"
@@ -25,9 +26,9 @@ fn as_on_metal() -> Adapter {
 }
 
 fn solver(adapter: &Adapter, kernel: Kernel, steps_per_pass: Option<usize>) -> Result<Gpu> {
-    let problem = Arc::new(Case::from_toml("shear", SHEAR)?.plan()?.problem()?);
+    let problem = problem(SHEAR);
     let settings = Settings { kernel: Some(kernel), steps_per_pass, ..Settings::default() };
-    let mut gpu = Gpu::new(adapter, Arc::clone(&problem), &settings, 0)?;
+    let mut gpu = gpu(adapter, &problem, &settings)?;
     initialise(&mut gpu, &problem)?;
     Ok(gpu)
 }
@@ -63,7 +64,7 @@ fn work_that_is_dropped_in_silence_is_an_error() {
         gpu.advance(10).unwrap();
         gpu.finish().unwrap();
         gpu.advance(10).unwrap();
-        gpu.batch.lose_recorded_work();
+        gpu.state.batch.lose_recorded_work();
         gpu.advance(10).unwrap();
         gpu
     };

@@ -4,26 +4,28 @@
 //! many registers. So no other kernel can answer for it.
 
 use super::batch::Batch;
-use super::device::Readback;
+use super::readback::Readback;
 use super::slabs::Slabs;
+use super::tables::WorkRectangle;
 use crate::error::{Error, Result};
 
 /// A rectangle with a height and no width, which `march.wgsl` takes for the question.
-const QUESTION: [u32; 4] = [0, 0, 0, 1];
+const QUESTION: WorkRectangle = WorkRectangle { x: 0, y: 0, width: 0, height: 1 };
 /// The widest pair of populations.
 const ANSWER_BYTES: u64 = 2 * size_of::<f64>() as u64;
+const LABEL: &str = "subgroup question";
 
 /// `pipeline` is a `march` kernel of `depth` steps that was built to answer.
-pub fn require_enough(slabs: &Slabs, pipeline: &wgpu::ComputePipeline, depth: usize) -> Result<()> {
+pub fn require_enough_lanes(slabs: &Slabs, pipeline: &wgpu::ComputePipeline, depth: usize) -> Result<()> {
     let device = &slabs.device;
-    let answer = device.storage(ANSWER_BYTES)?;
-    let staging = device.staging(ANSWER_BYTES)?;
-    let bound = slabs.bind(0, &[QUESTION], Some(&answer))?;
+    let answer = device.storage("subgroup answer", ANSWER_BYTES)?;
+    let staging = device.staging("subgroup answer for the host", ANSWER_BYTES)?;
+    let bindings = slabs.bind(0, LABEL, bytemuck::bytes_of(&QUESTION), Some(&answer))?;
 
     let mut batch = Batch::new(slabs)?;
-    batch.compute(slabs, |pass| {
+    batch.compute(slabs, LABEL, |pass| {
         pass.set_pipeline(pipeline);
-        pass.set_bind_group(0, &bound[0], &[0]);
+        pass.set_bind_group(0, &bindings[0], &[0]);
         pass.dispatch_workgroups(1, 1, 1);
     });
     let encoder = batch.encoder(slabs);

@@ -1,0 +1,147 @@
+//! The shapes that are worth trying for each kernel, and why.
+//!
+//! A short run takes the first guess as it is, and a long one times as many as it can afford. The chooser fits each to
+//! the adapter's limits and to the case's `[solver]` keys. The speeds are an H100's, from `docs/performance.md`. A
+//! guess that cites none is there for what it trades.
+
+use super::candidate::Choice;
+use crate::gpu::shader::TileShape;
+use crate::solver::Precision;
+
+// One thread a site.
+
+/// This kernel waits for memory, and its speed is flat from 64 threads on. Workgroups of 32 cost 4%.
+const USUAL_SITES: Choice = Choice::Site { workgroup: 128 };
+/// The rest of that flat stretch, for GPUs that fill their cores in other steps.
+const LARGER_SITES: Choice = Choice::Site { workgroup: 256 };
+const SMALLER_SITES: Choice = Choice::Site { workgroup: 64 };
+const LARGEST_SITES: Choice = Choice::Site { workgroup: 512 };
+
+pub const SITE_GUESSES: [Choice; 4] = [USUAL_SITES, LARGER_SITES, SMALLER_SITES, LARGEST_SITES];
+
+// Tiles.
+
+/// Rules need many registers and make some tiles slow, so they favour small tiles that share a core, with a thread for
+/// each site. On the DFG cylinder this is 1.7 times as fast as `site`.
+pub const SMALL_TILES: TileShape = TileShape { depth: 4, side: 24, workgroup: 576 };
+/// The widest that 48 KiB of workgroup memory holds in f32, with two sites a thread. It has the least halo for its depth.
+pub const WIDEST_TILES: TileShape = TileShape { depth: 8, side: 39, workgroup: 768 };
+/// The largest tile that can have a thread for each site.
+const FULL_WORKGROUP_TILES: TileShape = TileShape { depth: 6, side: 32, workgroup: 1024 };
+/// Less halo than `SMALL_TILES` at the same depth, with two sites a thread.
+const WIDE_SHALLOW_TILES: TileShape = TileShape { depth: 4, side: 32, workgroup: 512 };
+/// `SMALL_TILES` with two sites a thread, which leaves each thread more registers.
+const SMALL_PAIRED_TILES: TileShape = TileShape { depth: 4, side: 24, workgroup: 288 };
+/// It fits the least limits of WebGPU, in f64 too.
+const MODEST_TILES: TileShape = TileShape { depth: 2, side: 16, workgroup: 256 };
+
+/// What follows `SMALL_TILES` and `deep_tiles`.
+pub const FURTHER_TILE_GUESSES: [TileShape; 5] =
+    [FULL_WORKGROUP_TILES, WIDE_SHALLOW_TILES, WIDEST_TILES, SMALL_PAIRED_TILES, MODEST_TILES];
+
+/// For plain fluid on a small grid, where a dispatch is much of the cost: as many steps as fit around a square of 24,
+/// with two sites a thread. At 256², 7 steps give about one tile a core, and 40.5 GLUPS.
+pub fn deep_tiles(largest_side: usize) -> TileShape {
+    const INNER_SIDE: usize = 24;
+    const LEAST_DEPTH: usize = 4;
+    const MOST_DEPTH: usize = 7;
+    /// Workgroups are made of whole subgroups of the commonest size.
+    const WHOLE: u32 = USUAL_LANES;
+
+    let depth = (largest_side.saturating_sub(INNER_SIDE) / 2).clamp(LEAST_DEPTH, MOST_DEPTH);
+    let side = INNER_SIDE + 2 * depth;
+    let threads = (side * side).div_ceil(2) as u32;
+    TileShape { depth, side, workgroup: threads.next_multiple_of(WHOLE) }
+}
+
+/// For the rows beside a process's halos. There are only `depth` of them, so a taller tile would be idle.
+pub fn edge_tiles(depth: usize) -> TileShape {
+    TileShape { depth, side: (3 * depth).max(MODEST_TILES.side), workgroup: WIDE_SHALLOW_TILES.workgroup }
+}
+
+// Strips.
+
+/// The subgroup size of most GPUs, and one of the sizes of nearly all the others.
+pub const USUAL_LANES: u32 = 32;
+/// A shorter strip would be mostly halo.
+pub const MIN_STRIP_ROWS: usize = 16;
+/// A taller one has no halo left to save.
+pub const MAX_STRIP_ROWS: usize = 256;
+
+/// The depths to try for one kind of flow. Registers bound them, since `march` keeps every time level there.
+#[derive(Clone, Copy)]
+pub struct MarchDepths {
+    best: usize,
+    second: usize,
+    third: usize,
+}
+
+/// 222 GLUPS at 4096², which is 5.7 times `site`.
+const PLAIN_DEPTHS: MarchDepths = MarchDepths { best: 8, second: 6, third: 4 };
+/// Walls need more registers: 148 GLUPS in a porous medium. And f16 is bound by arithmetic, of which a shallower pass
+/// repeats less: 237 GLUPS.
+const WALL_OR_HALF_DEPTHS: MarchDepths = MarchDepths { best: 6, second: 8, third: 4 };
+/// Each number takes two registers: 71 GLUPS.
+const DOUBLE_DEPTHS: MarchDepths = MarchDepths { best: 4, second: 3, third: 2 };
+/// Where many blocks have rules, their tiles set the pace, and those prefer shallow passes.
+pub const MANY_RULES_DEPTHS: MarchDepths = MarchDepths { best: 4, second: 3, third: 6 };
+/// Subgroups of 4 lanes can take no more.
+const SHALLOWEST_MARCH: usize = 2;
+
+impl MarchDepths {
+    pub fn through_fluid(precision: Precision) -> MarchDepths {
+        match precision {
+            Precision::F16 => WALL_OR_HALF_DEPTHS,
+            Precision::F32 => PLAIN_DEPTHS,
+            Precision::F64 => DOUBLE_DEPTHS,
+        }
+    }
+
+    pub fn through_walls(precision: Precision) -> MarchDepths {
+        match precision {
+            Precision::F16 | Precision::F32 => WALL_OR_HALF_DEPTHS,
+            Precision::F64 => DOUBLE_DEPTHS,
+        }
+    }
+}
+
+/// About how many strips to cut a grid of `sites` into. Tall strips recompute fewer rows. A large card runs about a
+/// thousand at once, and a last round that is partly empty costs as much as a full one.
+pub fn usual_strip_count(sites: usize) -> usize {
+    const STRIPS_A_ROUND: usize = 1000;
+    /// From here on, the strips of two rounds are still several times as tall as their halos.
+    const TWO_ROUNDS_SITES: usize = 3_000_000;
+
+    if sites < TWO_ROUNDS_SITES { STRIPS_A_ROUND } else { 2 * STRIPS_A_ROUND }
+}
+
+#[derive(Clone, Copy)]
+pub struct MarchGuess {
+    pub depth: usize,
+    /// About how many to cut the grid into.
+    pub strips: usize,
+    /// The subgroup size to cut them for.
+    pub lanes: u32,
+    pub workgroup: u32,
+}
+
+/// The likeliest guess, and then its variations. The adapter's subgroups have from `fewest` to `most` lanes.
+pub fn march_guesses(depths: MarchDepths, strips: usize, [fewest, most]: [u32; 2]) -> [MarchGuess; 9] {
+    // A workgroup must hold whole subgroups, whichever size the compiler picks.
+    let likeliest = MarchGuess { depth: depths.best, strips, lanes: USUAL_LANES.clamp(fewest, most), workgroup: most };
+    // Other cards have more or fewer registers.
+    let second_depth = MarchGuess { depth: depths.second, ..likeliest };
+    // The compiler may pick either end of the adapter's range.
+    let widest_subgroups = MarchGuess { lanes: most, ..likeliest };
+    let narrowest_subgroups = MarchGuess { lanes: fewest, ..likeliest };
+    // A small card runs fewer strips at once, and gains from taller ones.
+    let taller = MarchGuess { strips: strips / 2, ..likeliest };
+    // With more rounds, the last one matters less.
+    let shorter = MarchGuess { strips: strips * 3, ..likeliest };
+    // A shallow pass needs fewer registers, so more strips run at once.
+    let third_depth = MarchGuess { depth: depths.third, strips: strips * 2, ..likeliest };
+    let shallowest = MarchGuess { depth: SHALLOWEST_MARCH, strips: strips * 4, ..likeliest };
+    // Two strips side by side share their halos in the cache.
+    let paired = MarchGuess { workgroup: 2 * most, ..likeliest };
+    [likeliest, second_depth, widest_subgroups, taller, shorter, third_depth, paired, narrowest_subgroups, shallowest]
+}

@@ -1,0 +1,84 @@
+//! What all the kernels of one solver have in common.
+
+use super::sets::SetShader;
+use crate::physics::UNIFORM_SIGNALS;
+use crate::problem::Problem;
+use crate::solver::{Layout, Precision, Settings};
+
+/// Each switch leaves the code for something out of the kernels that do not need it.
+#[derive(Clone, Debug)]
+pub struct ShaderConfig {
+    pub precision: Precision,
+    pub layout: Layout,
+    /// In the order in which a site stores them.
+    pub sets: Vec<SetShader>,
+    pub compressible: bool,
+    pub eddies: bool,
+    pub forced: bool,
+    /// Whether any site is solid or has a blocked link.
+    pub flagged: bool,
+    /// Whether any link has a rule.
+    pub ruled: bool,
+    /// Whether any of those rules belongs to an open side.
+    pub open_sides: bool,
+    pub periodic: [bool; 2],
+    /// The flows in a stack, or 1.
+    pub members: usize,
+    /// Where the force starts in the signals of a step.
+    pub force_signal: usize,
+    pub force_planes: usize,
+}
+
+/// The shape of every slab's buffers, in sites.
+#[derive(Clone, Copy, Debug)]
+pub struct SlabExtent {
+    pub nx: usize,
+    /// From the start of one row to that of the next.
+    pub pitch: usize,
+    /// With the halos.
+    pub rows: usize,
+    pub halo: usize,
+}
+
+impl ShaderConfig {
+    /// For passes of up to `depth` steps.
+    pub fn new(problem: &Problem, settings: &Settings, depth: usize) -> ShaderConfig {
+        let physics = &problem.physics;
+        let links = || problem.geometry.rows.iter().flat_map(|row| &row.links);
+        ShaderConfig {
+            precision: settings.precision,
+            layout: settings.layout,
+            sets: physics.sets.iter().map(SetShader::of).collect(),
+            compressible: physics.flow().is_compressible(),
+            eddies: physics.flow().has_eddies(),
+            forced: !physics.parameters.force.is_zero(),
+            flagged: problem.geometry.has_flags(),
+            ruled: links().next().is_some(),
+            open_sides: links().any(|link| link.rule.is_open()),
+            periodic: problem.grid().periodic,
+            members: problem.members().len(),
+            force_signal: problem.force_signal(),
+            force_planes: physics.parameters.force.plane_count(depth),
+        }
+    }
+
+    /// The populations at a site.
+    pub fn width(&self) -> usize {
+        self.sets.iter().map(|set| set.lattice.width()).sum()
+    }
+
+    /// What a site's populations take in one copy of the state.
+    pub fn site_bytes(&self) -> usize {
+        self.width() * self.precision.bytes()
+    }
+
+    /// What a site takes in all the planes of force.
+    pub fn force_bytes(&self) -> usize {
+        2 * self.precision.real_bytes() * self.force_planes
+    }
+
+    /// The numbers that one step of one member takes from the schedule.
+    pub fn signals(&self) -> usize {
+        self.force_signal + UNIFORM_SIGNALS + self.force_planes
+    }
+}

@@ -1,0 +1,23 @@
+//! Assembles a kernel's text. A file of `shaders/` chooses an algorithm, and a generated constant gives a size or
+//! a switch.
+
+/// The text of a file in `shaders/`.
+macro_rules! wgsl {
+    ($name:literal) => {
+        include_str!(concat!("../../../shaders/", $name, ".wgsl"))
+    };
+}
+
+mod config;
+#[cfg(test)]
+mod hlsl_compiler;
+mod kernel;
+mod sets;
+mod source;
+#[cfg(test)]
+mod tests;
+mod unroll;
+
+pub use config::{ShaderConfig, SlabExtent};
+pub use kernel::{HELPER_WORKGROUP, KernelSpec, MarchSpec, TileShape};
+pub use source::{COPY, TALLY, kernel_source};

@@ -1,0 +1,222 @@
+//! Each multi-step kernel serves the sites that it should, and gives the reference's answer there.
+
+use std::process::Command;
+use std::sync::Arc;
+
+use super::support::{gpu, problem, reference_state, settings, state_after, worst_difference};
+use crate::gpu::Adapter;
+use crate::gpu::choice::{Choice, strip_width};
+use crate::problem::Problem;
+use crate::solver::{Kernel, Precision, Settings, Solver};
+
+/// Every depth that `auto` can pick on some adapter. A test in `choice/` holds these to its guesses.
+pub const MARCH_DEPTHS: [usize; 5] = [2, 3, 4, 6, 8];
+pub const TILE_DEPTHS: [usize; 6] = [2, 4, 5, 6, 7, 8];
+
+/// It is prime, so that at every depth some full passes are followed by a partial one.
+const STEPS: u64 = 29;
+/// In f32. Rounding gives about a tenth of it.
+const TOLERANCE: f64 = 1e-5;
+
+/// The flow varies along both axes, so that a population from the wrong neighbour shows. So does the force.
+const START: &str = r#"
+    domain.cells = [192, 120]
+    initial.velocity = ["0.04*sin(2*pi*y/24) + 0.01*cos(2*pi*x/16)", "0.03*cos(2*pi*x/32 + 2*pi*y/40)"]
+    run.steps = 29
+    fluid.tau = 0.7
+"#;
+const FORCE: &str = r#"fluid.acceleration = ["1e-4*sin(2*pi*y/30)*cos(t/3)", "5e-5*cos(2*pi*x/48)"]"#;
+
+#[derive(Clone, Copy, Debug)]
+enum TestFlow {
+    /// Nothing but fluid.
+    Periodic,
+    /// A channel full of blocks, all of whose links bounce back.
+    Walled,
+    /// An inlet, an outlet and a turning cylinder.
+    Ruled,
+}
+
+impl TestFlow {
+    const ALL: [TestFlow; 3] = [TestFlow::Periodic, TestFlow::Walled, TestFlow::Ruled];
+
+    fn problem(self) -> Arc<Problem> {
+        let rest = match self {
+            TestFlow::Periodic => format!("{FORCE}\nboundary.all = 'periodic'"),
+            TestFlow::Walled => {
+                format!("{FORCE}\nboundary = {{ left = 'periodic', right = 'periodic', all = 'wall' }}\n{}", blocks())
+            }
+            TestFlow::Ruled => r#"
+                boundary.left = { type = "inlet", velocity = ["0.03*sin(pi*y/120) * (1 + 0.2*sin(t/4))", 0] }
+                boundary.right = "outlet"
+                boundary.all = "periodic"
+                body = [{ shape = "circle", center = [30.3, 20.6], radius = 4.2, angular_velocity = 0.005 }]
+            "#
+            .to_owned(),
+        };
+        problem(&format!("{START}\n{rest}"))
+    }
+}
+
+/// Small rectangles all over the grid, with their edges halfway between sites.
+fn blocks() -> String {
+    let mut text = String::new();
+    for index in 0..60 {
+        let x = 2 + index * 37 % 184;
+        let y = 3 + index * 23 % 110;
+        text += &format!("[[body]]\nshape = 'rectangle'\nmin = [{x}, {y}]\nmax = [{}, {}]\n", x + 3, y + 2);
+    }
+    text
+}
+
+/// How a pass was divided.
+#[derive(Debug, PartialEq)]
+struct SitesServed {
+    site: usize,
+    tile: usize,
+    march: usize,
+}
+
+struct CheckedRun {
+    choice: Choice,
+    served: SitesServed,
+    slabs: usize,
+}
+
+/// Runs `problem` on the GPU, and holds every population to `expected`.
+fn checked_run(problem: &Arc<Problem>, expected: &[f64], settings: &Settings, tolerance: f64) -> CheckedRun {
+    let mut gpu = gpu(Adapter::select(None).unwrap(), problem, settings).unwrap();
+    let choice = gpu.plan.choice;
+    assert_eq!(Some(choice.depth()), settings.steps_per_pass);
+    let difference = worst_difference(&state_after(&mut gpu, problem, STEPS), expected);
+    assert!(difference < tolerance, "{choice:?} differs by {difference:e}");
+    let served = SitesServed {
+        site: gpu.plan.sites_served_by(Kernel::Site),
+        tile: gpu.plan.sites_served_by(Kernel::Tile),
+        march: gpu.plan.sites_served_by(Kernel::March),
+    };
+    println!("{choice:?} in {}: {served:?}, off by {difference:e}", settings.precision);
+    CheckedRun { choice, served, slabs: gpu.execution().slabs }
+}
+
+/// Counts the sites of the blocks of a `march` that have a rule within reach of a pass.
+fn sites_near_rules(problem: &Problem, choice: Choice) -> usize {
+    let Choice::March { strips, tiles } = choice else { panic!("{choice:?} does not march") };
+    let width = strip_width(strips.lanes, tiles.depth) * (strips.workgroup / strips.lanes) as usize;
+    let grid = problem.grid();
+    let reach = tiles.depth as i32;
+    let mut is_near = ndarray::Array2::from_elem((grid.ny, grid.nx), false);
+    for (y, row) in problem.geometry.rows.iter().enumerate() {
+        for ruled in &row.ruled {
+            for offset in (-reach..=reach).flat_map(|dy| (-reach..=reach).map(move |dx| [dx, dy])) {
+                let [x, y] = grid.wrapped([ruled.x as usize, y], offset);
+                is_near[[y, x]] = true;
+            }
+        }
+    }
+    let mut sites = 0;
+    for band in is_near.axis_chunks_iter(ndarray::Axis(0), tiles.inner_side()) {
+        let blocks = band.axis_chunks_iter(ndarray::Axis(1), width);
+        sites += blocks.filter(|block| block.iter().any(|is_near| *is_near)).map(|block| block.len()).sum::<usize>();
+    }
+    sites
+}
+
+fn assert_marches(flow: TestFlow, depths: &[usize]) {
+    let problem = flow.problem();
+    let sites = problem.grid().sites();
+    let expected = reference_state(&problem, STEPS);
+    for &depth in depths {
+        let run = checked_run(&problem, &expected, &settings(Kernel::March, depth), TOLERANCE);
+        let tile = match flow {
+            TestFlow::Periodic | TestFlow::Walled => 0,
+            TestFlow::Ruled => sites_near_rules(&problem, run.choice),
+        };
+        assert_eq!(run.served, SitesServed { site: 0, tile, march: sites - tile }, "{flow:?} at depth {depth}");
+        assert!(run.served.march > sites / 4, "{flow:?} at depth {depth} leaves too little to march");
+        assert_eq!(tile > 0, matches!(flow, TestFlow::Ruled));
+    }
+}
+
+/// Those of `MARCH_DEPTHS` that the adapter's subgroups are wide enough for.
+fn possible_march_depths() -> Vec<usize> {
+    let capabilities = &Adapter::select(None).unwrap().capabilities;
+    let [fewest, _] = capabilities.subgroup_sizes.expect("the tests need an adapter with subgroups");
+    let is_possible = |depth: &usize| !capabilities.tells_subgroup_size() || strip_width(fewest, *depth) > 0;
+    MARCH_DEPTHS.into_iter().filter(is_possible).collect()
+}
+
+/// Gives `test` the depths to march at. If a software adapter cannot take them all, this runs the calling test again
+/// in a process of its own, where Mesa gives it 16 lanes. That must be enough. A real GPU takes the depths that it can.
+fn with_wide_subgroups(test: impl FnOnce(&[usize])) {
+    const VECTOR_WIDTH: &str = "LP_NATIVE_VECTOR_WIDTH";
+    const WIDEST: &str = "512";
+
+    let depths = possible_march_depths();
+    if depths == MARCH_DEPTHS || !Adapter::select(None).unwrap().capabilities.is_software() {
+        return test(&depths);
+    }
+    assert_ne!(std::env::var(VECTOR_WIDTH).as_deref(), Ok(WIDEST), "this adapter's subgroups cannot be widened");
+    // The harness names each thread after its test.
+    let name = std::thread::current().name().unwrap().to_owned();
+    let mut child = Command::new(std::env::current_exe().unwrap());
+    let output = child.args(["--exact", &name, "--nocapture"]).env(VECTOR_WIDTH, WIDEST).output().unwrap();
+    let printed = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
+    println!("{printed}");
+    assert!(output.status.success() && printed.contains("1 passed"));
+}
+
+#[test]
+fn march_serves_all_of_a_periodic_flow_at_every_depth() {
+    with_wide_subgroups(|depths| assert_marches(TestFlow::Periodic, depths));
+}
+
+#[test]
+fn march_serves_all_of_a_walled_flow_at_every_depth() {
+    with_wide_subgroups(|depths| assert_marches(TestFlow::Walled, depths));
+}
+
+#[test]
+fn march_leaves_only_the_blocks_near_rules_to_tiles_at_every_depth() {
+    with_wide_subgroups(|depths| assert_marches(TestFlow::Ruled, depths));
+}
+
+#[test]
+fn march_goes_as_deep_as_the_subgroups_allow_when_they_are_not_widened() {
+    let deepest = possible_march_depths().pop().unwrap();
+    assert_marches(TestFlow::Walled, &[deepest]);
+}
+
+#[test]
+fn march_serves_slabs_and_every_precision_at_their_usual_depths() {
+    with_wide_subgroups(|depths| {
+        let problem = TestFlow::Periodic.problem();
+        let expected = reference_state(&problem, STEPS);
+        let all_marched = SitesServed { site: 0, tile: 0, march: problem.grid().sites() };
+
+        let split = Settings { max_binding_bytes: Some(400_000), ..settings(Kernel::March, depths[depths.len() - 1]) };
+        let run = checked_run(&problem, &expected, &split, TOLERANCE);
+        assert!(run.slabs > 2);
+        assert_eq!(run.served, all_marched);
+
+        let double = Settings { precision: Precision::F64, ..settings(Kernel::March, 4) };
+        assert_eq!(checked_run(&problem, &expected, &double, 1e-12).served, all_marched);
+        let half = Settings { precision: Precision::F16, ..settings(Kernel::March, 6) };
+        assert_eq!(checked_run(&problem, &expected, &half, 5e-3).served, all_marched);
+    });
+}
+
+#[test]
+fn site_and_tile_serve_all_of_each_flow_at_every_depth() {
+    for flow in TestFlow::ALL {
+        let problem = flow.problem();
+        let sites = problem.grid().sites();
+        let expected = reference_state(&problem, STEPS);
+        let run = checked_run(&problem, &expected, &settings(Kernel::Site, 1), TOLERANCE);
+        assert_eq!(run.served, SitesServed { site: sites, tile: 0, march: 0 }, "{flow:?}");
+        for depth in TILE_DEPTHS {
+            let run = checked_run(&problem, &expected, &settings(Kernel::Tile, depth), TOLERANCE);
+            assert_eq!(run.served, SitesServed { site: 0, tile: sites, march: 0 }, "{flow:?} at depth {depth}");
+        }
+    }
+}

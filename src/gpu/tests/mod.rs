@@ -1,0 +1,9 @@
+//! Tests of the whole back end that need to see inside it, on whichever adapter is at hand.
+
+mod collisions;
+mod kernels;
+mod metal;
+mod support;
+mod tuning_keys;
+
+pub use kernels::{MARCH_DEPTHS, TILE_DEPTHS};
