@@ -13,9 +13,7 @@ mod trt;
 use serde::{Deserialize, Serialize};
 use strum::{Display, IntoStaticStr, VariantArray};
 
-pub use declaration::CollisionDeclaration;
-#[allow(unused_imports)]
-pub use declaration::Stability;
+pub use declaration::{CollisionDeclaration, Stability};
 pub use paired::{PairedSite, RelaxationRates};
 pub use textbook::{TextbookSite, WholePopulations};
 

@@ -38,14 +38,6 @@ impl Problem {
         });
     }
 
-    // SEAM: write `initial_state(rows, &mut state)` with a `Vec<f64>`, and pass `&state` to `write_rows`.
-    #[allow(dead_code)]
-    pub fn initial_rows(&self, rows: Range<usize>, sites: &mut Vec<Populations>) {
-        let mut state = Vec::new();
-        self.initial_state(rows, &mut state);
-        *sites = state.as_chunks().0.to_vec();
-    }
-
     /// Writes the flow's populations into every site of `band`, which holds whole rows from `first_row` on.
     fn start_flow(&self, model: Model, first_row: usize, band: &mut [f64]) {
         let grid = self.grid();

@@ -5,8 +5,4 @@ mod collide;
 mod solver;
 mod stream;
 
-#[allow(unused_imports)]
 pub use solver::ReferenceSolver;
-// SEAM: write `ReferenceSolver`.
-#[allow(unused_imports)]
-pub use solver::ReferenceSolver as Reference;

@@ -5,11 +5,7 @@ use crate::physics::equilibrium::Equilibrium;
 
 pub struct CollisionDeclaration {
     /// The equilibria that it can relax to. The first is its default.
-    // SEAM: case/ should ask `collision.declaration().equilibria`, and not test for `Collision::Central`.
-    #[allow(dead_code)]
     pub equilibria: &'static [Equilibrium],
-    // SEAM: case/ should match on `collision.declaration().stability` for its warning, and not on the collision.
-    #[allow(dead_code)]
     pub stability: Stability,
     /// The reference solver's arithmetic.
     pub textbook: fn(&TextbookSite) -> WholePopulations,
