@@ -130,12 +130,6 @@ impl StoredFields {
         Ok(blocks.means())
     }
 
-    // SEAM: `stored.block_means(&plan.physics.quantities.fields, index, side)`
-    #[allow(dead_code)]
-    pub fn preview(&self, index: usize, side: usize) -> Result<FieldSet> {
-        self.block_means(FieldQuantity::ALL, index, side)
-    }
-
     /// The last snapshot, for another run to start from. It has the quantities that every release has
     /// stored, since the others may have no values.
     pub fn last(&self) -> Result<Snapshot> {

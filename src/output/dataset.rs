@@ -27,22 +27,19 @@ const HEAD_BYTES_PER_TEXT: usize = 48;
 const FIXED_DATASETS: usize = 6;
 
 /// One value for each variant. It becomes a coordinate along `case`.
-#[derive(Clone)]
 pub struct DatasetColumn {
     pub name: String,
     pub cells: Vec<Cell>,
 }
 
 /// `files` has each variant's `fields.h5`, if it has one. Whatever a variant lacks is NaN.
-// SEAM: `columns: &[DatasetColumn]`, once no caller has tuples.
 pub fn write_dataset(
     path: &Path,
     grid: Grid,
     units: Units,
-    columns: &[impl Into<DatasetColumn> + Clone],
+    columns: &[DatasetColumn],
     files: &[Option<PathBuf>],
 ) -> Result<()> {
-    let columns: &Vec<DatasetColumn> = &columns.iter().cloned().map(Into::into).collect();
     let shape = DatasetShape::to_hold(grid, files)?;
     let draft = Draft::of(path);
     let describe = |file: &hdf5::File| shape.describe(file, units, columns);

@@ -10,26 +10,19 @@ mod names;
 mod own_files;
 mod png;
 mod raw_h5;
-mod seams;
 mod snapshots;
 mod system;
 mod table;
 mod worker;
 
-pub use checkpoint::{Checkpoint, CheckpointWriter};
-pub use dataset::write_dataset;
+pub use checkpoint::{Checkpoint, CheckpointArray, CheckpointWriter};
+pub use dataset::{DatasetColumn, write_dataset};
 pub use draft::write_whole;
 pub use film::{animate, require_ffmpeg};
 pub use folder::Folder;
 pub use manifest::Manifest;
 pub use names::file_stem;
 pub use png::{read_frame, write_png};
-pub use snapshots::FieldsWriter;
+pub use snapshots::{FieldsDescription, FieldsWriter};
 pub use table::{Cell, csv_row, write_csv};
 pub use worker::Worker;
-// SEAM: none. These are the new names, which need the `allow` only until their callers come.
-#[allow(unused_imports)]
-pub use {checkpoint::CheckpointArray, dataset::DatasetColumn, snapshots::FieldsDescription};
-// SEAM: see seams.rs.
-#[allow(unused_imports)]
-pub use seams::{Description, StateArray};

@@ -126,10 +126,4 @@ impl Style {
         }
         Ok(())
     }
-
-    // SEAM: `style.validate(grid)`, whose error has the fields `key` and `error`.
-    #[allow(dead_code)]
-    pub fn check(&self, grid: Grid) -> Result<(), (&'static str, Error)> {
-        self.validate(grid).map_err(|fault| (fault.key, fault.error))
-    }
 }

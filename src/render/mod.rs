@@ -13,16 +13,12 @@ mod range;
 mod resample;
 mod scalar;
 mod scene;
-mod seams;
 mod sheet;
 mod streamlines;
 mod ticks;
 
-pub use painter::Painter;
-pub use preview::preview;
+pub use painter::{Painter, PictureKind};
+pub use preview::{PreviewMark, preview};
 pub use range::AutoRange;
 pub use scene::Scene;
-pub use sheet::contact_sheet;
-// SEAM: none. These are the new names, which need the `allow` only until their callers come.
-#[allow(unused_imports)]
-pub use {painter::PictureKind, preview::PreviewMark, sheet::CaptionedPicture};
+pub use sheet::{CaptionedPicture, contact_sheet};

@@ -66,9 +66,7 @@ struct PaintedPlot {
 
 impl Painter {
     /// `solid` is averaged over the style's blocks, like the fields to come.
-    // SEAM: `kind: PictureKind`, once no caller has a bool.
-    pub fn new(scene: &Scene, style: &Style, solid: &Array2<bool>, kind: impl Into<PictureKind>) -> Painter {
-        let kind = kind.into();
+    pub fn new(scene: &Scene, style: &Style, solid: &Array2<bool>, kind: PictureKind) -> Painter {
         let figure = style.figure(scene.grid);
         let block_side = style.block_side(scene.grid);
         let blocks = Grid { nx: solid.ncols(), ny: solid.nrows(), ..scene.grid };

@@ -23,21 +23,18 @@ const AXIAL_DIRECTIONS: RangeInclusive<usize> = 1..=4;
 const SIDE_WIDTH: f32 = 0.3;
 
 /// A probe, which has one point, or a line, which has its two ends. They are in lattice units.
-#[derive(Clone)]
 pub struct PreviewMark {
     pub name: String,
     pub points: Vec<Point>,
 }
 
-// SEAM: `marks: &[PreviewMark]`, once no caller has tuples.
 pub fn preview(
     name: &str,
     boundaries: &Boundaries,
     geometry: &Geometry,
     units: Units,
-    marks: &[impl Into<PreviewMark> + Clone],
+    marks: &[PreviewMark],
 ) -> RgbImage {
-    let marks: &Vec<PreviewMark> = &marks.iter().cloned().map(Into::into).collect();
     let grid = boundaries.grid;
     let figure = Figure::new(Bounds { min: [0.0; 2], max: grid.size() }, None);
     let mut canvas = draw_axes(&figure, units);

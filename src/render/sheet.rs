@@ -13,16 +13,13 @@ const CAPTION_SIZE: f32 = 14.0;
 /// The sheet's width over its height comes near this, which is that of a page on its side.
 const SHEET_SHAPE: f64 = 1.4;
 
-#[derive(Clone)]
 pub struct CaptionedPicture {
     pub caption: String,
     pub picture: RgbImage,
 }
 
 /// Pictures in rows, each under its caption.
-// SEAM: `pictures: &[CaptionedPicture]`, once no caller has tuples.
-pub fn contact_sheet(pictures: &[impl Into<CaptionedPicture> + Clone]) -> RgbImage {
-    let pictures: &Vec<CaptionedPicture> = &pictures.iter().cloned().map(Into::into).collect();
+pub fn contact_sheet(pictures: &[CaptionedPicture]) -> RgbImage {
     let widest = pictures.iter().map(|entry| entry.picture.width() as usize).max().unwrap_or(1);
     let tallest = pictures.iter().map(|entry| entry.picture.height() as usize).max().unwrap_or(1);
     let column_width = widest + GAP;

@@ -53,13 +53,12 @@ pub struct CheckpointWriter {
 
 impl CheckpointWriter {
     /// Each of `arrays` must then be written, in the order of their names.
-    // SEAM: `arrays: &[CheckpointArray]`, once no caller has a `StateArray`.
     pub fn create(
         path: &Path,
         step: u64,
         case: &str,
         record: &impl Serialize,
-        arrays: &[impl Into<CheckpointArray> + Copy],
+        arrays: &[CheckpointArray],
     ) -> Result<CheckpointWriter> {
         let draft = Draft::of(path);
         let record = serde_json::to_vec(record).map_err(|cause| draft.failure(cause))?;
@@ -67,7 +66,6 @@ impl CheckpointWriter {
 
         let mut raw_arrays = Vec::new();
         for array in arrays {
-            let array: CheckpointArray = (*array).into();
             raw_arrays.push(RawArray::of_floats(array.name, &array.shape, array.float_type));
         }
         // Release 0.1.0 verifies the checksum in the order in which the arrays were made.
@@ -79,13 +77,11 @@ impl CheckpointWriter {
     }
 
     /// Asks `values_of` for some rows at a time.
-    // SEAM: `array: CheckpointArray`, once no caller has a `StateArray`.
     pub fn write(
         &mut self,
-        array: impl Into<CheckpointArray>,
+        array: CheckpointArray,
         mut values_of: impl FnMut(Range<usize>) -> Result<Vec<f64>>,
     ) -> Result<()> {
-        let array: CheckpointArray = array.into();
         let [ny, nx, components] = array.shape;
         let in_file = self.layout.float_array(array.name, array.float_type);
         for rows in transfer_bands(nx, 0..ny) {

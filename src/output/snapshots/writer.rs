@@ -41,14 +41,7 @@ pub struct FieldsWriter {
 impl FieldsWriter {
     /// Keeps the first `keep` snapshots of the file that is there, and that file's type of float. A quantity
     /// that it lacks, since an earlier release wrote it, becomes NaN in those snapshots.
-    // SEAM: `description: FieldsDescription`, once no caller has a `Description`.
-    pub fn open(
-        path: &Path,
-        description: impl Into<FieldsDescription>,
-        planned: u64,
-        keep: u64,
-    ) -> Result<FieldsWriter> {
-        let description = description.into();
+    pub fn open(path: &Path, description: FieldsDescription, planned: u64, keep: u64) -> Result<FieldsWriter> {
         let mut writer = FieldsWriter {
             path: path.to_owned(),
             xdmf: XdmfFile::new(path, &description),
