@@ -33,6 +33,8 @@ pub struct Plan {
     /// The pressure that is kept off the lattice.
     pub level: Level,
     pub subtracts_level: bool,
+    /// Whether the case has a level of pressure or a weight, on the lattice or off it.
+    pub has_level: bool,
     /// Of the outlets.
     pub hold: Hold,
     /// The way from the entries to the exits, if there is a flow along one.

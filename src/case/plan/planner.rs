@@ -130,6 +130,7 @@ fn assemble(case: &Case, keys: &CaseKeys, given: Prescription, chosen: PlanChoic
         scales,
         physics: Physics::of_fluid(model, acceleration),
         gauges: given.gauges,
+        has_level: !given.level.is_none() || given.kept_pressure > 0.0,
         level: given.level,
         subtracts_level: keys.solver.subtract_level,
         hold: chosen.hold,

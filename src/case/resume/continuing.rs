@@ -9,12 +9,17 @@ fn value<'a>(case: &'a Table, section: &str, name: &str) -> Option<&'a Value> {
     case.get(section)?.get(name)
 }
 
+/// Whether the run with this resolved case kept its level of pressure off the lattice.
+pub fn subtracted_level(stored: &Table) -> bool {
+    value(stored, "solver", "subtract_level").is_some_and(|flag| flag.as_bool() != Some(false))
+}
+
 impl Case {
     pub(crate) fn continuing(&self, earlier: Earlier) -> Case {
         let mut case = self.clone();
         let stored = earlier.table();
         // Release 0.1.0 had neither of these keys: it kept the level on the lattice, and disturbed nothing.
-        let kept_level = value(&stored, "solver", "subtract_level").is_none_or(|flag| flag.as_bool() == Some(false));
+        let kept_level = !subtracted_level(&stored);
         if kept_level {
             let disturbance = value(&stored, "initial", "disturbance").cloned();
             case.choose("solver", "subtract_level", false.into());

@@ -4,6 +4,7 @@
 use toml::{Table, Value};
 
 use super::canonical::{Identity, canonical, checksum, is_zero, shortened};
+use super::continuing::subtracted_level;
 use super::zeros::{given_side, is_zero_left_out, telling_zeros};
 use crate::case::keys::Role;
 use crate::case::plan::Plan;
@@ -12,6 +13,9 @@ use crate::grid::Side;
 
 /// The file has been read for the plan already, under the limit of its kind.
 const ANY_SIZE: u64 = u64::MAX - 1;
+
+/// It decides what pressure the populations stand for. No release stores it in the identity, but the case tells.
+const SUBTRACT_LEVEL: &str = "solver.subtract_level";
 
 /// That which wrote a run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,17 +41,26 @@ impl Plan {
         identity
     }
 
-    /// The identity, with the zeros that it leaves out although they matter.
+    /// The identity, with what it leaves out although that matters.
     pub fn full_identity(&self) -> Identity {
         let mut identity = self.identity();
         identity.extend(telling_zeros(self, self.case.table()));
+        if self.has_level {
+            identity.insert(SUBTRACT_LEVEL.to_owned(), self.subtracts_level.to_string());
+        }
         identity
     }
 
     /// The same for an earlier run, which recorded `identity` and the resolved `case`.
     pub fn earlier_full_identity(&self, identity: &Identity, case: &str, release: Release) -> Identity {
         let mut identity = identity.clone();
-        identity.extend(telling_zeros(self, &case.parse().unwrap_or_default()));
+        let stored: Table = case.parse().unwrap_or_default();
+        identity.extend(telling_zeros(self, &stored));
+        if self.has_level {
+            // A run that stored no case cannot tell, and is taken to agree.
+            let subtracted = if stored.is_empty() { self.subtracts_level } else { subtracted_level(&stored) };
+            identity.insert(SUBTRACT_LEVEL.to_owned(), subtracted.to_string());
+        }
         // That release had no such key and disturbed nothing, so a case may say so or not.
         if release == Release::First {
             identity.extend(telling_zeros(self, self.case.table()).remove_entry("initial.disturbance"));

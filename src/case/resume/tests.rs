@@ -111,3 +111,18 @@ fn only_keys_of_output_make_a_finished_run_write_again() {
     }
     assert!(!small(&[("solver.threads", "1")]).changes_outputs_of(&earlier));
 }
+
+#[test]
+fn a_level_of_pressure_must_stay_off_the_lattice_or_on_it() {
+    let refusals = |pressure: &str, before: &str, now: &str| {
+        let plan = |flag: &str| small(&[("boundary.right.pressure", pressure), ("solver.subtract_level", flag)]);
+        let stored = plan(before);
+        let now = plan(now);
+        let earlier = now.earlier_full_identity(&stored.identity(), &stored.resolved().to_string(), Release::Later);
+        differences(&earlier, &now.full_identity())
+    };
+    assert_eq!(refusals("20", "true", "false"), ["solver.subtract_level was true and is now false"]);
+    assert_eq!(refusals("20", "false", "true"), ["solver.subtract_level was false and is now true"]);
+    assert_eq!(refusals("20", "false", "false"), [""; 0]);
+    assert_eq!(refusals("0", "true", "false"), [""; 0]);
+}
