@@ -88,15 +88,15 @@ impl ThroughFlow {
 }
 
 /// The flow rate into the domain through one inlet.
-struct InletFlow<'a> {
+struct InletRate<'a> {
     span: &'a CaseSpan,
     rate: Expr,
     /// The one of the largest size, with its sign.
     peak: f64,
 }
 
-impl<'a> InletFlow<'a> {
-    fn new(span: &'a CaseSpan, drivers: &Drivers, usual_speed: f64) -> InletFlow<'a> {
+impl<'a> InletRate<'a> {
+    fn new(span: &'a CaseSpan, drivers: &Drivers, usual_speed: f64) -> InletRate<'a> {
         let rate = span.flow_rate(drivers.grid, drivers.units);
         // It stands in for a rate that grows without bound.
         let usual_rate = usual_speed * span.open_width() * drivers.units.dx;
@@ -107,29 +107,29 @@ impl<'a> InletFlow<'a> {
         let most_in = extreme(1.0);
         let most_out = extreme(-1.0);
         let peak = if most_out > MAINLY_OUT * most_in { -most_out } else { most_in.max(most_out) };
-        InletFlow { span, rate, peak }
+        InletRate { span, rate, peak }
     }
 }
 
-fn flowing_inlets<'a>(drivers: &Drivers<'a>, usual_speed: f64) -> Vec<InletFlow<'a>> {
+fn flowing_inlets<'a>(drivers: &Drivers<'a>, usual_speed: f64) -> Vec<InletRate<'a>> {
     let inlets = drivers.spans.iter().filter(|span| span.kind == SideKind::Inlet && !span.is_buried());
-    inlets.map(|span| InletFlow::new(span, drivers, usual_speed)).filter(|inlet| inlet.peak != 0.0).collect()
+    inlets.map(|span| InletRate::new(span, drivers, usual_speed)).filter(|inlet| inlet.peak != 0.0).collect()
 }
 
 /// The spans at which the flow is driven, and those at its other end. Under suction, it runs from exits to entries.
 struct FlowRoute<'a> {
     /// None where it is pressure that drives the flow.
-    driving_inlets: Vec<&'a InletFlow<'a>>,
+    driving_inlets: Vec<&'a InletRate<'a>>,
     entries: Vec<&'a CaseSpan>,
     exits: Vec<&'a CaseSpan>,
 }
 
 impl<'a> FlowRoute<'a> {
-    fn find(drivers: &Drivers<'a>, inlets: &'a [InletFlow<'a>]) -> FlowRoute<'a> {
+    fn find(drivers: &Drivers<'a>, inlets: &'a [InletRate<'a>]) -> FlowRoute<'a> {
         let held: Vec<&CaseSpan> = drivers.held_spans().collect();
         let net_rate: f64 = inlets.iter().map(|inlet| inlet.peak).sum();
         let sign = if net_rate < 0.0 && !held.is_empty() { -1.0 } else { 1.0 };
-        let (driving_inlets, opposing_inlets): (Vec<&InletFlow>, Vec<&InletFlow>) =
+        let (driving_inlets, opposing_inlets): (Vec<&InletRate>, Vec<&InletRate>) =
             inlets.iter().partition(|inlet| inlet.peak * sign > 0.0);
 
         let entries: Vec<&CaseSpan> = if driving_inlets.is_empty() {

@@ -28,7 +28,7 @@ pub struct DomainKeys {
 
 impl DomainKeys {
     pub const RESOLUTION: &[&str] = &["cells", "spacing"];
-    /// Along a side. It is far more than memory holds, so that it is memory that refuses a large grid, with its figures.
+    /// Along a side. It is far more than memory holds, so that memory refuses a large grid, with its figures.
     pub const MAX_CELLS: u64 = 1 << 31;
 }
 

@@ -70,7 +70,10 @@ mod tests {
         assert_eq!(schema["required"], json!(["domain", "fluid", "boundary", "run"]));
         assert_eq!(
             schema["properties"]["solver"]["properties"]["threads"],
-            json!({ "anyOf": [{ "type": "integer", "minimum": 1 }, { "const": "auto" }], "description": "CPU threads." })
+            json!({
+                "anyOf": [{ "type": "integer", "minimum": 1 }, { "const": "auto" }],
+                "description": "CPU threads.",
+            })
         );
         assert_eq!(
             schema["properties"]["fluid"]["properties"]["density"],
