@@ -52,13 +52,6 @@ impl LoadPerPressure {
         self.of_one.times(at_corner).plus(self.of_x.times(gradient[0])).plus(self.of_y.times(gradient[1]))
     }
 
-    // SEAM: write `under(at_corner, gradient)`, which gives `PressureLoad { force, torque }`.
-    #[allow(dead_code)]
-    pub fn load(&self, at_corner: f64, gradient: [f64; 2]) -> [f64; 3] {
-        let PressureLoad { force: [fx, fy], torque } = self.under(at_corner, gradient);
-        [fx, fy, torque]
-    }
-
     /// Adds a strip of surface `at` a point, on which a unit pressure exerts `load`.
     fn add_strip(&mut self, at: Point, load: PressureLoad) {
         self.of_one = self.of_one.plus(load);

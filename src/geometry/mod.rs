@@ -49,8 +49,8 @@ pub use view::View;
 // SEAM: write the name on the left of each `as`.
 #[allow(unused_imports)]
 pub use {
-    GaugedLinks as Gauged, GeometryRow as Row, LoadPerPressure as Exposure, RowResolver as Resolver,
-    SideExpr as Source, SideOpening as Opening, SurfaceLinks as Surface,
+    GaugedLinks as Gauged, GeometryRow as Row, RowResolver as Resolver, SideExpr as Source, SideOpening as Opening,
+    SurfaceLinks as Surface,
 };
 
 #[cfg(test)]

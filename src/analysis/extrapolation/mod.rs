@@ -6,9 +6,5 @@ mod richardson;
 pub use decay::remaining_change;
 pub use richardson::{Estimate, OtherErrors, estimate};
 
-// SEAM: write `OtherErrors`.
-#[allow(unused_imports)]
-pub use OtherErrors as Doubt;
-
 #[cfg(test)]
 mod tests;

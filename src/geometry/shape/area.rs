@@ -44,13 +44,6 @@ impl Shape {
         }
         Lamina { area: sums.area.abs(), centroid: plus(middle, sums.centroid()) }
     }
-
-    // SEAM: write `lamina()`, which gives `Lamina { area, centroid }`.
-    #[allow(dead_code)]
-    pub fn area_and_centroid(&self) -> (f64, Point) {
-        let Lamina { area, centroid } = self.lamina();
-        (area, centroid)
-    }
 }
 
 /// A signed area, and its first moment about some origin.

@@ -9,7 +9,6 @@ mod plane;
 pub use area::Lamina;
 pub use bounds::Bounds;
 pub use kinds::{Mask, Outline, Shape};
-#[allow(unused_imports)] // SEAM: drop this attribute once a caller names the type.
 pub use outline_points::OutlinePoint;
 pub use plane::{cross, distance, dot, edges, minus, plus, scaled, signed_area};
 
