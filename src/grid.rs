@@ -91,12 +91,6 @@ impl Side {
         Side::ALL[2 * axis + 1]
     }
 
-    // SEAM: write `Side::low(axis)` or `Side::high(axis)`.
-    #[allow(dead_code)]
-    pub fn new(axis: usize, high: bool) -> Side {
-        if high { Side::high(axis) } else { Side::low(axis) }
-    }
-
     /// The axis that the side is normal to.
     pub fn axis(self) -> usize {
         self as usize / 2

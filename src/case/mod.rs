@@ -26,11 +26,6 @@ pub(crate) use checks::rounded_force;
 pub(crate) use choices::Hold;
 pub use file::Case;
 pub(crate) use file::{EXAMPLES, Earlier, Example};
-pub(crate) use plan::{Every, LONGEST_UNWATCHED, Plan, PlannedPicture};
-#[allow(unused_imports)] // SEAM: drop this attribute once a caller names `Release`.
+pub(crate) use plan::{Every, LONGEST_UNWATCHED, Plan, PlannedPicture, PlannedProbe};
 pub(crate) use resume::{Identity, Release, differences};
 pub(crate) use schema::{json_schema, key_parts};
-
-// SEAM: write `PlannedPicture`.
-#[allow(unused_imports)]
-pub(crate) use PlannedPicture as Picture;

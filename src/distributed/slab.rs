@@ -9,7 +9,7 @@ use super::messages::{ReadingAnswer, SlabRequest, SlabSetup, decode_numbers, enc
 use crate::case::Plan;
 use crate::error::Result;
 use crate::fields::BlockSums;
-use crate::geometry::Resolver;
+use crate::geometry::RowResolver;
 use crate::grid::{Grid, wrap};
 use crate::machine::STOP_SIGNAL;
 use crate::physics::quantities::FieldQuantity;
@@ -53,7 +53,7 @@ impl RankSlab {
         let grid = plan.grid();
         let owned = rows_of(job.rank, job.size, grid.ny);
         let is_held = |y: usize| wrap((y + depth) as i64 - owned.start as i64, grid.ny) < owned.len() + 2 * depth;
-        let geometry = Resolver::new(&plan.boundaries).rows(is_held);
+        let geometry = RowResolver::new(&plan.boundaries).rows(is_held);
         let problem = plan.problem_with(geometry);
         let window = Arc::new(problem.window(owned.clone(), depth));
 

@@ -8,7 +8,6 @@ use super::messages::{RankRequest, ReadingAnswer, SlabRequest, decode, decode_fi
 use super::slab::{RankSlab, rows_of};
 use crate::error::Result;
 use crate::fields::{BlockSums, FieldSet};
-use crate::geometry::shape::plus;
 use crate::grid::Grid;
 use crate::machine::STOP_SIGNAL;
 use crate::physics::Physics;
@@ -81,21 +80,6 @@ impl DistributedSolver {
     }
 }
 
-/// Adds one slab's share of every sum. A probe's share is that of the sites round it which the slab owns.
-fn add_reading(total: &mut Reading, part: &Reading) {
-    total.sums.add(&part.sums);
-    for (sum, side) in total.sides.iter_mut().zip(&part.sides) {
-        sum.add(*side, 1.0);
-    }
-    for (sum, load) in total.loads.iter_mut().zip(&part.loads) {
-        sum.force = plus(sum.force, load.force);
-        sum.torque += load.torque;
-    }
-    for (sum, probe) in total.probes.iter_mut().zip(&part.probes) {
-        sum.add_weighted(1.0, *probe);
-    }
-}
-
 impl Solver for DistributedSolver {
     fn execution(&self) -> Execution {
         Execution { ranks: self.job.size, ..self.own_slab.execution() }
@@ -117,7 +101,7 @@ impl Solver for DistributedSolver {
         let mut parts = parts.into_iter();
         if let Some(mut total) = parts.next() {
             for part in parts {
-                add_reading(&mut total, &part);
+                total.add(&part);
             }
             self.readings.push(total);
         }

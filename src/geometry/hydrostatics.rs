@@ -91,12 +91,6 @@ impl Boundaries {
         loads
     }
 
-    // SEAM: write `loads_per_pressure()`.
-    #[allow(dead_code)]
-    pub fn exposures(&self) -> Vec<LoadPerPressure> {
-        self.loads_per_pressure()
-    }
-
     /// Whether a side of the domain shields the surface that `link` of the `fine` grid leads to.
     fn meets_side_first(&self, fine: Grid, link: &WetLink) -> bool {
         let c = C[link.direction];

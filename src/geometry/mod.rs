@@ -46,13 +46,6 @@ pub use sides::{Pull, SideKind, Sides, Span};
 pub use signal::SideExpr;
 pub use view::View;
 
-// SEAM: write the name on the left of each `as`.
-#[allow(unused_imports)]
-pub use {
-    GaugedLinks as Gauged, GeometryRow as Row, RowResolver as Resolver, SideExpr as Source, SideOpening as Opening,
-    SurfaceLinks as Surface,
-};
-
 #[cfg(test)]
 pub mod fixtures;
 #[cfg(test)]

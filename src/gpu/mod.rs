@@ -39,5 +39,4 @@ pub use capabilities::Capabilities;
 pub use choice::check;
 pub use copy::Copier;
 pub use solver::Gpu;
-#[allow(unused_imports)] // SEAM: see `stack_capacity`.
-pub use stack::{flows_per_stack, stack_capacity, stacked_solvers};
+pub use stack::{flows_per_stack, stacked_solvers};

@@ -49,12 +49,6 @@ pub fn flows_per_stack(adapter: &Adapter, grid: Grid, width: usize, settings: &S
     (sites / (pitch(grid.nx) * grid.ny)).clamp(1, MAX_MEMBERS)
 }
 
-// SEAM: write `gpu::flows_per_stack(adapter, plan.grid(), plan.physics.width(), &plan.settings)`.
-#[allow(dead_code)]
-pub fn stack_capacity(adapter: &Adapter, grid: Grid, settings: &Settings) -> usize {
-    flows_per_stack(adapter, grid, crate::lattice::D2Q9.width(), settings)
-}
-
 /// A solver for each of `problems`, which `Problem::stack` must accept.
 pub fn stacked_solvers(
     adapter: &Adapter,

@@ -76,7 +76,7 @@ impl Series {
         let of_probe = empty_columns(&quantities.at_probes());
         let of_side = empty_columns(&Declaration::of_all(&quantities.sides));
         let bodies = plan.boundaries.bodies.iter().map(|name| Place::Body(name.clone()));
-        let probes = plan.outputs.probes.iter().map(|(name, _)| Place::Probe(name.clone()));
+        let probes = plan.outputs.probes.iter().map(|probe| Place::Probe(probe.name.clone()));
         let sides = plan.gauges.iter().map(|gauge| Place::Side(gauge.name.clone()));
         Series {
             step: Vec::new(),

@@ -54,8 +54,8 @@ pub struct Run {
     pub lines: BTreeMap<String, Vec<Number>>,
     pub setup_seconds: f64,
     pub stepping_seconds: f64,
-    /// Of each body, to the level of pressure. Empty if there is none.
-    exposures: Vec<LoadPerPressure>,
+    /// Of each body. Empty if there is no level of pressure.
+    loads_per_pressure: Vec<LoadPerPressure>,
     /// The step of the latest request for a reading.
     requested: Option<u64>,
     /// Readings up to this step have their rows already.
@@ -92,7 +92,7 @@ impl Run {
         Run {
             series: Series::new(&plan),
             last: Reading::new(0, &plan.boundaries),
-            exposures: if plan.level.is_none() { Vec::new() } else { plan.boundaries.exposures() },
+            loads_per_pressure: if plan.level.is_none() { Vec::new() } else { plan.boundaries.loads_per_pressure() },
             lines: BTreeMap::new(),
             solver: Levelled::around(solver, &plan),
             steady: plan.steady.map(|tolerance| SteadyCheck::new(&plan, tolerance)),
@@ -130,7 +130,12 @@ impl Run {
 
     /// Of the latest healthy reading.
     pub(super) fn measurement(&self) -> Measurement<'_> {
-        Measurement { plan: &self.plan, reading: &self.last, exposures: &self.exposures, fluid_sites: self.fluid_sites }
+        Measurement {
+            plan: &self.plan,
+            reading: &self.last,
+            loads_per_pressure: &self.loads_per_pressure,
+            fluid_sites: self.fluid_sites,
+        }
     }
 
     pub fn mean_velocity(&self) -> [f64; 2] {

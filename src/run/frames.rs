@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::case::{Picture, Plan};
+use crate::case::{Plan, PlannedPicture};
 use crate::error::Result;
 use crate::output::{Folder, Worker, write_png};
 use crate::render::{AutoRange, Painter, PictureKind, Scene};
@@ -22,7 +22,7 @@ struct DrawingState {
 }
 
 impl DrawingState {
-    fn draw(&mut self, picture: &Picture, index: u64, time: f64, preview: Preview) -> Result<()> {
+    fn draw(&mut self, picture: &PlannedPicture, index: u64, time: f64, preview: Preview) -> Result<()> {
         let fields = preview()?;
         let kind = if picture.every.is_some() { PictureKind::Film } else { PictureKind::Still };
         let new_painter = || Painter::new(&self.scene, &picture.style, &fields.solid, kind);
@@ -67,7 +67,7 @@ impl FrameWriter {
     }
 
     /// Waits only if the threads are behind. `preview` has blocks of the side that the picture's style asks for.
-    pub fn draw(&mut self, picture: &Picture, index: u64, time: f64, preview: Preview) -> Result<()> {
+    pub fn draw(&mut self, picture: &PlannedPicture, index: u64, time: f64, preview: Preview) -> Result<()> {
         let picture = picture.clone();
         self.0.send(move |state| state.draw(&picture, index, time, preview))
     }

@@ -13,8 +13,8 @@ use crate::solver::Reading;
 pub struct Measurement<'a> {
     pub plan: &'a Plan,
     pub reading: &'a Reading,
-    /// Of each body, to the level of pressure. Empty if there is none.
-    pub exposures: &'a [LoadPerPressure],
+    /// Of each body. Empty if there is no level of pressure.
+    pub loads_per_pressure: &'a [LoadPerPressure],
     pub fluid_sites: usize,
 }
 
@@ -43,11 +43,11 @@ impl Measurement<'_> {
 
     /// What the level of pressure alone exerts on a body, which is its buoyancy.
     pub fn load_at_rest(self, body: usize) -> Load {
-        let Some(exposure) = self.exposures.get(body) else { return Load::default() };
+        let Some(per_pressure) = self.loads_per_pressure.get(body) else { return Load::default() };
         let units = self.plan.units;
         let level = self.level();
         let gradient_per_cell = level.gradient.map(|slope| slope * units.dx);
-        let in_cells = exposure.under(level.pressure(units.origin), gradient_per_cell);
+        let in_cells = per_pressure.under(level.pressure(units.origin), gradient_per_cell);
         Load { force: in_cells.force.map(|force| force * units.dx), torque: in_cells.torque * units.dx * units.dx }
     }
 
@@ -70,7 +70,7 @@ impl Measurement<'_> {
         match quantity.datum {
             Datum::Zero => value,
             Datum::PressureLevel if plan.buried_probes.contains(&probe) => value,
-            Datum::PressureLevel => value + self.level().pressure(plan.units.to_case(plan.outputs.probes[probe].1)),
+            Datum::PressureLevel => value + self.level().pressure(plan.units.to_case(plan.outputs.probes[probe].at)),
         }
     }
 

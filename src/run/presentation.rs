@@ -1,7 +1,7 @@
 //! The films and the report. They can be made again from the folder, so a run that fails to make one
 //! still writes its summary, with a warning.
 
-use crate::case::{Picture, Plan};
+use crate::case::{Plan, PlannedPicture};
 use crate::error::{Error, Result};
 use crate::output::{Folder, animate, require_ffmpeg};
 use crate::picture::Animation;
@@ -12,7 +12,7 @@ use crate::warning::{Code, Warning};
 const MAKE_AGAIN: &str = "the results are whole; remove the cause, then make it with lbm render on the run's folder";
 
 /// Refuses, before anything is computed, a film that could not be made.
-pub fn check_films(pictures: &[Picture]) -> Result<()> {
+pub fn check_films(pictures: &[PlannedPicture]) -> Result<()> {
     if pictures.iter().any(|picture| picture.animation == Some(Animation::Mp4)) {
         require_ffmpeg()?;
     }
@@ -20,7 +20,7 @@ pub fn check_films(pictures: &[Picture]) -> Result<()> {
 }
 
 /// Does nothing for a picture that asks for no film.
-pub fn make_film(folder: &Folder, picture: &Picture) -> Result<()> {
+pub fn make_film(folder: &Folder, picture: &PlannedPicture) -> Result<()> {
     let Some(kind) = picture.animation else { return Ok(()) };
     let path = folder.animation(&picture.name, kind);
     animate(&path, kind, &folder.frames(&picture.name), &picture.style.palette())

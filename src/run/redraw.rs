@@ -8,7 +8,7 @@ use super::ownership;
 use super::presentation::{check_films, forget_failures, lacks_film_or_report, make_film};
 use super::recorder::repair_fields;
 use super::stored::{PictureChanges, StoredPlan, read_summary};
-use crate::case::{Every, Picture};
+use crate::case::{Every, PlannedPicture};
 use crate::error::{Error, Result};
 use crate::output::{Folder, Manifest};
 use crate::report::Report;
@@ -17,7 +17,7 @@ use crate::stored_fields::StoredFields;
 
 /// A picture, and the snapshots that its frames are drawn from. It has none if its frames stay.
 struct PictureTask {
-    picture: Picture,
+    picture: PlannedPicture,
     snapshots: Vec<usize>,
 }
 
@@ -53,7 +53,7 @@ pub fn redraw(path: &Path, changes: &PictureChanges, observer: &dyn Observer) ->
 }
 
 /// The indices of the snapshots, at `steps`, that a picture is drawn from. The last is always one.
-fn snapshots_for(picture: &Picture, steps: &[u64], changes: &PictureChanges) -> Vec<usize> {
+fn snapshots_for(picture: &PlannedPicture, steps: &[u64], changes: &PictureChanges) -> Vec<usize> {
     // A field that is asked for by name has no schedule of its own.
     let wants_all = changes.iter().any(|(key, _)| *key == "field");
     let is_scheduled = |index: usize| picture.every.is_some_and(|every| every.includes(steps[index]));
@@ -90,7 +90,7 @@ impl StoredRun {
         Ok(StoredRun { folder, manifest, case, planned, fields, summary, series })
     }
 
-    fn task(&self, mut picture: Picture, changes: &PictureChanges, observer: &dyn Observer) -> PictureTask {
+    fn task(&self, mut picture: PlannedPicture, changes: &PictureChanges, observer: &dyn Observer) -> PictureTask {
         let Some(fields) = &self.fields else { return PictureTask { picture, snapshots: Vec::new() } };
         let snapshots = snapshots_for(&picture, &fields.steps, changes);
         // Frames of steps that have no snapshot could never be drawn again.

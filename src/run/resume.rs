@@ -4,7 +4,7 @@ use super::checkpoint::{MEAN_SUMS, POPULATIONS, RunRecord, STEADY_VELOCITY};
 use super::flow_run::Run;
 use super::history::{self, RecordedOutput};
 use super::kept::Kept;
-use crate::case::{Case, Earlier, Identity, Plan, differences};
+use crate::case::{Case, Earlier, Identity, Plan, Release, differences};
 use crate::error::{Error, Result};
 use crate::output::{Checkpoint, Folder};
 use crate::warning::{Code, Warning};
@@ -24,7 +24,7 @@ pub fn continued(case: &Case, folder: &Folder) -> Result<Case> {
     Ok(case.continuing(Earlier { case: stored, has_checkpoint, start_level }))
 }
 
-/// `before` is what `Plan::full_identity_of` gives for the run in `folder`.
+/// `before` is what `Plan::earlier_full_identity` gives for the run in `folder`.
 pub fn require_same_physics(before: &Identity, plan: &Plan, folder: &Folder) -> Result<()> {
     let mut changes = differences(before, &plan.full_identity());
     if changes.is_empty() {
@@ -57,8 +57,8 @@ impl Saved {
     /// The folder's checkpoint, if it has one. One that does not suit the plan is refused.
     pub fn find(folder: &Folder, plan: &Plan) -> Result<Option<Saved>> {
         let Some(saved) = Saved::open(folder)? else { return Ok(None) };
-        let is_from_first_release = saved.record.revision == 0;
-        let before = plan.full_identity_of(&saved.record.physics, &saved.checkpoint.case, is_from_first_release);
+        let release = if saved.record.revision == 0 { Release::First } else { Release::Later };
+        let before = plan.earlier_full_identity(&saved.record.physics, &saved.checkpoint.case, release);
         require_same_physics(&before, plan, folder)?;
         if saved.step() > plan.steps {
             return Err(Error::input(format!(

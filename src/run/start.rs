@@ -4,7 +4,7 @@ use super::observer::Observer;
 use super::presentation::lacks_film_or_report;
 use super::resume::{self, Saved};
 use super::stored::read_summary;
-use crate::case::{Case, Plan};
+use crate::case::{Case, Plan, Release};
 use crate::error::{Error, Result};
 use crate::output::Folder;
 use crate::results::{Status, Summary};
@@ -60,8 +60,9 @@ fn where_to_resume(folder: &Folder, plan: &Plan, observer: &dyn Observer) -> Res
     if saved.is_none()
         && let Some(manifest) = &manifest
     {
-        let is_from_first_release = manifest.files.is_none();
-        let before = plan.full_identity_of(&manifest.physics, &manifest.case, is_from_first_release);
+        // The first release did not list its files.
+        let release = if manifest.files.is_none() { Release::First } else { Release::Later };
+        let before = plan.earlier_full_identity(&manifest.physics, &manifest.case, release);
         resume::require_same_physics(&before, plan, folder)?;
     }
     if let Some(summary) = read_summary(folder)
@@ -102,7 +103,6 @@ fn is_complete(folder: &Folder, plan: &Plan, summary: &Summary, saved: Option<&S
 }
 
 fn have_outputs_changed(folder: &Folder, plan: &Plan) -> bool {
-    let outputs = |case: &toml::Table| ["output", "line", "run"].map(|key| case.get(key).cloned());
     let earlier = folder.manifest().and_then(|manifest| manifest.case.parse().ok());
-    earlier.is_some_and(|earlier| outputs(&earlier) != outputs(&plan.resolved()))
+    earlier.is_some_and(|earlier| plan.changes_outputs_of(&earlier))
 }

@@ -6,6 +6,7 @@ use super::checks::late_warnings;
 use super::flow_run::Run;
 use super::measure::final_numbers;
 use crate::analysis::statistics::{Statistics, Stretch, Verdict};
+use crate::case::PlannedProbe;
 use crate::physics::quantities::{Dimension, STROUHAL, Statistic};
 use crate::results::{BodySummary, LineSummary, Number, Place, ProbeSummary, SideSummary, Status, Summary};
 
@@ -73,7 +74,7 @@ impl Run {
     }
 
     fn add_probes(&self, summary: &mut Summary) {
-        for (probe, (name, _)) in self.plan.outputs.probes.iter().enumerate() {
+        for (probe, PlannedProbe { name, .. }) in self.plan.outputs.probes.iter().enumerate() {
             let mut numbers = Vec::new();
             for quantity in &self.plan.physics.quantities.fields {
                 let value = self.measurement().at_probe(probe, quantity);

@@ -8,10 +8,6 @@ use crate::grid::Point;
 use crate::text::short;
 use crate::warning::Warning;
 
-// SEAM: write `shapes::naca`.
-#[allow(unused_imports)]
-pub use super::naca::naca;
-
 /// The tail, the nose and a point on each surface.
 const MIN_POINTS: usize = 4;
 /// A shorter chord is rounding, and scaling by it would make nonsense.

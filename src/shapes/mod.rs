@@ -19,11 +19,6 @@ mod tone;
 
 pub use fit::Fit;
 pub use limits::{MAX_POINTS, MAX_TEXT_BYTES};
-#[allow(unused_imports)] // SEAM: used once `airfoil::naca` is gone.
 pub use naca::naca;
 pub use reading::{ShapeReading, doubt};
 pub use tone::Tone;
-
-// SEAM: write `shapes::ShapeReading`.
-#[allow(unused_imports)]
-pub use ShapeReading as Read;

@@ -35,6 +35,24 @@ impl Reading {
         }
     }
 
+    /// Adds what was read over another part of the grid. A probe's share is that of the sites round it in that part.
+    #[cfg_attr(not(feature = "mpi"), allow(dead_code))]
+    pub fn add(&mut self, part: &Reading) {
+        // With no `..`, so that a new sum cannot be forgotten here.
+        let Reading { step: _, sums, loads, probes, sides } = part;
+        self.sums.add(sums);
+        for (sum, side) in self.sides.iter_mut().zip(sides) {
+            sum.add(*side, 1.0);
+        }
+        for (sum, load) in self.loads.iter_mut().zip(loads) {
+            sum.force = plus(sum.force, load.force);
+            sum.torque += load.torque;
+        }
+        for (sum, probe) in self.probes.iter_mut().zip(probes) {
+            sum.add_weighted(1.0, *probe);
+        }
+    }
+
     /// Adds the load on a `part` of a body, whose torque is about the point `at`.
     pub fn add_load(&mut self, frame: Frame, at: Point, part: Load) {
         let arm = minus(at, frame.centre);

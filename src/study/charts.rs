@@ -12,13 +12,6 @@ pub struct NamedChart {
     pub chart: Chart,
 }
 
-// SEAM: have `Convergence::charts` return `Vec<NamedChart>`, and drop the conversion in cli/commands/converge.rs.
-impl From<(String, Chart)> for NamedChart {
-    fn from((name, chart): (String, Chart)) -> NamedChart {
-        NamedChart { name, chart }
-    }
-}
-
 pub fn chart_file_name(name: &str) -> String {
     format!("{}.svg", file_stem(name))
 }

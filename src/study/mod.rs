@@ -12,6 +12,3 @@ pub mod validate;
 pub use charts::{NamedChart, write_charts};
 pub use outcome::Outcome;
 pub use plans::Overrides;
-// SEAM: write `crate::study::plans::quiet_plan` and `crate::study::outcome::Outcome` in converge/.
-#[allow(unused_imports)]
-use plans::quiet_plan;

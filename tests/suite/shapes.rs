@@ -5,7 +5,7 @@ use ndarray::Array2;
 use ninefold::{Case, Simulation};
 use serde_json::Value;
 
-use crate::support::{Desk, assert_near, case, run};
+use crate::support::{WorkDir, assert_near, case, run};
 
 /// Its body is left for each test to finish.
 const CHANNEL: &str = "domain.cells = [60, 30]\nfluid.tau = 0.8\nrun.steps = 24\nsolver.backend = 'cpu'\n\
@@ -35,17 +35,17 @@ fn warnings(report: &Value, code: &str) -> Vec<String> {
     found
 }
 
-fn read(desk: &Desk, body: &str) -> BodyReading {
-    desk.write("case.toml", format!("{CHANNEL}{body}"));
-    let mut flow = Simulation::new(&Case::load(desk.path("case.toml")).unwrap()).unwrap();
-    let doubts = warnings(&desk.lbm("check case.toml --json").exits(0).json(), "shape_file");
+fn read(dir: &WorkDir, body: &str) -> BodyReading {
+    dir.write("case.toml", format!("{CHANNEL}{body}"));
+    let mut flow = Simulation::new(&Case::load(dir.path("case.toml")).unwrap()).unwrap();
+    let doubts = warnings(&dir.lbm("check case.toml --json").exits(0).json(), "shape_file");
     BodyReading { solid: flow.fields().unwrap().solid, doubts }
 }
 
 fn read_drawing(drawing: &str, keys: &str) -> BodyReading {
-    let desk = Desk::new();
-    desk.write("drawing.svg", drawing);
-    read(&desk, &format!("shape = 'svg'\nfile = 'drawing.svg'\n{keys}"))
+    let dir = WorkDir::new();
+    dir.write("drawing.svg", drawing);
+    read(&dir, &format!("shape = 'svg'\nfile = 'drawing.svg'\n{keys}"))
 }
 
 /// The cells whose centres are `inside`.
@@ -110,10 +110,10 @@ fn a_shape_beside_the_page_is_solid_with_a_warning_or_cut_off() {
 
 #[test]
 fn a_drawing_with_nothing_solid_still_runs() {
-    let desk = Desk::with(&format!("{CHANNEL}shape = 'svg'\nfile = 'words.svg'"));
-    desk.write("words.svg", svg("60 30", r#"<rect width="60" height="30" fill="white"/><text>9</text>"#));
+    let dir = WorkDir::with(&format!("{CHANNEL}shape = 'svg'\nfile = 'words.svg'"));
+    dir.write("words.svg", svg("60 30", r#"<rect width="60" height="30" fill="white"/><text>9</text>"#));
     for backend in ["cpu", "gpu"] {
-        let outcome = desk.lbm(&format!("run case.toml --json --force --backend {backend} --set output.surface=true"));
+        let outcome = dir.lbm(&format!("run case.toml --json --force --backend {backend} --set output.surface=true"));
         let summary = outcome.exits(0).says("text is ignored").says("nothing in it is solid").json();
         assert_eq!(summary["bodies"]["body"]["torque"], 0.0);
     }
@@ -126,31 +126,31 @@ fn a_stretch_is_measured_and_contain_keeps_the_proportions() {
     read_drawing(&drawing, "fit = 'stretch'").is(|x, y| stretched.solid[[y as usize, x as usize]]);
     read_drawing(&drawing, "fit = 'contain'").is(|x, y| (x - 22.0).hypot(y - 17.0) < 6.0);
 
-    let desk = Desk::new();
-    GrayImage::from_fn(6, 1, |x, _| Luma([if x == 1 { 0 } else { 255 }])).save(desk.path("strip.png")).unwrap();
-    read(&desk, "shape = 'image'\nfile = 'strip.png'").warns("stretched 3 times in y");
-    read(&desk, "shape = 'image'\nfile = 'strip.png'\nfit = 'contain'")
+    let dir = WorkDir::new();
+    GrayImage::from_fn(6, 1, |x, _| Luma([if x == 1 { 0 } else { 255 }])).save(dir.path("strip.png")).unwrap();
+    read(&dir, "shape = 'image'\nfile = 'strip.png'").warns("stretched 3 times in y");
+    read(&dir, "shape = 'image'\nfile = 'strip.png'\nfit = 'contain'")
         .is(|x, y| (10.0..20.0).contains(&x) && (10.0..20.0).contains(&y));
 }
 
 #[test]
 fn a_polygon_from_a_file_lies_where_its_points_do() {
-    let desk = Desk::new();
-    desk.write("slat.csv", "x;y\r\n20,2;4\r\n29;12,3\r\n27;25\r\n24;13\r\n");
-    let written = read(&desk, "shape = 'polygon'\npoints = [[20.2, 4], [29, 12.3], [27, 25], [24, 13]]").solid;
+    let dir = WorkDir::new();
+    dir.write("slat.csv", "x;y\r\n20,2;4\r\n29;12,3\r\n27;25\r\n24;13\r\n");
+    let written = read(&dir, "shape = 'polygon'\npoints = [[20.2, 4], [29, 12.3], [27, 25], [24, 13]]").solid;
     assert!(written[[13, 26]]);
-    read(&desk, "shape = 'polygon'\nfile = 'slat.csv'").is(|x, y| written[[y as usize, x as usize]]);
+    read(&dir, "shape = 'polygon'\nfile = 'slat.csv'").is(|x, y| written[[y as usize, x as usize]]);
 
-    desk.write("flap.dat", "flap\n1.1 -0.1\n1 -0.03\n0.9 -0.02\n1 -0.08\n1.1 -0.1");
-    read(&desk, "shape = 'airfoil'\nfile = 'flap.dat'\nchord = 20\nleading_edge = [9, 20]").warns("polygon");
+    dir.write("flap.dat", "flap\n1.1 -0.1\n1 -0.03\n0.9 -0.02\n1 -0.08\n1.1 -0.1");
+    read(&dir, "shape = 'airfoil'\nfile = 'flap.dat'\nchord = 20\nleading_edge = [9, 20]").warns("polygon");
 }
 
 #[test]
 fn the_examples_with_files_get_no_warning_about_them() {
     for example in ["drawing", "porous"] {
-        let desk = Desk::new();
-        desk.lbm(&format!("new {example}")).exits(0);
-        let report = desk.lbm(&format!("check {example}.toml --json --backend cpu")).exits(0).json();
+        let dir = WorkDir::new();
+        dir.lbm(&format!("new {example}")).exits(0);
+        let report = dir.lbm(&format!("check {example}.toml --json --backend cpu")).exits(0).json();
         assert_eq!(warnings(&report, "shape_file"), [""; 0]);
     }
 }
@@ -158,13 +158,13 @@ fn the_examples_with_files_get_no_warning_about_them() {
 #[test]
 fn a_file_name_keeps_its_odd_spaces_and_the_rest_of_a_case_does_not() {
     let name = "Shot at 9.41\u{202f}AM\u{a0}\u{200b}1.svg";
-    let desk = Desk::new();
-    desk.write(name, svg("60 30", DISC));
+    let dir = WorkDir::new();
+    dir.write(name, svg("60 30", DISC));
     let keys = "shape\u{a0}=\u{202f}'\u{a0}s\u{200b}vg'\nmax = ['2\u{202f}*\u{200b}30',\u{a0}30]";
-    read(&desk, &format!("{keys}\nfile = \"{name}\"")).is(in_disc);
+    read(&dir, &format!("{keys}\nfile = \"{name}\"")).is(in_disc);
 
-    desk.write("case.toml", format!("{CHANNEL}{keys}"));
-    let set = desk.command("check case.toml --set").arg(format!("body.0.file={name}")).output().unwrap();
+    dir.write("case.toml", format!("{CHANNEL}{keys}"));
+    let set = dir.command("check case.toml --set").arg(format!("body.0.file={name}")).output().unwrap();
     assert!(set.status.success(), "{set:?}");
 }
 
@@ -194,51 +194,51 @@ fn torque_is_about_the_centroid_of_the_union() {
 }
 
 /// A wall across the picture, with a gap of `width` pixels.
-fn save_orifice(desk: &Desk, width: u32) {
+fn save_orifice(dir: &WorkDir, width: u32) {
     let is_wall = |x: u32, y: u32| (10..13).contains(&x) && !(9..9 + width).contains(&y);
-    GrayImage::from_fn(24, 24, |x, y| Luma([if is_wall(x, y) { 0 } else { 255 }])).save(desk.path("scan.png")).unwrap();
+    GrayImage::from_fn(24, 24, |x, y| Luma([if is_wall(x, y) { 0 } else { 255 }])).save(dir.path("scan.png")).unwrap();
 }
 
 #[test]
 fn permeability_warns_of_a_throat_only_where_it_rules() {
-    let desk = Desk::new();
-    let measure = || desk.lbm("permeability scan.png --backend cpu --json").exits(0).json();
+    let dir = WorkDir::new();
+    let measure = || dir.lbm("permeability scan.png --backend cpu --json").exits(0).json();
     for width in [1, 2] {
-        save_orifice(&desk, width);
+        save_orifice(&dir, width);
         let doubts = warnings(&measure(), "resolution");
         assert!(doubts.len() == 1 && doubts[0].contains("throats"), "{doubts:?}");
     }
     let is_block = |x: u32, y: u32| ((8..12).contains(&x) && y < 11) || ((13..16).contains(&x) && y > 11);
     let blocks = GrayImage::from_fn(24, 24, |x, y| Luma([if is_block(x, y) { 0 } else { 255 }]));
-    blocks.save(desk.path("scan.png")).unwrap();
+    blocks.save(dir.path("scan.png")).unwrap();
     assert_eq!(warnings(&measure(), "resolution").len(), 1, "a gap between two corners");
 
-    save_orifice(&desk, 6);
+    save_orifice(&dir, 6);
     // A second gap, of one pixel, carries next to nothing.
-    let mut bypassed = image::open(desk.path("scan.png")).unwrap().into_luma8();
+    let mut bypassed = image::open(dir.path("scan.png")).unwrap().into_luma8();
     for x in 10..13 {
         bypassed.put_pixel(x, 20, Luma([255]));
     }
-    bypassed.save(desk.path("scan.png")).unwrap();
+    bypassed.save(dir.path("scan.png")).unwrap();
     assert_eq!(measure()["warnings"], Value::Array(Vec::new()));
 }
 
 #[test]
 fn permeability_names_labels() {
-    let desk = Desk::new();
-    ImageBuffer::from_fn(12, 18, |_, y| Luma([[0u16, 2, 1][y as usize / 6]])).save(desk.path("scan.png")).unwrap();
-    let doubts = warnings(&desk.lbm("permeability scan.png --backend cpu --json").exits(0).json(), "shape_file");
+    let dir = WorkDir::new();
+    ImageBuffer::from_fn(12, 18, |_, y| Luma([[0u16, 2, 1][y as usize / 6]])).save(dir.path("scan.png")).unwrap();
+    let doubts = warnings(&dir.lbm("permeability scan.png --backend cpu --json").exits(0).json(), "shape_file");
     assert!(doubts.len() == 1 && doubts[0].contains("labels 0, 1 and 2, and a threshold makes 0 solid"), "{doubts:?}");
 }
 
 #[test]
 fn permeability_at_any_tau_is_right_or_warns_and_a_blow_up_gives_none() {
-    let desk = Desk::new();
-    GrayImage::from_fn(24, 16, |_, y| Luma([u8::from((3..13).contains(&y))])).save(desk.path("slit.png")).unwrap();
+    let dir = WorkDir::new();
+    GrayImage::from_fn(24, 16, |_, y| Luma([u8::from((3..13).contains(&y))])).save(dir.path("slit.png")).unwrap();
     // The mean of the parabola over the centres of ten cells.
     let exact = 10.0 / 16.0 * (100.0 + 0.5) / 12.0;
     for tau in [0.7, 1.5, 2.0, 2.5, 3.0, 6.0, 60.0] {
-        let outcome = desk.lbm(&format!("permeability slit.png --backend cpu --json --tau {tau}"));
+        let outcome = dir.lbm(&format!("permeability slit.png --backend cpu --json --tau {tau}"));
         let found = outcome.json();
         assert_eq!(outcome.status == 3, found["permeability"].is_null(), "{found}");
         if tau < 1.0 || found["warnings"].as_array().unwrap().is_empty() {

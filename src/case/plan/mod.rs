@@ -12,4 +12,4 @@ mod varying;
 
 pub use description::Plan;
 pub use every::Every;
-pub use outputs::{LONGEST_UNWATCHED, PlannedPicture};
+pub use outputs::{LONGEST_UNWATCHED, PlannedPicture, PlannedProbe};

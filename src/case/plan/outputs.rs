@@ -32,6 +32,13 @@ pub struct PlannedPicture {
     pub style: Style,
 }
 
+#[derive(Clone, Debug)]
+pub struct PlannedProbe {
+    pub name: String,
+    /// In cells.
+    pub at: Point,
+}
+
 /// In lattice units.
 #[derive(Clone, Debug)]
 pub struct PlannedLine {
@@ -61,7 +68,7 @@ pub struct Outputs {
     pub report: bool,
     pub pictures: Vec<PlannedPicture>,
     /// The name of each, and its place in lattice units.
-    pub probes: Vec<(String, Point)>,
+    pub probes: Vec<PlannedProbe>,
     pub lines: Vec<PlannedLine>,
 }
 
@@ -130,13 +137,13 @@ impl OutputReader {
         time.map(|time| Every::steps(rounded(time / self.units.dt, 12)))
     }
 
-    fn probes(&self, entries: &[ProbeKeys]) -> Result<Vec<(String, Point)>> {
+    fn probes(&self, entries: &[ProbeKeys]) -> Result<Vec<PlannedProbe>> {
         let mut names = TakenNames::default();
         let mut probes = Vec::new();
         for (index, keys) in entries.iter().enumerate() {
             let path = joined("probe", index);
             let name = names.take(&keys.name, &path)?;
-            probes.push((name, self.inside(keys.at, &joined(&path, "at"))?));
+            probes.push(PlannedProbe { name, at: self.inside(keys.at, &joined(&path, "at"))? });
         }
         Ok(probes)
     }

@@ -59,9 +59,9 @@ impl Plan {
     }
 
     fn probes(&self) -> Vec<Probe> {
-        let points: Vec<Point> = self.outputs.probes.iter().map(|(_, at)| *at).collect();
+        let points: Vec<Point> = self.outputs.probes.iter().map(|probe| probe.at).collect();
         let stencils = Stencil::for_points(&self.boundaries, &points);
-        let names = self.outputs.probes.iter().map(|(name, _)| name.clone());
+        let names = self.outputs.probes.iter().map(|probe| probe.name.clone());
         names.zip(stencils).map(|(name, stencil)| Probe { name, stencil }).collect()
     }
 

@@ -68,14 +68,7 @@ impl Plan {
         identity
     }
 
-    // SEAM: write `earlier_full_identity(physics, case, Release::First or Release::Later)`.
-    #[allow(dead_code)]
-    pub fn full_identity_of(&self, physics: &Identity, case: &str, is_from_first_release: bool) -> Identity {
-        self.earlier_full_identity(physics, case, if is_from_first_release { Release::First } else { Release::Later })
-    }
-
     /// Whether it differs from the resolved case `earlier` in what is written, or in when the run ends.
-    #[allow(dead_code)] // SEAM: run/ should call this in place of its list `["output", "line", "run"]`.
     pub fn changes_outputs_of(&self, earlier: &Table) -> bool {
         output_keys(earlier) != output_keys(&self.resolved())
     }

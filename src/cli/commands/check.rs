@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use serde_json::{Value, json};
 
-use crate::case::Plan;
+use crate::case::{Plan, PlannedProbe};
 use crate::cli::options::CaseArgs;
 use crate::cli::plan_table;
 use crate::cli::print::{self, ResultFormat};
@@ -87,7 +87,7 @@ fn require_fit(plan: &mut Plan) -> Result<()> {
 
 fn write_preview(path: &Path, plan: &Plan, problem: &Problem) -> Result<()> {
     let mut marks = Vec::new();
-    for (name, at) in &plan.outputs.probes {
+    for PlannedProbe { name, at } in &plan.outputs.probes {
         marks.push(PreviewMark { name: name.clone(), points: vec![*at] });
     }
     for line in &plan.outputs.lines {

@@ -11,7 +11,7 @@ use crate::cli::study_files;
 use crate::cli::table::TextTable;
 use crate::error::Result;
 use crate::study::converge::Convergence;
-use crate::study::{self, NamedChart, Outcome};
+use crate::study::{self, Outcome};
 use crate::text::significant;
 use crate::warning;
 
@@ -34,7 +34,7 @@ pub fn converge(args: &ConvergeArgs, format: ResultFormat) -> Result<Outcome> {
     console.warn_once(&warning::texts(&convergence.warnings));
     print::result(format, &convergence, &|| describe(&convergence));
     let folder = output_folder(args.output.as_deref(), &format!("{}-converge", case.name()));
-    let charts: Vec<NamedChart> = convergence.charts().into_iter().map(NamedChart::from).collect();
+    let charts = convergence.charts();
     study_files::save(&folder, "convergence.json", &convergence, &charts, convergence.outcome)?;
     Ok(convergence.outcome)
 }

@@ -29,12 +29,6 @@ impl Shape {
             Shape::Mask(_) => Vec::new(),
         }
     }
-
-    // SEAM: write `points_on_outline(spacing)`, which gives `OutlinePoint { at, normal }`.
-    #[allow(dead_code)]
-    pub fn outline_points(&self, spacing: f64) -> Vec<(Point, Point)> {
-        self.points_on_outline(spacing).into_iter().map(|point| (point.at, point.normal)).collect()
-    }
 }
 
 fn point_count(perimeter: f64, spacing: f64) -> usize {

@@ -3,9 +3,8 @@
 use std::ops::Range;
 
 /// Sites and their weights. It is empty for a point deep inside a solid, where the flow is zero.
-// SEAM: in place of the field `.0`, write `terms()`, `is_empty()` or `within_rows(rows, first_row)`.
 #[derive(Clone, Debug, Default)]
-pub struct Stencil(pub Vec<([usize; 2], f64)>);
+pub struct Stencil(Vec<WeightedSite>);
 
 /// One term of a stencil.
 #[derive(Clone, Copy, Debug)]
@@ -16,20 +15,18 @@ pub struct WeightedSite {
 
 impl Stencil {
     pub(super) fn new(terms: Vec<WeightedSite>) -> Stencil {
-        Stencil(terms.into_iter().map(|term| (term.site, term.weight)).collect())
+        Stencil(terms)
     }
 
     pub fn terms(&self) -> impl Iterator<Item = WeightedSite> + '_ {
-        self.0.iter().map(|&(site, weight)| WeightedSite { site, weight })
+        self.0.iter().copied()
     }
 
-    #[allow(dead_code)] // SEAM: drop this attribute once a caller has moved off `.0`.
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
 
     /// The terms that lie in `rows`, renumbered so that the first of those rows is `first_row`.
-    #[allow(dead_code)] // SEAM: drop this attribute once a caller has moved off `.0`.
     pub fn within_rows(&self, rows: Range<usize>, first_row: usize) -> Stencil {
         let mut within = Vec::new();
         for WeightedSite { site: [x, y], weight } in self.terms() {

@@ -22,10 +22,3 @@ mod tests;
 
 pub use document::SvgDocument;
 pub use drawing::{DrawingOptions, read};
-
-// SEAM: write `svg::DrawingOptions`.
-#[allow(unused_imports)]
-pub use DrawingOptions as Options;
-// SEAM: write `svg::SvgDocument`.
-#[allow(unused_imports)]
-pub use SvgDocument as Document;

@@ -7,6 +7,7 @@ use serde::Serialize;
 use crate::analysis::extrapolation::{Estimate, OtherErrors, estimate};
 use crate::render::chart::{Chart, Mark};
 use crate::results::{Lattice, Status, Summary};
+use crate::study::charts::NamedChart;
 use crate::study::outcome::Outcome;
 use crate::text::{rounded, short};
 use crate::warning::{Code, Warning};
@@ -111,10 +112,10 @@ impl Convergence {
         Convergence { grids: results.iter().map(grid_run).collect(), quantities, warnings, outcome }
     }
 
-    /// A chart for each quantity, by its name.
-    pub fn charts(&self) -> Vec<(String, Chart)> {
+    /// A chart for each quantity.
+    pub fn charts(&self) -> Vec<NamedChart> {
         let shown = self.quantities.iter().take(MAX_CHARTS);
-        shown.map(|(name, found)| (name.clone(), self.chart(name, found))).collect()
+        shown.map(|(name, found)| NamedChart { name: name.clone(), chart: self.chart(name, found) }).collect()
     }
 
     /// A quantity against the cell size, with its error bar at zero.

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::variants::SweepVariant;
 use crate::case::Plan;
 use crate::error::Result;
-use crate::gpu::{Adapter, stack_capacity, stacked_solvers};
+use crate::gpu::{Adapter, flows_per_stack, stacked_solvers};
 use crate::physics::Dynamics;
 use crate::problem::Problem;
 use crate::run::{Engine, Run};
@@ -23,7 +23,7 @@ impl<'a> VariantStack<'a> {
     /// Puts `variant` on the first of `stacks` that can take it, or else on a new one.
     pub fn place(variant: &'a SweepVariant, adapter: &'a Adapter, most_at_once: usize, stacks: &mut Vec<Self>) {
         let plan = &variant.plan;
-        let capacity = stack_capacity(adapter, plan.grid(), &plan.settings).min(most_at_once);
+        let capacity = flows_per_stack(adapter, plan.grid(), plan.physics.width(), &plan.settings).min(most_at_once);
         for stack in stacks.iter_mut() {
             if stack.variants.len() < capacity && can_share_a_kernel(&stack.variants[0].plan, plan) {
                 stack.variants.push(variant);

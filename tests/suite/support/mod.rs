@@ -17,7 +17,3 @@ pub use library::{Run, fields_after, run};
 pub use outcome::{Outcome, has_warning, list, number};
 pub use python::{python, times_seen_by_readers};
 pub use work_dir::{LBM, WorkDir, start};
-
-// SEAM: write `WorkDir`.
-#[allow(dead_code)]
-pub type Desk = WorkDir;
