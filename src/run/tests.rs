@@ -28,7 +28,7 @@ report = false
 
 const FILM: (&str, &str) = ("output.image", "[{ field = 'speed', every = 20, bare = true }]");
 
-struct Scratch(tempfile::TempDir);
+struct RunFolder(tempfile::TempDir);
 
 struct Attempt {
     summary: Summary,
@@ -42,11 +42,11 @@ impl Attempt {
     }
 }
 
-impl Scratch {
-    fn with_run(changes: &[(&str, &str)]) -> Scratch {
-        let scratch = Scratch(tempfile::tempdir().unwrap());
-        scratch.attempt(Existing::Refuse, changes, &()).unwrap();
-        scratch
+impl RunFolder {
+    fn with_run(changes: &[(&str, &str)]) -> RunFolder {
+        let stored_run = RunFolder(tempfile::tempdir().unwrap());
+        stored_run.attempt(Existing::Refuse, changes, &()).unwrap();
+        stored_run
     }
 
     fn attempt(&self, existing: Existing, changes: &[(&str, &str)], observer: &dyn Observer) -> Result<Attempt> {
@@ -101,8 +101,8 @@ impl Scratch {
 fn a_run_in_two_legs_leaves_what_an_unbroken_one_does() {
     let keys = [FILM, ("output.mean", "true"), ("run.average_from", "10"), ("run.steady", "1e-9")];
     let with_end = |end| [&keys[..], &[("reference", "{ length = 1, velocity = 0.05 }"), ("run.steps", end)]].concat();
-    let unbroken = Scratch::with_run(&with_end("100"));
-    let broken = Scratch::with_run(&with_end("55"));
+    let unbroken = RunFolder::with_run(&with_end("100"));
+    let broken = RunFolder::with_run(&with_end("55"));
     let resumed = broken.resume(&with_end("100"));
 
     assert_eq!(resumed.state, Some(StartState::Restored));
@@ -113,8 +113,8 @@ fn a_run_in_two_legs_leaves_what_an_unbroken_one_does() {
     assert_eq!(resumed.summary.warnings, whole.warnings);
     assert_eq!(resumed.summary.residuals, whole.residuals);
     assert!(whole.residuals.len() >= 3);
-    let mean = |scratch: &Scratch| {
-        let stored = StoredFields::open(&scratch.file("mean.h5")).unwrap();
+    let mean = |stored_run: &RunFolder| {
+        let stored = StoredFields::open(&stored_run.file("mean.h5")).unwrap();
         stored.block_means(crate::physics::quantities::FieldQuantity::ALL, 0, 1).unwrap()
     };
     assert_eq!(mean(&broken), mean(&unbroken));
@@ -122,49 +122,49 @@ fn a_run_in_two_legs_leaves_what_an_unbroken_one_does() {
 
 #[test]
 fn a_run_that_is_complete_is_not_touched_unless_its_outputs_change() {
-    let scratch = Scratch::with_run(&[]);
-    assert_eq!(scratch.resume(&[]).state, None);
-    assert_eq!(scratch.resume(&[("output.report", "true")]).state, Some(StartState::Restored));
-    assert!(scratch.file("report.html").exists());
-    assert_eq!(scratch.snapshot_steps(), [0, 20, 40, 60]);
+    let stored_run = RunFolder::with_run(&[]);
+    assert_eq!(stored_run.resume(&[]).state, None);
+    assert_eq!(stored_run.resume(&[("output.report", "true")]).state, Some(StartState::Restored));
+    assert!(stored_run.file("report.html").exists());
+    assert_eq!(stored_run.snapshot_steps(), [0, 20, 40, 60]);
 
-    scratch.delete("checkpoint.h5");
-    assert_eq!(scratch.resume(&[("output.report", "true")]).state, None);
-    assert!(scratch.refusal(&[("run.steps", "80")]).contains("has no checkpoint.h5"));
-    assert!(scratch.refusal(&[("run.steady", "1e-3")]).contains("has no checkpoint.h5"));
+    stored_run.delete("checkpoint.h5");
+    assert_eq!(stored_run.resume(&[("output.report", "true")]).state, None);
+    assert!(stored_run.refusal(&[("run.steps", "80")]).contains("has no checkpoint.h5"));
+    assert!(stored_run.refusal(&[("run.steady", "1e-3")]).contains("has no checkpoint.h5"));
 }
 
 #[test]
 fn a_steady_run_goes_on_only_for_a_stricter_tolerance() {
     let until = |tolerance| [("run.steps", "5000"), ("run.steady", tolerance)];
-    let scratch = Scratch::with_run(&until("1e-2"));
-    let first = scratch.resume(&until("1e-2"));
+    let stored_run = RunFolder::with_run(&until("1e-2"));
+    let first = stored_run.resume(&until("1e-2"));
     assert_eq!((first.state, first.summary.status), (None, Status::Steady));
-    assert_eq!(scratch.resume(&until("1e-1")).summary.steps, first.summary.steps);
-    let stricter = scratch.resume(&until("1e-7")).summary;
+    assert_eq!(stored_run.resume(&until("1e-1")).summary.steps, first.summary.steps);
+    let stricter = stored_run.resume(&until("1e-7")).summary;
     assert_eq!(stricter.status, Status::Steady);
     assert!(stricter.steps > first.summary.steps);
 }
 
 #[test]
 fn other_physics_and_an_earlier_end_are_refused() {
-    let scratch = Scratch::with_run(&[]);
-    let before = scratch.series();
-    let refusal = scratch.refusal(&[("fluid.tau", "0.8")]);
+    let stored_run = RunFolder::with_run(&[]);
+    let before = stored_run.series();
+    let refusal = stored_run.refusal(&[("fluid.tau", "0.8")]);
     assert!(refusal.contains("the case differs") && !refusal.contains(" more"), "{refusal}");
-    assert!(scratch.refusal(&[("run.steps", "59")]).contains("is at step 60, past the case's end at step 59"));
-    assert!(scratch.attempt(Existing::Refuse, &[], &()).is_err());
-    assert_eq!(scratch.series(), before);
+    assert!(stored_run.refusal(&[("run.steps", "59")]).contains("is at step 60, past the case's end at step 59"));
+    assert!(stored_run.attempt(Existing::Refuse, &[], &()).is_err());
+    assert_eq!(stored_run.series(), before);
 }
 
 #[test]
 fn a_run_killed_before_its_first_checkpoint_starts_again_with_the_same_physics() {
-    let scratch = Scratch::with_run(&[]);
-    scratch.delete("checkpoint.h5");
-    scratch.delete("summary.json");
-    assert!(scratch.refusal(&[("fluid.tau", "0.8")]).contains("the case differs"));
-    assert_eq!(scratch.resume(&[]).state, Some(StartState::Initial));
-    assert_eq!(scratch.snapshot_steps(), [0, 20, 40, 60]);
+    let stored_run = RunFolder::with_run(&[]);
+    stored_run.delete("checkpoint.h5");
+    stored_run.delete("summary.json");
+    assert!(stored_run.refusal(&[("fluid.tau", "0.8")]).contains("the case differs"));
+    assert_eq!(stored_run.resume(&[]).state, Some(StartState::Initial));
+    assert_eq!(stored_run.snapshot_steps(), [0, 20, 40, 60]);
 }
 
 #[test]
@@ -177,45 +177,45 @@ fn a_run_stopped_before_its_first_step_resumes_without_a_repeat() {
         }
     }
 
-    let scratch = Scratch(tempfile::tempdir().unwrap());
-    assert_eq!(scratch.attempt(Existing::Resume, &[], &StopAtOnce).unwrap().summary.status, Status::Interrupted);
-    assert_eq!(scratch.resume(&[]).state, Some(StartState::Initial));
-    assert_eq!(scratch.snapshot_steps(), [0, 20, 40, 60]);
+    let stored_run = RunFolder(tempfile::tempdir().unwrap());
+    assert_eq!(stored_run.attempt(Existing::Resume, &[], &StopAtOnce).unwrap().summary.status, Status::Interrupted);
+    assert_eq!(stored_run.resume(&[]).state, Some(StartState::Initial));
+    assert_eq!(stored_run.snapshot_steps(), [0, 20, 40, 60]);
 }
 
 #[test]
 fn each_kind_of_lost_output_is_warned_of() {
     for lost in ["series.csv", "fields.h5", "frames/speed_000001.png"] {
-        let scratch = Scratch::with_run(&[FILM]);
-        scratch.delete(lost);
-        assert!(scratch.resume(&[FILM, ("run.steps", "70")]).warns_of("the history has a gap"), "{lost}");
+        let stored_run = RunFolder::with_run(&[FILM]);
+        stored_run.delete(lost);
+        assert!(stored_run.resume(&[FILM, ("run.steps", "70")]).warns_of("the history has a gap"), "{lost}");
     }
 }
 
 #[test]
 fn rows_after_the_checkpoint_are_dropped_even_if_earlier_ones_were_deleted() {
-    let scratch = Scratch::with_run(&[]);
-    let longer = Scratch::with_run(&[("run.steps", "90")]).series();
+    let stored_run = RunFolder::with_run(&[]);
+    let longer = RunFolder::with_run(&[("run.steps", "90")]).series();
     let without_two: Vec<&str> =
         longer.lines().filter(|row| !row.starts_with("10,") && !row.starts_with("20,")).collect();
-    std::fs::write(scratch.file("series.csv"), without_two.join("\n")).unwrap();
-    scratch.resume(&[("run.steps", "80")]);
-    assert_eq!(scratch.row_steps(), [0, 30, 40, 50, 60, 70, 80]);
+    std::fs::write(stored_run.file("series.csv"), without_two.join("\n")).unwrap();
+    stored_run.resume(&[("run.steps", "80")]);
+    assert_eq!(stored_run.row_steps(), [0, 30, 40, 50, 60, 70, 80]);
 }
 
 #[test]
 fn a_new_interval_may_put_the_step_of_the_checkpoint_on_the_schedule() {
-    let scratch = Scratch::with_run(&[("run.steps", "25")]);
-    scratch.resume(&[("output.series_every", "25"), ("output.fields_every", "25")]);
-    assert_eq!(scratch.row_steps(), [0, 10, 20, 25, 50, 60]);
-    assert_eq!(scratch.snapshot_steps(), [0, 20, 25, 50, 60]);
+    let stored_run = RunFolder::with_run(&[("run.steps", "25")]);
+    stored_run.resume(&[("output.series_every", "25"), ("output.fields_every", "25")]);
+    assert_eq!(stored_run.row_steps(), [0, 10, 20, 25, 50, 60]);
+    assert_eq!(stored_run.snapshot_steps(), [0, 20, 25, 50, 60]);
 }
 
 #[test]
 fn a_mean_that_cannot_start_when_it_should_is_warned_of() {
     let warns_with_mean_from = |from| {
-        let scratch = Scratch::with_run(&[("output.mean", "true"), ("run.average_from", "10")]);
-        let resumed = scratch.resume(&[("output.mean", "true"), ("run.average_from", from), ("run.steps", "80")]);
+        let stored_run = RunFolder::with_run(&[("output.mean", "true"), ("run.average_from", "10")]);
+        let resumed = stored_run.resume(&[("output.mean", "true"), ("run.average_from", from), ("run.steps", "80")]);
         resumed.warns_of("the mean starts at the checkpoint")
     };
     assert!(!warns_with_mean_from("10"));
@@ -227,9 +227,9 @@ fn a_mean_that_cannot_start_when_it_should_is_warned_of() {
 fn a_summary_that_is_read_back_has_all_its_numbers() {
     let body = ("body", "[{ shape = 'circle', center = [3, 3], radius = 1.6 }]");
     let line = ("line", "[{ name = 'cut', from = [8, 0], to = [8, 8] }]");
-    let scratch = Scratch(tempfile::tempdir().unwrap());
+    let stored_run = RunFolder(tempfile::tempdir().unwrap());
     let summary =
-        scratch.attempt(Existing::Refuse, &[body, line, ("boundary.left", "'pressure'")], &()).unwrap().summary;
+        stored_run.attempt(Existing::Refuse, &[body, line, ("boundary.left", "'pressure'")], &()).unwrap().summary;
     assert!(summary.quantities().len() >= 13);
-    assert_eq!(read_summary(&scratch.folder()).unwrap().numbers, summary.numbers);
+    assert_eq!(read_summary(&stored_run.folder()).unwrap().numbers, summary.numbers);
 }

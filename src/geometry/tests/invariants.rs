@@ -61,7 +61,8 @@ proptest! {
 
     #[test]
     fn no_open_link_crosses_a_thin_plate(angle in 0.0..std::f64::consts::PI, offset in 0.0..1.0f64) {
-        let (normal, middle) = ([-angle.sin(), angle.cos()], [20.0 + offset, 32.0]);
+        let normal = [-angle.sin(), angle.cos()];
+        let middle = [20.0 + offset, 32.0];
         let corner = |a: f64, b: f64| [middle[0] + a * normal[1] + b * normal[0], middle[1] - a * normal[0] + b * normal[1]];
         let plate = [corner(-15.0, 0.0), corner(15.0, 0.0), corner(15.0, 0.01), corner(-15.0, 0.01)];
         let (grid, geometry) = resolved(periodic(40, 64).with_body(polygon(&plate)));
