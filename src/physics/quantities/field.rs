@@ -81,6 +81,8 @@ pub const PRESSURE: FieldQuantity = FieldQuantity {
     column: Column::Always,
 };
 
+/// A new one goes last, because a checkpoint holds the sums of the mean by position. The headers of all their arrays
+/// must fit the first page of `fields.h5`, which is tested for seven.
 pub const OF_FLUID: &[FieldQuantity] = &[UX, UY, PRESSURE];
 
 impl FieldQuantity {
