@@ -54,6 +54,7 @@ impl Grid {
 }
 
 /// `index` modulo `count`. The usual case, an index that is in range already, skips the division.
+#[inline]
 pub fn wrap(index: i64, count: usize) -> usize {
     if (0..count as i64).contains(&index) { index as usize } else { index.rem_euclid(count as i64) as usize }
 }

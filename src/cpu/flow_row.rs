@@ -91,20 +91,29 @@ impl<R: Real> RowUpdate<'_, R> {
 /// After row `y` has been updated from the first of two `levels`, moves the lines that this was the
 /// last use of into the second's oldest row, which is where the next update will write. It then
 /// finds them in the first-level cache, which halves the traffic to the second.
-#[inline]
+#[inline(always)]
 pub fn recycle_flow_lines<R>(levels: &mut [[Lines<R>; 3]], [below, here, above]: [usize; 3], panel: &Panel, y: usize) {
     let [read, next] = levels else { return };
     let row = |up: usize| &panel.rows[wrap((y + up) as i64, panel.rows.len())];
     // Bounce-back reads a row's own lines, and rules may read all three rows.
     let here_is_spent = row(1).ruled.is_empty();
     let above_is_spent = row(1).blocked.is_empty() && row(2).ruled.is_empty();
-    let read = read.each_mut().map(flow_lines_mut);
-    for (i, line) in flow_lines_mut(&mut next[above]).iter_mut().enumerate() {
-        match C[i][1] {
-            1 => std::mem::swap(line, &mut read[below][i]),
-            0 if here_is_spent => std::mem::swap(line, &mut read[here][i]),
-            -1 if above_is_spent => std::mem::swap(line, &mut read[above][i]),
-            _ => {}
+    let oldest = flow_lines_mut(&mut next[above]);
+    swap_lines_moving(1, oldest, flow_lines_mut(&mut read[below]));
+    if here_is_spent {
+        swap_lines_moving(0, oldest, flow_lines_mut(&mut read[here]));
+    }
+    if above_is_spent {
+        swap_lines_moving(-1, oldest, flow_lines_mut(&mut read[above]));
+    }
+}
+
+/// Exchanges the lines of the populations that move `rows_up` rows in a step.
+#[inline(always)]
+fn swap_lines_moving<R>(rows_up: i32, first: &mut FlowLines<R>, second: &mut FlowLines<R>) {
+    for i in 0..Q {
+        if C[i][1] == rows_up {
+            std::mem::swap(&mut first[i], &mut second[i]);
         }
     }
 }

@@ -79,9 +79,9 @@ impl<T: Stored> Pass<'_, T> {
             let next_loaded = self.source.row(panel.columns.start, wrap(row_behind(0) as i64 + 1, grid.ny));
             let next_stored = completed.map_or(&[][..], |row| &band[row * row_length..][..row_length]);
             for level in 0..steps {
-                for row in [next_loaded, next_stored] {
-                    prefetch(row.get(level * share..(level + 1) * share).unwrap_or_default());
-                }
+                let part = level * share..(level + 1) * share;
+                prefetch(next_loaded.get(part.clone()).unwrap_or_default());
+                prefetch(next_stored.get(part).unwrap_or_default());
                 std::mem::swap(&mut scratch.levels[level][slot], &mut scratch.passing);
                 let has_three_rows = loaded >= 2 * (level + 1);
                 if !has_three_rows {
@@ -113,10 +113,11 @@ impl<T: Stored> Pass<'_, T> {
     #[inline(always)]
     fn step_flow(&self, model: Model, panel: &Panel, step: RowStep, scratch: &mut Scratch<T::Real>) {
         let RowStep { y, level, slots } = step;
+        let [below, here, above] = slots;
         let earlier = &scratch.levels[level];
         let boundaries = &panel.rows[y];
         let update = RowUpdate {
-            rows: slots.map(|slot| flow_lines(&earlier[slot])),
+            rows: [flow_lines(&earlier[below]), flow_lines(&earlier[here]), flow_lines(&earlier[above])],
             force: &scratch.force,
             blocked: &boundaries.blocked,
             places: panel.places(),
