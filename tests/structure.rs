@@ -162,6 +162,17 @@ fn inputs_and_outputs_do_not_know_each_other() {
 }
 
 #[test]
+fn no_two_folders_import_each_other() {
+    let mut of_folders = Imports::new();
+    for (module, imported) in imports() {
+        let others = imported.iter().filter(|other| other[0] != module[0]).map(|other| other[..1].to_vec());
+        of_folders.entry(module[..1].to_vec()).or_default().extend(others);
+    }
+    let circles: Vec<String> = of_folders.keys().filter_map(|folder| circle_through(folder, &of_folders)).collect();
+    assert!(circles.is_empty(), "{}", circles.join("\n"));
+}
+
+#[test]
 fn no_file_imports_itself_by_way_of_others() {
     let imports = imports();
     let circles: Vec<String> = imports.keys().filter_map(|module| circle_through(module, &imports)).collect();

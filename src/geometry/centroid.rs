@@ -3,10 +3,9 @@
 use std::f64::consts::TAU;
 
 use super::boundaries::Boundaries;
-use super::shape::{Bounds, Lamina, Mask, Shape, distance, plus};
+use super::shape::{Bounds, Lamina, Mask, Region, Shape, distance, plus, tangled};
 use crate::error::Result;
 use crate::grid::Point;
-use crate::shapes::region::{Region, tangled};
 
 /// A circle joins a union as a polygon with a multiple of this many corners. That has the symmetries of the lattice,
 /// and those of a triangle.

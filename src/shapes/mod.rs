@@ -13,7 +13,6 @@ pub mod mask;
 mod naca;
 pub mod polygon;
 mod reading;
-pub mod region;
 pub mod svg;
 mod tone;
 

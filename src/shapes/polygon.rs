@@ -2,9 +2,8 @@
 
 use super::coordinates::{self, without_counts};
 use super::reading::{ShapeReading, doubt};
-use super::region::Region;
 use crate::error::{Error, Result};
-use crate::geometry::shape::{Bounds, Outline, signed_area};
+use crate::geometry::shape::{Bounds, Outline, Region, signed_area};
 use crate::grid::Point;
 
 /// Files of wings with several elements put this point between them.

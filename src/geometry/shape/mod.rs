@@ -5,12 +5,16 @@ mod bounds;
 mod kinds;
 mod outline_points;
 mod plane;
+mod region;
 
 pub use area::Lamina;
 pub use bounds::Bounds;
 pub use kinds::{Mask, Outline, Shape};
 pub use outline_points::OutlinePoint;
-pub use plane::{cross, distance, dot, edges, minus, plus, scaled, signed_area};
+#[cfg(test)]
+pub use plane::edges;
+pub use plane::{cross, distance, dot, minus, plus, scaled, signed_area};
+pub use region::{Region, tangled};
 
 #[cfg(test)]
 mod tests;

@@ -1,11 +1,11 @@
 //! The part of the page that a `clipPath` lets through.
 
+use crate::geometry::shape::Region;
 use usvg::{ClipPath, Fill, Group, Node, Transform};
 
 use super::curves::Flattener;
 use super::cutter::Cutter;
 use crate::error::Result;
-use crate::shapes::region::Region;
 
 pub struct ClipReader<'a> {
     pub flattener: Flattener,

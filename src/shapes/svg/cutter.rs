@@ -2,8 +2,7 @@
 
 use super::limits::past_limit;
 use crate::error::Result;
-use crate::geometry::shape::Outline;
-use crate::shapes::region::Region;
+use crate::geometry::shape::{Outline, Region};
 
 /// Over all the operations on one drawing. One clip or hole may cut thousands of paths.
 const MAX_CORNERS: usize = 10_000_000;

@@ -2,8 +2,7 @@
 
 use super::document::SvgDocument;
 use super::layers::{LayerKind, LayerStack};
-use crate::geometry::shape::{Bounds, Outline};
-use crate::shapes::region::Region;
+use crate::geometry::shape::{Bounds, Outline, Region};
 
 /// The share of the page that a ground may leave bare at each edge, as one that was drawn by hand does.
 const GROUND_MARGIN: f64 = 0.005;

@@ -5,9 +5,8 @@ use super::document::PAGE;
 use super::layers::PaintedLayer;
 use super::paint::{ALIKE, BLACK, MID_GREY, WHITE};
 use crate::error::Result;
-use crate::geometry::shape::{Bounds, Outline};
+use crate::geometry::shape::{Bounds, Outline, Region};
 use crate::shapes::reading::{ShapeReading, doubt};
-use crate::shapes::region::Region;
 use crate::shapes::tone::Tone;
 
 /// A layer of the other tone, which hides what lies under it.

@@ -4,8 +4,10 @@ use i_overlay::core::fill_rule::FillRule;
 use i_overlay::core::overlay_rule::OverlayRule;
 use i_overlay::float::overlay::FloatOverlay;
 
+use super::bounds::Bounds;
+use super::kinds::Outline;
+use super::plane::{cross, edges, minus, signed_area};
 use crate::error::{Error, Result};
-use crate::geometry::shape::{Bounds, Outline, cross, edges, minus, signed_area};
 use crate::grid::Point;
 
 /// Pairs of edges that one operation may have to compare: a second or two of work.
