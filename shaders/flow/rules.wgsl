@@ -130,9 +130,15 @@ fn apply_open_links(
     return f;
 }
 
-// A site's links of walls come first. They have a loop of their own, with no branch and few registers,
-// because the slowest site holds up its whole tile.
-fn apply_links(streamed: FlowPopulations, place: Place, first_link: u32, level: u32, acceleration: Vector) -> FlowPopulations {
+// Applies a site's links, which start at `first_link`. Those of walls come first. They have a loop of their own, with
+// no branch and few registers, because the slowest site holds up its whole tile.
+fn apply_flow_rules(
+    streamed: FlowPopulations,
+    place: Place,
+    first_link: u32,
+    level: u32,
+    acceleration: Vector,
+) -> FlowPopulations {
     var f = streamed;
     var index = first_link;
     loop {
@@ -157,9 +163,4 @@ fn apply_links(streamed: FlowPopulations, place: Place, first_link: u32, level: 
         index++;
     }
     return apply_open_links(f, streamed[0], place, index, level, acceleration);
-}
-
-// The flow's part of the rules of a site, whose links start at `first_link`.
-fn apply_flow_rules(streamed: Populations, place: Place, first_link: u32, level: u32, acceleration: Vector) -> Populations {
-    return with_flow(streamed, apply_links(flow_of(streamed), place, first_link, level, acceleration));
 }

@@ -1,10 +1,10 @@
 //! The WGSL for one site, composed from its sets of populations.
 //!
-//! A set named `flow` brings files that define these two functions. Each takes all of a site's populations, and gives
-//! them back with the set's own replaced:
+//! A set named `flow` brings files that define these two functions:
 //!
-//! - `collide_flow(populations, acceleration)`
-//! - `apply_flow_rules(populations, place, first_link, level, acceleration)`
+//! - `collide_flow(populations, acceleration)` takes all of a site's populations, since one set's collision may depend
+//!   on another's moments. It gives them back with the set's own replaced.
+//! - `apply_flow_rules(own, place, first_link, level, acceleration)` takes and gives the set's own populations.
 //!
 //! It is given the type `FlowPopulations`, their number `FLOW_WIDTH`, and `flow_of(populations)` and
 //! `with_flow(populations, own)` to take them out and put them back.
@@ -122,14 +122,19 @@ pub fn collision_source(sets: &[SetShader]) -> String {
 
 /// Each set's rules, and `apply_rules`, which calls them in turn.
 pub fn rules_source(sets: &[SetShader]) -> String {
-    let mut text = String::new();
-    let mut ruled = "f".to_owned();
-    for set in sets {
-        text += &set.rule_files.join("\n");
-        ruled = format!("apply_{}_rules({ruled}, place, first_link, level, acceleration)", set.name);
+    // A lone set's function is called directly. NVIDIA's compiler makes tiles with rules 3% slower through wrappers.
+    if let [set] = sets {
+        return set.rule_files.join("\n").replace(&format!("fn apply_{}_rules(", set.name), "fn apply_rules(");
     }
-    let parameters = "f: Populations, place: Place, first_link: u32, level: u32, acceleration: Vector";
-    text + &format!("fn apply_rules({parameters}) -> Populations {{ return {ruled}; }}\n")
+    let mut text = String::new();
+    let mut statements = String::new();
+    for SetShader { name, rule_files, .. } in sets {
+        text += &rule_files.join("\n");
+        let own = format!("apply_{name}_rules({name}_of(f), place, first_link, level, acceleration)");
+        statements += &format!("f = with_{name}(f, {own}); ");
+    }
+    let parameters = "streamed: Populations, place: Place, first_link: u32, level: u32, acceleration: Vector";
+    text + &format!("fn apply_rules({parameters}) -> Populations {{ var f = streamed; {statements}return f; }}\n")
 }
 
 /// The type of the set that has `planes` of a site's `width`, and the functions that take it out and put it back.

@@ -54,7 +54,7 @@ fn tracer() -> SetShader {
             return with_tracer(f, tracer_of(f));
         }";
     let rules = "
-        fn apply_tracer_rules(f: Populations, place: Place, first_link: u32, level: u32, g: Vector) -> Populations {
+        fn apply_tracer_rules(f: TracerPopulations, at: Place, link: u32, level: u32, g: Vector) -> TracerPopulations {
             return f;
         }";
     let lattice = VelocitySet { velocities: &C[..5] };
