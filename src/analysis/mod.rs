@@ -7,3 +7,5 @@ pub mod points;
 pub mod pores;
 pub mod statistics;
 pub mod surfaces;
+#[cfg(test)]
+mod tests;

@@ -142,3 +142,16 @@ fn arm(grid: Grid, centre: Point, at: Point) -> Point {
     }
     arm
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn large_bodies_are_looked_at_less_finely() {
+        let grid = Grid { nx: 10_000, ny: 10_000, periodic: [false; 2] };
+        let scale = |side: f64| fine_view(grid, Bounds { min: [1.0; 2], max: [1.0 + side; 2] }).scale;
+        assert_eq!(scale(4.0), FINEST_SCALE);
+        assert_eq!(scale(9000.0), 1.0);
+    }
+}

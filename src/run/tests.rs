@@ -233,3 +233,17 @@ fn a_summary_that_is_read_back_has_all_its_numbers() {
     assert!(summary.quantities().len() >= 13);
     assert_eq!(read_summary(&stored_run.folder()).unwrap().numbers, summary.numbers);
 }
+
+#[test]
+fn the_flow_of_an_earlier_run_sets_the_peak_speed_only_if_the_sides_could_not_have_made_it() {
+    // Its fastest site moves at about two thirds of its lid's 0.05.
+    let earlier = RunFolder::with_run(&[]);
+    let peak_speed_under = |lid: &str| {
+        let mut case = Case::from_toml("box", CASE).unwrap();
+        case.set("initial.from", &format!("'{}'", earlier.0.path().display())).unwrap();
+        case.set("boundary.top.velocity", &format!("[{lid}, 0]")).unwrap();
+        case.plan().unwrap().scales.peak_speed
+    };
+    assert_eq!(peak_speed_under("0.02"), 0.02);
+    assert!((0.03..0.05).contains(&peak_speed_under("0.005")));
+}

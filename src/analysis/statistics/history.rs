@@ -97,6 +97,12 @@ mod tests {
     }
 
     #[test]
+    fn the_force_of_the_flow_is_without_that_at_rest() {
+        let history = History { time: &[], cd: &[], cl: &[], at_rest: [2.0, 30.0] };
+        assert_eq!(history.flow_force(3.0, 34.0), [1.0, 4.0]);
+    }
+
+    #[test]
     fn in_a_stream_along_y_the_lift_is_cd() {
         assert!(is_growing(&swing(1e-3, 2.0), &[1.0; 81], [0.0; 2]));
         assert!(!is_growing(&swing(1e-3, 2.0), &[1.0; 81], [1.0, 1.0]));

@@ -58,6 +58,15 @@ mod tests {
     use super::*;
 
     #[test]
+    fn a_tone_that_does_not_fit_the_window_leaks_little() {
+        let time: Vec<f64> = (0..400).map(|row| 3.0 + 0.025 * f64::from(row)).collect();
+        let values: Vec<f64> = time.iter().map(|time| (TAU * 1.05 * time).sin()).collect();
+        let spectrum = Spectrum::of(&Stretch::new(&time, &values, [3.0, 13.0]));
+        // Without the taper it would be about 0.03.
+        assert!(spectrum.amplitude(2.0) < 1e-3);
+    }
+
+    #[test]
     fn each_tone_has_its_own_amplitude_and_the_mean_has_none() {
         let time: Vec<f64> = (0..400).map(|row| 3.0 + 0.025 * f64::from(row)).collect();
         let tones = |time: &f64| 7.0 + 0.5 * (TAU * time).sin() + 2.0 * (TAU * 3.0 * time + 1.0).cos();

@@ -248,3 +248,39 @@ fn an_inlet_behind_a_wall_is_a_dead_end() {
     assert_eq!(through(&[INLET, OUTLET, wall]).dead_ends, ["boundary.left"]);
     assert!(through(&[INLET, OUTLET]).dead_ends.is_empty());
 }
+
+/// The figure of the warning that has `words`, at a given lattice velocity.
+fn warned_figure(changes: Changes, lattice_velocity: &str, words: &str) -> Option<f64> {
+    let plan = plan(&[changes, &[("solver.lattice_velocity", lattice_velocity)]].concat());
+    plan.warnings.iter().find(|warning| warning.finding.contains(words))?.figure
+}
+
+#[test]
+fn a_given_time_step_is_warned_of_once_the_passage_is_too_fast_or_the_drop_too_large() {
+    // A peak of 3 is 1.5 times the reference velocity.
+    let speed = |lattice_velocity| warned_figure(&[INLET, OUTLET], lattice_velocity, "narrowest passage");
+    assert_eq!(speed("0.13"), None);
+    assert_near(speed("0.14").unwrap(), 0.21 * 3f64.sqrt());
+
+    // 18 / c² is 54 times the square of the lattice velocity.
+    let pressed = [("boundary.left", "{ type = 'pressure', pressure = 18 }"), OUTLET, ("reference.velocity", "1")];
+    let drop = |lattice_velocity| warned_figure(&pressed, lattice_velocity, "pressure drop will change");
+    assert_eq!(drop("0.04"), None);
+    assert_near(drop("0.05").unwrap(), 0.135);
+    // The drop is 2% at a lattice velocity of 0.0192.
+    let warnings = plan(&[&pressed[..], &[("solver.lattice_velocity", "0.05")]].concat()).warnings;
+    assert!(warnings.iter().any(|warning| warning.fix.ends_with("by a factor of 2.6")), "{warnings:?}");
+}
+
+#[test]
+fn pressure_that_spreads_slowly_is_warned_of_only_in_a_run_that_is_too_short_for_it() {
+    let spreading_time = |end| {
+        let long_channel = [("domain.size", "[40, 1]"), INLET, OUTLET, ("boundary.left.flow_rate", "0.01")];
+        warned_figure(&[&long_channel[..], &[("run.time", end)]].concat(), "0.01", "to spread along")
+    };
+    // (4 / π²) 12 viscosity (L / H)² / c², where c² = 1 / 3 at a time step of 0.1.
+    let exact = 4.0 / std::f64::consts::PI.powi(2) * 12.0 * 0.02 * 1600.0 * 3.0;
+    let found = spreading_time("1500").unwrap();
+    assert!((found / exact - 1.0).abs() < 0.1, "{found} is not {exact}");
+    assert_eq!(spreading_time("2200"), None);
+}

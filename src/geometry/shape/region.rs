@@ -123,3 +123,18 @@ fn straddles(edge: [Point; 2], [from, to]: [Point; 2]) -> bool {
     let side_of = |end: Point| cross(minus(to, from), minus(end, from));
     side_of(edge[0]) * side_of(edge[1]) < 0.0
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_operation_leaves_the_area_that_it_should() {
+        let large = Region::rectangle(Bounds { min: [0.0, 0.0], max: [4.0, 3.0] });
+        let small = Region::rectangle(Bounds { min: [3.0, 1.0], max: [6.0, 2.0] });
+        assert_eq!(large.intersection(&small).unwrap().area(), 1.0);
+        assert_eq!(large.without(&small).unwrap().area(), 11.0);
+        assert_eq!(small.without(&large).unwrap().area(), 2.0);
+        assert_eq!(Region::union([large, small]).unwrap().area(), 14.0);
+    }
+}

@@ -2,9 +2,9 @@
 
 use std::f64::consts::PI;
 
-use crate::geometry::Boundaries;
-use crate::geometry::fixtures::{assert_near, circle, periodic, polygon, rectangle, walled};
+use crate::geometry::fixtures::{assert_near, circle, domain, periodic, polygon, rectangle, walled};
 use crate::geometry::hydrostatics::PressureLoad;
+use crate::geometry::{Boundaries, SideKind};
 
 /// The two components of the force on a body, and the torque.
 fn load_on(body: usize, boundaries: &Boundaries, at_corner: f64, gradient: [f64; 2]) -> [f64; 3] {
@@ -65,4 +65,13 @@ fn a_body_across_a_periodic_side_is_whole() {
 fn a_vessel_bears_the_weight_of_its_fluid() {
     let vessel = walled(8, 6).with_inverted([rectangle([1.0, 1.0], [6.0, 4.0])]);
     assert_near(load_on(0, &vessel, 5.0, [0.0, -1.0]), [0.0, -15.0, 0.0]);
+}
+
+#[test]
+fn in_a_periodic_channel_only_the_walls_shield_a_body() {
+    let channel = || domain(8, 6, [SideKind::Periodic, SideKind::Periodic, SideKind::Wall, SideKind::Wall]);
+    let under_the_floor = channel().with_body(rectangle([2.0, -2.0], [6.0, 0.0]));
+    assert_eq!(load_on(0, &under_the_floor, 1.0, [0.0; 2]), [0.0; 3]);
+    let against_the_seam = channel().with_body(rectangle([0.0, 2.0], [3.0, 4.0]));
+    assert_near(load_on(0, &against_the_seam, 5.0, [0.0, -1.0]), [0.0, 6.0, 0.0]);
 }
