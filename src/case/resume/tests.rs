@@ -1,4 +1,6 @@
+use super::zeros::telling_zeros;
 use super::{Identity, Release, differences};
+use crate::case::file::Earlier;
 use crate::case::{Case, Plan};
 
 const SMALL: &str = include_str!("../../../tests/data/small.toml");
@@ -92,6 +94,39 @@ fn a_zero_that_is_not_stored_is_still_guarded_where_it_matters() {
     let from_zero = ("boundary.top.from", "0");
     assert_eq!(refusals(&[from_zero]), [""; 0]);
     assert_eq!(small(&[from_zero, ("domain.origin", "[-0.5, 0]")]).full_identity()["boundary.top.from"], "0");
+}
+
+#[test]
+fn an_end_or_a_corner_at_zero_counts_unless_the_domain_has_it_there() {
+    let zeros = "boundary.top = [{ from = 0 }, { to = 0 }]\nbody = [{ min = [0, 0], max = [0, 0] }]".parse().unwrap();
+    let guarded = |origin: &str| {
+        let text = format!(
+            "domain = {{ size = [2, 1], cells = [40, 20], origin = {origin} }}
+            fluid.viscosity = 0.02
+            reference.velocity = 1
+            boundary.all = 'wall'
+            run.steps = 1"
+        );
+        let plan = Case::from_toml("box", &text).unwrap().plan().unwrap();
+        telling_zeros(&plan, &zeros).into_keys().collect::<Vec<_>>()
+    };
+    assert_eq!(guarded("[0, 0]"), ["body.0.max", "boundary.top.1.to"]);
+    assert_eq!(guarded("[-2, -1]"), ["body.0.min", "boundary.top.0.from"]);
+    assert_eq!(guarded("[-1, 0]"), ["body.0.max", "body.0.min", "boundary.top.0.from", "boundary.top.1.to"]);
+}
+
+#[test]
+fn earlier_choices_are_kept_where_the_keys_alone_may_not_repeat_them() {
+    let collision = |solver: &str, start_level| {
+        let earlier = Earlier { case: format!("solver = {{ {solver} }}"), has_checkpoint: true, start_level };
+        let case = Case::from_toml("small", SMALL).unwrap().continuing(earlier);
+        case.plan().unwrap().identity()["solver.collision"].clone()
+    };
+    let of_first_release = "collision = 'bgk'";
+    let of_later_release = "collision = 'bgk', subtract_level = true";
+    assert_eq!(collision(of_first_release, None), "bgk");
+    assert_eq!(collision(of_later_release, Some(0.0)), "bgk");
+    assert_eq!(collision(of_later_release, None), "trt");
 }
 
 #[test]
