@@ -16,4 +16,6 @@ pub use history::history;
 pub use library::{Run, fields_after, run};
 pub use outcome::{Outcome, has_warning, list, number};
 pub use python::{python, times_seen_by_readers};
-pub use work_dir::{LBM, WorkDir, start};
+#[cfg(feature = "mpi")]
+pub use work_dir::LBM;
+pub use work_dir::{WorkDir, start};
