@@ -4,6 +4,10 @@ const ZERO_WIDTH_SPACE: char = '\u{200b}';
 
 /// Text copied from a web page has spaces that TOML does not know, and some that have no width.
 pub fn with_plain_spaces(text: &str) -> String {
+    // A long list of points has megabytes, and this is far quicker than a look at each character.
+    if text.is_ascii() {
+        return text.to_owned();
+    }
     let plain = |c: char| if c.is_whitespace() && !c.is_ascii() { ' ' } else { c };
     text.chars().filter(|c| *c != ZERO_WIDTH_SPACE).map(plain).collect()
 }
