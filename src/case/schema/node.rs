@@ -17,7 +17,9 @@ const MAX_SHOWN_CHARACTERS: usize = 60;
 
 /// The dotted key of a `part` of what is at `path`.
 pub fn joined(path: &str, part: impl Display) -> String {
-    if path.is_empty() { part.to_string() } else { format!("{path}.{part}") }
+    let part = part.to_string();
+    // Every coordinate of a polygon gets a key. `join` sizes its string once, where `format!` grows it.
+    if path.is_empty() { part } else { [path, &part].join(".") }
 }
 
 fn is_word(value: &Value, word: &str) -> bool {
