@@ -14,6 +14,10 @@ pub fn with_plain_spaces(text: &str) -> String {
 
 /// A string may name a file, whose odd spaces are a part of its name.
 pub fn with_plain_spaces_outside_strings(text: &str) -> String {
+    // No space is odd, so the strings need not be found.
+    if text.is_ascii() {
+        return text.to_owned();
+    }
     let mut plain = String::with_capacity(text.len());
     let mut rest = text;
     while let Some(start) = rest.find(['"', '\'', '#']) {
