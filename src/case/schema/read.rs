@@ -95,7 +95,12 @@ fn read_value(node: &Node, kind: &ValueKind) -> Result<Json> {
 }
 
 fn read_items(items: &[Node], kind: &ValueKind) -> Result<Json> {
-    items.iter().map(|item| read_value(item, kind)).collect()
+    // `collect` cannot know the length through a `Result`, and would give each point of a polygon room for four.
+    let mut values = Vec::with_capacity(items.len());
+    for item in items {
+        values.push(read_value(item, kind)?);
+    }
+    Ok(Json::Array(values))
 }
 
 fn read_tables(list: &Node, table: &KeyTable, most: usize) -> Result<Json> {
