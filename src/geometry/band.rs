@@ -161,8 +161,10 @@ impl Band {
         let is_solid_in_column = |at: usize| (self.owners[at - width] | self.owners[at] | self.owners[at + width]) != 0;
         for y in self.window.min[1] + 1..self.window.max[1] {
             let row = self.window.index([0, y]);
-            for at in row + self.columns.start..row + self.columns.end {
-                self.near_body[at] = is_solid_in_column(at - 1) | is_solid_in_column(at) | is_solid_in_column(at + 1);
+            let sites = row + self.columns.start..row + self.columns.end;
+            let solid_columns: Vec<bool> = (sites.start - 1..sites.end + 1).map(is_solid_in_column).collect();
+            for (is_near, around) in self.near_body[sites.start..].iter_mut().zip(solid_columns.windows(3)) {
+                *is_near = around[0] | around[1] | around[2];
             }
         }
         for PieceCrossing { crossing, .. } in &self.crossings {
