@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use ndarray::{Array2, Array3, ArrayView1, ArrayViewMut1, Axis, Zip, s};
+use ndarray::{Array1, Array2, Array3, ArrayView1, ArrayViewMut1, Axis, Zip, s};
 
 use super::set::{Field, FieldSet};
 use crate::grid::Grid;
@@ -35,14 +35,22 @@ impl BlockSums {
 
     /// Adds a `band` of whole rows, which has this sum's quantities.
     pub fn add_rows(&mut self, first_row: usize, band: &FieldSet) {
-        for (y, solid) in band.solid.rows().into_iter().enumerate() {
-            let mut entries = self.sums.index_axis_mut(Axis(0), (first_row + y) / self.side);
-            for (sums, plane) in entries.rows_mut().into_iter().zip(band.planes()) {
-                let values = plane.row(y);
-                add_over_fluid(sums, solid, self.side, |x| values[x]);
+        let side = self.side;
+        let count_entry = self.quantities.len();
+        let rows = first_row..first_row + band.solid.nrows();
+        let block_rows = rows.start / side..rows.end.div_ceil(side);
+        let ones = Array1::ones(band.solid.ncols());
+        let mut sums = self.sums.slice_mut(s![block_rows.clone(), .., ..]);
+        Zip::indexed(sums.outer_iter_mut()).par_for_each(|index, mut entries| {
+            let bottom = (block_rows.start + index) * side;
+            for y in bottom.max(rows.start) - first_row..(bottom + side).min(rows.end) - first_row {
+                let solid = band.solid.row(y);
+                for (sums, plane) in entries.rows_mut().into_iter().zip(band.planes()) {
+                    add_over_fluid(sums, solid, side, plane.row(y));
+                }
+                add_over_fluid(entries.row_mut(count_entry), solid, side, ones.view());
             }
-            add_over_fluid(entries.row_mut(self.quantities.len()), solid, self.side, |_| 1.0);
-        }
+        });
     }
 
     /// Adds what `row` gives for each of `block_rows`, counted from the first of them.
@@ -56,10 +64,11 @@ impl BlockSums {
         let mut sums = self.sums.slice_mut(s![block_rows, .., ..]);
         Zip::indexed(sums.outer_iter_mut()).par_for_each(|y, mut entries| {
             let blocks = row(y);
+            let means: Vec<Moments> = blocks.iter().map(|block| block.mean()).collect();
             for (mut sums, quantity) in entries.rows_mut().into_iter().zip(quantities) {
                 let unit = (quantity.unit)(units);
-                for (sum, block) in sums.iter_mut().zip(&blocks) {
-                    *sum += (quantity.on_lattice)(block.mean()) * block.fluid_sites * unit;
+                for ((sum, block), mean) in sums.iter_mut().zip(&blocks).zip(&means) {
+                    *sum += (quantity.on_lattice)(*mean) * block.fluid_sites * unit;
                 }
             }
             for (count, block) in entries.row_mut(quantities.len()).iter_mut().zip(&blocks) {
@@ -71,12 +80,22 @@ impl BlockSums {
     /// The mean over each block's fluid. A block that is mostly solid is solid.
     pub fn means(&self) -> FieldSet {
         let fluid_sites = self.sums.index_axis(Axis(1), self.quantities.len());
-        let solid: Array2<bool> =
-            Zip::indexed(&fluid_sites).par_map_collect(|(y, x), fluid| 2.0 * fluid < self.sites_in([x, y]) as f64);
+        let mut solid = Array2::from_elem(fluid_sites.dim(), false);
+        Zip::indexed(solid.rows_mut()).and(fluid_sites.rows()).par_for_each(|y, solid, fluid_sites| {
+            Zip::indexed(solid).and(fluid_sites).for_each(|x, is_solid, fluid| {
+                *is_solid = 2.0 * fluid < self.sites_in([x, y]) as f64;
+            });
+        });
         let mut fields = Vec::new();
         for (quantity, sums) in self.quantities.iter().zip(self.sums.axis_iter(Axis(1))) {
-            let blocks = Zip::from(&sums).and(&fluid_sites).and(&solid);
-            let values = blocks.par_map_collect(|sum, fluid, is_solid| if *is_solid { 0.0 } else { sum / fluid });
+            let mut values = Array2::zeros(solid.dim());
+            // Row by row, since only a row of the sums lies in one piece.
+            let rows = Zip::from(values.rows_mut()).and(sums.rows()).and(fluid_sites.rows()).and(solid.rows());
+            rows.par_for_each(|values, sums, fluid_sites, solid| {
+                Zip::from(values).and(sums).and(fluid_sites).and(solid).for_each(|value, sum, fluid, is_solid| {
+                    *value = if *is_solid { 0.0 } else { sum / fluid };
+                });
+            });
             fields.push(Field { quantity: *quantity, values });
         }
         FieldSet { fields, solid }
@@ -98,13 +117,20 @@ impl SummedMoments {
     }
 }
 
-/// Adds the `value` of each fluid site of one row to the sum of its block.
-fn add_over_fluid(mut sums: ArrayViewMut1<f64>, solid: ArrayView1<bool>, side: usize, value: impl Fn(usize) -> f64) {
+/// Adds the value of each fluid site of one row to the sum of its block.
+fn add_over_fluid(mut sums: ArrayViewMut1<f64>, solid: ArrayView1<bool>, side: usize, values: ArrayView1<f64>) {
+    // Most pictures have a block for each site, and a loop of its own for those can use vectors.
+    if side == 1 {
+        Zip::from(sums).and(solid).and(values).for_each(|sum, is_solid, value| {
+            *sum += if *is_solid { 0.0 } else { *value };
+        });
+        return;
+    }
     for (block, sum) in sums.iter_mut().enumerate() {
         let first = block * side;
         for x in first..solid.len().min(first + side) {
             if !solid[x] {
-                *sum += value(x);
+                *sum += values[x];
             }
         }
     }

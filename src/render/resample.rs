@@ -1,12 +1,16 @@
 //! From cells to pixels: cubic where there are more pixels, and averaged where there are fewer.
 
-use ndarray::{Array1, Array2, Axis, Zip};
+use ndarray::{Array1, Array2};
+use rayon::prelude::*;
 
 use crate::grid::Grid;
 use crate::picture::Figure;
 
 /// In cells. The cubic is zero from here on.
 const CUBIC_REACH: f64 = 2.0;
+
+/// Rows of pixels share their weights across, so this many are summed side by side, as the lanes of two vectors.
+const ROWS_TOGETHER: usize = 8;
 
 /// What one cell along an axis adds to a pixel.
 struct CellWeight {
@@ -33,17 +37,50 @@ impl Resampler {
     /// Indexed `[row, column]` with the top row first.
     pub fn apply(&self, values: &Array2<f32>) -> Array2<f32> {
         let mut pixels = Array2::zeros((self.rows.len(), self.columns.len()));
-        Zip::from(pixels.axis_iter_mut(Axis(0))).and(&self.rows).par_for_each(|mut pixel_row, row_weights| {
-            let mut blended_row = Array1::<f32>::zeros(values.ncols());
-            for part in row_weights {
-                blended_row.scaled_add(part.weight, &values.row(part.cell));
-            }
-            for (pixel, column_weights) in pixel_row.iter_mut().zip(&self.columns) {
-                *pixel = column_weights.iter().map(|part| part.weight * blended_row[part.cell]).sum();
-            }
-        });
+        self.apply_into(values, pixels.as_slice_mut().unwrap_or_default(), |value| value);
         pixels
     }
+
+    /// Fills `pixels`, row after row from the top, with what `convert` makes of the value at each.
+    pub fn apply_into<T: Send>(&self, values: &Array2<f32>, pixels: &mut [T], convert: impl Fn(f32) -> T + Sync) {
+        let width = self.columns.len().max(1);
+        let bands = pixels.par_chunks_mut(ROWS_TOGETHER * width).zip(self.rows.par_chunks(ROWS_TOGETHER));
+        bands.for_each(|(band, rows)| {
+            let blended = blended_rows(values, rows);
+            let sums: Vec<_> = self.columns.iter().map(|weights| weighted_sums(&blended, weights)).collect();
+            for (lane, row) in (0..ROWS_TOGETHER).zip(band.chunks_mut(width)) {
+                for (pixel, sum) in row.iter_mut().zip(&sums) {
+                    *pixel = convert(sum[lane]);
+                }
+            }
+        });
+    }
+}
+
+/// For each column of `values`, its value at the height of each of some `rows` of pixels.
+fn blended_rows(values: &Array2<f32>, rows: &[Vec<CellWeight>]) -> Vec<[f32; ROWS_TOGETHER]> {
+    let mut columns = vec![[0.0; ROWS_TOGETHER]; values.ncols()];
+    let mut blended = Array1::<f32>::zeros(values.ncols());
+    for (lane, weights) in (0..ROWS_TOGETHER).zip(rows) {
+        blended.fill(0.0);
+        for part in weights {
+            blended.scaled_add(part.weight, &values.row(part.cell));
+        }
+        for (column, value) in columns.iter_mut().zip(blended.as_slice().unwrap_or_default()) {
+            column[lane] = *value;
+        }
+    }
+    columns
+}
+
+#[inline]
+fn weighted_sums(columns: &[[f32; ROWS_TOGETHER]], weights: &[CellWeight]) -> [f32; ROWS_TOGETHER] {
+    let mut sums = [0.0; ROWS_TOGETHER];
+    for part in weights {
+        let column = columns[part.cell];
+        sums = std::array::from_fn(|lane| sums[lane] + part.weight * column[lane]);
+    }
+    sums
 }
 
 /// The weights of each pixel along `axis`, from the low end of the view.

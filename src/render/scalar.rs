@@ -1,6 +1,6 @@
 //! The fields that pictures work out from the velocity. Single precision is enough to choose a colour.
 
-use ndarray::{Array2, Zip};
+use ndarray::{Array2, Zip, s};
 
 use crate::fields::FieldSet;
 use crate::grid::Grid;
@@ -17,14 +17,41 @@ pub fn speed(fields: &FieldSet) -> Array2<f32> {
 /// d(uy)/dx - d(ux)/dy. `grid` is that of `fields`, and `spacing` is in the case's units.
 pub fn vorticity(fields: &FieldSet, grid: Grid, spacing: f64) -> Array2<f32> {
     let [ux, uy] = fields.velocity();
-    Zip::indexed(&fields.solid).par_map_collect(|(y, x), is_solid| {
-        if *is_solid {
+    let solid = &fields.solid;
+    let at_any_site = |site: [usize; 2]| {
+        if solid[[site[1], site[0]]] {
             return 0.0;
         }
-        let duy_dx = slope(uy, &fields.solid, grid, [x, y], [1, 0]);
-        let dux_dy = slope(ux, &fields.solid, grid, [x, y], [0, 1]);
+        let duy_dx = slope(uy, solid, grid, site, [1, 0]);
+        let dux_dy = slope(ux, solid, grid, site, [0, 1]);
         ((duy_dx - dux_dy) / spacing) as f32
-    })
+    };
+    let mut values = Array2::zeros(solid.dim());
+    Zip::indexed(values.rows_mut()).par_for_each(|y, mut row| {
+        let is_inner_row = y > 0 && y + 1 < grid.ny && grid.nx > 2;
+        if !is_inner_row {
+            for (x, value) in row.iter_mut().enumerate() {
+                *value = at_any_site([x, y]);
+            }
+            return;
+        }
+        // Nearly all sites have fluid on every side, so all are first taken to, which needs no branch.
+        let inner = 1..grid.nx - 1;
+        Zip::from(row.slice_mut(s![inner.clone()]))
+            .and(uy.slice(s![y, ..-2]))
+            .and(uy.slice(s![y, 2..]))
+            .and(ux.slice(s![y - 1, inner.clone()]))
+            .and(ux.slice(s![y + 1, inner.clone()]))
+            .for_each(|value, left, right, below, above| {
+                *value = (((right - left) / 2.0 - (above - below) / 2.0) / spacing) as f32;
+            });
+        let [below, own, above] = [y - 1, y, y + 1].map(|y| solid.row(y));
+        let is_near_solid = |x: &usize| below[*x] | above[*x] | own[x - 1] | own[*x] | own[x + 1];
+        for x in inner.filter(is_near_solid).chain([0, grid.nx - 1]) {
+            row[x] = at_any_site([x, y]);
+        }
+    });
+    values
 }
 
 /// The change of `plane` over one `step` from `site`. It is to second order from fluid cells alone, so it

@@ -49,12 +49,20 @@ fn spread_indices(count: usize, last: usize) -> Vec<usize> {
 /// As many of `files`, of which there is at least one, as fit into `budget` bytes.
 fn choose_frames(files: &[PathBuf], budget: usize) -> Result<Vec<ReportFrame>> {
     let last = files.len() - 1;
-    let affordable = budget / jpeg(&files[last])?.len();
-    let count = files.len().min(MAX_FRAMES).min(affordable).max(1);
-    let frame = |index: usize| {
-        Ok(ReportFrame { caption: format!("frame {} of {}", index + 1, files.len()), jpeg: jpeg(&files[index])? })
+    let frames_for = |count: usize| -> Result<Vec<ReportFrame>> {
+        let frame = |index: usize| {
+            let caption = format!("frame {} of {}", index + 1, files.len());
+            Ok(ReportFrame { caption, jpeg: jpeg(&files[index])? })
+        };
+        spread_indices(count, last).into_par_iter().with_max_len(1).map(frame).collect()
     };
-    let mut frames: Vec<ReportFrame> = spread_indices(count, last).into_par_iter().map(frame).collect::<Result<_>>()?;
+    // Nearly always the most frames fit, so they do not wait for the last one to tell how many do.
+    let mut frames = frames_for(files.len().min(MAX_FRAMES))?;
+    let last_bytes = frames.last().map_or(1, |frame| frame.jpeg.len());
+    let affordable = (budget / last_bytes).max(1);
+    if affordable < frames.len() {
+        frames = frames_for(affordable)?;
+    }
     // The other frames may be larger than the last. Every second one goes, counting back from the end.
     while frames.len() > 1 && frames.iter().map(|frame| frame.jpeg.len()).sum::<usize>() > budget {
         frames = frames.into_iter().rev().step_by(2).rev().collect();

@@ -1,6 +1,7 @@
 //! The direction of the flow at any point of the plot.
 
-use ndarray::{Array2, ArrayView2};
+use ndarray::Array2;
+use rayon::prelude::*;
 
 use crate::picture::Pixel;
 
@@ -37,13 +38,18 @@ impl Directions {
         if !(x >= 0.0 && y >= 0.0) {
             return None;
         }
+        let column = x as u32;
+        let row = y as u32;
+        // These equal `fract`, which is a call into the C library on most processors.
+        let across = x - column as f32;
+        let along = y - row as f32;
         let mut sum = [0.0; 2];
         for [right, down] in [[0, 0], [1, 0], [0, 1], [1, 1]] {
-            let velocity = *self.velocities.get([y as usize + down, x as usize + right])?;
+            let velocity = *self.velocities.get([row as usize + down, column as usize + right])?;
             if velocity == [0.0; 2] {
                 return None;
             }
-            let weight = (1.0 - right as f32 - x.fract()).abs() * (1.0 - down as f32 - y.fract()).abs();
+            let weight = (1.0 - right as f32 - across).abs() * (1.0 - down as f32 - along).abs();
             sum = moved(sum, velocity, weight);
         }
         let length = sum[0].hypot(sum[1]);
@@ -52,27 +58,29 @@ impl Directions {
 
     /// The corners between pixels that the flow turns around.
     pub fn vortices(&self) -> Vec<Pixel> {
-        let squares_across = self.velocities.ncols().max(2) - 1;
-        let mut centres = Vec::new();
-        for (index, square) in self.velocities.windows((2, 2)).into_iter().enumerate() {
-            // The first test is the cheaper, and rules out nearly all.
-            if both_components_change_sign(&square) && turning_around(&square) > NEARLY_A_TURN {
-                centres.push([(index % squares_across + 1) as f32, (index / squares_across + 1) as f32]);
-            }
-        }
-        centres
+        let [width, height] = self.size();
+        let in_row = |y: usize| {
+            let above = self.velocities.row(y - 1);
+            let below = self.velocities.row(y);
+            let is_centre = move |x: &usize| {
+                let circuit = [above[x - 1], above[*x], below[*x], below[x - 1]];
+                // The first test is the cheaper, and rules out nearly all.
+                both_components_change_sign(&circuit) && turning_around(&circuit) > NEARLY_A_TURN
+            };
+            (1..width).filter(is_centre).map(move |x| [x as f32, y as f32])
+        };
+        (1..height).into_par_iter().flat_map_iter(in_row).collect()
     }
 }
 
-fn both_components_change_sign(square: &ArrayView2<Pixel>) -> bool {
-    let changes_sign = |axis: usize| square.iter().any(|u| u[axis] > 0.0) && square.iter().any(|u| u[axis] <= 0.0);
+fn both_components_change_sign(circuit: &[Pixel; 4]) -> bool {
+    let changes_sign = |axis: usize| circuit.iter().any(|u| u[axis] > 0.0) && circuit.iter().any(|u| u[axis] <= 0.0);
     changes_sign(0) && changes_sign(1)
 }
 
 /// The angle by which the velocity turns on the way round four pixels.
-fn turning_around(square: &ArrayView2<Pixel>) -> f32 {
-    let circuit = [[0, 0], [0, 1], [1, 1], [1, 0], [0, 0]].map(|pixel| square[pixel]);
-    circuit.windows(2).map(|pair| angle_between(pair[0], pair[1])).sum()
+fn turning_around(circuit: &[Pixel; 4]) -> f32 {
+    (0..4).map(|corner| angle_between(circuit[corner], circuit[(corner + 1) % 4])).sum()
 }
 
 fn angle_between(a: Pixel, b: Pixel) -> f32 {
