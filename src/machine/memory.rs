@@ -1,7 +1,22 @@
 //! How much memory this process could still take, so that a grid too large is refused before it is allocated.
 
+use std::sync::LazyLock;
+
+use super::processor::cores;
 use crate::error::{Error, Result};
 use crate::text::bytes;
+
+/// About two frames of the usual size: one that the core draws, and one that waits for it.
+const DRAWING_BYTES_A_CORE: u64 = 64 << 20;
+/// Frames take at most one part in so many of the free memory, so that a grid which nearly fills it still runs.
+const PARTS_OF_FREE_MEMORY: u64 = 16;
+
+/// The bytes that all the frames which this process is drawing may hold together. A larger frame is drawn alone.
+pub fn drawing_memory() -> u64 {
+    static BYTES: LazyLock<u64> =
+        LazyLock::new(|| (DRAWING_BYTES_A_CORE * cores() as u64).min(available_memory() / PARTS_OF_FREE_MEMORY));
+    *BYTES
+}
 
 /// Refuses a run that needs more of the `kind` of memory than is `available`.
 pub fn require_memory(kind: &str, needed: f64, available: u64) -> Result<()> {

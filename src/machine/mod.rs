@@ -6,7 +6,7 @@ mod memory;
 mod processor;
 mod stop;
 
-pub use memory::{available_memory, require_memory};
+pub use memory::{available_memory, drawing_memory, require_memory};
 #[allow(unused_imports, reason = "only a build with MPI shares its machine")]
 pub use processor::{MachineShare, set_machine_share};
 pub use processor::{cores, cpu_name, local_rank};

@@ -28,6 +28,21 @@ impl Draft {
         Draft { path: target.with_file_name(name), target: target.to_owned() }
     }
 
+    /// The name of the file that a draft called `name` is for, if it is a draft.
+    pub fn target_name(name: &str) -> Option<&str> {
+        name.strip_prefix('.')?.strip_suffix(".part")
+    }
+
+    /// Starts the draft of `target` with `contents`, and makes its folder if need be.
+    pub fn with_contents(target: &Path, contents: &[u8]) -> Result<Draft> {
+        if let Some(parent) = target.parent() {
+            create_folder(parent)?;
+        }
+        let draft = Draft::of(target);
+        draft.write(contents)?;
+        Ok(draft)
+    }
+
     /// The error names the target, which is the file that the user knows.
     pub fn failure(&self, cause: impl std::fmt::Display) -> Error {
         Error::writing(&self.target, cause)
@@ -39,6 +54,13 @@ impl Draft {
 
     pub fn write(&self, contents: &[u8]) -> Result<()> {
         let mut file = self.create()?;
+        file.write_all(contents).map_err(|cause| self.failure(cause))?;
+        self.close(file)
+    }
+
+    /// Adds to what has been written.
+    pub fn append(&self, contents: &[u8]) -> Result<()> {
+        let mut file = File::options().append(true).open(&self.path).map_err(|cause| self.failure(cause))?;
         file.write_all(contents).map_err(|cause| self.failure(cause))?;
         self.close(file)
     }
@@ -95,10 +117,5 @@ pub fn create_folder(path: &Path) -> Result<()> {
 
 /// Writes a file through a draft, and makes its folder if need be.
 pub fn write_whole(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
-    if let Some(parent) = path.parent() {
-        create_folder(parent)?;
-    }
-    let draft = Draft::of(path);
-    draft.write(contents.as_ref())?;
-    draft.publish()
+    Draft::with_contents(path, contents.as_ref())?.publish()
 }

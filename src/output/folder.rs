@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::draft::{create_folder, write_whole};
+use super::draft::{Draft, create_folder, write_whole};
 use super::names::{file_stem, film_name, frame_name, frame_number};
 use crate::error::{Error, Result};
 use crate::picture::Animation;
@@ -83,11 +83,21 @@ impl Folder {
 
     /// The numbers of a picture's frames, in order. They have gaps where the user has deleted some.
     pub fn frame_numbers(&self, picture: &str) -> Vec<u64> {
+        self.numbers_among_frames(|name| frame_number(picture, name))
+    }
+
+    /// The numbers of a picture's frames that have a draft, as a killed run leaves them.
+    pub(super) fn drafted_frame_numbers(&self, picture: &str) -> Vec<u64> {
+        self.numbers_among_frames(|name| frame_number(picture, Draft::target_name(name)?))
+    }
+
+    /// What `number_of` gives for the names in the folder of frames, in order.
+    fn numbers_among_frames(&self, number_of: impl Fn(&str) -> Option<u64>) -> Vec<u64> {
         let Ok(entries) = std::fs::read_dir(self.file(FRAMES)) else { return Vec::new() };
         let mut numbers = Vec::new();
         for entry in entries.flatten() {
             if let Some(name) = entry.file_name().to_str() {
-                numbers.extend(frame_number(picture, name));
+                numbers.extend(number_of(name));
             }
         }
         numbers.sort_unstable();

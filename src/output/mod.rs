@@ -17,12 +17,12 @@ mod worker;
 
 pub use checkpoint::{Checkpoint, CheckpointArray, CheckpointWriter};
 pub use dataset::{DatasetColumn, write_dataset};
-pub use draft::write_whole;
-pub use film::{animate, require_ffmpeg};
+pub use draft::{Draft, write_whole};
+pub use film::{GifColours, GifFilm, GifFrame, animate, require_ffmpeg};
 pub use folder::Folder;
 pub use manifest::Manifest;
 pub use names::file_stem;
-pub use png::{read_frame, write_png};
+pub use png::{draft_png, read_frame, write_png};
 pub use snapshots::{FieldsDescription, FieldsWriter};
 pub use table::{Cell, csv_row, write_csv};
-pub use worker::Worker;
+pub use worker::{Worker, thread_failure};

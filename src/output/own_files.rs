@@ -115,12 +115,13 @@ impl Folder {
     pub fn remove_frames(&self, picture: &str, first: u64) -> Result<()> {
         // From the last down, so that there is never a gap.
         for number in self.frame_numbers(picture).into_iter().rev() {
-            if number > first {
+            if number >= first {
                 remove_with_draft(&self.frame(picture, number))?;
             }
         }
-        // Even if this frame is not there, it may have left a draft.
-        remove_with_draft(&self.frame(picture, first))?;
+        for number in self.drafted_frame_numbers(picture) {
+            drop(Draft::of(&self.frame(picture, number)));
+        }
 
         let own = self.own_names();
         for &kind in Animation::VARIANTS {

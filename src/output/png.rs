@@ -5,16 +5,21 @@ use std::path::Path;
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use image::{ExtendedColorType, ImageEncoder, ImageError, ImageReader, RgbImage};
 
-use super::draft::write_whole;
+use super::draft::Draft;
 use crate::error::{Error, Result};
 
 pub fn write_png(path: &Path, picture: &RgbImage) -> Result<()> {
+    draft_png(path, picture)?.publish()
+}
+
+/// Writes all of the file, and leaves it to the caller to give it its name.
+pub fn draft_png(path: &Path, picture: &RgbImage) -> Result<Draft> {
     let mut bytes = Vec::new();
     let encoder = PngEncoder::new_with_quality(&mut bytes, CompressionType::Fast, FilterType::Up);
     encoder
         .write_image(picture, picture.width(), picture.height(), ExtendedColorType::Rgb8)
         .map_err(|cause| Error::writing(path, cause))?;
-    write_whole(path, bytes)
+    Draft::with_contents(path, &bytes)
 }
 
 /// Reads back a frame that a run has drawn.

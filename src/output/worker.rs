@@ -5,7 +5,7 @@ use std::thread::JoinHandle;
 
 use crate::error::{Error, Result};
 
-/// When this many jobs wait, whoever sends the next one waits too. A job may hold a frame or a band of
+/// When this many jobs wait, whoever sends the next one waits too. A job may hold a band of
 /// fields, so a longer queue would smooth over a slow disk at the cost of memory.
 const QUEUE_LENGTH: usize = 3;
 
@@ -21,6 +21,11 @@ struct WorkerThread<State> {
     handle: JoinHandle<Result<()>>,
 }
 
+pub fn thread_failure(cause: impl std::fmt::Display) -> Error {
+    Error::machine(format!("cannot start a thread, for lack of memory or of processes: {cause}"))
+        .help("raise the limits of the job or the shell (ulimit -v and -u)")
+}
+
 /// Ends at the first job that fails, or when the queue is closed and empty.
 fn do_jobs<State>(mut state: State, jobs: Receiver<WorkerJob<State>>) -> Result<()> {
     for job in jobs {
@@ -32,10 +37,7 @@ fn do_jobs<State>(mut state: State, jobs: Receiver<WorkerJob<State>>) -> Result<
 impl<State: Send + 'static> Worker<State> {
     pub fn new(state: State) -> Result<Worker<State>> {
         let (queue, jobs) = sync_channel(QUEUE_LENGTH);
-        let handle = std::thread::Builder::new().spawn(move || do_jobs(state, jobs)).map_err(|cause| {
-            Error::machine(format!("cannot start a thread, for lack of memory or of processes: {cause}"))
-                .help("raise the limits of the job or the shell (ulimit -v and -u)")
-        })?;
+        let handle = std::thread::Builder::new().spawn(move || do_jobs(state, jobs)).map_err(thread_failure)?;
         Ok(Worker { thread: Some(WorkerThread { queue, handle }) })
     }
 

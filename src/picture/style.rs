@@ -20,6 +20,13 @@ const MAX_PIXELS: usize = 1 << 27;
 /// The most blocks that are fetched for one frame, however close its view is.
 const MAX_BLOCKS: usize = 1 << 25;
 
+/// What a block holds at most on its way to a frame: its samples, their sums, and the mean of each field.
+const FRAME_BYTES_A_BLOCK: f64 = 80.0;
+/// The plot and the frame in four channels, the frame in three, and its PNG and GIF.
+const FRAME_BYTES_A_PIXEL: f64 = 16.0;
+/// Each component of the velocity, and both as a direction.
+const STREAMLINE_BYTES_A_PIXEL: f64 = 16.0;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, Display, IntoStaticStr, VariantArray)]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
@@ -97,6 +104,13 @@ impl Style {
         let within_a_pixel = self.figure(grid).cells_per_pixel() as usize;
         let least_side = (grid.sites() / MAX_BLOCKS).isqrt();
         within_a_pixel.max(least_side).max(1)
+    }
+
+    /// About the most memory that one frame holds, from its fields to its file.
+    pub fn frame_bytes(&self, grid: Grid) -> f64 {
+        let [across, up] = grid.cells().map(|cells| cells.div_ceil(self.block_side(grid)) as f64);
+        let for_lines = if self.quantity == PictureField::Streamlines { STREAMLINE_BYTES_A_PIXEL } else { 0.0 };
+        across * up * FRAME_BYTES_A_BLOCK + self.pixels(grid) as f64 * (FRAME_BYTES_A_PIXEL + for_lines)
     }
 
     pub fn validate(&self, grid: Grid) -> Result<(), StyleError> {

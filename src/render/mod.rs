@@ -15,6 +15,7 @@ mod scalar;
 mod scene;
 mod sheet;
 mod streamlines;
+mod subject;
 mod ticks;
 
 pub use painter::{Painter, PictureKind};
@@ -22,3 +23,4 @@ pub use preview::{PreviewMark, preview};
 pub use range::AutoRange;
 pub use scene::Scene;
 pub use sheet::{CaptionedPicture, contact_sheet};
+pub use subject::Subject;

@@ -11,21 +11,17 @@ use super::margin::SolidMargin;
 use super::palette::evenly_spaced;
 use super::range::{AutoRange, RangeHints};
 use super::resample::Resampler;
-use super::scalar::{narrowed, speed, vorticity};
 use super::scene::Scene;
 use super::streamlines::{self, Directions};
-use crate::fields::FieldSet;
-use crate::grid::Grid;
-use crate::physics::quantities::{Column, Datum};
+use super::subject::{LEVEL_DIGITS, Subject, grid_of_blocks, level};
+use crate::physics::quantities::Column;
 use crate::picture::{Figure, PictureField, Style};
-use crate::text::{rounded, significant};
+use crate::text::significant;
 
 /// The colours that a colour map is divided into. The number is odd, so that zero has one of its own.
 const SHADES: usize = 255;
 /// A still's range is at least this share of the expected one, so that rounding errors do not fill the bar.
 const LEAST_SHARE_OF_EXPECTED: f64 = 1e-5;
-/// A pressure level is rounded to so many digits, so that the title gives exactly what was taken away.
-const LEVEL_DIGITS: usize = 7;
 /// Enough to tell the frames of a long film apart.
 const TIME_DIGITS: usize = 6;
 
@@ -42,121 +38,104 @@ pub struct Painter {
     style: Style,
     title: String,
     figure: Figure,
-    /// The grid of the fields that are given.
-    blocks: Grid,
-    /// The side of a block, in the case's units.
-    spacing: f64,
     range_hints: RangeHints,
-    /// What is taken from a stored field before it is drawn.
-    level: f64,
     resampler: Resampler,
     margin: SolidMargin,
     bodies: Canvas,
     /// `None` for a bare picture.
     axes: Option<Canvas>,
-    shades: Vec<[u8; 4]>,
-}
-
-/// The flow and the bodies, without anything around them.
-struct PaintedPlot {
-    canvas: Canvas,
-    /// The values at the two ends of the colour map.
-    range: [f64; 2],
+    /// One for each value of a byte. The last is the top shade again.
+    shades: [[u8; 4]; SHADES + 1],
 }
 
 impl Painter {
-    /// `solid` is averaged over the style's blocks, like the fields to come.
-    pub fn new(scene: &Scene, style: &Style, solid: &Array2<bool>, kind: PictureKind) -> Painter {
+    /// `first` is the subject of any of its frames, since all have the same solids.
+    pub fn new(scene: &Scene, style: &Style, first: &Subject, kind: PictureKind) -> Painter {
+        let solid = &first.solid;
         let figure = style.figure(scene.grid);
         let block_side = style.block_side(scene.grid);
-        let blocks = Grid { nx: solid.ncols(), ny: solid.nrows(), ..scene.grid };
+        let blocks = grid_of_blocks(scene, solid);
         let resampler = Resampler::new(&figure, blocks, block_side);
         let outlined_bodies = match &scene.boundaries {
             Some(boundaries) if !style.bare => bodies::from_shapes(&figure, boundaries),
             _ => None,
         };
-        let level = level(scene, style);
+        let shades: Vec<[u8; 4]> = evenly_spaced(SHADES).map(|at| opaque(style.colours().colour(at))).collect();
         Painter {
             style: style.clone(),
-            title: title(scene, style.quantity, level),
+            title: title(scene, style.quantity, level(scene, style)),
             figure,
-            blocks,
-            spacing: scene.units.dx * block_side as f64,
             range_hints: range_hints(scene, style.quantity, kind),
-            level,
             margin: SolidMargin::new(solid, blocks),
             bodies: outlined_bodies.unwrap_or_else(|| bodies::from_cells(&figure, &resampler, solid, block_side)),
             axes: (!style.bare).then(|| draw_axes(&figure, scene.units)),
-            shades: evenly_spaced(SHADES).map(|at| opaque(style.colours().colour(at))).collect(),
+            shades: std::array::from_fn(|index| shades[index.min(SHADES - 1)]),
             resampler,
         }
     }
 
-    pub fn frame(&self, fields: &FieldSet, time: f64, auto_range: &mut AutoRange) -> RgbImage {
-        let plot = self.plot(fields, auto_range);
-        let Some(mut canvas) = self.axes.clone() else { return plot.canvas.into_image() };
-        canvas.overlay(&plot.canvas, self.figure.plot.corner);
+    /// The values at the two ends of the colour map. An automatic range needs the frames in their order.
+    pub fn range(&self, subject: &Subject, auto_range: &mut AutoRange) -> [f64; 2] {
+        match self.style.range {
+            Some(range) => range,
+            None => auto_range.next(self.style.quantity, subject.typical_size, self.range_hints),
+        }
+    }
+
+    pub fn frame(&self, subject: Subject, time: f64, range: [f64; 2]) -> RgbImage {
+        let plot = self.plot(subject, range);
+        let Some(mut canvas) = self.axes.clone() else { return plot.into_image() };
+        canvas.overlay(&plot, self.figure.plot.corner);
         draw_heading(&mut canvas, &self.figure, &self.title, &format!("t = {}", significant(time, TIME_DIGITS)));
         let bar_name = self.style.quantity.coloured_by().to_string();
-        draw_colour_bar(&mut canvas, &self.figure, self.style.colours(), plot.range, &bar_name);
+        draw_colour_bar(&mut canvas, &self.figure, self.style.colours(), range, &bar_name);
         canvas.into_image()
     }
 
-    /// The flow alone, at the size that it has in a frame.
-    pub fn thumbnail(&self, fields: &FieldSet, auto_range: &mut AutoRange) -> RgbImage {
-        self.plot(fields, auto_range).canvas.into_image()
+    /// The flow alone, at the size that it has in a frame, and with a range of its own.
+    pub fn thumbnail(&self, subject: Subject) -> RgbImage {
+        let range = self.range(&subject, &mut AutoRange::default());
+        self.plot(subject, range).into_image()
     }
 
-    fn plot(&self, fields: &FieldSet, auto_range: &mut AutoRange) -> PaintedPlot {
-        let field = self.style.quantity;
-        let mut values = self.values(fields);
-        let range = match self.style.range {
-            Some(range) => range,
-            None => auto_range.next(field, &values, &fields.solid, self.range_hints),
-        };
+    /// The flow and the bodies, without anything around them.
+    fn plot(&self, subject: Subject, range: [f64; 2]) -> Canvas {
+        let Subject { mut values, velocity, .. } = subject;
         self.margin.fill(&mut values);
-        let mut canvas = if was_never_stored(field, &values) {
+        let mut canvas = if was_never_stored(self.style.quantity, &values) {
             Canvas::filled(self.figure.plot.size, PAPER)
         } else {
             self.shaded(&values, range)
         };
-        if field == PictureField::Streamlines {
+        if let Some(velocity) = velocity {
             let colour = if self.style.colours().is_pale() { INK } else { PAPER };
-            streamlines::draw(&mut canvas, &self.figure, &self.directions(fields), colour);
+            streamlines::draw(&mut canvas, &self.figure, &self.directions(velocity), colour);
         }
         canvas.overlay(&self.bodies, [0; 2]);
-        PaintedPlot { canvas, range }
-    }
-
-    /// The number that each block is coloured by.
-    fn values(&self, fields: &FieldSet) -> Array2<f32> {
-        match self.style.quantity {
-            PictureField::Stored(quantity) => fields[quantity].mapv(|value| (value - self.level) as f32),
-            PictureField::Speed | PictureField::Streamlines => speed(fields),
-            PictureField::Vorticity => vorticity(fields, self.blocks, self.spacing),
-        }
+        canvas
     }
 
     /// A value beyond the range gets the colour of the nearer end.
     fn shaded(&self, values: &Array2<f32>, [low, high]: [f64; 2]) -> Canvas {
         let shades_per_unit = ((SHADES - 1) as f64 / (high - low)) as f32;
+        let low = low as f32;
         let mut canvas = Canvas::transparent(self.figure.plot.size);
-        for (pixel, value) in canvas.pixels_mut().iter_mut().zip(&self.resampler.apply(values)) {
-            let nearest = ((value - low as f32) * shades_per_unit + 0.5) as usize;
-            *pixel = self.shades[nearest.min(SHADES - 1)];
-        }
+        self.resampler.apply_into(values, canvas.pixels_mut(), |value| {
+            let nearest = ((value - low) * shades_per_unit + 0.5) as u8;
+            self.shades[usize::from(nearest)]
+        });
         canvas
     }
 
-    fn directions(&self, fields: &FieldSet) -> Directions {
-        let [ux, uy] = fields.velocity().map(|component| self.resampler.apply(&narrowed(component)));
+    fn directions(&self, velocity: [Array2<f32>; 2]) -> Directions {
+        let [ux, uy] = velocity.map(|component| self.resampler.apply(&component));
         // The two differ where a tall domain has been squeezed.
         let pixels_per_cell = |axis: usize| self.figure.plot.size[axis] as f32 / self.figure.view.size()[axis] as f32;
         let scale_x = pixels_per_cell(0);
         let scale_y = pixels_per_cell(1);
         let width = self.bodies.width();
         let body_pixels = self.bodies.pixels();
-        Directions::new(Zip::indexed(&ux).and(&uy).map_collect(|(y, x), ux, uy| {
+        Directions::new(Zip::indexed(&ux).and(&uy).par_map_collect(|(y, x), ux, uy| {
             let [.., body_alpha] = body_pixels[y * width + x];
             if body_alpha > OPAQUE / 2 { [0.0; 2] } else { [ux * scale_x, -uy * scale_y] }
         }))
@@ -167,17 +146,6 @@ impl Painter {
 fn was_never_stored(field: PictureField, values: &Array2<f32>) -> bool {
     let PictureField::Stored(quantity) = field else { return false };
     quantity.column != Column::Always && values.iter().any(|value| value.is_nan())
-}
-
-/// The value in the middle of an automatic range. A range that the user gives is of the values as they are.
-fn level(scene: &Scene, style: &Style) -> f64 {
-    match style.quantity {
-        PictureField::Stored(quantity) if style.range.is_none() => match quantity.datum {
-            Datum::Zero => 0.0,
-            Datum::PressureLevel => rounded(scene.pressure_level, LEVEL_DIGITS),
-        },
-        _ => 0.0,
-    }
 }
 
 fn title(scene: &Scene, field: PictureField, level: f64) -> String {
@@ -200,7 +168,9 @@ fn range_hints(scene: &Scene, field: PictureField, kind: PictureKind) -> RangeHi
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::physics::quantities::{FieldQuantity, PRESSURE};
+    use crate::fields::FieldSet;
+    use crate::grid::Grid;
+    use crate::physics::quantities::{Datum, FieldQuantity, PRESSURE};
     use crate::units::Units;
 
     #[test]
@@ -218,10 +188,10 @@ mod tests {
         };
         let style = Style { bare: true, ..Style::of(PictureField::Stored(dye)) };
         let mut fields = FieldSet::zeros(&[dye], 4, 4);
-        let painter = Painter::new(&scene, &style, &fields.solid, PictureKind::Still);
         for (value, colour) in [(2.0, style.colours().colour(1.0)), (f64::NAN, PAPER)] {
             fields[dye].fill(value);
-            let frame = painter.frame(&fields, 0.0, &mut AutoRange::default());
+            let subject = Subject::new(&scene, &style, fields.clone());
+            let frame = Painter::new(&scene, &style, &subject, PictureKind::Still).thumbnail(subject);
             assert!(frame.pixels().all(|pixel| pixel.0 == colour), "{value}");
         }
     }

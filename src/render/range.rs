@@ -50,16 +50,9 @@ pub struct AutoRange {
 }
 
 impl AutoRange {
-    /// The range for the next frame.
-    pub fn next(
-        &mut self,
-        field: PictureField,
-        values: &Array2<f32>,
-        solid: &Array2<bool>,
-        hints: RangeHints,
-    ) -> [f64; 2] {
-        let size = typical_size(field, values, solid).max(hints.floor);
-        self.follow(size, NOISE_SHARE * hints.fallback);
+    /// The range for the next frame, whose flow has the `typical_size`.
+    pub fn next(&mut self, field: PictureField, typical_size: f64, hints: RangeHints) -> [f64; 2] {
+        self.follow(typical_size.max(hints.floor), NOISE_SHARE * hints.fallback);
         let limit = if self.limit > 0.0 { self.limit } else { round_up(hints.fallback) };
         match field.sign() {
             Sign::Either => [-limit, limit],
@@ -98,7 +91,7 @@ fn round_up(value: f64) -> f64 {
 }
 
 /// A size that all but a few fluid cells are within.
-fn typical_size(field: PictureField, values: &Array2<f32>, solid: &Array2<bool>) -> f64 {
+pub fn typical_size(field: PictureField, values: &Array2<f32>, solid: &Array2<bool>) -> f64 {
     let mut sizes = sampled_sizes(values, solid);
     if sizes.is_empty() {
         return 0.0;
@@ -140,7 +133,8 @@ mod tests {
         let solid = Array2::from_elem((50, 50), false);
         let mut next = |size: f32| {
             let values = Array2::from_shape_fn((50, 50), |cell| if cell == (0, 0) { 40.0 * size } else { size });
-            range.next(PictureField::Vorticity, &values, &solid, RangeHints { floor: 0.0, fallback: 100.0 })
+            let size = typical_size(PictureField::Vorticity, &values, &solid);
+            range.next(PictureField::Vorticity, size, RangeHints { floor: 0.0, fallback: 100.0 })
         };
         assert_eq!(next(0.0), [-100.0, 100.0]);
         for size in [1.9, 2.1, 1.6, 2.2, 1.0] {

@@ -1,9 +1,10 @@
 //! The films and the report. They can be made again from the folder, so a run that fails to make one
 //! still writes its summary, with a warning.
 
+use super::frames::FrameWriter;
 use crate::case::{Plan, PlannedPicture};
 use crate::error::{Error, Result};
-use crate::output::{Folder, animate, require_ffmpeg};
+use crate::output::{Folder, GifFilm, animate, require_ffmpeg};
 use crate::picture::Animation;
 use crate::report::Report;
 use crate::results::{Series, Summary};
@@ -19,18 +20,30 @@ pub fn check_films(pictures: &[PlannedPicture]) -> Result<()> {
     Ok(())
 }
 
-/// Does nothing for a picture that asks for no film.
-pub fn make_film(folder: &Folder, picture: &PlannedPicture) -> Result<()> {
+/// Does nothing for a picture that asks for no film. `frames` has drawn all that it was given.
+pub fn make_film(folder: &Folder, picture: &PlannedPicture, frames: &mut FrameWriter) -> Result<()> {
     let Some(kind) = picture.animation else { return Ok(()) };
+    // A film shows the frames that are in the folder, and the user may have deleted some.
+    let is_current = |gif: &GifFilm| gif.frame_count() == folder.frame_count(&picture.name);
+    if let Some(gif) = frames.take_gif(&picture.name).filter(is_current) {
+        return gif.publish();
+    }
     let path = folder.animation(&picture.name, kind);
     animate(&path, kind, &folder.frames(&picture.name), &picture.style.palette())
 }
 
 /// Makes all that `plan` asks for. Each failure becomes a warning in `summary`.
-pub fn make_all(folder: &Folder, plan: &Plan, summary: &mut Summary, series: &Series, case: &str) {
+pub fn make_all(
+    folder: &Folder,
+    plan: &Plan,
+    frames: &mut FrameWriter,
+    summary: &mut Summary,
+    series: &Series,
+    case: &str,
+) {
     let warning = |error: Error| Warning { fix: MAKE_AGAIN.to_owned(), ..error.to_warning(Code::Output) };
     for picture in &plan.outputs.pictures {
-        if let Err(error) = make_film(folder, picture) {
+        if let Err(error) = make_film(folder, picture, frames) {
             summary.warn(warning(error));
         }
     }

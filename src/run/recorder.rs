@@ -105,7 +105,7 @@ impl Recorder {
         }
         Ok(Recorder {
             fields,
-            frames: FrameWriter::new(plan.scene(), &folder, kept.ranges.clone())?,
+            frames: FrameWriter::new(plan.scene(), &folder, kept.ranges.clone()),
             checkpoint_step: is_resumed.then_some(run.step),
             checkpoint_moment: Instant::now(),
             case: manifest.case,
@@ -227,7 +227,7 @@ impl Recorder {
             summary.warn(warning);
         }
         self.frames.flush()?;
-        presentation::make_all(&self.folder, &run.plan, &mut summary, &run.series, &self.case);
+        presentation::make_all(&self.folder, &run.plan, &mut self.frames, &mut summary, &run.series, &self.case);
         self.folder.write_json("summary.json", &summary.document())?;
         Ok(summary)
     }

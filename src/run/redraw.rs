@@ -39,13 +39,14 @@ pub fn redraw(path: &Path, changes: &PictureChanges, observer: &dyn Observer) ->
     let pictures = &run.planned.plan.outputs.pictures;
     let tasks: Vec<PictureTask> = pictures.iter().map(|picture| run.task(picture.clone(), changes, observer)).collect();
     run.take_names(&tasks)?;
+    let mut writer = run.frame_writer();
     // The file is closed here, since repairing may replace it.
     if let Some(fields) = run.fields.take() {
-        run.draw_frames(&fields, &tasks)?;
+        run.draw_frames(&mut writer, &fields, &tasks)?;
     }
     repair_fields(&run.folder, &run.planned.plan)?;
     for task in &tasks {
-        make_film(&run.folder, &task.picture)?;
+        make_film(&run.folder, &task.picture, &mut writer)?;
     }
     let drawn: Vec<String> = tasks.into_iter().map(|task| task.picture.name).collect();
     run.write_report(&drawn, changes, observer)?;
@@ -126,13 +127,16 @@ impl StoredRun {
         self.folder.write_manifest(&self.manifest)
     }
 
-    fn draw_frames(&self, fields: &StoredFields, tasks: &[PictureTask]) -> Result<()> {
-        let plan = &self.planned.plan;
-        let mut scene = plan.scene();
+    fn frame_writer(&self) -> FrameWriter {
+        let mut scene = self.planned.plan.scene();
         if !self.planned.has_shapes {
             scene.boundaries = None;
         }
-        let mut writer = FrameWriter::new(scene, &self.folder, Ranges::new())?;
+        FrameWriter::new(scene, &self.folder, Ranges::new())
+    }
+
+    fn draw_frames(&self, writer: &mut FrameWriter, fields: &StoredFields, tasks: &[PictureTask]) -> Result<()> {
+        let plan = &self.planned.plan;
         for PictureTask { picture, snapshots } in tasks.iter().filter(|task| !task.snapshots.is_empty()) {
             self.folder.remove_frames(&picture.name, snapshots.len() as u64)?;
             for (frame, snapshot) in (0..).zip(snapshots) {

@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use super::description::Plan;
 use super::every::Every;
+use crate::machine::drawing_memory;
 use crate::physics::quantities::{Column, Quantity};
 use crate::solver::{Backend, Precision};
 
@@ -15,8 +16,8 @@ const FLAG_BYTES: f64 = 2.0;
 const USUAL_DEPTH: usize = 2;
 /// The host keeps its own sums and copies in `f64`.
 const HOST_REAL_BYTES: f64 = 8.0;
-/// An allowance for all that the drawing of a picture holds at once.
-const DRAWING_BYTES_A_PIXEL: f64 = 80.0;
+/// A picture keeps two layers for all its frames: the axes and the bodies.
+const LAYER_BYTES_A_PIXEL: f64 = 8.0;
 /// A number with all of its digits, and a comma.
 const BYTES_A_COLUMN: f64 = 22.0;
 /// The step and the time.
@@ -71,8 +72,21 @@ impl Plan {
         if self.outputs.mean {
             bytes_a_site += self.physics.quantities.fields.len() as f64 * HOST_REAL_BYTES;
         }
-        let most_pixels = self.outputs.pictures.iter().map(|picture| picture.style.pixels(self.grid())).max();
-        self.site_count() * bytes_a_site + DRAWING_BYTES_A_PIXEL * most_pixels.unwrap_or(0) as f64
+        self.site_count() * bytes_a_site + self.drawing_bytes()
+    }
+
+    /// As many frames are drawn at once as the memory for drawing holds, and at least one.
+    fn drawing_bytes(&self) -> f64 {
+        let mut layers = 0.0;
+        let mut all_frames = 0.0;
+        let mut most_at_once = drawing_memory() as f64;
+        for picture in &self.outputs.pictures {
+            let frame = picture.style.frame_bytes(self.grid());
+            layers += LAYER_BYTES_A_PIXEL * picture.style.pixels(self.grid()) as f64;
+            all_frames += frame * Every::entries(picture.every, self.steps) as f64;
+            most_at_once = most_at_once.max(frame);
+        }
+        layers + all_frames.min(most_at_once)
     }
 
     fn disk_bytes(&self, precision: Precision) -> f64 {

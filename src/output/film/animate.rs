@@ -12,10 +12,12 @@ use crate::picture::Animation;
 /// `palette` has the 256 colours of a GIF. Without frames, there is no film.
 pub fn animate(path: &Path, kind: Animation, frames: &[PathBuf], palette: &[[u8; 3]]) -> Result<()> {
     let Some(frames) = FilmFrames::open(frames)? else { return Ok(()) };
-    let draft = Draft::of(path);
     match kind {
-        Animation::Gif => write_gif(&draft, &frames, palette)?,
-        Animation::Mp4 => write_mp4(&draft, &frames)?,
+        Animation::Gif => write_gif(path, &frames, palette),
+        Animation::Mp4 => {
+            let draft = Draft::of(path);
+            write_mp4(&draft, &frames)?;
+            draft.publish()
+        }
     }
-    draft.publish()
 }

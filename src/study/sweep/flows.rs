@@ -12,7 +12,7 @@ use crate::case::Plan;
 use crate::error::Result;
 use crate::output::{Folder, write_dataset, write_png};
 use crate::picture::{PictureField, Style};
-use crate::render::{AutoRange, CaptionedPicture, Painter, PictureKind, contact_sheet};
+use crate::render::{CaptionedPicture, Painter, PictureKind, Subject, contact_sheet};
 use crate::stored_fields::StoredFields;
 use crate::warning::{Code, Warning};
 
@@ -69,8 +69,9 @@ fn thumbnail(plan: &Plan, file: &Path) -> Result<RgbImage> {
     let stored = StoredFields::open(file)?;
     let last = stored.steps.len() - 1;
     let fields = stored.block_means(&plan.physics.quantities.fields, last, style.block_side(plan.grid()))?;
-    let painter = Painter::new(&plan.scene(), &style, &fields.solid, PictureKind::Still);
-    Ok(painter.thumbnail(&fields, &mut AutoRange::default()))
+    let scene = plan.scene();
+    let subject = Subject::new(&scene, &style, fields);
+    Ok(Painter::new(&scene, &style, &subject, PictureKind::Still).thumbnail(subject))
 }
 
 /// That of the case's first picture, made small.

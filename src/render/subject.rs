@@ -1,0 +1,67 @@
+//! What one frame shows of the flow. It depends on no other frame, so many can be worked out at once.
+
+use ndarray::Array2;
+
+use super::range::typical_size;
+use super::scalar::{narrowed, speed, vorticity};
+use super::scene::Scene;
+use crate::fields::FieldSet;
+use crate::grid::Grid;
+use crate::physics::quantities::Datum;
+use crate::picture::{PictureField, Style};
+use crate::text::rounded;
+
+/// A pressure level is rounded to so many digits, so that the title gives exactly what was taken away.
+pub const LEVEL_DIGITS: usize = 7;
+
+/// Its arrays have an entry for each block of the style.
+pub struct Subject {
+    /// The number that each block is coloured by.
+    pub(super) values: Array2<f32>,
+    pub(super) solid: Array2<bool>,
+    /// Only for streamlines.
+    pub(super) velocity: Option<[Array2<f32>; 2]>,
+    /// Of the values. It is zero where the style has a range of its own, and so needs none.
+    pub(super) typical_size: f64,
+}
+
+impl Subject {
+    /// `fields` are averaged over the style's blocks.
+    pub fn new(scene: &Scene, style: &Style, fields: FieldSet) -> Subject {
+        let field = style.quantity;
+        let values = match field {
+            PictureField::Stored(quantity) => {
+                let level = level(scene, style);
+                fields[quantity].mapv(|value| (value - level) as f32)
+            }
+            PictureField::Speed | PictureField::Streamlines => speed(&fields),
+            PictureField::Vorticity => {
+                let spacing = scene.units.dx * style.block_side(scene.grid) as f64;
+                vorticity(&fields, grid_of_blocks(scene, &fields.solid), spacing)
+            }
+        };
+        Subject {
+            typical_size: if style.range.is_none() { typical_size(field, &values, &fields.solid) } else { 0.0 },
+            velocity: (field == PictureField::Streamlines).then(|| fields.velocity().map(narrowed)),
+            solid: fields.solid,
+            values,
+        }
+    }
+}
+
+/// The grid that has a site for each entry of `solid`.
+pub fn grid_of_blocks(scene: &Scene, solid: &Array2<bool>) -> Grid {
+    Grid { nx: solid.ncols(), ny: solid.nrows(), ..scene.grid }
+}
+
+/// What is taken from a stored field before it is drawn: the value in the middle of an automatic range. A range that
+/// the user gives is of the values as they are.
+pub fn level(scene: &Scene, style: &Style) -> f64 {
+    match style.quantity {
+        PictureField::Stored(quantity) if style.range.is_none() => match quantity.datum {
+            Datum::Zero => 0.0,
+            Datum::PressureLevel => rounded(scene.pressure_level, LEVEL_DIGITS),
+        },
+        _ => 0.0,
+    }
+}

@@ -1,0 +1,159 @@
+//! The way of one picture's frames, from the solver to the disk.
+//!
+//! | Stage | Does | Frames go |
+//! | --- | --- | --- |
+//! | `measure` | Fetches the fields, and works out what is shown | Side by side |
+//! | `choose_range` | Moves the automatic range on | In order |
+//! | `paint` | Draws and compresses the frame, and writes its draft | Side by side |
+//! | `publish` | Gives the draft its name, and adds the frame to a GIF | In order |
+//!
+//! So the frames on the disk have no gap, whenever the program is killed. A frame that fails still takes its turns,
+//! since those behind it wait for them.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::{Arc, OnceLock};
+
+use super::in_order::InOrder;
+use super::studio::Booking;
+use crate::case::PlannedPicture;
+use crate::error::{Error, Result};
+use crate::output::{Draft, Folder, GifColours, GifFilm, GifFrame, draft_png};
+use crate::picture::Animation;
+use crate::render::{AutoRange, Painter, PictureKind, Scene, Subject};
+use crate::solver::Preview;
+
+/// What all the pictures of a run share.
+pub struct Production {
+    pub scene: Scene,
+    pub folder: Folder,
+    /// The first frame's that failed. No frame is published after it.
+    pub failure: OnceLock<Error>,
+}
+
+pub struct Reel {
+    production: Arc<Production>,
+    picture: PlannedPicture,
+    /// Only for a GIF whose first frame is drawn here.
+    gif_colours: Option<GifColours>,
+    ranging: InOrder<Ranging, Staged<Subject>>,
+    /// The GIF so far. It is `None` before the first frame, and once it has failed.
+    publishing: InOrder<Option<GifFilm>, Staged<Encoded>>,
+}
+
+pub struct FrameTicket {
+    /// Among the frames that this reel is given.
+    pub turn: u64,
+    /// In the name of its file.
+    pub number: u64,
+    pub time: f64,
+    pub booking: Booking,
+}
+
+/// A frame between two stages. The ticket is dropped last, so a finished frame has left no draft behind.
+struct Staged<T> {
+    work: Result<T>,
+    ticket: FrameTicket,
+}
+
+struct Ranging {
+    /// Made from the first frame.
+    painter: Option<Arc<Painter>>,
+    auto_range: AutoRange,
+}
+
+/// All that it takes to draw a frame.
+struct Ranged {
+    painter: Arc<Painter>,
+    subject: Subject,
+    range: [f64; 2],
+}
+
+struct Encoded {
+    png: Draft,
+    gif: Option<GifFrame>,
+}
+
+/// A panic becomes the frame's failure, as the run would otherwise wait for the frame for ever.
+fn guarded<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
+    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| Err(Error::machine("a frame could not be drawn")))
+}
+
+impl Reel {
+    /// `auto_range` is that which the frames before `first_number` have reached.
+    pub fn new(
+        production: &Arc<Production>,
+        picture: &PlannedPicture,
+        first_number: u64,
+        auto_range: AutoRange,
+    ) -> Reel {
+        let begins_a_gif = picture.animation == Some(Animation::Gif) && first_number == 0;
+        Reel {
+            production: Arc::clone(production),
+            picture: picture.clone(),
+            gif_colours: begins_a_gif.then(|| GifColours::new(&picture.style.palette())),
+            ranging: InOrder::new(Ranging { painter: None, auto_range }),
+            publishing: InOrder::new(None),
+        }
+    }
+
+    pub fn auto_range(&self) -> AutoRange {
+        self.ranging.state().auto_range
+    }
+
+    pub fn take_gif(&self) -> Option<GifFilm> {
+        self.publishing.state().take()
+    }
+
+    pub fn measure(self: &Arc<Self>, ticket: FrameTicket, preview: Preview) {
+        let work = guarded(|| Ok(Subject::new(&self.production.scene, &self.picture.style, preview()?)));
+        self.ranging.hand_in(ticket.turn, Staged { work, ticket }, |ranging, Staged { work, ticket }| {
+            let work = guarded(|| Ok(self.choose_range(ranging, work?)));
+            let reel = Arc::clone(self);
+            let studio = Arc::clone(&ticket.booking.studio);
+            studio.start(move || reel.paint(Staged { work, ticket }));
+        });
+    }
+
+    fn choose_range(&self, ranging: &mut Ranging, subject: Subject) -> Ranged {
+        let kind = if self.picture.every.is_some() { PictureKind::Film } else { PictureKind::Still };
+        let new_painter = || Arc::new(Painter::new(&self.production.scene, &self.picture.style, &subject, kind));
+        let painter = Arc::clone(ranging.painter.get_or_insert_with(new_painter));
+        let range = painter.range(&subject, &mut ranging.auto_range);
+        Ranged { painter, subject, range }
+    }
+
+    fn paint(&self, Staged { work, ticket }: Staged<Ranged>) {
+        let work = guarded(|| {
+            let Ranged { painter, subject, range } = work?;
+            let frame = painter.frame(subject, ticket.time, range);
+            let png = draft_png(&self.production.folder.frame(&self.picture.name, ticket.number), &frame)?;
+            Ok(Encoded { png, gif: self.gif_colours.as_ref().and_then(|colours| colours.compress(&frame)) })
+        });
+        self.publishing.hand_in(ticket.turn, Staged { work, ticket }, |film, staged| {
+            if let Err(error) = self.publish(film, staged.ticket.turn, staged.work) {
+                self.production.failure.get_or_init(|| error);
+            }
+        });
+    }
+
+    fn publish(&self, film: &mut Option<GifFilm>, turn: u64, encoded: Result<Encoded>) -> Result<()> {
+        let Encoded { png, gif } = encoded?;
+        if self.production.failure.get().is_some() {
+            return Ok(());
+        }
+        png.publish()?;
+        *film = gif.and_then(|frame| self.extended(film.take(), turn, &frame));
+        Ok(())
+    }
+
+    /// A GIF that fails here does not stop the run. It is tried again at the end, which reports the cause.
+    fn extended(&self, film: Option<GifFilm>, turn: u64, frame: &GifFrame) -> Option<GifFilm> {
+        if turn == 0 {
+            let path = self.production.folder.animation(&self.picture.name, Animation::Gif);
+            return GifFilm::begin(&path, self.gif_colours.as_ref()?, frame).ok();
+        }
+        let mut film = film?;
+        film.add(frame).ok()?;
+        Some(film)
+    }
+}

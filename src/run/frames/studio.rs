@@ -1,0 +1,86 @@
+//! The threads and the memory for drawing. All the runs of a process share them, however many a sweep has at once.
+
+use std::sync::{Arc, Condvar, LazyLock, Mutex, PoisonError};
+
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use super::in_order::lock;
+use crate::error::Result;
+use crate::machine::{cores, drawing_memory};
+use crate::output::thread_failure;
+
+/// One core in so many is left to the solver's thread and the GPU's driver, so that drawing does not delay a pass.
+const CORES_PER_SPARED_CORE: usize = 8;
+
+/// Its threads sleep while there is nothing to draw.
+pub struct Studio {
+    /// Not the shared pool, where the solver's own short jobs would queue behind whole frames.
+    threads: ThreadPool,
+    most_bytes: u64,
+    bytes: Tally,
+}
+
+/// A number that threads can wait on to fall.
+#[derive(Default)]
+pub struct Tally {
+    count: Mutex<u64>,
+    has_fallen: Condvar,
+}
+
+/// One frame's share of the memory, and its place in the count of those that its writer waits for.
+pub struct Booking {
+    pub studio: Arc<Studio>,
+    bytes: u64,
+    unfinished: Arc<Tally>,
+}
+
+impl Tally {
+    /// Adds `amount` once the count `has_room`.
+    fn add_when(&self, amount: u64, has_room: impl Fn(u64) -> bool) {
+        let count = self.has_fallen.wait_while(lock(&self.count), |count| !has_room(*count));
+        *count.unwrap_or_else(PoisonError::into_inner) += amount;
+    }
+
+    fn subtract(&self, amount: u64) {
+        *lock(&self.count) -= amount;
+        self.has_fallen.notify_all();
+    }
+
+    pub fn wait_for_zero(&self) {
+        self.add_when(0, |count| count == 0);
+    }
+}
+
+impl Studio {
+    pub fn new(threads: usize, most_bytes: u64) -> Result<Arc<Studio>> {
+        let builder = ThreadPoolBuilder::new().num_threads(threads).thread_name(|_| "drawing".to_owned());
+        Ok(Arc::new(Studio { threads: builder.build().map_err(thread_failure)?, most_bytes, bytes: Tally::default() }))
+    }
+
+    /// That of this process. The first call starts its threads.
+    pub fn shared() -> Result<Arc<Studio>> {
+        static SHARED: LazyLock<Result<Arc<Studio>>> =
+            LazyLock::new(|| Studio::new(cores() - cores() / CORES_PER_SPARED_CORE, drawing_memory()));
+        SHARED.clone()
+    }
+
+    /// Waits until there is room for `bytes`, or nothing else is being drawn. The frame counts as `unfinished` until
+    /// its booking is dropped.
+    pub fn book(self: &Arc<Self>, bytes: u64, unfinished: &Arc<Tally>) -> Booking {
+        self.bytes.add_when(bytes, |held| held == 0 || held + bytes <= self.most_bytes);
+        unfinished.add_when(1, |_| true);
+        Booking { studio: Arc::clone(self), bytes, unfinished: Arc::clone(unfinished) }
+    }
+
+    /// Jobs start in the order in which they come. Their parallel loops use whichever threads are idle.
+    pub fn start(&self, job: impl FnOnce() + Send + 'static) {
+        self.threads.spawn_fifo(job);
+    }
+}
+
+impl Drop for Booking {
+    fn drop(&mut self) {
+        self.studio.bytes.subtract(self.bytes);
+        self.unfinished.subtract(1);
+    }
+}
