@@ -36,6 +36,11 @@ pub trait Solver: Send {
 
     /// The fields averaged over square blocks of `side` sites. The work may be left to the thread that asks for them.
     fn preview(&mut self, quantities: &[FieldQuantity], grid: Grid, side: usize) -> Result<Preview> {
+        // A site is its own mean, so the fields of a grid that is one band need no sums.
+        if side == 1 && transfer_bands(grid.nx, 0..grid.ny).count() == 1 {
+            let fields = self.fields(0..grid.ny)?;
+            return Ok(Box::new(|| Ok(fields)));
+        }
         let mut blocks = BlockSums::new(quantities, grid, side);
         for rows in transfer_bands(grid.nx, 0..grid.ny) {
             blocks.add_rows(rows.start, &self.fields(rows)?);
