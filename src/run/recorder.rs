@@ -128,10 +128,10 @@ impl Recorder {
         schedules.iter().map(|every| every.next_after(run.step)).fold(u64::MAX, u64::min)
     }
 
-    /// Writes the present step's entries. No output gets two of one step.
-    fn write_entries(&mut self, run: &mut Run, occasion: Occasion) -> Result<()> {
-        self.write_snapshot(run, occasion)?;
-        self.write_frames(run, occasion)
+    /// Writes the entries that are scheduled for the present step. No output gets two of one step.
+    fn write_entries(&mut self, run: &mut Run) -> Result<()> {
+        self.write_snapshot(run, Occasion::Scheduled)?;
+        self.write_frames(run, Occasion::Scheduled)
     }
 
     fn write_snapshot(&mut self, run: &mut Run, occasion: Occasion) -> Result<()> {
@@ -175,12 +175,12 @@ impl Recorder {
 
     /// For a restored run, whose own step a changed interval may have put on a schedule.
     pub fn catch_up(&mut self, run: &mut Run) -> Result<()> {
-        self.write_entries(run, Occasion::Scheduled)
+        self.write_entries(run)
     }
 
     /// Writes what the present step is due for.
     pub fn arrive(&mut self, run: &mut Run) -> Result<()> {
-        self.write_entries(run, Occasion::Scheduled)?;
+        self.write_entries(run)?;
         self.series.follow(&run.series)?;
         let is_checkpoint_due = match run.plan.outputs.checkpoint_every {
             Some(every) => every.includes(run.step),
@@ -194,16 +194,27 @@ impl Recorder {
         Ok(())
     }
 
-    /// Everything that a checkpoint counts on reaches the disk before it does.
     fn save_checkpoint(&mut self, run: &mut Run) -> Result<()> {
+        if self.prepare_checkpoint(run)? {
+            self.write_checkpoint(run)?;
+        }
+        Ok(())
+    }
+
+    /// Everything that a checkpoint counts on reaches the disk before it does. Says whether one is to be written.
+    fn prepare_checkpoint(&mut self, run: &mut Run) -> Result<bool> {
         if !run.plan.outputs.checkpoint || !run.is_healthy()? {
-            return Ok(());
+            return Ok(false);
         }
         self.series.sync(&run.series)?;
         if let Some(fields) = &mut self.fields {
             fields.call(FieldsWriter::sync)?;
         }
         self.kept.ranges = self.frames.flush()?;
+        Ok(true)
+    }
+
+    fn write_checkpoint(&mut self, run: &mut Run) -> Result<()> {
         checkpoint::save(&self.folder, run, &self.kept, &self.case)?;
         self.checkpoint_step = Some(run.step);
         self.checkpoint_moment = Instant::now();
@@ -212,10 +223,16 @@ impl Recorder {
 
     /// The summary is written last, so a folder that has one is complete.
     pub fn conclude(&mut self, run: &mut Run, status: Status) -> Result<Summary> {
-        self.save_checkpoint(run)?;
+        let wants_checkpoint = self.prepare_checkpoint(run)?;
+        // The last frames are drawn while the checkpoint is written, and their failure must not cost it.
+        let last_frames = self.write_frames(run, Occasion::Final);
+        if wants_checkpoint {
+            self.write_checkpoint(run)?;
+        }
+        last_frames?;
         self.series.catch_up(&run.series)?;
         if status != Status::Diverged {
-            self.write_entries(run, Occasion::Final)?;
+            self.write_snapshot(run, Occasion::Final)?;
             tables::write_lines(&self.folder, run)?;
             tables::write_surfaces(&self.folder, run)?;
             tables::write_mean(&self.folder, description(run, &self.case), run)?;
