@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
+use bytemuck::Pod;
 use mpi::environment::{Threading, Universe};
 use mpi::topology::SimpleCommunicator;
 use mpi::traits::*;
@@ -146,18 +147,28 @@ impl MpiJob {
     }
 
     pub(super) fn receive(&self, rank: usize) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        self.receive_into(rank, &mut bytes);
+        bytes
+    }
+
+    /// Replaces `values`. Their memory is kept if it has the right size, since fresh memory costs more than the copy.
+    pub(super) fn receive_into<T: Pod>(&self, rank: usize, values: &mut Vec<T>) {
         let world = world();
         let source = world.process_at_rank(rank as i32);
         let start = Instant::now();
-        while source.immediate_probe_with_tag(MESSAGE_TAG).is_none() {
-            if start.elapsed() < BUSY_WAIT {
-                std::thread::yield_now();
-            } else {
-                std::thread::sleep(SLEEP_BETWEEN_LOOKS);
+        let status = loop {
+            match source.immediate_probe_with_tag(MESSAGE_TAG) {
+                Some(status) => break status,
+                None if start.elapsed() < BUSY_WAIT => std::thread::yield_now(),
+                None => std::thread::sleep(SLEEP_BETWEEN_LOOKS),
             }
+        };
+        let length = (status.count(u8::equivalent_datatype()) as usize).div_ceil(size_of::<T>());
+        if values.len() != length {
+            *values = bytemuck::zeroed_vec(length);
         }
-        let (bytes, _status) = source.receive_vec_with_tag(MESSAGE_TAG);
-        bytes
+        source.receive_into_with_tag(bytemuck::cast_slice_mut::<T, u8>(values), MESSAGE_TAG);
     }
 
     /// For the first rank: one message from each of the others, in their order.

@@ -10,9 +10,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::case::Earlier;
 use crate::error::{Error, Result};
-use crate::fields::FieldSet;
 use crate::run::StartState;
-use crate::solver::{Backend, Reading};
+use crate::solver::{Backend, Precision, Reading};
 
 #[derive(Serialize, Deserialize)]
 pub enum RankRequest {
@@ -22,9 +21,23 @@ pub enum RankRequest {
         /// The run that is being resumed. Only the first rank reads its folder.
         earlier: Option<Earlier>,
     },
-    Slab(SlabRequest),
+    Work(SlabWork),
     /// There is no more to do.
     Dismiss,
+}
+
+/// What a rank does with the slab that it has built.
+#[derive(Serialize, Deserialize)]
+pub enum SlabWork {
+    Answer(SlabRequest),
+    /// The rank makes the band and keeps it. It does not answer, so it is never left waiting to send.
+    Prepare(BandRequest),
+    /// Answered with the band that was prepared last.
+    Collect,
+    /// The populations follow in a message of their own. It is not answered, so the next rows can be read meanwhile.
+    WriteRows {
+        first_row: usize,
+    },
 }
 
 /// What the first rank chooses for all the slabs.
@@ -36,7 +49,7 @@ pub struct SlabSetup {
     pub backend: Backend,
 }
 
-/// One call of a solver. Its rows are the domain's, and all of them belong to the rank that is asked.
+/// One call of a solver, which every rank makes.
 ///
 /// Every request is answered, if only by an empty message.
 #[derive(Clone, Serialize, Deserialize)]
@@ -46,25 +59,27 @@ pub enum SlabRequest {
     },
     /// Answered with a `ReadingAnswer`.
     Reading,
-    /// Answered with what `encode_fields` gives.
-    Fields {
-        rows: Range<usize>,
-    },
     /// Answered with the sums over each block of `side` sites that the slab has a part in.
     Preview {
         side: usize,
     },
-    /// Answered with the populations.
-    ReadRows {
-        rows: Range<usize>,
-    },
-    /// The populations follow in a message of their own.
-    WriteRows {
-        first_row: usize,
-    },
     StartAt {
         step: u64,
     },
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct BandRequest {
+    /// As the domain numbers them. All of them belong to the rank that is asked.
+    pub rows: Range<usize>,
+    pub content: BandContent,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub enum BandContent {
+    Fields,
+    /// Packed for a checkpoint of this precision.
+    State(Precision),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -89,7 +104,7 @@ pub fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
     postcard::from_bytes(bytes).map_err(misunderstanding)
 }
 
-fn misunderstanding(cause: impl std::fmt::Display) -> Error {
+pub fn misunderstanding(cause: impl std::fmt::Display) -> Error {
     Error::machine(format!("the ranks do not understand each other: {cause}")).help("run the same lbm on every node")
 }
 
@@ -102,41 +117,11 @@ pub fn decode_numbers(bytes: &[u8]) -> Vec<f64> {
     bytemuck::pod_collect_to_vec(bytes)
 }
 
-fn encoded_length(band: &FieldSet) -> usize {
-    band.solid.len() * (band.planes().count() * size_of::<f64>() + 1)
-}
-
-/// The plane of each quantity in turn, and then a byte a site that says whether it is solid.
-pub fn encode_fields(band: &FieldSet) -> Vec<u8> {
-    let mut bytes = Vec::with_capacity(encoded_length(band));
-    for value in band.planes().flatten() {
-        bytes.extend_from_slice(bytemuck::bytes_of(value));
-    }
-    bytes.extend(band.solid.iter().map(|is_solid| u8::from(*is_solid)));
-    bytes
-}
-
-/// Fills `band`, which has the quantities and the shape of the one that was encoded.
-pub fn decode_fields(bytes: &[u8], band: &mut FieldSet) -> Result<()> {
-    if bytes.len() != encoded_length(band) {
-        return Err(misunderstanding("their fields differ in size"));
-    }
-    let (planes, solid) = bytes.split_at(bytes.len() - band.solid.len());
-    for (value, received) in band.planes_mut().flatten().zip(planes.chunks_exact(size_of::<f64>())) {
-        *value = bytemuck::pod_read_unaligned(received);
-    }
-    for (is_solid, received) in band.solid.iter_mut().zip(solid) {
-        *is_solid = *received != 0;
-    }
-    Ok(())
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::case::Case;
     use crate::physics::Load;
-    use crate::physics::quantities::{FieldQuantity, PRESSURE, UY};
 
     #[test]
     fn a_reading_of_a_flow_that_blew_up_keeps_its_numbers() {
@@ -151,19 +136,5 @@ mod tests {
         let load = received.reading.unwrap().loads[0];
         assert_eq!(load.force, [f64::INFINITY, 0.1]);
         assert!(load.torque.is_nan());
-    }
-
-    #[test]
-    fn fields_arrive_as_they_were_sent_or_are_refused() {
-        let mut sent = FieldSet::zeros(FieldQuantity::ALL, 2, 3);
-        sent[UY][[1, 0]] = 0.1;
-        sent[PRESSURE][[0, 2]] = -4.0;
-        sent.solid[[1, 2]] = true;
-        let bytes = encode_fields(&sent);
-
-        let mut received = FieldSet::zeros(FieldQuantity::ALL, 2, 3);
-        decode_fields(&bytes, &mut received).unwrap();
-        assert_eq!(received, sent);
-        assert!(decode_fields(&bytes[1..], &mut received).is_err());
     }
 }

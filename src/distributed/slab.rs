@@ -4,18 +4,19 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
+use super::bands::PreparedBand;
 use super::job::{EndRows, MpiJob};
-use super::messages::{ReadingAnswer, SlabRequest, SlabSetup, decode_numbers, encode, encode_fields, encode_numbers};
+use super::messages::{BandContent, BandRequest, ReadingAnswer, SlabRequest, SlabSetup, encode, encode_numbers};
 use crate::case::Plan;
 use crate::error::Result;
-use crate::fields::BlockSums;
+use crate::fields::{BlockSums, FieldSet};
 use crate::geometry::RowResolver;
 use crate::grid::{Grid, wrap};
 use crate::machine::STOP_SIGNAL;
 use crate::physics::quantities::FieldQuantity;
 use crate::problem::Problem;
 use crate::run::{Engine, StartState};
-use crate::solver::{Backend, Execution, Reading, SlabSolver, Wait, transfer_bands};
+use crate::solver::{Backend, Execution, PackedRows, Precision, Reading, SlabSolver, Wait, transfer_bands};
 
 /// The rows that `rank` owns. Their numbers differ by at most one from rank to rank.
 pub fn rows_of(rank: usize, ranks: usize, ny: usize) -> Range<usize> {
@@ -91,8 +92,8 @@ impl RankSlab {
         self.solver.execution()
     }
 
-    /// Does what is asked, and gives the answer. Only `WriteRows` has `populations`.
-    pub fn answer(&mut self, request: &SlabRequest, populations: &[u8]) -> Result<Vec<u8>> {
+    /// Does what is asked, and gives the answer.
+    pub fn answer(&mut self, request: &SlabRequest) -> Result<Vec<u8>> {
         match request {
             SlabRequest::Advance { steps } => {
                 self.advance(*steps)?;
@@ -102,15 +103,9 @@ impl RankSlab {
                 let reading = self.reading()?;
                 Ok(encode(&ReadingAnswer { reading, stop_signal: STOP_SIGNAL.load(Ordering::Relaxed) }))
             }
-            SlabRequest::Fields { rows } => Ok(encode_fields(&self.solver.fields(self.local_rows(rows))?)),
             SlabRequest::Preview { side } => {
                 let blocks = self.block_sums(*side)?;
                 Ok(encode_numbers(blocks.sums.as_slice().unwrap_or_default()))
-            }
-            SlabRequest::ReadRows { rows } => Ok(encode_numbers(&self.solver.read_rows(self.local_rows(rows))?)),
-            SlabRequest::WriteRows { first_row } => {
-                self.solver.write_rows(self.local_row(*first_row), &decode_numbers(populations))?;
-                Ok(Vec::new())
             }
             SlabRequest::StartAt { step } => {
                 self.are_halos_fresh = false;
@@ -118,6 +113,26 @@ impl RankSlab {
                 Ok(Vec::new())
             }
         }
+    }
+
+    pub fn prepare(&mut self, BandRequest { rows, content }: &BandRequest) -> Result<PreparedBand> {
+        Ok(match content {
+            BandContent::Fields => PreparedBand::Fields(self.fields(rows)?),
+            BandContent::State(precision) => PreparedBand::State(self.packed_state(rows, *precision)?),
+        })
+    }
+
+    /// Here and below, rows are as the domain numbers them.
+    pub fn fields(&mut self, rows: &Range<usize>) -> Result<FieldSet> {
+        self.solver.fields(self.local_rows(rows))
+    }
+
+    pub fn packed_state(&mut self, rows: &Range<usize>, precision: Precision) -> Result<PackedRows> {
+        Ok(PackedRows::new(rows.start, &self.solver.read_rows(self.local_rows(rows))?, precision))
+    }
+
+    pub fn write_rows(&mut self, first_row: usize, populations: &[f64]) -> Result<()> {
+        self.solver.write_rows(self.local_row(first_row), populations)
     }
 
     /// The solver's number for one of the domain's rows.
@@ -190,7 +205,7 @@ impl RankSlab {
         let covered = Grid { ny: self.owned.end - bottom, ..self.grid };
         let mut blocks = BlockSums::new(&self.quantities, covered, side);
         for rows in transfer_bands(self.grid.nx, self.owned.clone()) {
-            let band = self.solver.fields(self.local_rows(&rows))?;
+            let band = self.fields(&rows)?;
             blocks.add_rows(rows.start - bottom, &band);
         }
         Ok(blocks)

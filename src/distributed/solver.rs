@@ -3,8 +3,11 @@
 use std::ops::Range;
 use std::sync::atomic::Ordering;
 
+use super::bands::{RowsOfRank, bands_in_turn, receive_fields, receive_state};
 use super::job::{FIRST_RANK, MpiJob};
-use super::messages::{RankRequest, ReadingAnswer, SlabRequest, decode, decode_fields, decode_numbers, encode};
+use super::messages::{
+    BandContent, BandRequest, RankRequest, ReadingAnswer, SlabRequest, SlabWork, decode, decode_numbers, encode,
+};
 use super::slab::{RankSlab, rows_of};
 use crate::error::Result;
 use crate::fields::{BlockSums, FieldSet};
@@ -12,7 +15,7 @@ use crate::grid::Grid;
 use crate::machine::STOP_SIGNAL;
 use crate::physics::Physics;
 use crate::physics::quantities::FieldQuantity;
-use crate::solver::{Execution, Preview, Reading, Solver, Wait};
+use crate::solver::{Execution, PackedRows, Precision, Preview, Reading, Solver, Wait};
 
 pub struct DistributedSolver {
     job: MpiJob,
@@ -21,12 +24,6 @@ pub struct DistributedSolver {
     physics: Physics,
     /// Those that have been taken, and not yet asked for.
     readings: Vec<Reading>,
-}
-
-/// The part of some rows that one rank owns.
-struct RowsOfRank {
-    rank: usize,
-    rows: Range<usize>,
 }
 
 impl DistributedSolver {
@@ -38,31 +35,80 @@ impl DistributedSolver {
     /// Every rank's answer, in the order of their rows.
     fn ask_all(&mut self, request: SlabRequest) -> Result<Vec<Vec<u8>>> {
         self.job.while_needed(|| {
-            self.job.send_to_others(&encode(&RankRequest::Slab(request.clone())));
-            let mut answers = vec![self.own_slab.answer(&request, &[])?];
+            self.job.send_to_others(&encode(&RankRequest::Work(SlabWork::Answer(request.clone()))));
+            let mut answers = vec![self.own_slab.answer(&request)?];
             answers.extend(self.job.receive_from_others());
             Ok(answers)
         })
     }
 
-    fn ask(&mut self, rank: usize, request: SlabRequest) -> Result<Vec<u8>> {
-        if rank == FIRST_RANK {
-            return self.own_slab.answer(&request, &[]);
+    fn tell(&self, rank: usize, work: SlabWork) {
+        self.job.send(rank, &encode(&RankRequest::Work(work)));
+    }
+
+    /// Has the other ranks make their bands of `rows`, each one ahead of its turn, and calls `fetch` for every band.
+    /// That must receive another rank's band, and make the first rank's itself.
+    fn stream(
+        &mut self,
+        rows: Range<usize>,
+        content: BandContent,
+        mut fetch: impl FnMut(&mut Self, &RowsOfRank) -> Result<()>,
+    ) -> Result<()> {
+        let bands = bands_in_turn(self.grid.nx, &self.split_by_rank(&rows));
+        let mut unprepared = bands.iter().peekable();
+        let mut is_busy = vec![false; self.job.size];
+        for band in &bands {
+            while let Some(next) = unprepared.next_if(|next| !is_busy[next.rank]) {
+                is_busy[next.rank] = true;
+                if next.rank != FIRST_RANK {
+                    self.tell(next.rank, SlabWork::Prepare(BandRequest { rows: next.rows.clone(), content }));
+                }
+            }
+            if band.rank != FIRST_RANK {
+                self.tell(band.rank, SlabWork::Collect);
+            }
+            fetch(self, band)?;
+            is_busy[band.rank] = false;
         }
-        self.job.send(rank, &encode(&RankRequest::Slab(request)));
-        Ok(self.job.receive(rank))
+        Ok(())
+    }
+
+    fn stream_fields_of(
+        &mut self,
+        rows: Range<usize>,
+        take: &mut dyn FnMut(usize, FieldSet) -> Result<()>,
+    ) -> Result<()> {
+        self.stream(rows, BandContent::Fields, |solver, band| {
+            let fields = match band.rank {
+                FIRST_RANK => solver.own_slab.fields(&band.rows)?,
+                _ => receive_fields(&solver.job, band, solver.grid.nx, &solver.physics.quantities.fields)?,
+            };
+            take(band.rows.start, fields)
+        })
+    }
+
+    fn stream_state_of(
+        &mut self,
+        rows: Range<usize>,
+        precision: Precision,
+        take: &mut dyn FnMut(&PackedRows) -> Result<()>,
+    ) -> Result<()> {
+        let mut packed = PackedRows::default();
+        self.stream(rows, BandContent::State(precision), |solver, band| {
+            match band.rank {
+                FIRST_RANK => packed = solver.own_slab.packed_state(&band.rows, precision)?,
+                _ => receive_state(&solver.job, band, &mut packed)?,
+            }
+            take(&packed)
+        })
     }
 
     fn write_on(&mut self, rank: usize, first_row: usize, populations: &[f64]) -> Result<()> {
-        let request = SlabRequest::WriteRows { first_row };
-        let bytes = bytemuck::cast_slice(populations);
         if rank == FIRST_RANK {
-            self.own_slab.answer(&request, bytes)?;
-        } else {
-            self.job.send(rank, &encode(&RankRequest::Slab(request)));
-            self.job.send(rank, bytes);
-            self.job.receive(rank);
+            return self.own_slab.write_rows(first_row, populations);
         }
+        self.tell(rank, SlabWork::WriteRows { first_row });
+        self.job.send(rank, bytemuck::cast_slice(populations));
         Ok(())
     }
 
@@ -114,13 +160,15 @@ impl Solver for DistributedSolver {
 
     fn fields(&mut self, rows: Range<usize>) -> Result<FieldSet> {
         let mut fields = FieldSet::zeros(&self.physics.quantities.fields, rows.len(), self.grid.nx);
-        for part in self.split_by_rank(&rows) {
-            let answer = self.ask(part.rank, SlabRequest::Fields { rows: part.rows.clone() })?;
-            let mut band = FieldSet::zeros(&self.physics.quantities.fields, part.rows.len(), self.grid.nx);
-            decode_fields(&answer, &mut band)?;
-            fields.assign_rows(part.rows.start - rows.start, &band);
-        }
+        self.stream_fields_of(rows.clone(), &mut |first_row, band| {
+            fields.assign_rows(first_row - rows.start, &band);
+            Ok(())
+        })?;
         Ok(fields)
+    }
+
+    fn stream_fields(&mut self, grid: Grid, take: &mut dyn FnMut(usize, FieldSet) -> Result<()>) -> Result<()> {
+        self.stream_fields_of(0..grid.ny, take)
     }
 
     fn preview(&mut self, quantities: &[FieldQuantity], grid: Grid, side: usize) -> Result<Preview> {
@@ -138,12 +186,18 @@ impl Solver for DistributedSolver {
     }
 
     fn read_rows(&mut self, rows: Range<usize>) -> Result<Vec<f64>> {
-        let mut populations = Vec::new();
-        for part in self.split_by_rank(&rows) {
-            let answer = self.ask(part.rank, SlabRequest::ReadRows { rows: part.rows })?;
-            populations.extend(decode_numbers(&answer));
-        }
+        let row_length = self.grid.nx * self.physics.width();
+        let mut populations = vec![0.0; rows.len() * row_length];
+        self.stream_state_of(rows.clone(), Precision::F64, &mut |band| {
+            let from_band = &mut populations[(band.first_row - rows.start) * row_length..];
+            bytemuck::cast_slice_mut(from_band)[..band.bytes.len()].copy_from_slice(&band.bytes);
+            Ok(())
+        })?;
         Ok(populations)
+    }
+
+    fn stream_state(&mut self, grid: Grid, take: &mut dyn FnMut(&PackedRows) -> Result<()>) -> Result<()> {
+        self.stream_state_of(0..grid.ny, self.execution().precision, take)
     }
 
     fn write_rows(&mut self, first_row: usize, populations: &[f64]) -> Result<()> {

@@ -89,7 +89,7 @@ pub fn save(folder: &Folder, run: &mut Run, kept: &Kept, case: &str) -> Result<(
     if let Some(mean) = mean {
         mean.write(&mut writer)?;
     }
-    writer.write(populations, |rows| run.solver.read_rows(rows))?;
+    writer.write_packed(populations, |take| run.solver.stream_state(grid, take))?;
     if let Some(steady) = steady {
         steady.write(&mut writer)?;
     }

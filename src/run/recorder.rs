@@ -11,7 +11,7 @@ use crate::error::Result;
 use crate::h5::FloatType;
 use crate::output::{FieldsDescription, FieldsWriter, Folder, Worker};
 use crate::results::{SeriesFile, Status, Summary};
-use crate::solver::{Precision, transfer_bands};
+use crate::solver::Precision;
 
 /// By the clock, where the case gives no `output.checkpoint_every`.
 const CHECKPOINT_EVERY: Duration = Duration::from_secs(600);
@@ -141,12 +141,9 @@ impl Recorder {
         if !is_due || !run.is_healthy()? {
             return Ok(());
         }
-        let grid = run.plan.grid();
-        for rows in transfer_bands(grid.nx, 0..grid.ny) {
-            let first_row = rows.start;
-            let band = run.solver.fields(rows)?;
-            fields.send(move |writer| writer.write_band(first_row, &band))?;
-        }
+        run.solver.stream_fields(run.plan.grid(), &mut |first_row, band| {
+            fields.send(move |writer| writer.write_band(first_row, &band))
+        })?;
         fields.send(move |writer| writer.commit(step))?;
         if occasion == Occasion::Scheduled {
             self.kept.add_snapshot(step);

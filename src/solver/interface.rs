@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::bands::transfer_bands;
+use super::packed::PackedRows;
 use super::reading::{Reading, Wait};
 use super::settings::Execution;
 use crate::error::Result;
@@ -51,6 +52,23 @@ pub trait Solver: Send {
     /// The state of whole rows, in the order `[y, x, population]`. A site has `Physics::width` populations,
     /// set after set, and those of a solid site are zero.
     fn read_rows(&mut self, rows: Range<usize>) -> Result<Vec<f64>>;
+
+    /// Gives `take` the whole state, packed for a checkpoint. The bands may come in any order.
+    fn stream_state(&mut self, grid: Grid, take: &mut dyn FnMut(&PackedRows) -> Result<()>) -> Result<()> {
+        let precision = self.execution().precision;
+        for rows in transfer_bands(grid.nx, 0..grid.ny) {
+            take(&PackedRows::new(rows.start, &self.read_rows(rows)?, precision))?;
+        }
+        Ok(())
+    }
+
+    /// Gives `take` the first row and the fields of every band. They may come in any order.
+    fn stream_fields(&mut self, grid: Grid, take: &mut dyn FnMut(usize, FieldSet) -> Result<()>) -> Result<()> {
+        for rows in transfer_bands(grid.nx, 0..grid.ny) {
+            take(rows.start, self.fields(rows)?)?;
+        }
+        Ok(())
+    }
 
     /// Takes whole rows in the form that `read_rows` gives.
     fn write_rows(&mut self, first_row: usize, sites: &[f64]) -> Result<()>;

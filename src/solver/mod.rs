@@ -2,12 +2,14 @@
 
 mod bands;
 mod interface;
+mod packed;
 mod reading;
 mod settings;
 mod start;
 
 pub use bands::transfer_bands;
 pub use interface::{Export, Preview, SlabSolver, Solver};
+pub use packed::{NumberChecksum, PackedRows};
 pub use reading::{Reading, Wait};
 pub use settings::{Backend, Execution, Kernel, Layout, MAX_DEPTH, Precision, Settings};
 pub use start::initialise;

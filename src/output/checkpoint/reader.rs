@@ -3,13 +3,13 @@
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use ndarray::{Array3, s};
+use ndarray::{Array3, Zip, s};
 use serde::de::DeserializeOwned;
 
 use super::format::{Checksum, FORMAT_VERSION, RECORD};
 use crate::error::{Error, Result};
 use crate::h5;
-use crate::solver::transfer_bands;
+use crate::solver::{NumberChecksum, transfer_bands};
 
 /// One whose checksum has been checked.
 pub struct Checkpoint {
@@ -83,7 +83,7 @@ fn verified_record(file: &hdf5::File, step: u64) -> hdf5::Result<Vec<u8>> {
     for name in &names {
         let array = StoredArray::open(file, name)?;
         for rows in array.bands() {
-            checksum.add(array.read(rows)?.as_slice().unwrap_or_default());
+            checksum.add(array.checksum(rows)?);
         }
     }
     if checksum.finish() != h5::read_attribute::<u32>(file, "checksum")? {
@@ -102,13 +102,16 @@ struct StoredArray {
     ny: usize,
     nx: usize,
     components: usize,
+    /// Such an array is read as it is stored, since the library converts on one thread, and slowly.
+    is_f32: bool,
 }
 
 impl StoredArray {
     fn open(file: &hdf5::File, name: &str) -> hdf5::Result<StoredArray> {
         let dataset = file.dataset(name)?;
         let [ny, nx @ (1..), components] = dataset.shape()[..] else { return Err(wrong_shape(name).into()) };
-        Ok(StoredArray { dataset, ny, nx, components })
+        let is_f32 = dataset.dtype()?.is::<f32>();
+        Ok(StoredArray { dataset, ny, nx, components, is_f32 })
     }
 
     fn bands(&self) -> impl Iterator<Item = Range<usize>> {
@@ -116,6 +119,21 @@ impl StoredArray {
     }
 
     fn read(&self, rows: Range<usize>) -> hdf5::Result<Array3<f64>> {
+        if !self.is_f32 {
+            return self.read_as(rows);
+        }
+        Ok(Zip::from(&self.read_as::<f32>(rows)?).par_map_collect(|value| f64::from(*value)))
+    }
+
+    fn checksum(&self, rows: Range<usize>) -> hdf5::Result<NumberChecksum> {
+        Ok(if self.is_f32 {
+            NumberChecksum::of(self.read_as::<f32>(rows)?.as_slice().unwrap_or_default())
+        } else {
+            NumberChecksum::of(self.read_as::<f64>(rows)?.as_slice().unwrap_or_default())
+        })
+    }
+
+    fn read_as<T: hdf5::H5Type>(&self, rows: Range<usize>) -> hdf5::Result<Array3<T>> {
         self.dataset.read_slice(s![rows, .., ..])
     }
 }
@@ -125,6 +143,24 @@ mod tests {
     use super::*;
     use crate::h5::FloatType;
     use crate::output::checkpoint::writer::{CheckpointArray, CheckpointWriter};
+    use crate::solver::{PackedRows, Precision};
+
+    #[test]
+    fn rows_may_be_written_in_any_order() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("checkpoint.h5");
+        let array = CheckpointArray { name: "state", shape: [3, 1, 2], float_type: FloatType::F32 };
+        let mut writer = CheckpointWriter::create(&path, 7, "", &(), &[array]).unwrap();
+        let row = |y: usize| PackedRows::new(y, &[y as f64, 0.1], Precision::F32);
+        writer.write_packed(array, |take| [2, 0, 1].into_iter().try_for_each(|y| take(&row(y)))).unwrap();
+        writer.publish().unwrap();
+
+        let (checkpoint, ()) = Checkpoint::open(&path).unwrap();
+        let mut values = Array3::zeros((3, 1, 2));
+        checkpoint.read_into("state", &mut values).unwrap();
+        let tenth = f64::from(0.1_f32);
+        assert_eq!(values.as_slice().unwrap(), [0.0, tenth, 1.0, tenth, 2.0, tenth]);
+    }
 
     #[test]
     fn an_array_with_fewer_components_keeps_each_in_its_place() {

@@ -1,5 +1,6 @@
 //! Writes a checkpoint, a band of rows at a time.
 
+use std::collections::BTreeMap;
 use std::fs::File;
 use std::ops::Range;
 use std::path::Path;
@@ -10,8 +11,8 @@ use super::format::{Checksum, FORMAT_VERSION, RECORD};
 use crate::error::Result;
 use crate::h5::{self, FloatType};
 use crate::output::draft::Draft;
-use crate::output::raw_h5::{H5Format, H5Layout, HeadSize, RawArray};
-use crate::solver::transfer_bands;
+use crate::output::raw_h5::{H5Format, H5Layout, HeadSize, RawArray, write_at};
+use crate::solver::{PackedRows, Precision, transfer_bands};
 
 /// An array indexed `[y, x, component]`.
 #[derive(Clone, Copy)]
@@ -82,19 +83,35 @@ impl CheckpointWriter {
         array: CheckpointArray,
         mut values_of: impl FnMut(Range<usize>) -> Result<Vec<f64>>,
     ) -> Result<()> {
-        let [ny, nx, components] = array.shape;
-        let in_file = self.layout.float_array(array.name, array.float_type);
-        for rows in transfer_bands(nx, 0..ny) {
-            let first = rows.start as u64 * (nx * components) as u64;
-            let mut values = values_of(rows)?;
-            if array.float_type == FloatType::F32 {
-                // The checksum is of the values as they will be read back.
-                for value in &mut values {
-                    *value = f64::from(*value as f32);
-                }
+        let [ny, nx, _] = array.shape;
+        let precision = match array.float_type {
+            FloatType::F32 => Precision::F32,
+            FloatType::F64 => Precision::F64,
+        };
+        self.write_packed(array, |take| {
+            for rows in transfer_bands(nx, 0..ny) {
+                take(&PackedRows::new(rows.start, &values_of(rows)?, precision))?;
             }
-            self.checksum.add(&values);
-            in_file.write(&mut self.file, first, &values).map_err(|cause| self.draft.failure(cause))?;
+            Ok(())
+        })
+    }
+
+    /// `stream` must hand over each row once, in any order, packed in the array's type of float.
+    pub fn write_packed(
+        &mut self,
+        array: CheckpointArray,
+        stream: impl FnOnce(&mut dyn FnMut(&PackedRows) -> Result<()>) -> Result<()>,
+    ) -> Result<()> {
+        let [_, nx, components] = array.shape;
+        let in_file = self.layout.float_array(array.name, array.float_type);
+        let mut checksums_by_row = BTreeMap::new();
+        stream(&mut |rows| {
+            checksums_by_row.insert(rows.first_row, rows.checksum);
+            let address = in_file.address_of(rows.first_row as u64 * (nx * components) as u64);
+            write_at(&mut self.file, address, &rows.bytes).map_err(|cause| self.draft.failure(cause))
+        })?;
+        for checksum in checksums_by_row.into_values() {
+            self.checksum.add(checksum);
         }
         Ok(())
     }
