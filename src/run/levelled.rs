@@ -10,7 +10,7 @@ use crate::fields::FieldSet;
 use crate::grid::{Grid, Point, centre};
 use crate::level::{Level, PressurePlane};
 use crate::physics::quantities::{Datum, FieldQuantity};
-use crate::solver::{Execution, Preview, Reading, Solver, Wait};
+use crate::solver::{Execution, PackedRows, Preview, Reading, Solver, Wait};
 use crate::units::Units;
 
 pub struct Levelled {
@@ -88,6 +88,19 @@ impl Solver for Levelled {
 
     fn read_rows(&mut self, rows: Range<usize>) -> Result<Vec<f64>> {
         self.solver.read_rows(rows)
+    }
+
+    fn stream_state(&mut self, grid: Grid, take: &mut dyn FnMut(&PackedRows) -> Result<()>) -> Result<()> {
+        self.solver.stream_state(grid, take)
+    }
+
+    fn stream_fields(&mut self, grid: Grid, take: &mut dyn FnMut(usize, FieldSet) -> Result<()>) -> Result<()> {
+        let level = self.level();
+        let units = self.units;
+        self.solver.stream_fields(grid, &mut |first_row, mut fields| {
+            raise(&mut fields, level, |[x, y]| units.to_case(centre([x, first_row + y])));
+            take(first_row, fields)
+        })
     }
 
     fn write_rows(&mut self, first_row: usize, sites: &[f64]) -> Result<()> {
