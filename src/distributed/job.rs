@@ -49,6 +49,15 @@ pub struct EndRows {
     pub upper: Vec<u8>,
 }
 
+/// What a rank does for the halos while it computes. MPI moves a large message only during its own calls.
+#[derive(Clone, Copy, PartialEq)]
+pub enum HaloCare {
+    /// Nothing, as the computation is over sooner than a thread would pay.
+    LeftAlone,
+    /// It computes on another thread, and calls MPI now and then until they have arrived.
+    Attended,
+}
+
 fn world() -> SimpleCommunicator {
     SimpleCommunicator::world()
 }
@@ -181,7 +190,8 @@ impl MpiJob {
         &self,
         edges: &EndRows,
         halos: &mut EndRows,
-        meanwhile: impl FnOnce() -> Result<()>,
+        care: HaloCare,
+        meanwhile: impl FnOnce() -> Result<()> + Send,
     ) -> Result<()> {
         let world = world();
         let below = world.process_at_rank(((self.rank + self.size - 1) % self.size) as i32);
@@ -194,9 +204,21 @@ impl MpiJob {
             transfers.add(above.immediate_receive_into_with_tag(scope, &mut halos.upper[..], DOWNWARD_TAG));
             transfers.add(above.immediate_send_with_tag(scope, &edges.upper[..], UPWARD_TAG));
             // The transfers borrow the buffers, so they must end even if the work has failed.
-            let outcome = meanwhile();
-            transfers.wait_all(&mut Vec::new());
-            outcome
+            if care == HaloCare::LeftAlone {
+                let outcome = meanwhile();
+                transfers.wait_all(&mut Vec::new());
+                return outcome;
+            }
+            std::thread::scope(|threads| {
+                let work = threads.spawn(meanwhile);
+                while !transfers.test_all(&mut Vec::new()) {
+                    // The cores are the computation's for as long as it lasts.
+                    if !work.is_finished() {
+                        std::thread::sleep(SLEEP_BETWEEN_LOOKS);
+                    }
+                }
+                work.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+            })
         })
     }
 }

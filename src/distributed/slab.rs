@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
 use super::bands::PreparedBand;
-use super::job::{EndRows, MpiJob};
+use super::job::{EndRows, HaloCare, MpiJob};
 use super::messages::{BandContent, BandRequest, ReadingAnswer, SlabRequest, SlabSetup, encode, encode_numbers};
 use crate::case::Plan;
 use crate::error::Result;
@@ -17,6 +17,9 @@ use crate::physics::quantities::FieldQuantity;
 use crate::problem::Problem;
 use crate::run::{Engine, StartState};
 use crate::solver::{Backend, Execution, PackedRows, Precision, Reading, SlabSolver, Wait, transfer_bands};
+
+/// A pass of fewer updates takes about a millisecond at most, and starting a thread for it would cost a twentieth.
+const FEWEST_ATTENDED_UPDATES: u64 = 1 << 22;
 
 /// The rows that `rank` owns. Their numbers differ by at most one from rank to rank.
 pub fn rows_of(rank: usize, ranks: usize, ny: usize) -> Range<usize> {
@@ -173,7 +176,9 @@ impl RankSlab {
             self.solver.begin_pass(steps)?;
         }
         self.edges = EndRows { lower: await_lower()?, upper: await_upper()? };
-        self.job.exchange(&self.edges, &mut self.halos, || match steps_of_pass {
+        let updates = steps_of_pass.unwrap_or(0) * (own.len() * self.grid.nx) as u64;
+        let care = if updates < FEWEST_ATTENDED_UPDATES { HaloCare::LeftAlone } else { HaloCare::Attended };
+        self.job.exchange(&self.edges, &mut self.halos, care, || match steps_of_pass {
             Some(steps) => self.solver.begin_pass(steps),
             None => Ok(()),
         })?;
