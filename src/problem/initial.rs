@@ -66,7 +66,8 @@ impl Swirl {
 }
 
 impl InitialFlow {
-    fn row(&self, xs: &[f64], y: f64) -> InitialRow {
+    /// The moments at the points `xs` along the height `y`.
+    pub fn row(&self, xs: &[f64], y: f64) -> InitialRow {
         match self {
             InitialFlow::Formulas { excess_density, velocity } => InitialRow {
                 excess_density: excess_density.eval_row(xs, y, 0.0),

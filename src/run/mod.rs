@@ -32,7 +32,7 @@ mod tests;
 mod together;
 mod unsteadiness;
 
-pub use drive::compute;
+pub use drive::{compute, drive};
 pub use engine::Engine;
 pub use flow_run::{Run, StartState};
 pub use into_folder::{Builder, run};

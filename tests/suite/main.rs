@@ -5,6 +5,7 @@ mod commands;
 mod error_bars;
 mod exact;
 mod examples;
+mod head_start;
 mod invariance;
 mod levels;
 mod open_sides;

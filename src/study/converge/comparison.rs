@@ -16,9 +16,18 @@ use crate::warning::{Code, Warning};
 const MAX_CHARTS: usize = 60;
 const MAX_NAMES_IN_WARNING: usize = 12;
 
+/// The flow that a grid started from.
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum GridStart {
+    Case,
+    Coarser,
+}
+
 /// What was found on one grid.
 pub struct GridResult {
     pub refinement: f64,
+    pub start: GridStart,
     pub summary: Summary,
     /// Of each quantity, by its dotted name.
     pub other_errors: BTreeMap<String, OtherErrors>,
@@ -31,6 +40,7 @@ pub struct GridRun {
     pub lattice: Lattice,
     pub status: Status,
     pub steps: u64,
+    pub start: GridStart,
 }
 
 #[derive(Serialize)]
@@ -103,11 +113,12 @@ impl Convergence {
         let mut warnings = warnings_of_grids(results);
         warnings.extend(results.last().and_then(|finest| unsteady_warning(&finest.summary)));
         warnings.extend(erratic_warning(&quantities));
-        let grid_run = |GridResult { refinement, summary, .. }: &GridResult| GridRun {
+        let grid_run = |GridResult { refinement, start, summary, .. }: &GridResult| GridRun {
             refinement: *refinement,
             lattice: summary.lattice,
             status: summary.status,
             steps: summary.steps,
+            start: *start,
         };
         Convergence { grids: results.iter().map(grid_run).collect(), quantities, warnings, outcome }
     }

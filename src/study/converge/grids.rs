@@ -1,11 +1,14 @@
 //! Plans and runs the grids of a convergence study.
 
-use super::comparison::{Convergence, GridResult};
-use super::other_errors::other_errors;
+use super::comparison::{Convergence, GridResult, GridStart};
+use super::head_start::HeadStart;
+use super::other_errors::{inherit_stopping, other_errors};
+use super::steady_flow::{CoarserFlows, SteadyFlow};
 use crate::case::{Case, Plan};
 use crate::error::{Error, Result};
 use crate::geometry::shape::Shape;
-use crate::run::{Engine, Observer, compute};
+use crate::results::{Status, Summary};
+use crate::run::{Engine, Observer, Run, compute, drive};
 use crate::study::outcome::Outcome;
 use crate::study::plans::quiet_plan;
 
@@ -80,17 +83,45 @@ pub fn converge(case: &Case, refinements: Option<Vec<f64>>, observer: &dyn Obser
     let base = quiet_plan(case)?;
     let refinements = refinements.unwrap_or_else(|| usual_refinements(&base));
     check_refinements(&refinements)?;
-    let mut results = Vec::new();
+    let mut results: Vec<GridResult> = Vec::new();
+    let mut coarser: Option<CoarserFlows> = None;
     for (index, plan) in plans(base, &refinements)?.into_iter().enumerate() {
         let grid = plan.grid();
         observer.note(&format!("grid {} of {}: {} x {} cells", index + 1, refinements.len(), grid.nx, grid.ny));
-        let (run, summary) = compute(plan, observer)?;
-        let has_failed = Outcome::of(&summary) > Outcome::Missed;
-        let other_errors = other_errors(&run, &summary);
-        results.push(GridResult { refinement: refinements[index], summary, other_errors });
-        if has_failed {
+        let FinishedGrid { mut run, summary, start } = run_grid(plan, coarser.as_ref(), observer)?;
+        let mut other_errors = other_errors(&run, &summary);
+        if start == GridStart::Coarser
+            && let Some(before) = results.last()
+        {
+            inherit_stopping(&mut other_errors, &before.other_errors);
+        }
+        let is_last = index + 1 == refinements.len() || Outcome::of(&summary) > Outcome::Missed;
+        let is_steady = summary.status == Status::Steady;
+        results.push(GridResult { refinement: refinements[index], start, summary, other_errors });
+        if is_last {
             break;
         }
+        coarser = if is_steady { Some(CoarserFlows::after(coarser, SteadyFlow::of(&mut run)?)) } else { None };
     }
     Ok(Convergence::of(&results))
+}
+
+struct FinishedGrid {
+    run: Run,
+    summary: Summary,
+    start: GridStart,
+}
+
+/// Runs `plan` from the `coarser` flows if that can be done, and otherwise from its own start.
+fn run_grid(plan: Plan, coarser: Option<&CoarserFlows>, observer: &dyn Observer) -> Result<FinishedGrid> {
+    if let Some(head_start) = coarser.and_then(|coarser| HeadStart::new(&plan, coarser)) {
+        let mut run = head_start.run(plan.clone())?;
+        let status = drive(&mut run, None, observer)?;
+        if status != Status::Diverged {
+            return Ok(FinishedGrid { summary: run.summary(status), run, start: GridStart::Coarser });
+        }
+        observer.note("it diverged from the coarser grid's flow, and starts again from the case's own");
+    }
+    let (run, summary) = compute(plan, observer)?;
+    Ok(FinishedGrid { run, summary, start: GridStart::Case })
 }

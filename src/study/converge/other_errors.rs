@@ -147,3 +147,13 @@ pub fn other_errors(run: &Run, summary: &Summary) -> BTreeMap<String, OtherError
     }
     errors
 }
+
+/// A run that starts near its end is too short to show its slowest decay, and it starts with what the `coarser` grid
+/// had left of that. Both stop at the same tolerance, so it is taken to be no nearer.
+pub fn inherit_stopping(errors: &mut BTreeMap<String, OtherErrors>, coarser: &BTreeMap<String, OtherErrors>) {
+    for (name, own) in errors {
+        if let Some(coarser) = coarser.get(name) {
+            own.stopping = own.stopping.max(coarser.stopping);
+        }
+    }
+}
