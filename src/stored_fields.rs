@@ -194,6 +194,11 @@ pub struct Snapshot {
 }
 
 impl Snapshot {
+    /// About the memory that it holds.
+    pub fn bytes(&self) -> usize {
+        self.fields.planes().map(|plane| plane.len() * size_of::<f64>()).sum()
+    }
+
     /// Interpolates bilinearly. Beyond the edge, the nearest values go on.
     pub fn at(&self, quantity: FieldQuantity, point: Point) -> f64 {
         let plane = &self.fields[quantity];

@@ -39,6 +39,13 @@ pub enum Interpolation {
     Parabolic,
 }
 
+impl Part {
+    /// About the memory that it holds.
+    pub fn bytes(&self) -> usize {
+        size_of::<Part>() + self.shape.bytes()
+    }
+}
+
 impl Boundaries {
     /// The spans of `side`, from its low end to its high end.
     pub fn spans(&self, side: Side) -> &[Span] {

@@ -8,11 +8,12 @@ use super::band::Band;
 use super::boundaries::Boundaries;
 use super::linker::Linker;
 use super::pieces::{Pieces, bands};
-use super::rows::{Geometry, GeometryRow};
+use super::rows::{Frame, Geometry, GeometryRow};
 use super::side_links::SideLinks;
 use super::signal::Signals;
 use crate::grid::Point;
 
+#[cfg(test)]
 impl Geometry {
     pub fn resolve(boundaries: &Boundaries) -> Geometry {
         RowResolver::new(boundaries).rows(|_| true)
@@ -41,8 +42,12 @@ impl<'a> RowResolver<'a> {
 
     /// Rows that are not `wanted` may be left empty.
     pub fn rows(&self, wanted: impl Fn(usize) -> bool + Sync) -> Geometry {
-        let frames = self.pieces.frames();
-        Geometry { frames, ..self.rows_without_frames(wanted) }
+        Geometry { frames: self.frames(), ..self.rows_without_frames(wanted) }
+    }
+
+    /// The bodies' centres, which cost as their shapes do and not as the grid does.
+    pub fn frames(&self) -> Vec<Frame> {
+        self.pieces.frames()
     }
 
     /// The same, for callers that need no force, and so need not wait for the bodies' centres.

@@ -93,6 +93,12 @@ impl Geometry {
 }
 
 impl GeometryRow {
+    /// About the memory that it holds.
+    pub fn bytes(&self) -> usize {
+        let of_links = size_of_val(&*self.ruled) + size_of_val(&*self.links) + size_of_val(&*self.surface);
+        size_of::<GeometryRow>() + size_of_val(&*self.flags) + of_links
+    }
+
     pub fn flags_at(&self, x: usize) -> u16 {
         self.flags.get(x).copied().unwrap_or(0)
     }

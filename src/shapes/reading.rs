@@ -3,7 +3,7 @@
 use crate::warning::{Code, Warning};
 
 /// What was read from a file, and each reason why it may not be what the file's author meant.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct ShapeReading<T> {
     pub shape: T,
     pub doubts: Vec<Warning>,

@@ -8,7 +8,7 @@ mod fronts;
 mod link_graph;
 mod refinement;
 
-pub use fronts::Passage;
+pub use fronts::{Passage, Survey};
 pub use refinement::survey;
 
 #[cfg(test)]

@@ -41,7 +41,7 @@ fn refused_key(changes: Changes) -> String {
 fn through(changes: Changes) -> ThroughFlow {
     let case = case(changes);
     let given = Prescription::read(&case, &read_case(case.table()).unwrap()).unwrap();
-    ThroughFlow::new(&given.drivers(), &given.boundaries, 3.0)
+    ThroughFlow::new(&case, &given.drivers(), &given.boundaries, 3.0)
 }
 
 #[track_caller]

@@ -1,7 +1,8 @@
 //! The flow through the domain, as far as it can be known before the run. Values are in the case's units.
 
 use super::speeds::instant;
-use crate::analysis::passage::{Passage, survey};
+use crate::analysis::passage::{Passage, Survey, survey};
+use crate::case::file::Case;
 use crate::case::prescribed::{CaseSpan, Drivers, frequency, peak_over_time};
 use crate::expr::Expr;
 use crate::geometry::{Boundaries, SideKind, SideOpening};
@@ -35,7 +36,7 @@ pub struct ThroughFlow {
 
 impl ThroughFlow {
     /// `usual_speed` is the reference velocity.
-    pub fn new(drivers: &Drivers, boundaries: &Boundaries, usual_speed: f64) -> ThroughFlow {
+    pub fn new(case: &Case, drivers: &Drivers, boundaries: &Boundaries, usual_speed: f64) -> ThroughFlow {
         let inlets = flowing_inlets(drivers, usual_speed);
         let route = FlowRoute::find(drivers, &inlets);
         let rates: Vec<Expr> = inlets.iter().map(|inlet| inlet.rate.clone()).collect();
@@ -49,13 +50,15 @@ impl ThroughFlow {
             dead_ends: Vec::new(),
         };
         if !route.entries.is_empty() && !route.exits.is_empty() {
-            through.survey_passage(boundaries, &route);
+            let entries = openings(&route.entries);
+            let exits = openings(&route.exits);
+            let inputs = (case.layout_as_inputs(boundaries, drivers.units), &entries, &exits);
+            through.take_survey(case.shared(inputs, size_of_val, || survey(boundaries, &entries, &exits)), &route);
         }
         through
     }
 
-    fn survey_passage(&mut self, boundaries: &Boundaries, route: &FlowRoute) {
-        let found = survey(boundaries, &openings(&route.entries), &openings(&route.exits));
+    fn take_survey(&mut self, found: Survey, route: &FlowRoute) {
         self.passage = found.passage;
         // Under a pressure, a pore that leads nowhere is harmless while others lead somewhere.
         if !route.driving_inlets.is_empty() || found.passage.is_none() {

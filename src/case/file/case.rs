@@ -7,6 +7,7 @@ use toml::Table;
 
 use super::earlier::Earlier;
 use super::examples::{Example, ExampleFile};
+use super::memo::Memo;
 use super::text::{CaseText, MAX_BYTES};
 use crate::case::schema::{self, key_parts, with_plain_spaces};
 use crate::error::{Error, Result};
@@ -29,6 +30,8 @@ pub struct Case {
     built_in: &'static [ExampleFile],
     /// The run that it resumes.
     pub(crate) earlier: Option<Earlier>,
+    /// What it shares with the other variants of a sweep.
+    pub(super) memo: Option<Arc<Memo>>,
 }
 
 /// A key that was set after the text was read.
@@ -83,6 +86,7 @@ impl Case {
             overrides: Vec::new(),
             built_in: &[],
             earlier: None,
+            memo: None,
         };
         schema::normalise(case.table_mut()).map_err(|error| case.locate(error))?;
         Ok(case)

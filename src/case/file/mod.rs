@@ -4,6 +4,8 @@ mod case;
 mod earlier;
 mod edits;
 mod examples;
+mod memo;
+mod shared_work;
 mod text;
 mod typos;
 

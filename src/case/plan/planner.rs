@@ -30,7 +30,7 @@ impl Case {
 fn make_plan(case: &Case) -> Result<Plan> {
     let keys = read_case(case.table())?;
     let given = Prescription::read(case, &keys)?;
-    let chosen = PlanChoices::make(&keys, &given)?;
+    let chosen = PlanChoices::make(case, &keys, &given)?;
     let peaks = chosen.peaks;
     let gap = gaps::beside_outlines(&given.boundaries, chosen.units);
 
@@ -61,12 +61,12 @@ struct PlanChoices {
 }
 
 impl PlanChoices {
-    fn make(keys: &CaseKeys, given: &Prescription) -> Result<PlanChoices> {
+    fn make(case: &Case, keys: &CaseKeys, given: &Prescription) -> Result<PlanChoices> {
         let drivers = &given.drivers();
         let mut notes = Vec::new();
 
         let mut scales = choose_scales(&keys.reference, &keys.fluid, drivers, &mut notes)?;
-        let through = ThroughFlow::new(drivers, &given.boundaries, scales.velocity);
+        let through = ThroughFlow::new(case, drivers, &given.boundaries, scales.velocity);
         scales.peak_speed = through.peak_speed(scales.peak_speed, given.units.dx);
 
         let sound = SoundDemands::new(drivers, scales, &through);

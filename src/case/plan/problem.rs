@@ -1,9 +1,11 @@
 //! From a plan to the problem that a solver is given. This resolves the geometry, which costs as the grid does.
 
+use std::fmt::Debug;
+
 use super::description::Plan;
 use crate::case::checks::gaps;
 use crate::error::{Error, Result};
-use crate::geometry::{Geometry, RowResolver};
+use crate::geometry::{Frame, Geometry, GeometryRow, RowResolver};
 use crate::grid::Point;
 use crate::problem::{Probe, Problem, Stencil};
 use crate::warning::{Code, Warning};
@@ -11,12 +13,39 @@ use crate::warning::{Code, Warning};
 impl Plan {
     /// Resolves the geometry, and adds what that shows to the warnings.
     pub fn problem(&mut self) -> Result<Problem> {
-        self.checked_problem(Geometry::resolve(&self.boundaries))
+        let geometry = self.geometry();
+        self.checked_problem(geometry)
     }
 
     /// The same, for a look at it that asks for no force, and so need not find the bodies' centres.
     pub fn problem_to_look_at(&mut self) -> Result<Problem> {
         self.checked_problem(RowResolver::new(&self.boundaries).rows_without_frames(|_| true))
+    }
+
+    /// Fails as `problem` would, and shares its work with every variant whose bodies are the same.
+    pub fn require_fluid(&self) -> Result<()> {
+        let count = || self.geometry().solid_sites(0..self.grid().ny);
+        self.fluid_sites(self.case.shared(("solid sites", self.layout()), size_of_val, count))?;
+        Ok(())
+    }
+
+    fn layout(&self) -> impl Debug {
+        self.case.layout_as_inputs(&self.boundaries, self.units)
+    }
+
+    /// The links hold what the sides and the bodies prescribe, in lattice units. So variants share them only if that is
+    /// the same, and otherwise share the bodies' centres.
+    fn geometry(&self) -> Geometry {
+        let boundaries = &self.boundaries;
+        let resolve = || {
+            let resolver = RowResolver::new(boundaries);
+            let weigh = |frames: &Vec<Frame>| size_of_val(&**frames);
+            let frames = self.case.shared(self.layout(), weigh, || resolver.frames());
+            Geometry { frames, ..resolver.rows_without_frames(|_| true) }
+        };
+        let spins = Vec::from_iter(boundaries.parts.iter().map(|part| part.angular_velocity));
+        let inputs = (self.layout(), &boundaries.sides, boundaries.interpolation, spins);
+        self.case.shared(inputs, |geometry: &Geometry| geometry.rows.iter().map(GeometryRow::bytes).sum(), resolve)
     }
 
     fn checked_problem(&mut self, geometry: Geometry) -> Result<Problem> {
@@ -60,7 +89,10 @@ impl Plan {
 
     fn probes(&self) -> Vec<Probe> {
         let points: Vec<Point> = self.outputs.probes.iter().map(|probe| probe.at).collect();
-        let stencils = Stencil::for_points(&self.boundaries, &points);
+        let weigh =
+            |stencils: &Vec<Stencil>| stencils.iter().flat_map(Stencil::terms).map(|term| size_of_val(&term)).sum();
+        let locate = || Stencil::for_points(&self.boundaries, &points);
+        let stencils = self.case.shared((self.layout(), &points), weigh, locate);
         let names = self.outputs.probes.iter().map(|probe| probe.name.clone());
         names.zip(stencils).map(|(name, stencil)| Probe { name, stencil }).collect()
     }

@@ -47,8 +47,10 @@ impl StartOrigin {
         if let Some(level) = case.earlier.as_ref().and_then(|earlier| earlier.start_level) {
             return Ok(StartOrigin::Formulas { velocity: [Expr::ZERO; 2], pressure: Some(Expr::Number(level)) });
         }
-        let last = StoredFields::open(&case.path(written)).and_then(|stored| stored.last());
-        Ok(StartOrigin::AnotherRun(Arc::new(last.map_err(|error| error.with_key("initial.from"))?)))
+        let read = || Ok(Arc::new(StoredFields::open(&case.path(written))?.last()?));
+        let weigh = |last: &Result<Arc<Snapshot>>| last.as_ref().map_or(0, |last| last.bytes());
+        let last = case.shared(written, weigh, read);
+        Ok(StartOrigin::AnotherRun(last.map_err(|error| error.with_key("initial.from"))?))
     }
 }
 

@@ -99,7 +99,8 @@ impl Plan {
         match (&given.key.kind, given.value) {
             // A file may move, but not change.
             (ValueKind::File, Value::String(name)) => {
-                checksum(&self.case.read_file(name.trim(), ANY_SIZE).unwrap_or_default())
+                let read = || checksum(&self.case.read_file(name.trim(), ANY_SIZE).unwrap_or_default());
+                self.case.shared(("checksum", name), String::len, read)
             }
             (ValueKind::Name, Value::String(name)) => with_plain_spaces(name).trim().to_owned(),
             (_, value) => canonical(value),

@@ -40,6 +40,15 @@ impl Shape {
         }
     }
 
+    /// About the memory that it holds besides itself.
+    pub fn bytes(&self) -> usize {
+        match self {
+            Shape::Circle { .. } => 0,
+            Shape::Outline(outline) => outline.corner_count() * size_of::<Point>(),
+            Shape::Mask(mask) => mask.solid.len(),
+        }
+    }
+
     pub fn shift(&mut self, by: Point) {
         match self {
             Shape::Circle { centre, .. } => *centre = plus(*centre, by),

@@ -82,10 +82,10 @@ impl<'a> VariantRunner<'a> {
                 break;
             }
             if let [only] = stack.variants[..] {
-                self.run_alone(only, self.plan_of(only, Backend::Gpu))?;
+                self.run_alone(only, self.plan_of(only, Backend::Gpu)?)?;
             } else {
-                let plans = stack.variants.iter().map(|variant| self.plan_of(variant, Backend::Gpu)).collect();
-                self.run_to_the_end(stacked_runs(stack.adapter, plans)?, &stack.variants)?;
+                let plan_of = |index: usize| self.plan_of(stack.variants[index], Backend::Gpu);
+                self.run_to_the_end(stacked_runs(stack.adapter, stack.variants.len(), plan_of)?, &stack.variants)?;
             }
         }
         Ok(())
@@ -96,7 +96,7 @@ impl<'a> VariantRunner<'a> {
             if self.observer.should_stop() {
                 break;
             }
-            self.run_alone(variant, self.plan_of(variant, engine_of(variant)?.backend()))?;
+            self.run_alone(variant, self.plan_of(variant, engine_of(variant)?.backend())?)?;
         }
         Ok(())
     }
@@ -123,9 +123,11 @@ impl<'a> VariantRunner<'a> {
     fn work_through(&self, variants: &[&SweepVariant], next: &AtomicUsize, threads: usize) -> Result<()> {
         while !self.observer.should_stop() {
             let Some(variant) = variants.get(next.fetch_add(1, Ordering::Relaxed)) else { break };
-            let mut plan = variant.plan.clone();
-            plan.settings.threads = Some(threads);
-            if let Err(error) = self.run_alone(variant, plan) {
+            let outcome = variant.full_plan().and_then(|mut plan| {
+                plan.settings.threads = Some(threads);
+                self.run_alone(variant, plan)
+            });
+            if let Err(error) = outcome {
                 // The other workers end the variants that they have, and find no more.
                 next.store(variants.len(), Ordering::Relaxed);
                 return Err(error);
@@ -135,13 +137,13 @@ impl<'a> VariantRunner<'a> {
     }
 
     /// The variant's plan, with a warning if its threads are varied to no effect.
-    fn plan_of(&self, variant: &SweepVariant, backend: Backend) -> Plan {
-        let mut plan = variant.plan.clone();
+    fn plan_of(&self, variant: &SweepVariant, backend: Backend) -> Result<Plan> {
+        let mut plan = variant.full_plan()?;
         if self.thread_use == ThreadUse::Varied && backend != Backend::Cpu {
             let finding = format!("solver.threads is varied, but the back end is {backend}");
             plan.warnings.push(Warning::new(Code::Setting, finding, "use --backend cpu, or do not vary the key"));
         }
-        plan
+        Ok(plan)
     }
 
     fn run_alone(&self, variant: &SweepVariant, plan: Plan) -> Result<()> {

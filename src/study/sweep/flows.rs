@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use image::RgbImage;
 
+use super::each::for_each_index;
 use super::folder::{DATASET_FILE, SHEET_FILE};
 use super::table::SweepTable;
 use super::values::shown;
@@ -55,11 +56,11 @@ fn write_sheet(path: &Path, results: &[VariantResult], files: &[Option<PathBuf>]
         }
     }
     let stride = with_flows.len().div_ceil(MAX_THUMBNAILS);
-    let mut thumbnails = Vec::new();
-    for (variant, file) in with_flows.into_iter().step_by(stride) {
+    let thumbnails = for_each_index(with_flows.len().div_ceil(stride), |index| {
+        let (variant, file) = with_flows[index * stride];
         let values: Vec<String> = variant.values.iter().map(shown).collect();
-        thumbnails.push(CaptionedPicture { caption: values.join(", "), picture: thumbnail(&variant.plan, file)? });
-    }
+        Ok(CaptionedPicture { caption: values.join(", "), picture: thumbnail(&variant.full_plan()?, file)? })
+    })?;
     write_png(path, &contact_sheet(&thumbnails))
 }
 

@@ -1,5 +1,6 @@
 //! Runs every combination of some keys' values. Each variant is an ordinary run in a folder of its own.
 
+mod each;
 mod execute;
 mod flows;
 mod folder;

@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use rayon::prelude::*;
-
+use super::each::for_each_index;
 use super::variants::SweepVariant;
 use crate::case::Plan;
 use crate::error::Result;
@@ -13,10 +12,15 @@ use crate::problem::Problem;
 use crate::run::{Engine, Run};
 use crate::solver::initialise;
 
+/// The variants of a stack all hold their shapes while it runs. This is some fifty pictures of 20 megapixels.
+const MOST_SHAPE_BYTES: usize = 1 << 30;
+
 pub struct VariantStack<'a> {
     pub adapter: &'a Adapter,
     /// There is at least one.
     pub variants: Vec<&'a SweepVariant>,
+    /// Of the large shapes that they do not share.
+    shape_bytes: usize,
 }
 
 impl<'a> VariantStack<'a> {
@@ -24,13 +28,18 @@ impl<'a> VariantStack<'a> {
     pub fn place(variant: &'a SweepVariant, adapter: &'a Adapter, most_at_once: usize, stacks: &mut Vec<Self>) {
         let plan = &variant.plan;
         let capacity = flows_per_stack(adapter, plan.grid(), plan.physics.width(), &plan.settings).min(most_at_once);
+        let shape_bytes = variant.bulk.as_ref().map_or(0, |bulk| bulk.shape_bytes);
         for stack in stacks.iter_mut() {
-            if stack.variants.len() < capacity && can_share_a_kernel(&stack.variants[0].plan, plan) {
+            let shares_shapes = stack.variants.last().is_some_and(|last| last.bulk == variant.bulk);
+            let added_bytes = if shares_shapes { 0 } else { shape_bytes };
+            let has_room = stack.variants.len() < capacity && (shares_shapes || stack.shape_bytes < MOST_SHAPE_BYTES);
+            if has_room && can_share_a_kernel(&stack.variants[0].plan, plan) {
                 stack.variants.push(variant);
+                stack.shape_bytes += added_bytes;
                 return;
             }
         }
-        stacks.push(VariantStack { adapter, variants: vec![variant] });
+        stacks.push(VariantStack { adapter, variants: vec![variant], shape_bytes });
     }
 }
 
@@ -61,9 +70,18 @@ fn have_like_forces(a: &Plan, b: &Plan) -> bool {
     a.plane_count(1) == 0 && b.plane_count(1) == 0 && a.is_zero() == b.is_zero()
 }
 
-/// One run for each of `plans`, at its start. They must be stepped together.
-pub fn stacked_runs(adapter: &Adapter, mut plans: Vec<Plan>) -> Result<Vec<Run>> {
-    let problems = plans.par_iter_mut().map(resolve).collect::<Result<Vec<_>>>()?;
+/// A run for each of `count` plans, at its start. They must be stepped together.
+pub fn stacked_runs(
+    adapter: &Adapter,
+    count: usize,
+    plan_of: impl Fn(usize) -> Result<Plan> + Sync,
+) -> Result<Vec<Run>> {
+    let resolved = for_each_index(count, |index| {
+        let mut plan = plan_of(index)?;
+        let problem = resolve(&mut plan)?;
+        Ok((plan, problem))
+    })?;
+    let (plans, problems): (Vec<Plan>, Vec<Arc<Problem>>) = resolved.into_iter().unzip();
     // A run that may stop early cannot count on its length to pay for tuning.
     let certain_steps = plans.iter().filter(|plan| plan.steady.is_none()).map(|plan| plan.steps).max().unwrap_or(0);
     let solvers = stacked_solvers(adapter, &problems, &plans[0].settings, certain_steps)?;

@@ -2,11 +2,12 @@
 
 use std::path::Path;
 
+use super::each::for_each_index;
 use super::execute::{ThreadUse, VariantRunner};
 use super::folder;
 use super::gather::{SweepResults, gather};
 use super::processes::{Facts, Processes};
-use super::variants::{SweepVariant, VariedKey, all_variants};
+use super::variants::{SweepVariant, VariedKey, all_variants, grouped};
 use crate::case::{Case, key_parts};
 use crate::error::Result;
 use crate::run::{Engine, Existing, Observer, check_films};
@@ -35,7 +36,7 @@ pub fn sweep(
     processes.wait_for_all()?;
 
     let dealt = variants.iter().skip(processes.rank()).step_by(processes.count());
-    let to_run: Vec<&SweepVariant> = dealt.filter(|variant| variant.final_summary().is_none()).collect();
+    let to_run = grouped(dealt.filter(|variant| variant.final_summary().is_none()));
     let reporter: &dyn Observer = if processes.is_first() { observer } else { &() };
     let runner = VariantRunner::new(&to_run, thread_use(varied, &variants), observer, reporter);
     processes.work_or_stop_all(&|| runner.run_all())?;
@@ -62,10 +63,10 @@ fn check_all(variants: &[SweepVariant]) -> Result<()> {
     check_films(&variants[0].plan.outputs.pictures)?;
     for variant in variants {
         // In a copy, since the warnings that this adds are added again when the variant runs.
-        let mut plan = variant.plan.clone();
-        Engine::for_plan(&mut plan, 1)?;
-        plan.problem_to_look_at()?;
+        Engine::for_plan(&mut variant.plan.clone(), 1)?;
     }
+    let variants = grouped(variants);
+    for_each_index(variants.len(), |index| variants[index].full_plan()?.require_fluid())?;
     Ok(())
 }
 

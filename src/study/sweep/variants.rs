@@ -1,17 +1,23 @@
 //! From a case and its varied keys to the plan of every combination.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
-use rayon::prelude::*;
-
+use super::each::for_each_index;
 use super::folder::variant_folder;
 use super::overlap;
 use super::values::{self, MAX_VARIANTS};
-use crate::case::{Case, Plan};
+use crate::case::{Case, Plan, key_parts};
 use crate::error::Result;
+use crate::expr::Expr;
+use crate::geometry::Part;
 use crate::output::{Cell, Folder};
+use crate::problem::InitialFlow;
 use crate::results::Summary;
 use crate::run::{Existing, read_summary};
+
+/// A variant keeps shapes up to this size, which is about that of the rest of its plan.
+const MOST_KEPT_BYTES: usize = 32 << 10;
 
 /// One `--vary`.
 pub struct VariedKey<'a> {
@@ -24,17 +30,70 @@ pub struct VariedKey<'a> {
 pub struct SweepVariant {
     /// One for each varied key, in their order.
     pub values: Vec<Cell>,
+    /// For its numbers and settings. It may lack its shapes and its start, which `full_plan` has.
     pub plan: Plan,
+    /// `None` if the plan lacks nothing.
+    pub bulk: Option<VariantBulk>,
     pub folder: Folder,
+}
+
+/// What large files have put into a variant's plan. It is held only while the variant is checked, run or drawn.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub struct VariantBulk {
+    /// As `values_that_shape` gives them. Variants with the same ones share their shapes.
+    shaping_values: Vec<String>,
+    pub shape_bytes: usize,
+}
+
+impl VariantBulk {
+    fn take_from(plan: &mut Plan, changes: &[(&str, &str)]) -> Option<VariantBulk> {
+        let shape_bytes = plan.boundaries.parts.iter().map(Part::bytes).sum();
+        if shape_bytes <= MOST_KEPT_BYTES && !matches!(plan.initial.flow, InitialFlow::Sampled(_)) {
+            return None;
+        }
+        plan.boundaries.parts = Vec::new();
+        plan.initial.flow = InitialFlow::Formulas { excess_density: Expr::ZERO, velocity: [Expr::ZERO; 2] };
+        Some(VariantBulk { shaping_values: values_that_shape(changes), shape_bytes })
+    }
+}
+
+/// Those of `changes` that bear on the bodies or on a stored start, files first. Variants are taken in the order of
+/// these, so that those which share a file follow each other.
+fn values_that_shape(changes: &[(&str, &str)]) -> Vec<String> {
+    let mut files = Vec::new();
+    let mut others = Vec::new();
+    for (key, value) in changes {
+        let parts = key_parts(key);
+        match Vec::from_iter(parts.iter().map(String::as_str))[..] {
+            ["body", .., "file"] | ["initial", "from"] => files.push(value.to_string()),
+            ["body" | "domain", ..] => others.push(value.to_string()),
+            _ => {}
+        }
+    }
+    files.extend(others);
+    files
+}
+
+/// Keeps their order, but for bringing together those that share their bulk.
+pub fn grouped<'a>(variants: impl IntoIterator<Item = &'a SweepVariant>) -> Vec<&'a SweepVariant> {
+    let mut variants = Vec::from_iter(variants);
+    variants.sort_by_key(|variant| &variant.bulk);
+    variants
 }
 
 impl SweepVariant {
     /// `changes` are the varied keys, with this variant's values as TOML.
     fn new(base: &Case, changes: &[(&str, &str)], folder: Folder, existing: Existing) -> Result<SweepVariant> {
-        let plan = existing.plan(&base.with(changes)?, &folder)?;
+        let mut plan = existing.plan(&base.with(changes)?, &folder)?;
         overlap::refuse_overridden(changes, plan.resolved())?;
         let values = changes.iter().map(|(key, text)| values::cell(key, text)).collect();
-        Ok(SweepVariant { values, plan, folder })
+        let bulk = VariantBulk::take_from(&mut plan, changes);
+        Ok(SweepVariant { values, plan, bulk, folder })
+    }
+
+    /// The plan to run or to draw. Its files are read again only if no other variant has lately used them.
+    pub fn full_plan(&self) -> Result<Plan> {
+        if self.bulk.is_none() { Ok(self.plan.clone()) } else { self.plan.case.plan() }
     }
 
     /// The summary in its folder, if that holds this very case, run to an end.
@@ -52,15 +111,18 @@ pub fn all_variants(case: &Case, varied: &[VariedKey], path: &Path, existing: Ex
     let keys: Vec<&str> = varied.iter().map(|varied| varied.key).collect();
     overlap::refuse_repeats(&keys)?;
     let lists = varied.iter().map(|varied| values::parse(varied.list)).collect::<Result<Vec<_>>>()?;
-    let base = with_sparing_outputs(case)?;
+    let mut base = with_sparing_outputs(case)?;
+    base.share_work();
 
-    let variant = |index: usize| {
-        let changes: Vec<(&str, &str)> = keys.iter().copied().zip(combination(&lists, index)).collect();
-        SweepVariant::new(&base, &changes, variant_folder(path, index), existing)
-    };
-    let planned: Vec<Result<SweepVariant>> = (0..count_combinations(&lists)?).into_par_iter().map(variant).collect();
-    // Collected in two steps, so that the error is always that of the first bad variant.
-    planned.into_iter().collect()
+    let changes_of = |index: usize| Vec::from_iter(keys.iter().copied().zip(combination(&lists, index)));
+    let mut order = Vec::from_iter(0..count_combinations(&lists)?);
+    order.sort_by_cached_key(|index| values_that_shape(&changes_of(*index)));
+    let planned = for_each_index(order.len(), |place| {
+        let index = order[place];
+        SweepVariant::new(&base, &changes_of(index), variant_folder(path, index), existing)
+    })?;
+    let by_index: BTreeMap<usize, SweepVariant> = order.into_iter().zip(planned).collect();
+    Ok(by_index.into_values().collect())
 }
 
 /// A variant has no checkpoint, and has pictures and a report only if the case asks for them.

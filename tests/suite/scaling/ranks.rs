@@ -144,3 +144,23 @@ fn a_signal_to_any_rank_leaves_a_checkpoint() {
     Outcome::of_child(launcher).exits(143).says("interrupted");
     assert!(dir.has("out/checkpoint.h5"));
 }
+
+#[test]
+fn ranks_with_several_bands_each_write_and_resume_what_one_process_does() {
+    // A band holds 16 of these rows, and a pass is long enough for the halos to be attended to.
+    let wide = "
+        domain.cells = [65536, 37]
+        fluid.tau = 0.8
+        boundary.all = 'periodic'
+        initial = { velocity = ['0.02*sin(y/3)', '0.01*sin(x/50)'], pressure = 7 }
+        solver = { backend = 'cpu', threads = 1, steps_per_pass = 4 }
+        output = { image = [], report = false }
+        run.steps = 8";
+    let dir = WorkDir::with(wide);
+    dir.lbm("run case.toml -o one").exits(0);
+    mpirun(&dir, 2, "run case.toml -o many --set run.steps=4").exits(0);
+    mpirun(&dir, 2, "run case.toml -o many --resume").exits(0);
+    for (file, name) in [("checkpoint.h5", "populations"), ("fields.h5", "uy"), ("fields.h5", "pressure")] {
+        assert!(dir.dataset(&format!("many/{file}"), name) == dir.dataset(&format!("one/{file}"), name), "{name}");
+    }
+}

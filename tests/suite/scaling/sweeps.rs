@@ -1,5 +1,6 @@
 //! `lbm sweep`.
 
+use image::{GrayImage, Luma};
 use ndarray::Axis;
 use serde_json::{Value, json};
 
@@ -168,4 +169,30 @@ fn a_sweep_runs_what_its_rows_say_or_refuses() {
         assert_eq!(summary["steps_per_pass"], [2, 3][index % 2]);
     }
     sweep("--backend gpu --vary solver.threads=1,3").exits(0).says("solver.threads is varied");
+}
+
+#[test]
+fn variants_that_share_pictures_each_get_their_own_body_and_sides() {
+    let with_picture = SMALL.replace("[[probe]]", "[[body]]\nshape = 'image'\nfile = 'low.png'\n[[probe]]");
+    let dir = WorkDir::with(&with_picture);
+    // They are large enough for a variant to let go of them between its stages.
+    for (name, rows) in [("low.png", 120..170), ("high.png", 30..80)] {
+        let is_fluid = |x: u32, y: u32| !((280..320).contains(&x) && rows.contains(&y));
+        GrayImage::from_fn(400, 200, |x, y| Luma([255 * u8::from(is_fluid(x, y))])).save(dir.path(name)).unwrap();
+    }
+    let varied = "--vary solver.lattice_velocity=0.05,0.04 --vary body.1.file=low.png,high.png \
+        --vary body.0.angular_velocity=0,2";
+    let alone = [
+        (0, ""),
+        (3, "--set body.1.file=high.png --set body.0.angular_velocity=2"),
+        (5, "--set solver.lattice_velocity=0.04 --set body.0.angular_velocity=2"),
+        (6, "--set solver.lattice_velocity=0.04 --set body.1.file=high.png"),
+    ];
+    for backend in ["cpu", "gpu"] {
+        dir.lbm(&format!("sweep case.toml -o all --force --backend {backend} --set output.image=[] {varied}")).exits(0);
+        for (index, changes) in alone {
+            dir.lbm(&format!("run case.toml -o alone --force --set output.image=[] {changes}")).exits(0);
+            assert_same_run(&dir, &variant_folder(index), "alone");
+        }
+    }
 }

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use ndarray::Array2;
+
 use super::reader::BodyReader;
 use crate::case::keys::Word;
 use crate::error::Result;
@@ -17,6 +19,8 @@ const MAX_STRETCH: f64 = 1.02;
 /// In cells: how far a drawing's shapes may reach past its page unremarked. Less covers no further site.
 const MAX_OVERHANG: f64 = 0.5;
 
+type SolidPixels = Arc<Array2<bool>>;
+
 impl BodyReader<'_> {
     pub fn coordinates(&mut self, parse: fn(&str) -> Result<ShapeReading<Vec<Point>>>) -> Result<Vec<Point>> {
         let text = decode(&self.contents(MAX_TEXT_BYTES)?);
@@ -26,10 +30,22 @@ impl BodyReader<'_> {
     pub fn image(&mut self) -> Result<Shape> {
         let tone = self.keys.solid.map_or(Tone::Dark, Word::get);
         let frame = self.frame()?;
-        let contents = self.contents(mask::MAX_BYTES)?;
-        let solid = self.accept(mask::decode(&contents, tone))?;
+        let reading = self.picture(tone)?;
+        let solid = self.accept(Ok(reading))?;
         let placed = self.fitted([solid.ncols() as f64, solid.nrows() as f64], frame);
-        Ok(Shape::Mask(Mask { solid: Arc::new(solid), bounds: self.on_lattice(placed) }))
+        Ok(Shape::Mask(Mask { solid, bounds: self.on_lattice(placed) }))
+    }
+
+    /// Variants that lay one picture in different places, or on different grids, share it too.
+    fn picture(&self, tone: Tone) -> Result<ShapeReading<SolidPixels>> {
+        let read = || {
+            let contents = self.contents(mask::MAX_BYTES)?;
+            let ShapeReading { shape, doubts } = self.naming_file(mask::decode(&contents, tone))?;
+            Ok(ShapeReading { shape: Arc::new(shape), doubts })
+        };
+        let weigh = |picture: &Result<ShapeReading<SolidPixels>>| picture.as_ref().map_or(0, |read| read.shape.len());
+        // An error names the table, so that is among the inputs.
+        self.case.shared((self.path, &self.keys.file, tone), weigh, read)
     }
 
     pub fn drawing(&mut self) -> Result<Vec<Shape>> {

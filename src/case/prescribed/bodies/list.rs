@@ -21,7 +21,7 @@ const MAX_REACH: f64 = 1e10;
 const MAX_CORNERS: usize = 20 * MAX_POINTS;
 const DEFAULT_NAME: &str = "body";
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Bodies {
     pub names: Vec<String>,
     /// Their angular velocities are still in the case's units.
@@ -31,7 +31,13 @@ pub struct Bodies {
     pub findings: ShapeFindings,
 }
 
+/// `entries` are the case's own.
 pub fn read_bodies(case: &Case, entries: &[BodyKeys], grid: Grid, units: Units) -> Result<Bodies> {
+    let weigh = |bodies: &Result<Bodies>| bodies.iter().flat_map(|bodies| &bodies.parts).map(Part::bytes).sum();
+    case.shared((case.bodies_as_inputs(units), grid), weigh, || read_afresh(case, entries, grid, units))
+}
+
+fn read_afresh(case: &Case, entries: &[BodyKeys], grid: Grid, units: Units) -> Result<Bodies> {
     let mut bodies = Bodies::default();
     let mut index_of_name: HashMap<&str, usize> = HashMap::new();
     let mut corners = 0;

@@ -10,7 +10,7 @@ use crate::units::Units;
 use crate::warning::Warning;
 
 /// What the files of shapes showed, besides the shapes.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct ShapeFindings {
     /// Where a file may not mean what was read from it.
     pub warnings: Vec<Warning>,
