@@ -66,7 +66,7 @@ fn check_all(variants: &[SweepVariant]) -> Result<()> {
         Engine::for_plan(&mut variant.plan.clone(), 1)?;
     }
     let variants = grouped(variants);
-    for_each_index(variants.len(), |index| variants[index].full_plan()?.require_fluid())?;
+    for_each_index(variants.len(), |index| variants[index].require_fluid())?;
     Ok(())
 }
 

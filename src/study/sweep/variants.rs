@@ -18,6 +18,8 @@ use crate::run::{Existing, read_summary};
 
 /// A variant keeps shapes up to this size, which is about that of the rest of its plan.
 const MOST_KEPT_BYTES: usize = 32 << 10;
+/// Up to this many sites, a geometry is resolved in a moment, even before the grid is known to fit the machine.
+const MOST_SITES_CHECKED_EARLY: usize = 1 << 24;
 
 /// One `--vary`.
 pub struct VariedKey<'a> {
@@ -34,6 +36,8 @@ pub struct SweepVariant {
     pub plan: Plan,
     /// `None` if the plan lacks nothing.
     pub bulk: Option<VariantBulk>,
+    /// Whether it is known already that the bodies leave some fluid.
+    has_fluid: bool,
     pub folder: Folder,
 }
 
@@ -87,13 +91,20 @@ impl SweepVariant {
         let mut plan = existing.plan(&base.with(changes)?, &folder)?;
         overlap::refuse_overridden(changes, plan.resolved())?;
         let values = changes.iter().map(|(key, text)| values::cell(key, text)).collect();
+        // Checking while the shapes are at hand saves reading them again.
+        let is_small = plan.grid().nx.saturating_mul(plan.grid().ny) <= MOST_SITES_CHECKED_EARLY;
+        let has_fluid = is_small && plan.require_fluid().is_ok();
         let bulk = VariantBulk::take_from(&mut plan, changes);
-        Ok(SweepVariant { values, plan, bulk, folder })
+        Ok(SweepVariant { values, plan, bulk, has_fluid, folder })
     }
 
     /// The plan to run or to draw. Its files are read again only if no other variant has lately used them.
     pub fn full_plan(&self) -> Result<Plan> {
         if self.bulk.is_none() { Ok(self.plan.clone()) } else { self.plan.case.plan() }
+    }
+
+    pub fn require_fluid(&self) -> Result<()> {
+        if self.has_fluid { Ok(()) } else { self.full_plan()?.require_fluid() }
     }
 
     /// The summary in its folder, if that holds this very case, run to an end.
