@@ -11,7 +11,7 @@ use crate::error::Result;
 use crate::h5::FloatType;
 use crate::output::{FieldsDescription, FieldsWriter, Folder, Worker};
 use crate::results::{SeriesFile, Status, Summary};
-use crate::solver::Precision;
+use crate::solver::{Precision, transfer_bands};
 
 /// By the clock, where the case gives no `output.checkpoint_every`.
 const CHECKPOINT_EVERY: Duration = Duration::from_secs(600);
@@ -141,9 +141,16 @@ impl Recorder {
         if !is_due || !run.is_healthy()? {
             return Ok(());
         }
-        run.solver.stream_fields(run.plan.grid(), &mut |first_row, band| {
-            fields.send(move |writer| writer.write_band(first_row, &band))
-        })?;
+        let grid = run.plan.grid();
+        if transfer_bands(grid.nx, 0..grid.ny).count() == 1 {
+            // Blocks of one site are the fields themselves, and the solver need not wait for a preview.
+            let fetch = run.solver.preview(&run.plan.physics.quantities.fields, grid, 1)?;
+            fields.send(move |writer| writer.write_band(0, &fetch()?))?;
+        } else {
+            run.solver.stream_fields(grid, &mut |first_row, band| {
+                fields.send(move |writer| writer.write_band(first_row, &band))
+            })?;
+        }
         fields.send(move |writer| writer.commit(step))?;
         if occasion == Occasion::Scheduled {
             self.kept.add_snapshot(step);
