@@ -40,12 +40,13 @@ impl Report<'_> {
     pub fn write(&self, folder: &Folder) -> Result<()> {
         let summary = self.summary;
         let divergence = summary.divergence.iter().map(|divergence| &divergence.message);
+        let (charts, figures) = rayon::join(|| self.inline_charts(), || figures(folder, self.pictures));
         let page = ReportPage {
             name: &summary.name,
             headline: self.headline(),
             warnings: divergence.chain(&summary.warnings).collect(),
-            charts: self.inline_charts()?,
-            figures: figures(folder, self.pictures)?,
+            charts: charts?,
+            figures: figures?,
             results: tables::results(summary),
             method: tables::method(summary),
             case: self.shortened_case(),
