@@ -1,11 +1,14 @@
 //! The report's pictures: a choice of each film's frames, within a fixed size.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use base64::Engine;
+use image::RgbImage;
 use image::codecs::jpeg::JpegEncoder;
 use rayon::prelude::*;
 
+use crate::case::{Every, Plan};
 use crate::error::{Error, Result};
 use crate::output::{Folder, read_frame};
 
@@ -29,8 +32,12 @@ pub struct ReportFrame {
     pub jpeg: String,
 }
 
-fn jpeg(path: &Path) -> Result<String> {
-    let mut frame = image::DynamicImage::from(read_frame(path)?);
+/// Frames as the report holds them, by their files. Those that were encoded as they were drawn need not be read back.
+pub type ReportJpegs = BTreeMap<PathBuf, String>;
+
+/// In base 64. `path` is the frame's file.
+pub fn report_jpeg(path: &Path, frame: RgbImage) -> Result<String> {
+    let mut frame = image::DynamicImage::from(frame);
     if frame.width().max(frame.height()) > MAX_SIDE {
         frame = frame.thumbnail(MAX_SIDE, MAX_SIDE);
     }
@@ -40,6 +47,23 @@ fn jpeg(path: &Path) -> Result<String> {
     Ok(base64::engine::general_purpose::STANDARD.encode(bytes))
 }
 
+/// The files of the frames that the report will show, if the run of `plan` goes to its end and they all fit.
+pub fn frames_for_report(folder: &Folder, plan: &Plan) -> BTreeSet<PathBuf> {
+    let mut files = BTreeSet::new();
+    if !plan.outputs.report {
+        return files;
+    }
+    for picture in plan.outputs.pictures.iter().take(MAX_FILMS) {
+        let may_end_early = plan.steady.is_some() && picture.every.is_some();
+        if !may_end_early {
+            let count = Every::entries(picture.every, plan.steps) as usize;
+            let numbers = spread_indices(count.min(MAX_FRAMES), count - 1);
+            files.extend(numbers.into_iter().map(|number| folder.frame(&picture.name, number as u64)));
+        }
+    }
+    files
+}
+
 /// `count` indices that are evenly spread from 0 to `last`, in rising order. A lone one is the last.
 fn spread_indices(count: usize, last: usize) -> Vec<usize> {
     let intervals = (count - 1).max(1);
@@ -47,7 +71,11 @@ fn spread_indices(count: usize, last: usize) -> Vec<usize> {
 }
 
 /// As many of `files`, of which there is at least one, as fit into `budget` bytes.
-fn choose_frames(files: &[PathBuf], budget: usize) -> Result<Vec<ReportFrame>> {
+fn choose_frames(files: &[PathBuf], budget: usize, ready: &ReportJpegs) -> Result<Vec<ReportFrame>> {
+    let jpeg = |file: &Path| match ready.get(file) {
+        Some(jpeg) => Ok(jpeg.clone()),
+        None => report_jpeg(file, read_frame(file)?),
+    };
     let last = files.len() - 1;
     let frames_for = |count: usize| -> Result<Vec<ReportFrame>> {
         let frame = |index: usize| {
@@ -71,12 +99,12 @@ fn choose_frames(files: &[PathBuf], budget: usize) -> Result<Vec<ReportFrame>> {
 }
 
 /// Those of `pictures` that have frames in `folder`.
-pub fn figures(folder: &Folder, pictures: &[String]) -> Result<Vec<ReportFigure>> {
+pub fn figures(folder: &Folder, pictures: &[String], ready: &ReportJpegs) -> Result<Vec<ReportFigure>> {
     let listed = pictures.iter().map(|name| (name, folder.frames(name)));
     let films: Vec<_> = listed.filter(|(_, files)| !files.is_empty()).take(MAX_FILMS).collect();
     let mut figures = Vec::new();
     for (name, files) in &films {
-        let frames = choose_frames(files, MAX_BYTES / films.len())?;
+        let frames = choose_frames(files, MAX_BYTES / films.len(), ready)?;
         figures.push(ReportFigure { name: (*name).clone(), frames });
     }
     Ok(figures)

@@ -5,4 +5,5 @@ mod figures;
 mod page;
 mod tables;
 
+pub use figures::{ReportJpegs, frames_for_report, report_jpeg};
 pub use page::Report;

@@ -3,7 +3,7 @@
 use askama::Template;
 
 use super::charts::charts;
-use super::figures::{ReportFigure, figures};
+use super::figures::{ReportFigure, ReportJpegs, figures};
 use super::tables::{self, ReportTable};
 use crate::error::{Error, Result};
 use crate::output::{Folder, write_whole};
@@ -18,6 +18,8 @@ pub struct Report<'a> {
     pub series: &'a Series,
     /// The names of those to show.
     pub pictures: &'a [String],
+    /// Those of their frames that are encoded already.
+    pub jpegs: ReportJpegs,
     /// Resolved, as TOML.
     pub case: &'a str,
 }
@@ -40,7 +42,7 @@ impl Report<'_> {
     pub fn write(&self, folder: &Folder) -> Result<()> {
         let summary = self.summary;
         let divergence = summary.divergence.iter().map(|divergence| &divergence.message);
-        let (charts, figures) = rayon::join(|| self.inline_charts(), || figures(folder, self.pictures));
+        let (charts, figures) = rayon::join(|| self.inline_charts(), || figures(folder, self.pictures, &self.jpegs));
         let page = ReportPage {
             name: &summary.name,
             headline: self.headline(),

@@ -10,6 +10,7 @@ use crate::case::{Every, Plan};
 use crate::error::Result;
 use crate::h5::FloatType;
 use crate::output::{FieldsDescription, FieldsWriter, Folder, Worker};
+use crate::report::frames_for_report;
 use crate::results::{SeriesFile, Status, Summary};
 use crate::solver::{Precision, transfer_bands};
 
@@ -105,7 +106,7 @@ impl Recorder {
         }
         Ok(Recorder {
             fields,
-            frames: FrameWriter::new(plan.scene(), &folder, kept.ranges.clone()),
+            frames: FrameWriter::new(plan.scene(), &folder, kept.ranges.clone(), frames_for_report(&folder, plan)),
             checkpoint_step: is_resumed.then_some(run.step),
             checkpoint_moment: Instant::now(),
             case: manifest.case,

@@ -1,5 +1,6 @@
 //! Draws a run's frames, films and report again from what it stored.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::frames::{FrameWriter, Ranges};
@@ -11,7 +12,7 @@ use super::stored::{PictureChanges, StoredPlan, read_summary};
 use crate::case::{Every, PlannedPicture};
 use crate::error::{Error, Result};
 use crate::output::{Folder, Manifest};
-use crate::report::Report;
+use crate::report::{Report, ReportJpegs};
 use crate::results::{Series, SeriesFile, Summary};
 use crate::stored_fields::StoredFields;
 
@@ -132,7 +133,7 @@ impl StoredRun {
         if !self.planned.has_shapes {
             scene.boundaries = None;
         }
-        FrameWriter::new(scene, &self.folder, Ranges::new())
+        FrameWriter::new(scene, &self.folder, Ranges::new(), BTreeSet::new())
     }
 
     fn draw_frames(&self, writer: &mut FrameWriter, fields: &StoredFields, tasks: &[PictureTask]) -> Result<()> {
@@ -165,7 +166,8 @@ impl StoredRun {
         }
         let others = self.manifest.pictures.iter().filter(|name| !drawn.contains(name));
         let pictures: Vec<String> = drawn.iter().chain(others).cloned().collect();
-        Report { summary, series: &self.series, pictures: &pictures, case: &self.case }.write(&self.folder)?;
+        Report { summary, series: &self.series, pictures: &pictures, jpegs: ReportJpegs::new(), case: &self.case }
+            .write(&self.folder)?;
         if makes_up_for_failure {
             self.folder.write_json("summary.json", &summary.document())?;
         }

@@ -10,22 +10,30 @@
 //! So the frames on the disk have no gap, whenever the program is killed. A frame that fails still takes its turns,
 //! since those behind it wait for them.
 
+use std::collections::BTreeSet;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::{Arc, OnceLock};
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, OnceLock};
 
-use super::in_order::InOrder;
+use image::RgbImage;
+
+use super::in_order::{InOrder, lock};
 use super::studio::Booking;
 use crate::case::PlannedPicture;
 use crate::error::{Error, Result};
 use crate::output::{Draft, Folder, GifColours, GifFilm, GifFrame, draft_png};
 use crate::picture::Animation;
 use crate::render::{AutoRange, Painter, PictureKind, Scene, Subject};
+use crate::report::{ReportJpegs, report_jpeg};
 use crate::solver::Preview;
 
 /// What all the pictures of a run share.
 pub struct Production {
     pub scene: Scene,
     pub folder: Folder,
+    /// The files of the frames that the report is expected to show.
+    pub for_report: BTreeSet<PathBuf>,
+    pub jpegs: Mutex<ReportJpegs>,
     /// The first frame's that failed. No frame is published after it.
     pub failure: OnceLock<Error>,
 }
@@ -126,14 +134,27 @@ impl Reel {
         let work = guarded(|| {
             let Ranged { painter, subject, range } = work?;
             let frame = painter.frame(subject, ticket.time, range);
-            let png = draft_png(&self.production.folder.frame(&self.picture.name, ticket.number), &frame)?;
-            Ok(Encoded { png, gif: self.gif_colours.as_ref().and_then(|colours| colours.compress(&frame)) })
+            self.encode(frame, ticket.number)
         });
         self.publishing.hand_in(ticket.turn, Staged { work, ticket }, |film, staged| {
             if let Err(error) = self.publish(film, staged.ticket.turn, staged.work) {
                 self.production.failure.get_or_init(|| error);
             }
         });
+    }
+
+    fn encode(&self, frame: RgbImage, number: u64) -> Result<Encoded> {
+        let production = &self.production;
+        let path = production.folder.frame(&self.picture.name, number);
+        let png = draft_png(&path, &frame)?;
+        let gif = self.gif_colours.as_ref().and_then(|colours| colours.compress(&frame));
+        // If this fails, the report tries again, and tells the cause.
+        if production.for_report.contains(&path)
+            && let Ok(jpeg) = report_jpeg(&path, frame)
+        {
+            lock(&production.jpegs).insert(path, jpeg);
+        }
+        Ok(Encoded { png, gif })
     }
 
     fn publish(&self, film: &mut Option<GifFilm>, turn: u64, encoded: Result<Encoded>) -> Result<()> {

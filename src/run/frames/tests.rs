@@ -10,9 +10,10 @@ use super::writer::{FrameWriter, Ranges};
 use crate::case::{Case, Plan};
 use crate::error::Error;
 use crate::fields::FieldSet;
-use crate::output::{Folder, animate};
+use crate::output::{Folder, animate, read_frame};
 use crate::physics::quantities::UX;
 use crate::picture::Animation;
+use crate::report::{frames_for_report, report_jpeg};
 use crate::solver::Preview;
 
 /// The speed in each frame. It grows and falls, so that the automatic range depends on the order.
@@ -21,7 +22,8 @@ const PLENTY_OF_BYTES: u64 = 1 << 40;
 
 fn plan() -> Plan {
     let picture = "[{ field = 'speed', every = 1, width = 200, animation = 'gif' }]";
-    let changes = [("domain.cells", "[16, 16]"), ("fluid.reynolds", "10"), ("output.image", picture)];
+    let changes =
+        [("domain.cells", "[16, 16]"), ("fluid.reynolds", "10"), ("run", "{ time = 5 }"), ("output.image", picture)];
     Case::example("cavity").unwrap().with(&changes).unwrap().plan().unwrap()
 }
 
@@ -37,7 +39,8 @@ fn preview(plan: &Plan, number: usize, before: impl FnOnce() + Send + 'static) -
 
 /// A writer that has been given `previews`, or as many as it took.
 fn writer_with(plan: &Plan, folder: &Path, studio: &Arc<Studio>, previews: Vec<Preview>) -> FrameWriter {
-    let mut writer = FrameWriter::new(plan.scene(), &Folder::at(folder), Ranges::new());
+    let folder = Folder::at(folder);
+    let mut writer = FrameWriter::new(plan.scene(), &folder, Ranges::new(), frames_for_report(&folder, plan));
     for (number, preview) in (0..).zip(previews) {
         if writer.draw_in(studio, &plan.outputs.pictures[0], number, number as f64, preview).is_err() {
             break;
@@ -109,6 +112,20 @@ fn a_gif_made_on_the_way_is_that_made_from_the_disk() {
     let palette = plan.outputs.pictures[0].style.palette();
     animate(&from_disk, Animation::Gif, &Folder::at(dir.path()).frames("speed"), &palette).unwrap();
     assert!(std::fs::read(dir.path().join("speed.gif")).unwrap() == std::fs::read(from_disk).unwrap());
+}
+
+#[test]
+fn the_report_gets_the_frames_as_it_would_read_them_back() {
+    let plan = plan();
+    let dir = tempfile::tempdir().unwrap();
+    let mut writer = writer_with(&plan, dir.path(), &Studio::new(3, PLENTY_OF_BYTES).unwrap(), plain_previews(&plan));
+    writer.flush().unwrap();
+
+    let jpegs = writer.take_jpegs();
+    assert_eq!(jpegs.len(), SPEEDS.len());
+    for (file, jpeg) in jpegs {
+        assert!(jpeg == report_jpeg(&file, read_frame(&file).unwrap()).unwrap());
+    }
 }
 
 #[test]

@@ -1,14 +1,17 @@
 //! Takes a run's frames from its solver, and sends each on its way.
 
-use std::collections::BTreeMap;
-use std::sync::{Arc, OnceLock};
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, OnceLock};
 
+use super::in_order::lock;
 use super::reel::{FrameTicket, Production, Reel};
 use super::studio::{Studio, Tally};
 use crate::case::{Plan, PlannedPicture};
 use crate::error::Result;
 use crate::output::{Folder, GifFilm};
 use crate::render::{AutoRange, Scene};
+use crate::report::ReportJpegs;
 use crate::solver::Preview;
 
 /// The automatic range of each picture, by name.
@@ -46,10 +49,17 @@ struct FedReel {
 }
 
 impl FrameWriter {
-    /// `ranges` are those that earlier frames have reached.
-    pub fn new(scene: Scene, folder: &Folder, ranges: Ranges) -> FrameWriter {
+    /// `ranges` are those that earlier frames have reached. The frames whose files are `for_report` are encoded for it
+    /// too.
+    pub fn new(scene: Scene, folder: &Folder, ranges: Ranges, for_report: BTreeSet<PathBuf>) -> FrameWriter {
         // Without the folder's lock, which a drawing thread might keep for a moment after the run has ended.
-        let production = Production { scene, folder: Folder::at(&folder.path), failure: OnceLock::new() };
+        let production = Production {
+            scene,
+            folder: Folder::at(&folder.path),
+            for_report,
+            jpegs: Mutex::default(),
+            failure: OnceLock::new(),
+        };
         FrameWriter {
             production: Arc::new(production),
             reels: BTreeMap::new(),
@@ -101,6 +111,11 @@ impl FrameWriter {
     /// After the last `flush`: the GIF that a picture's frames went into as they were drawn, if there is one.
     pub fn take_gif(&mut self, picture: &str) -> Option<GifFilm> {
         self.reels.get(picture)?.reel.take_gif()
+    }
+
+    /// After the last `flush`.
+    pub fn take_jpegs(&mut self) -> ReportJpegs {
+        std::mem::take(&mut lock(&self.production.jpegs))
     }
 
     fn require_no_failure(&self) -> Result<()> {
