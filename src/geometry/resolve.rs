@@ -41,6 +41,7 @@ impl<'a> RowResolver<'a> {
     }
 
     /// Rows that are not `wanted` may be left empty.
+    #[cfg_attr(not(feature = "mpi"), allow(dead_code, reason = "only a rank resolves a part of a problem's rows"))]
     pub fn rows(&self, wanted: impl Fn(usize) -> bool + Sync) -> Geometry {
         Geometry { frames: self.frames(), ..self.rows_without_frames(wanted) }
     }
