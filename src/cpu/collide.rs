@@ -5,8 +5,8 @@ use crate::lattice::Q;
 use crate::physics::collision::{PairedSite, RelaxationRates};
 use crate::physics::{Collision, KernelConstants, Lanes, Physics};
 
-/// What a collision includes. The kernel passes a constant for the usual case, so that its branches fold away.
-#[derive(Clone, Copy, PartialEq)]
+/// What a collision includes. The kernel passes a constant for each usual case, so that its branches fold away.
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub struct CollisionTerms {
     collision: Collision,
     compressible: bool,
@@ -17,6 +17,9 @@ pub struct CollisionTerms {
 impl CollisionTerms {
     pub const PLAIN: CollisionTerms =
         CollisionTerms { collision: Collision::Trt, compressible: false, eddies: false, forced: false };
+    pub const FORCED: CollisionTerms = CollisionTerms { forced: true, ..CollisionTerms::PLAIN };
+    pub const CENTRAL: CollisionTerms =
+        CollisionTerms { collision: Collision::Central, compressible: true, ..CollisionTerms::PLAIN };
 
     pub fn of(physics: &Physics) -> CollisionTerms {
         let model = physics.flow();

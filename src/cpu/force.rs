@@ -1,26 +1,35 @@
-//! The body force: its planes, and their sum along one row of a panel.
+//! The body force: its planes, and their sum at a site or along a row.
 
 use std::ops::Range;
 
 use rayon::prelude::*;
 
-use super::lines::{CHUNK, PaddedLine, zeroed_line};
-use super::panel::Panel;
+use super::extent::Span;
+use super::planes::{Aligned, CHUNK, FIRST_PLACE};
 use crate::grid::Grid;
 use crate::physics::{Forcing, UNIFORM_SIGNALS};
 use crate::storage::Real;
 
-/// The x and the y component of the acceleration along a row.
-pub type ForceLines<R> = [Box<PaddedLine<R>>; 2];
+/// The x and the y component of the acceleration along a row, laid out as a line of populations is.
+pub type ForceLines<R> = [Aligned<R>; 2];
 
-pub fn force_lines<R: Real>() -> ForceLines<R> {
-    [zeroed_line(), zeroed_line()]
+/// For rows of up to `places`.
+pub fn force_lines<R: Real>(places: usize) -> ForceLines<R> {
+    [(); 2].map(|()| Aligned::zeros(FIRST_PLACE + places + 2 * CHUNK))
 }
 
 pub struct ForcePlanes<R> {
     /// Each holds the x and then the y components of row after row.
     planes: Vec<Vec<R>>,
     nx: usize,
+}
+
+/// The force in one step.
+#[derive(Clone, Copy)]
+pub struct StepForce<'a, R> {
+    planes: &'a ForcePlanes<R>,
+    /// The uniform part, and then the amplitude of each plane.
+    amplitudes: &'a [f64],
 }
 
 impl<R: Real> ForcePlanes<R> {
@@ -45,20 +54,47 @@ impl<R: Real> ForcePlanes<R> {
         }
     }
 
-    /// Writes the whole force on row `y` of `panel`, for the `amplitudes` of one step.
-    pub fn sum_row(&self, panel: &Panel, y: usize, amplitudes: &[f64], force: &mut ForceLines<R>) {
+    pub fn with<'a>(&'a self, amplitudes: &'a [f64]) -> StepForce<'a, R> {
+        StepForce { planes: self, amplitudes }
+    }
+}
+
+impl<R: Real> StepForce<'_, R> {
+    pub fn is_uniform(&self) -> bool {
+        self.planes.count() == 0
+    }
+
+    /// The amplitude of each plane that has one, and its row `y` of the components along `axis`.
+    fn rows(&self, axis: usize, y: usize) -> impl Iterator<Item = (R, &[R])> {
+        let nx = self.planes.nx;
+        let planes = self.planes.planes.iter().zip(&self.amplitudes[UNIFORM_SIGNALS..]);
+        let acting = planes.filter(|(_, amplitude)| **amplitude != 0.0);
+        acting.map(move |(plane, amplitude)| (R::of(*amplitude), &plane[(2 * y + axis) * nx..][..nx]))
+    }
+
+    pub fn at(&self, [x, y]: [usize; 2]) -> [R; 2] {
+        let component = |axis: usize| {
+            self.rows(axis, y).fold(R::of(self.amplitudes[axis]), |sum, (amplitude, row)| sum + amplitude * row[x])
+        };
+        [component(0), component(1)]
+    }
+
+    /// Writes it at the places of `columns` in row `y`.
+    pub fn sum_row(&self, columns: &Span, y: usize, force: &mut ForceLines<R>) {
         for (axis, line) in force.iter_mut().enumerate() {
-            let line = &mut line.0[CHUNK..][..panel.places()];
-            line.fill(R::of(amplitudes[axis]));
-            for (plane, amplitude) in self.planes.iter().zip(&amplitudes[UNIFORM_SIGNALS..]) {
-                if *amplitude == 0.0 {
-                    continue;
-                }
-                let row = &plane[(2 * y + axis) * self.nx..][..self.nx];
+            let line = &mut line.values_mut()[FIRST_PLACE..][..columns.places()];
+            line.fill(R::of(self.amplitudes[axis]));
+            for (amplitude, row) in self.rows(axis, y) {
                 // The halos wrap round the ends of the row.
-                let values = row[panel.column(0, self.nx)..].iter().chain(row.iter().cycle());
-                for (sum, value) in line.iter_mut().zip(values) {
-                    *sum += R::of(*amplitude) * *value;
+                let mut first = columns.in_grid(0);
+                let mut rest = &mut line[..];
+                while !rest.is_empty() {
+                    let (part, after) = rest.split_at_mut(rest.len().min(row.len() - first));
+                    for (sum, value) in part.iter_mut().zip(&row[first..]) {
+                        *sum += amplitude * *value;
+                    }
+                    rest = after;
+                    first = 0;
                 }
             }
         }

@@ -1,20 +1,30 @@
-//! The CPU back end: vectors, threads, and several steps a pass with the rows in cache.
+//! The CPU back end: vectors, a lasting team of threads, and one copy of the state that is updated in place.
 //!
-//! `lines`, `state`, `pass` and `solver` move as many populations as the physics has. The flow's own arithmetic is in
-//! `flow_row`, `collide`, `rules` and `row_moments`.
+//! `division` cuts the grid into patches. Each `patch` has its own `planes` of populations, between `halos` that its
+//! neighbours renew. A `pass` takes it through several steps, and `work` shares the patches out among the `team`.
+//!
+//! Those move as many populations as the physics has. The flow's own arithmetic is in `sweep`, `collide`, `rules` and
+//! `row_moments`, and `boundaries/` applies its rules to a patch.
 
+mod boundaries;
+mod by_row;
 mod collide;
 mod division;
-mod flow_row;
+mod extent;
 mod force;
-mod lines;
+mod halos;
 mod monitor;
-mod panel;
 mod pass;
+mod patch;
+mod planes;
 mod row_moments;
 mod rules;
 mod solver;
-mod state;
+mod sweep;
+mod team;
+#[cfg(test)]
+mod tests;
 mod wide;
+mod work;
 
 pub use solver::solver;

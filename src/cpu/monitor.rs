@@ -2,180 +2,208 @@
 
 use std::ops::Range;
 
-use rayon::prelude::*;
+use fearless_simd::dispatch;
 
-use super::force::{ForceLines, ForcePlanes, force_lines};
-use super::lines::{CHUNK, Lines, flow_lines, zeroed_lines};
-use super::panel::Panel;
+use super::extent::Place;
+use super::force::force_lines;
+use super::pass::OpenPatch;
+use super::planes::FIRST_PLACE;
 use super::row_moments::RowMoments;
-use super::rules::{LinkRules, momentum};
-use super::state::State;
+use super::rules::{LinkNumbers, LinkRules, SiteInputs, momentum};
+use super::work::Work;
 use crate::fields::FieldSet;
-use crate::geometry::{GaugedLinks, SurfaceLinks};
+use crate::geometry::{GaugedLinks, Link, SurfaceLinks};
 use crate::grid::centre;
-use crate::lattice::Populations;
-use crate::physics::{KernelConstants, Load, Moments, SideSums, SiteSums};
-use crate::problem::Problem;
+use crate::lattice::{Populations, Q};
+use crate::physics::{Load, Moments, SideSums, SiteSums};
 use crate::solver::Reading;
-use crate::storage::{Real, Stored};
-
-/// A thread takes a band's rows together, or this many if that is less, so that it seldom allocates its buffers.
-const ROWS_TOGETHER: usize = 64;
+use crate::storage::Stored;
 
 /// A state, and all else that it takes to read it.
 pub struct StateReader<'a, T: Stored> {
-    pub problem: &'a Problem,
-    pub constants: &'a KernelConstants,
-    pub panels: &'a [Panel],
-    pub state: &'a State<T>,
-    pub force_planes: &'a ForcePlanes<T::Real>,
+    pub work: &'a Work<T>,
     pub step: u64,
     /// Those of `step`.
-    pub signals: Vec<f64>,
+    pub signals: &'a [f64],
 }
 
-/// What one thread needs to find the moments of a row.
-struct RowBuffers<R> {
-    lines: Lines<R>,
-    force: ForceLines<R>,
-    moments: RowMoments<R>,
+/// What the own sites of one patch add to a reading, row after row.
+#[derive(Default)]
+pub struct PatchReading {
+    sums: Vec<SiteSums>,
+    /// One for each of their entries in the geometry's `surface`, and in its `gauged`.
+    loads: Vec<Load>,
+    sides: Vec<SideSums>,
 }
 
-impl<R: Real> RowBuffers<R> {
-    fn new(problem: &Problem) -> RowBuffers<R> {
-        let lines = zeroed_lines(problem.physics.width());
-        RowBuffers { lines, force: force_lines(), moments: RowMoments::new(problem.grid().nx) }
+/// The populations round one of a patch's own sites.
+struct Surroundings<'a, 'b, T: Stored> {
+    patch: &'a OpenPatch<'b, T>,
+    place: Place,
+    links: &'a [Link],
+    signals: &'a [f64],
+}
+
+impl<T: Stored> SiteInputs<f64> for Surroundings<'_, '_, T> {
+    fn previous(&self, offset: [i32; 2], population: usize) -> f64 {
+        let spot = self.patch.shape.spot(population, self.patch.extent.neighbour(self.place, offset));
+        self.patch.values[self.patch.at.of(spot)].into()
+    }
+
+    fn numbers(&self, link: usize) -> LinkNumbers<f64> {
+        LinkNumbers::of(&self.links[link], self.signals)
     }
 }
 
-/// What one row adds to a reading.
-struct RowReading {
-    y: usize,
-    sums: SiteSums,
-    /// One for each entry of the row's `surface`.
-    loads: Vec<Load>,
-    /// One for each entry of its `gauged`.
-    sides: Vec<SideSums>,
+impl<T: Stored> Surroundings<'_, '_, T> {
+    fn sent(&self, offset: [i32; 2]) -> Populations {
+        std::array::from_fn(|i| self.previous(offset, i))
+    }
+}
+
+/// Those of a row's `entries`, which are in the order of `x`, that lie in `columns`.
+fn within<'a, E>(entries: &'a [E], columns: &Range<usize>, x: impl Fn(&E) -> u32) -> &'a [E] {
+    let count_before = |column: usize| entries.partition_point(|entry| (x(entry) as usize) < column);
+    &entries[count_before(columns.start)..count_before(columns.end)]
 }
 
 impl<T: Stored> StateReader<'_, T> {
     pub fn fields(&self, rows: Range<usize>) -> FieldSet {
-        self.problem.fields(rows, |y| {
-            let mut buffers = RowBuffers::new(self.problem);
-            let moments = self.row_moments(y, &mut buffers);
-            (0..self.problem.grid().nx).map(|x| moments.at(x)).collect()
-        })
+        self.work.problem.fields(rows, |y| self.moments_of_row(y).iter().flat_map(RowMoments::sites).collect())
     }
 
-    /// Whole rows, in the order `[y, x, population]`, with zeros in solids.
-    pub fn populations(&self, rows: Range<usize>) -> Vec<f64> {
-        let width = self.problem.physics.width();
-        let row_length = self.problem.grid().nx * width;
-        let mut sites = vec![0.0; rows.len() * row_length];
-        sites.par_chunks_mut(row_length).zip(rows).for_each(|(row, y)| {
-            for (x, site) in row.chunks_exact_mut(width).enumerate() {
-                if !self.problem.geometry.is_solid([x, y]) {
-                    self.state.get_site([x, y], site);
+    /// `patch` has been entered whole.
+    pub fn patch_reading(&self, patch: &mut OpenPatch<T>) -> PatchReading {
+        let problem = &self.work.problem;
+        let model = problem.physics.flow();
+        let planes = self.work.forces();
+        let force = planes.with(&self.signals[problem.force_signal()..]);
+        let columns = &patch.extent.columns;
+        let mut moments = RowMoments::new(columns.own.clone());
+        let mut found = PatchReading::default();
+        for y in patch.extent.rows.own.clone() {
+            let row = &problem.geometry.rows[y];
+            if y == patch.extent.rows.own.start || !force.is_uniform() {
+                force.sum_row(columns, y, patch.force);
+            }
+            let place = patch.extent.rows.place_of(y) as isize;
+            let f = std::array::from_fn(|i| &patch.values[patch.at.run(i, place, columns.own_places())]);
+            let acceleration = patch.force.each_ref().map(|line| &line.values()[FIRST_PLACE + columns.low..]);
+            found.sums.push(dispatch!(self.work.instructions, _simd => {
+                moments.set(model, f, acceleration, &row.flags);
+                moments.sums(y, model)
+            }));
+            for surface in within(&row.surface, &columns.own, |surface| surface.x) {
+                found.loads.push(self.load(patch, surface, y));
+            }
+            for gauged in within(&row.gauged, &columns.own, |gauged| gauged.x) {
+                found.sides.push(self.side_sums(patch, gauged, y));
+            }
+        }
+        found
+    }
+
+    /// `parts` has one for each patch. They are added row by row, so the result does not depend on the bands.
+    pub fn reading(&self, parts: &[&PatchReading]) -> Reading {
+        let problem = &self.work.problem;
+        let division = &self.work.division;
+        let mut reading = Reading::new(self.step, &problem.boundaries);
+        let mut sums: Vec<_> = parts.iter().map(|part| part.sums.iter()).collect();
+        let mut loads: Vec<_> = parts.iter().map(|part| part.loads.iter()).collect();
+        let mut sides: Vec<_> = parts.iter().map(|part| part.sides.iter()).collect();
+        for y in problem.owned_rows() {
+            let row = &problem.geometry.rows[y];
+            for (patch, panel) in division.patches_of_row(y).zip(&division.panels) {
+                if let Some(of_row) = sums[patch].next() {
+                    reading.sums.add(of_row);
+                }
+                for (surface, load) in
+                    within(&row.surface, &panel.own, |surface| surface.x).iter().zip(&mut loads[patch])
+                {
+                    let frame = problem.geometry.frames[surface.frame as usize];
+                    reading.add_load(frame, centre([surface.x as usize, y]), *load);
+                }
+                for (gauged, side) in within(&row.gauged, &panel.own, |gauged| gauged.x).iter().zip(&mut sides[patch]) {
+                    reading.sides[gauged.gauge].add(*side, gauged.share);
                 }
             }
-        });
-        sites
-    }
-
-    /// Rows are summed in their order, so the result does not depend on the threads.
-    pub fn reading(&self, band_rows: usize) -> Reading {
-        let problem = self.problem;
-        let rows = problem.owned_rows().into_par_iter().with_min_len(band_rows.min(ROWS_TOGETHER));
-        let rows: Vec<RowReading> =
-            rows.map_init(|| RowBuffers::new(problem), |buffers, y| self.row_reading(y, buffers)).collect();
-        let mut reading = Reading::new(self.step, &problem.boundaries);
-        for row in rows {
-            self.add_row(&mut reading, row);
         }
         reading.sums.peak_site = self.fastest_site(reading.sums.peak_site[1]);
         reading.probes = problem.probes.iter().map(|probe| probe.read(|site| self.site_moments(site))).collect();
         reading
     }
 
-    fn row_reading(&self, y: usize, buffers: &mut RowBuffers<T::Real>) -> RowReading {
-        let row = &self.problem.geometry.rows[y];
-        RowReading {
-            y,
-            sums: self.row_moments(y, buffers).sums(y, self.problem.physics.flow()),
-            loads: row.surface.iter().map(|surface| self.load(surface, y)).collect(),
-            sides: row.gauged.iter().map(|gauged| self.side_sums(gauged, y)).collect(),
-        }
-    }
-
-    fn add_row(&self, reading: &mut Reading, found: RowReading) {
-        let geometry = &self.problem.geometry;
-        let row = &geometry.rows[found.y];
-        reading.sums.add(&found.sums);
-        for (surface, load) in row.surface.iter().zip(found.loads) {
-            reading.add_load(geometry.frames[surface.frame as usize], centre([surface.x as usize, found.y]), load);
-        }
-        for (gauged, sums) in row.gauged.iter().zip(found.sides) {
-            reading.sides[gauged.gauge].add(sums, gauged.share);
-        }
-    }
-
     fn fastest_site(&self, y: usize) -> [usize; 2] {
-        let mut buffers = RowBuffers::new(self.problem);
-        self.row_moments(y, &mut buffers).sums_by_site(y, self.problem.physics.flow()).peak_site
+        let mut sums = SiteSums::default();
+        for moments in self.moments_of_row(y) {
+            sums.add(&moments.sums_by_site(y, self.work.problem.physics.flow()));
+        }
+        sums.peak_site
     }
 
-    fn row_moments<'b>(&self, y: usize, buffers: &'b mut RowBuffers<T::Real>) -> &'b RowMoments<T::Real> {
-        let RowBuffers { lines, force, moments } = buffers;
-        let model = self.problem.physics.flow();
-        let amplitudes = &self.signals[self.problem.force_signal()..];
-        for panel in self.panels {
-            self.state.load(panel.columns.start, y, lines, 0..panel.columns.len());
-            self.force_planes.sum_row(panel, y, amplitudes, force);
-            moments.set(panel.columns.clone(), model, flow_lines(lines), force, CHUNK + panel.halo);
-        }
-        moments.clear_solids(&self.problem.geometry.rows[y].flags);
-        moments
+    /// One for each panel.
+    fn moments_of_row(&self, y: usize) -> Vec<RowMoments<T::Real>> {
+        let problem = &self.work.problem;
+        let planes = self.work.forces();
+        let force = planes.with(&self.signals[problem.force_signal()..]);
+        let of_patch = |index: usize| {
+            let patch = self.work.patch(index);
+            let columns = &patch.extent.columns;
+            let mut lines = bytemuck::zeroed_vec(Q * columns.own.len());
+            for (i, line) in lines.chunks_exact_mut(columns.own.len()).enumerate() {
+                patch.read_line(y, i, line);
+            }
+            let mut acceleration = force_lines(columns.places());
+            force.sum_row(columns, y, &mut acceleration);
+            let mut moments = RowMoments::new(columns.own.clone());
+            moments.set(
+                problem.physics.flow(),
+                std::array::from_fn(|i| &lines[i * columns.own.len()..]),
+                acceleration.each_ref().map(|line| &line.values()[FIRST_PLACE + columns.low..]),
+                &problem.geometry.rows[y].flags,
+            );
+            moments
+        };
+        self.work.division.patches_of_row(y).map(of_patch).collect()
     }
 
     fn site_moments(&self, site: [usize; 2]) -> Moments {
-        let f = self.flow_at(site);
+        let patch = self.work.patch(self.work.division.patch_of(site));
+        let f: Populations = std::array::from_fn(|i| patch.get(site, i));
         let excess_density = f.iter().sum();
-        let inertia = self.problem.physics.flow().inertia(excess_density);
-        let j = momentum(|i| f[i]);
+        let inertia = self.work.problem.physics.flow().inertia(excess_density);
+        let j = momentum(&f);
         let acceleration = self.acceleration(site);
         Moments { excess_density, velocity: [0, 1].map(|axis| j[axis] / inertia - acceleration[axis] / 2.0) }
     }
 
-    fn load(&self, surface: &SurfaceLinks, y: usize) -> Load {
+    fn load(&self, patch: &OpenPatch<T>, surface: &SurfaceLinks, y: usize) -> Load {
         let site = [surface.x as usize, y];
+        let around = self.surroundings(patch, site);
         // No rule on a body's link reads the force.
-        Load::of_site(surface.links, &self.flow_at(site), &self.arriving(site, [0.0; 2]))
+        Load::of_site(surface.links, &around.sent([0, 0]), &self.arriving(&around, site, [0.0; 2]))
     }
 
-    fn side_sums(&self, gauged: &GaugedLinks, y: usize) -> SideSums {
+    fn side_sums(&self, patch: &OpenPatch<T>, gauged: &GaugedLinks, y: usize) -> SideSums {
         let site = [gauged.x as usize, y];
-        let flags = self.problem.geometry.rows[y].flags[site[0]];
-        let sent = |offset: [i32; 2]| self.flow_at(self.problem.grid().wrapped(site, offset));
-        SideSums::of_site(gauged, flags, sent, &self.arriving(site, self.acceleration(site)))
+        let around = self.surroundings(patch, site);
+        let returned = self.arriving(&around, site, self.acceleration(site));
+        SideSums::of_site(gauged, self.work.problem.geometry.flags_at(site), |offset| around.sent(offset), &returned)
+    }
+
+    fn surroundings<'a, 'b>(&'a self, patch: &'a OpenPatch<'b, T>, [x, y]: [usize; 2]) -> Surroundings<'a, 'b, T> {
+        let links = self.work.problem.geometry.rows[y].links_at(x);
+        Surroundings { patch, place: patch.extent.place_of([x, y]), links, signals: self.signals }
     }
 
     /// The flow's populations that will arrive at a site with blocked links in the next step.
-    fn arriving(&self, site: [usize; 2], acceleration: [f64; 2]) -> Populations {
-        let [x, y] = site;
-        let grid = self.problem.grid();
-        let row = &self.problem.geometry.rows[y];
-        let rules = LinkRules { model: self.problem.physics.flow(), constants: self.constants, signals: &self.signals };
-        let previous = |offset: [i32; 2], i: usize| self.state.get(grid.wrapped(site, offset), i);
-        rules.gather(row.flags[x], row.links_at(x), acceleration, previous)
-    }
-
-    fn flow_at(&self, site: [usize; 2]) -> Populations {
-        let mut f = Populations::default();
-        self.state.get_site(site, &mut f);
-        f
+    fn arriving(&self, around: &Surroundings<T>, site: [usize; 2], acceleration: [f64; 2]) -> Populations {
+        let problem = &self.work.problem;
+        let rules = LinkRules { model: problem.physics.flow(), constants: &self.work.constants };
+        rules.gather(problem.geometry.flags_at(site), around.links, acceleration, around)
     }
 
     fn acceleration(&self, site: [usize; 2]) -> [f64; 2] {
-        self.problem.physics.parameters.force.at(site, self.step)
+        self.work.problem.physics.parameters.force.at(site, self.step)
     }
 }

@@ -1,149 +1,229 @@
-//! One pass over a band of one panel: a row is loaded once and leaves several time steps later.
+//! One pass over one patch: several time steps, each following a few rows behind the one before.
 //!
-//! Each time level keeps its last three rows. A loaded row enters the first level, whose middle row can then take a
-//! step. The result enters the second level, and so on, each level one row behind the one before.
+//! So a row is fetched from memory once, and goes through all the steps while it is in the cache.
 
-use fearless_simd::{Level, dispatch};
+use std::ops::Range;
 
+use fearless_simd::{Level, Simd, dispatch};
+
+use super::boundaries::{PatchBoundaries, RuleStep};
 use super::collide::CollisionTerms;
-use super::flow_row::{RowUpdate, recycle_flow_lines};
-use super::force::{ForceLines, ForcePlanes, force_lines};
-use super::lines::{CHUNK, Lines, flow_lines, flow_lines_mut, zeroed_lines};
-use super::panel::Panel;
+use super::division::Residence;
+use super::extent::Extent;
+use super::force::{ForceLines, ForcePlanes, StepForce, force_lines};
+use super::halos::Transfer;
+use super::patch::{PackedRows, Patch, Store};
+use super::planes::{Addresses, Aligned, PlaneShape, prefetch};
 use super::rules::LinkRules;
-use super::state::State;
-use crate::grid::wrap;
+use super::sweep::RowSweep;
 use crate::physics::{Dynamics, KernelConstants, Model};
 use crate::problem::Problem;
+use crate::solver::MAX_DEPTH;
 use crate::storage::{Real, Stored};
 
-const CACHE_LINE_BYTES: usize = 64;
+/// The rows that each step takes at a time, unless the patch stays in the cache. More would fill more of the rules'
+/// vectors, and take more of the cache.
+const ROWS_AT_A_TIME: usize = 8;
+/// A row's rules read the rows on both sides, and readying a row for its sweep changes the one above it.
+const RULE_LEAD: usize = 2;
 
-/// One thread's rows.
+/// What one thread computes in, beside its patches.
 pub struct Scratch<R> {
-    /// The last three rows of every time level, which take the three slots in turn.
-    levels: Vec<[Lines<R>; 3]>,
-    /// On the row in hand.
-    force: ForceLines<R>,
-    /// The row that is on its way from one level to the next.
-    passing: Lines<R>,
+    /// For patches that are packed.
+    planes: Aligned<R>,
+    pub force: ForceLines<R>,
 }
 
 impl<R: Real> Scratch<R> {
-    /// For passes of up to `depth` steps, with `width` populations a site.
-    pub fn new(depth: usize, width: usize) -> Scratch<R> {
-        let three_rows = |_| std::array::from_fn(|_| zeroed_lines(width));
-        Scratch { levels: (0..depth).map(three_rows).collect(), force: force_lines(), passing: zeroed_lines(width) }
+    pub fn new(shapes: &[PlaneShape], residence: Residence) -> Scratch<R> {
+        let largest = shapes.iter().map(PlaneShape::length).max().unwrap_or(0);
+        let widest = shapes.iter().map(|shape| shape.pitch).max().unwrap_or(0);
+        let planes = Aligned::zeros(if residence == Residence::Packed { largest } else { 0 });
+        Scratch { planes, force: force_lines(widest) }
     }
 }
 
-pub struct Pass<'a, T: Stored> {
+/// The transfers of one patch, and how many passes it has had.
+pub struct Exchange<'a, R> {
+    pub all: &'a [Transfer<R>],
+    pub incoming: &'a [usize],
+    pub outgoing: &'a [usize],
+    pub passes: u64,
+}
+
+/// A patch on planes: its own, or those of the thread that has it.
+pub struct OpenPatch<'a, T: Stored> {
+    pub extent: &'a Extent,
+    pub shape: &'a PlaneShape,
+    pub values: &'a mut [T::Real],
+    pub force: &'a mut ForceLines<T::Real>,
+    boundaries: &'a mut PatchBoundaries<T::Real>,
+    packed: Option<&'a mut PackedRows<T>>,
+    /// As of when it was opened.
+    pub at: Addresses,
+}
+
+impl<'a, T: Stored> OpenPatch<'a, T> {
+    /// Its rows are of no use until they have been entered.
+    pub fn new(patch: &'a mut Patch<T>, scratch: &'a mut Scratch<T::Real>) -> OpenPatch<'a, T> {
+        let at = patch.shape.addresses(patch.turns());
+        let Patch { extent, shape, boundaries, store } = patch;
+        let (values, packed) = match store {
+            Store::Planes { values, .. } => (values.values_mut(), None),
+            Store::Packed(packed) => (scratch.planes.values_mut(), Some(packed)),
+        };
+        OpenPatch { extent, shape, values, force: &mut scratch.force, boundaries, packed, at }
+    }
+
+    /// Makes `rows` whole, with their part of the halo.
+    pub fn enter(&mut self, rows: Range<usize>, exchange: &Exchange<T::Real>) {
+        if let Some(packed) = &self.packed {
+            packed.unpack_rows(self.extent, &rows, self.values, &self.at);
+        }
+        for &transfer in exchange.incoming {
+            exchange.all[transfer].receive(exchange.passes, &rows, self.values, &self.at);
+        }
+    }
+
+    /// Hands on `rows`, which have had `passes` and lie `at`.
+    pub fn leave(&mut self, rows: Range<usize>, exchange: &Exchange<T::Real>, passes: u64, at: &Addresses) {
+        if let Some(packed) = &mut self.packed {
+            packed.pack_rows(self.extent, &rows, self.values, at);
+        }
+        for &transfer in exchange.outgoing {
+            exchange.all[transfer].send(passes, &rows, self.values, at);
+        }
+    }
+}
+
+pub struct Pass<'a, R> {
     pub problem: &'a Problem,
     pub constants: &'a KernelConstants,
     pub terms: CollisionTerms,
     pub instructions: Level,
-    pub source: &'a State<T>,
-    pub force_planes: &'a ForcePlanes<T::Real>,
+    pub residence: Residence,
+    pub force_planes: &'a ForcePlanes<R>,
     /// One list for each step of the pass.
     pub signals: &'a [Vec<f64>],
 }
 
-/// One row that is to take one step.
-#[derive(Clone, Copy)]
-struct RowStep {
-    y: usize,
-    /// The steps that it has taken in this pass, and so the level that it is read from.
+/// The rows that one step of the pass takes next.
+struct Stride {
+    /// The steps that they have had in this pass.
     level: usize,
-    /// That level's slots for the rows below, here and above.
-    slots: [usize; 3],
+    swept: Range<usize>,
+    /// Those whose rules it evaluates, and those whose links to the row below it readies.
+    evaluated: Range<usize>,
+    bounced: Range<usize>,
+    /// The first of as many rows, which the pass is about to need from memory.
+    upcoming: Option<usize>,
+    at: Addresses,
 }
 
-impl<T: Stored> Pass<'_, T> {
-    /// Fills `band`, the panel's rows from `first_row` on.
-    pub fn run(&self, panel: &Panel, first_row: usize, band: &mut [T], scratch: &mut Scratch<T::Real>) {
-        let grid = self.problem.grid();
+impl<R: Real> Pass<'_, R> {
+    pub fn run<T: Stored<Real = R>>(&self, patch: &mut Patch<T>, scratch: &mut Scratch<R>, exchange: &Exchange<R>) {
         let steps = self.signals.len();
-        let row_length = self.source.row_length(panel);
-        // Each level prefetches a share of the next rows, so that the requests are spread over the work.
-        let share = row_length / steps;
-        let own_places = CHUNK + panel.halo..CHUNK + panel.halo + panel.columns.len();
-        for loaded in 0..band.len() / row_length + 2 * steps {
-            // The first row that is loaded lies `steps` rows below the band.
-            let row_behind = |rows: usize| wrap((first_row + loaded) as i64 - (steps + rows) as i64, grid.ny);
-            let slot = loaded % 3;
-            let places = CHUNK..CHUNK + panel.places();
-            self.source.load(panel.column(0, grid.nx), row_behind(0), &mut scratch.passing, places);
+        let first_turn = patch.turns();
+        let mut open = OpenPatch::new(patch, scratch);
+        let rows_of = |steps_taken: usize| open.extent.rows.places_within(steps - steps_taken);
+        let lead = if open.boundaries.has_rules { RULE_LEAD } else { 0 };
+        let at_a_time = if self.residence == Residence::Cache { rows_of(0).len() } else { ROWS_AT_A_TIME };
+        // After each number of steps, the first row that has not had so many.
+        let mut reached: [usize; MAX_DEPTH + 1] = std::array::from_fn(|taken| rows_of(taken.min(steps)).start);
 
-            // The band's row that this turn completes, once all the levels are full.
-            let completed = loaded.checked_sub(2 * steps);
-            let next_loaded = self.source.row(panel.columns.start, wrap(row_behind(0) as i64 + 1, grid.ny));
-            let next_stored = completed.map_or(&[][..], |row| &band[row * row_length..][..row_length]);
+        while reached[steps] < rows_of(steps).end {
+            let entered = reached[0]..(reached[0] + at_a_time).min(rows_of(0).end);
+            reached[0] = entered.end;
+            open.enter(entered, exchange);
+            let finished = reached[steps];
             for level in 0..steps {
-                let part = level * share..(level + 1) * share;
-                prefetch(next_loaded.get(part.clone()).unwrap_or_default());
-                prefetch(next_stored.get(part).unwrap_or_default());
-                std::mem::swap(&mut scratch.levels[level][slot], &mut scratch.passing);
-                let has_three_rows = loaded >= 2 * (level + 1);
-                if !has_three_rows {
-                    break;
+                let all = rows_of(level + 1);
+                let is_input_whole = reached[level] == rows_of(level).end;
+                let end = if is_input_whole { all.end } else { reached[level].saturating_sub(lead + 1).min(all.end) };
+                let start = reached[level + 1];
+                if end <= start {
+                    continue;
                 }
-                let slots = [(slot + 1) % 3, (slot + 2) % 3, slot];
-                self.step_row(panel, RowStep { y: row_behind(level + 1), level, slots }, scratch);
+                let ahead = |rows: usize| if start == all.start { start } else { start + rows };
+                let stride = Stride {
+                    level,
+                    swept: start..end,
+                    evaluated: ahead(lead).min(all.end)..(end + lead).min(all.end),
+                    bounced: ahead(1)..end + 1,
+                    upcoming: (self.residence == Residence::Memory).then_some(reached[0]),
+                    at: open.shape.addresses(first_turn + level as u64),
+                };
+                self.take(&mut open, &stride);
+                reached[level + 1] = end;
             }
-            if let Some(row) = completed {
-                self.source.store(&scratch.passing, own_places.clone(), &mut band[row * row_length..][..row_length]);
-            }
+            let at = open.shape.addresses(first_turn + steps as u64);
+            open.leave(finished..reached[steps], exchange, exchange.passes + 1, &at);
+        }
+        if let Store::Planes { turns, .. } = &mut patch.store {
+            *turns += steps as u64;
         }
     }
 
-    /// Leaves the result in `scratch.passing`.
-    #[inline(always)]
-    fn step_row(&self, panel: &Panel, step: RowStep, scratch: &mut Scratch<T::Real>) {
-        if self.terms.forced {
-            let amplitudes = &self.signals[step.level][self.problem.force_signal()..];
-            self.force_planes.sum_row(panel, step.y, amplitudes, &mut scratch.force);
-        }
+    fn take<T: Stored<Real = R>>(&self, open: &mut OpenPatch<T>, stride: &Stride) {
+        let force = self.force_planes.with(&self.signals[stride.level][self.problem.force_signal()..]);
+        let mut patch = PatchParts { extent: open.extent, values: open.values, force: open.force, first_at: &open.at };
         for set in &self.problem.physics.sets {
             match set.dynamics {
-                Dynamics::Flow(model) => self.step_flow(model, panel, step, scratch),
+                Dynamics::Flow(model) => self.take_flow(model, &mut patch, open.boundaries, stride, force),
             }
         }
     }
 
-    #[inline(always)]
-    fn step_flow(&self, model: Model, panel: &Panel, step: RowStep, scratch: &mut Scratch<T::Real>) {
-        let RowStep { y, level, slots } = step;
-        let [below, here, above] = slots;
-        let earlier = &scratch.levels[level];
-        let boundaries = &panel.rows[y];
-        let update = RowUpdate {
-            rows: [flow_lines(&earlier[below]), flow_lines(&earlier[here]), flow_lines(&earlier[above])],
-            force: &scratch.force,
-            blocked: &boundaries.blocked,
-            places: panel.places(),
-            constants: self.constants,
-            terms: self.terms,
-        };
-        let out = flow_lines_mut(&mut scratch.passing);
-        dispatch!(self.instructions, simd => update.vectors(simd, out));
-        if !boundaries.ruled.is_empty() {
-            let rules = LinkRules { model, constants: self.constants, signals: &self.signals[level] };
-            update.ruled_sites(&boundaries.ruled, &self.problem.geometry.rows[y], &rules, out);
+    fn take_flow(
+        &self,
+        model: Model,
+        patch: &mut PatchParts<R>,
+        boundaries: &mut PatchBoundaries<R>,
+        stride: &Stride,
+        force: StepForce<R>,
+    ) {
+        let at = &stride.at;
+        if boundaries.has_rules {
+            let rules = &LinkRules { model, constants: self.constants };
+            let step = RuleStep { values: patch.values, at, rules, signals: &self.signals[stride.level], force };
+            dispatch!(self.instructions, simd => boundaries.evaluate(simd, stride.evaluated.clone(), &step));
         }
-        if level + 1 < self.signals.len() {
-            recycle_flow_lines(&mut scratch.levels[level..level + 2], slots, panel, y);
+        dispatch!(self.instructions, simd => boundaries.bounce_below(simd, stride.bounced.clone(), patch.values, at));
+        boundaries.apply(stride.swept.clone(), patch.values, at);
+        dispatch!(self.instructions, simd => self.sweep(simd, patch, stride, force));
+    }
+
+    #[inline(always)]
+    fn sweep<S: Simd>(&self, simd: S, patch: &mut PatchParts<R>, stride: &Stride, force: StepForce<R>) {
+        let columns = &patch.extent.columns;
+        for (index, row) in stride.swept.clone().enumerate() {
+            if self.terms.forced && (index == 0 || !force.is_uniform()) {
+                force.sum_row(columns, patch.extent.rows.in_grid(row), patch.force);
+            }
+            if let Some(upcoming) = stride.upcoming.filter(|first| first + index < patch.extent.rows.places()) {
+                // Each step fetches a share of the planes, so that the requests are spread over the work.
+                for plane in (stride.level..self.problem.physics.width()).step_by(self.signals.len()) {
+                    prefetch(
+                        &patch.values[patch.first_at.run(plane, (upcoming + index) as isize, 0..columns.places())],
+                    );
+                }
+            }
+            let sweep = RowSweep {
+                at: &stride.at,
+                places: columns.places(),
+                force: patch.force,
+                constants: self.constants,
+                terms: self.terms,
+            };
+            sweep.run(simd, patch.values, row);
         }
     }
 }
 
-/// Asks for `values` to be brought into the cache, so that memory works while the core computes.
-#[inline]
-fn prefetch<T>(values: &[T]) {
-    for _line in values.chunks_exact(CACHE_LINE_BYTES / size_of::<T>()) {
-        #[cfg(target_arch = "x86_64")]
-        // SAFETY: every x86-64 processor has the instruction, and it is only a hint.
-        unsafe {
-            std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T1 }>(_line.as_ptr().cast());
-        }
-    }
+/// What a sweep needs of an `OpenPatch`, whatever that is stored as. So it is compiled once for each arithmetic.
+struct PatchParts<'a, R> {
+    extent: &'a Extent,
+    values: &'a mut [R],
+    force: &'a mut ForceLines<R>,
+    first_at: &'a Addresses,
 }

@@ -1,10 +1,9 @@
-//! The flow's moments along one row of the grid, and their sums.
+//! The flow's moments along a part of one row, and their sums.
 
 use std::ops::Range;
 
-use super::force::ForceLines;
-use super::lines::FlowLines;
 use crate::geometry::SOLID;
+use crate::lattice::Q;
 use crate::physics::{Model, Moments, SiteSums};
 use crate::storage::Real;
 
@@ -12,6 +11,7 @@ use crate::storage::Real;
 const PARTS: usize = 8;
 
 pub struct RowMoments<R> {
+    columns: Range<usize>,
     excess_density: Vec<R>,
     ux: Vec<R>,
     uy: Vec<R>,
@@ -42,33 +42,32 @@ impl PartialSums {
 }
 
 impl<R: Real> RowMoments<R> {
-    pub fn new(nx: usize) -> RowMoments<R> {
-        RowMoments { excess_density: vec![R::zero(); nx], ux: vec![R::zero(); nx], uy: vec![R::zero(); nx] }
+    pub fn new(columns: Range<usize>) -> RowMoments<R> {
+        let zeros = || vec![R::zero(); columns.len()];
+        RowMoments { excess_density: zeros(), ux: zeros(), uy: zeros(), columns }
     }
 
-    pub fn at(&self, x: usize) -> Moments {
-        Moments { excess_density: self.excess_density[x].into(), velocity: [self.ux[x].into(), self.uy[x].into()] }
+    pub fn sites(&self) -> impl Iterator<Item = Moments> {
+        let at = |x: usize| Moments {
+            excess_density: self.excess_density[x].into(),
+            velocity: [self.ux[x].into(), self.uy[x].into()],
+        };
+        (0..self.columns.len()).map(at)
     }
 
-    /// Sets `columns` from the start of the lines `f`, and from `force` at `force_start`.
-    pub fn set(
-        &mut self,
-        columns: Range<usize>,
-        model: Model,
-        f: &FlowLines<R>,
-        force: &ForceLines<R>,
-        force_start: usize,
-    ) {
+    /// The lines `f` and `acceleration` start at its first column. `flags` are those of the whole row.
+    #[inline(always)]
+    pub fn set(&mut self, model: Model, f: [&[R]; Q], acceleration: [&[R]; 2], flags: &[u16]) {
         let one = R::one();
         let half = R::of(0.5);
         let is_compressible = model.is_compressible();
         // With slices of one length, the loop needs no checks.
-        let count = columns.len();
-        let f = f.each_ref().map(|line| &line.0[..count]);
-        let [gx, gy] = force.each_ref().map(|line| &line.0[force_start..][..count]);
-        let excess = &mut self.excess_density[columns.start..][..count];
-        let ux = &mut self.ux[columns.start..][..count];
-        let uy = &mut self.uy[columns.start..][..count];
+        let count = self.columns.len();
+        let f = f.map(|line| &line[..count]);
+        let [gx, gy] = acceleration.map(|line| &line[..count]);
+        let excess = &mut self.excess_density[..count];
+        let ux = &mut self.ux[..count];
+        let uy = &mut self.uy[..count];
         for x in 0..count {
             excess[x] = f[0][x] + f[1][x] + f[2][x] + f[3][x] + f[4][x] + f[5][x] + f[6][x] + f[7][x] + f[8][x];
             let volume = if is_compressible { one / (one + excess[x]) } else { one };
@@ -78,10 +77,12 @@ impl<R: Real> RowMoments<R> {
             ux[x] = (f[1][x] - f[2][x] + (rising + falling)) * volume - half * gx[x];
             uy[x] = (f[3][x] - f[4][x] + (rising - falling)) * volume - half * gy[x];
         }
+        self.clear_solids(flags.get(self.columns.clone()).unwrap_or_default());
     }
 
     /// What a pass leaves in solid sites means nothing.
-    pub fn clear_solids(&mut self, flags: &[u16]) {
+    #[inline(always)]
+    fn clear_solids(&mut self, flags: &[u16]) {
         for values in [&mut self.excess_density, &mut self.ux, &mut self.uy] {
             for (value, flags) in values.iter_mut().zip(flags) {
                 *value = if flags & SOLID == 0 { *value } else { R::zero() };
@@ -90,6 +91,7 @@ impl<R: Real> RowMoments<R> {
     }
 
     /// Quick sums of row `y`. Unless the row has blown up, they tell only the row of the peak, and not its column.
+    #[inline(always)]
     pub fn sums(&self, y: usize, model: Model) -> SiteSums {
         let parts = self.partial_sums(model);
         let total = |parts: [f64; PARTS]| parts.iter().sum::<f64>();
@@ -109,13 +111,13 @@ impl<R: Real> RowMoments<R> {
     /// Slow sums of row `y`, which find the peak and every site that has blown up.
     pub fn sums_by_site(&self, y: usize, model: Model) -> SiteSums {
         let mut sums = SiteSums::default();
-        for x in 0..self.ux.len() {
-            let moments = self.at(x);
+        for (x, moments) in self.columns.clone().zip(self.sites()) {
             sums.add_site([x, y], moments, model.inertia(moments.excess_density));
         }
         sums
     }
 
+    #[inline(always)]
     fn partial_sums(&self, model: Model) -> PartialSums {
         let (excess, excess_tail) = self.excess_density.as_chunks::<PARTS>();
         let (ux, ux_tail) = self.ux.as_chunks::<PARTS>();

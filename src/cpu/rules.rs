@@ -1,51 +1,104 @@
-//! Streaming of the flow into one site at a boundary. `docs/method.md` has the formulas, and
-//! `shaders/flow/rules.wgsl` the same algebra.
+//! Streaming of the flow into one site at a boundary, or into a vector of sites that have the same links.
+//! `docs/method.md` has the formulas, and `shaders/flow/rules.wgsl` the same algebra.
 
-use crate::geometry::shape::{dot, minus, plus};
 use crate::geometry::{Link, Rule, link_bit};
-use crate::lattice::{C, OPPOSITE, Populations, Q, SOUND_SPEED, W, along, is_straight};
-use crate::physics::{KernelConstants, Model};
+use crate::lattice::{C, OPPOSITE, Q, SOUND_SPEED, W, is_straight};
+use crate::physics::{KernelConstants, Lanes, Model};
 
 /// The offset of a site from itself.
 const HERE: [i32; 2] = [0, 0];
 /// Keeps the normal finite at a site whose outlet links cancel each other.
 const LEAST_PUSH: f64 = 1e-6;
 
-/// What the rules need beside the populations, for one step.
-pub struct LinkRules<'a> {
-    pub model: Model,
-    pub constants: &'a KernelConstants,
-    pub signals: &'a [f64],
+/// Those of a `Link`, in one step.
+#[derive(Default)]
+pub struct LinkNumbers<V> {
+    pub weight: V,
+    pub own_weight: V,
+    pub opposite_weight: V,
+    pub reach: V,
+    pub value: V,
+}
+
+impl LinkNumbers<f64> {
+    pub fn of(link: &Link, signals: &[f64]) -> LinkNumbers<f64> {
+        let Link { weight, own_weight, opposite_weight, reach, value, .. } = *link;
+        LinkNumbers { weight, own_weight, opposite_weight, reach, value: value.at(signals) }
+    }
+}
+
+/// What differs between sites that have the same links.
+pub trait SiteInputs<V> {
+    /// A population of the last step, at an offset from the site.
+    fn previous(&self, offset: [i32; 2], population: usize) -> V;
+    /// `link` counts the site's links with rules.
+    fn numbers(&self, link: usize) -> LinkNumbers<V>;
+}
+
+/// The populations of the last step that a wall's link reads.
+pub struct WallInputs<V> {
+    /// What the site has sent into the link, and what it has sent the other way.
+    pub bounced: V,
+    pub own: V,
+    pub tap: V,
+    pub tap_opposite: V,
+}
+
+pub struct WallOutcome<V> {
+    pub arriving: V,
+    /// How far the weights have moved that. Under `Rule::Wall`, the rest population pays for it.
+    pub moved: V,
+}
+
+/// `Rule::Wall`, or `Rule::Blend`, which has only the first weight.
+#[inline(always)]
+pub fn wall_rule<V: Lanes>(numbers: &LinkNumbers<V>, inputs: &WallInputs<V>) -> WallOutcome<V> {
+    // What moves away from a wall has the wall's push in it already.
+    let pushed = inputs.bounced + numbers.value;
+    let moved = numbers.own_weight * (inputs.own - pushed)
+        + numbers.weight * (inputs.tap - inputs.bounced)
+        + numbers.opposite_weight * (inputs.tap_opposite - pushed);
+    WallOutcome { arriving: pushed + moved, moved }
 }
 
 #[inline(always)]
-pub fn momentum(f: impl Fn(usize) -> f64) -> [f64; 2] {
-    let rising = f(5) - f(6);
-    let falling = f(7) - f(8);
-    [f(1) - f(2) + (rising + falling), f(3) - f(4) + (rising - falling)]
+pub fn momentum<V: Lanes>(f: &[V; Q]) -> [V; 2] {
+    let rising = f[5] - f[6];
+    let falling = f[7] - f[8];
+    [f[1] - f[2] + (rising + falling), f[3] - f[4] + (rising - falling)]
+}
+
+#[inline(always)]
+fn excess_density<V: Lanes>(f: &[V; Q]) -> V {
+    f[0] + ((f[1] + f[2]) + (f[3] + f[4])) + ((f[5] + f[6]) + (f[7] + f[8]))
+}
+
+/// The product of a direction that all the sites share, and a vector of each.
+#[inline(always)]
+fn along<V: Lanes>(direction: [f64; 2], [x, y]: [V; 2]) -> V {
+    x.like(direction[0]) * x + y.like(direction[1]) * y
 }
 
 /// The momentum around a link that crosses an open side, a step earlier.
-struct SideMomentum {
+struct SideMomentum<V> {
     /// At the link's own site.
-    j: [f64; 2],
+    j: [V; 2],
     /// From there to the next site along the side, or zero if the link reads no other.
-    change: [f64; 2],
+    change: [V; 2],
     /// The side's normal.
     inward: [f64; 2],
 }
 
 /// The outlet links of a site, summed with their lattice weights.
-#[derive(Default)]
-struct OutletSums {
+struct OutletSums<V> {
     mass: f64,
     inward: [f64; 2],
-    pull: f64,
-    reach: f64,
+    pull: V,
+    reach: V,
     /// Of the excess density that the outlet is pulled to.
-    target: f64,
+    target: V,
     /// The central difference, along the side, of the momentum along the side. It is not weighted.
-    spread: f64,
+    spread: V,
 }
 
 /// Whether an open link reads the next site along the side, and not only its own.
@@ -54,135 +107,151 @@ fn reads_neighbour(link: &Link) -> bool {
     link.tap_offset != HERE && !is_straight(link.direction)
 }
 
-impl SideMomentum {
+impl<V: Lanes> SideMomentum<V> {
+    /// `own` are the site's populations.
     #[inline(always)]
-    fn around(link: &Link, previous: &impl Fn([i32; 2], usize) -> f64) -> SideMomentum {
-        let j = momentum(|k| previous(HERE, k));
-        let mut change = [0.0; 2];
+    fn around(link: &Link, own: &[V; Q], inputs: &impl SiteInputs<V>) -> SideMomentum<V> {
+        let j = momentum(own);
+        let mut change = [own[0].like(0.0); 2];
         if reads_neighbour(link) {
-            change = minus(momentum(|k| previous(link.tap_offset, k)), j);
+            let mut beside = *own;
+            for (i, population) in beside.iter_mut().enumerate().skip(1) {
+                *population = inputs.previous(link.tap_offset, i);
+            }
+            let j_beside = momentum(&beside);
+            change = [j_beside[0] - j[0], j_beside[1] - j[1]];
         }
-        let inward = plus(C[link.direction].map(f64::from), link.tap_offset.map(f64::from));
+        let inward = [0, 1].map(|axis| f64::from(C[link.direction][axis] + link.tap_offset[axis]));
         SideMomentum { j, change, inward }
+    }
+
+    /// Halfway to the next site along the side.
+    #[inline(always)]
+    fn at_crossing(&self) -> [V; 2] {
+        let half = self.j[0].like(0.5);
+        [self.j[0] + half * self.change[0], self.j[1] + half * self.change[1]]
     }
 
     /// 0 while the lattice resolves the layer in front of an inlet that draws fluid out, and up to a half beyond that.
     #[inline(always)]
-    fn drain_weight(&self, link: &Link) -> f64 {
-        let outflow = -dot(self.inward, self.j) - 0.5 * dot(self.inward, self.change);
-        (1.0 - link.weight / outflow.max(link.weight)).min(0.5)
+    fn drain_weight(&self, resolved_speed: V) -> V {
+        let outflow = along(self.inward.map(|component| -component), self.at_crossing());
+        (outflow.like(1.0) - resolved_speed / outflow.larger(resolved_speed)).smaller(outflow.like(0.5))
     }
 }
 
-impl OutletSums {
+impl<V: Lanes> OutletSums<V> {
     #[inline(always)]
-    fn add(&mut self, link: &Link, target: f64, around: &SideMomentum) {
+    fn add(&mut self, link: &Link, numbers: &LinkNumbers<V>, around: &SideMomentum<V>) {
         let i = link.direction;
-        let towards = link.tap_offset.map(f64::from);
+        let weight = self.pull.like(W[i]);
+        let towards = |factor: f64| link.tap_offset.map(|offset| factor * f64::from(offset));
         self.mass += W[i];
-        self.inward = plus(self.inward, C[i].map(|c| f64::from(c) * W[i]));
-        self.pull += W[i] * link.weight;
-        self.reach += W[i] * link.reach;
-        self.target += W[i] * target;
-        self.spread += if is_straight(i) { -dot(towards, around.j) } else { 0.5 * dot(towards, around.change) };
+        self.inward = [0, 1].map(|axis| self.inward[axis] + f64::from(C[i][axis]) * W[i]);
+        self.pull = self.pull + weight * numbers.weight;
+        self.reach = self.reach + weight * numbers.reach;
+        self.target = self.target + weight * numbers.value;
+        let spread = if is_straight(i) { along(towards(-1.0), around.j) } else { along(towards(0.5), around.change) };
+        self.spread = self.spread + spread;
     }
+}
+
+/// What the rules need of the model.
+pub struct LinkRules<'a> {
+    pub model: Model,
+    pub constants: &'a KernelConstants,
 }
 
 impl LinkRules<'_> {
-    /// The populations that arrive at a site. `previous` gives one of the last step by offset and direction.
+    /// The populations that arrive at a site. Of `links` it reads only the pattern: their numbers come from `inputs`.
     #[inline(always)]
-    pub fn gather(
+    pub fn gather<V: Lanes>(
         &self,
         flags: u16,
         links: &[Link],
-        acceleration: [f64; 2],
-        previous: impl Fn([i32; 2], usize) -> f64,
-    ) -> Populations {
-        let mut f = [0.0; Q];
-        for i in 0..Q {
-            let back = OPPOSITE[i];
-            f[i] = if flags & link_bit(i) != 0 { previous(HERE, back) } else { previous(C[back], i) };
+        acceleration: [V; 2],
+        inputs: &impl SiteInputs<V>,
+    ) -> [V; Q] {
+        let zero = acceleration[0].like(0.0);
+        let mut own = [zero; Q];
+        for (i, population) in own.iter_mut().enumerate() {
+            *population = inputs.previous(HERE, i);
         }
-        let mut outlet = OutletSums::default();
-        for link in links {
-            let value = link.value.at(self.signals);
-            if link.rule.is_open() {
-                self.apply_open_rule(link, value, acceleration, &previous, &mut f, &mut outlet);
-            } else {
-                apply_wall_rule(link, value, &previous, &mut f);
+        let mut f = own;
+        for i in 1..Q {
+            let back = OPPOSITE[i];
+            f[i] = if flags & link_bit(i) != 0 { own[back] } else { inputs.previous(C[back], i) };
+        }
+        let mut outlet =
+            OutletSums { mass: 0.0, inward: [0.0; 2], pull: zero, reach: zero, target: zero, spread: zero };
+        for (index, link) in links.iter().enumerate() {
+            let i = link.direction;
+            let numbers = inputs.numbers(index);
+            let tap_offset = if link.rule == Rule::Outlet && !reads_neighbour(link) { HERE } else { link.tap_offset };
+            let tap = inputs.previous(tap_offset, link.tap);
+            if !link.rule.is_open() {
+                let tap_opposite = inputs.previous(tap_offset, OPPOSITE[link.tap]);
+                let outcome = wall_rule(&numbers, &WallInputs { bounced: f[i], own: own[i], tap, tap_opposite });
+                f[i] = outcome.arriving;
+                f[0] = if link.rule == Rule::Wall { f[0] - outcome.moved } else { f[0] };
+                continue;
+            }
+            let around = SideMomentum::around(link, &own, inputs);
+            match link.rule {
+                Rule::Drain => {
+                    let pushed = f[i] + numbers.value;
+                    let moved = around.drain_weight(numbers.weight) * (tap - pushed);
+                    f[i] = pushed + moved;
+                    f[0] = f[0] - moved;
+                }
+                Rule::Pressure => f[i] = self.pressure_sum(i, numbers.value, &around, acceleration) - f[i],
+                _ => {
+                    f[i] = tap;
+                    outlet.add(link, &numbers, &around);
+                }
             }
         }
         if outlet.mass > 0.0 {
-            let own = std::array::from_fn(|k| previous(HERE, k));
             let step = self.outlet_density_step(&outlet, &f, &own, acceleration);
             for link in links.iter().filter(|link| link.rule == Rule::Outlet) {
-                f[link.direction] += W[link.direction] * step;
+                f[link.direction] = f[link.direction] + step.like(W[link.direction]) * step;
             }
         }
         f
     }
 
-    /// `f` holds the link's population as it has bounced back.
     #[inline(always)]
-    fn apply_open_rule(
-        &self,
-        link: &Link,
-        value: f64,
-        acceleration: [f64; 2],
-        previous: &impl Fn([i32; 2], usize) -> f64,
-        f: &mut Populations,
-        outlet: &mut OutletSums,
-    ) {
-        let i = link.direction;
-        let around = SideMomentum::around(link, previous);
-        match link.rule {
-            Rule::Drain => {
-                let pushed = f[i] + value;
-                let shift = around.drain_weight(link) * (previous(link.tap_offset, link.tap) - pushed);
-                f[i] = pushed + shift;
-                f[0] -= shift;
-            }
-            Rule::Pressure => {
-                let inertia = self.model.inertia(value);
-                let u = [0, 1].map(|k| (around.j[k] + 0.5 * around.change[k]) / inertia - 0.5 * acceleration[k]);
-                let even = value + inertia * (4.5 * along(i, u).powi(2) - 1.5 * dot(u, u));
-                let shear = self.constants.pressure_shear * dot(around.inward, around.change);
-                f[i] = W[i] * (2.0 * even + shear) - f[i];
-            }
-            _ => {
-                f[i] = previous(if reads_neighbour(link) { link.tap_offset } else { HERE }, link.tap);
-                outlet.add(link, value, &around);
-            }
-        }
+    fn inertia<V: Lanes>(&self, excess: V) -> V {
+        if self.model.is_compressible() { excess.like(1.0) + excess } else { excess.like(1.0) }
+    }
+
+    /// What population `i` and the one that has left through its link add up to, at a side with this `excess` density.
+    #[inline(always)]
+    fn pressure_sum<V: Lanes>(&self, i: usize, excess: V, around: &SideMomentum<V>, acceleration: [V; 2]) -> V {
+        let inertia = self.inertia(excess);
+        let half = excess.like(0.5);
+        let j = around.at_crossing();
+        let u = [j[0] / inertia - half * acceleration[0], j[1] / inertia - half * acceleration[1]];
+        let ahead = along(C[i].map(f64::from), u);
+        let even = excess + inertia * (half.like(4.5) * ahead * ahead - half.like(1.5) * (u[0] * u[0] + u[1] * u[1]));
+        let shear = half.like(self.constants.pressure_shear) * along(around.inward, around.change);
+        half.like(W[i]) * (even + even + shear)
     }
 
     /// How much denser the fluid just outside must be than at the site for no wave to come in.
-    fn outlet_density_step(&self, outlet: &OutletSums, f: &Populations, own: &Populations, g: [f64; 2]) -> f64 {
-        let push = dot(outlet.inward, outlet.inward).sqrt();
+    #[inline(always)]
+    fn outlet_density_step<V: Lanes>(&self, outlet: &OutletSums<V>, f: &[V; Q], own: &[V; Q], g: [V; 2]) -> V {
+        let push = (outlet.inward[0].powi(2) + outlet.inward[1].powi(2)).sqrt();
         let normal = outlet.inward.map(|component| -component / push.max(LEAST_PUSH));
-        let excess: f64 = own.iter().sum();
-        let old_flux = dot(normal, momentum(|k| own[k])) - dot(normal, g) * self.model.inertia(excess);
-        let speed = SOUND_SPEED + old_flux;
-        let rise = speed * (f.iter().sum::<f64>() - excess) - (dot(normal, momentum(|k| f[k])) - old_flux);
-        let pull = outlet.pull / outlet.mass;
-        let drive = rise + self.constants.outlet_speed * outlet.spread + pull * (excess - outlet.target / outlet.mass);
-        -drive / (speed * outlet.mass + push + pull * outlet.reach / outlet.mass)
+        let excess = excess_density(own);
+        let old_flux = along(normal, momentum(own)) - along(normal, g) * self.inertia(excess);
+        let speed = excess.like(SOUND_SPEED) + old_flux;
+        let rise = speed * (excess_density(f) - excess) - (along(normal, momentum(f)) - old_flux);
+        let per_mass = excess.like(1.0 / outlet.mass);
+        let pull = outlet.pull * per_mass;
+        let carried = excess.like(self.constants.outlet_speed) * outlet.spread;
+        let drive = rise + carried + pull * (excess - outlet.target * per_mass);
+        let resistance = speed * excess.like(outlet.mass) + excess.like(push) + pull * outlet.reach * per_mass;
+        excess.like(-1.0) * drive / resistance
     }
-}
-
-/// `Rule::Blend` or `Rule::Wall`. `f` holds the link's population as it has bounced back.
-#[inline(always)]
-fn apply_wall_rule(link: &Link, value: f64, previous: &impl Fn([i32; 2], usize) -> f64, f: &mut Populations) {
-    let i = link.direction;
-    if link.rule == Rule::Blend {
-        f[i] += link.weight * (previous(link.tap_offset, link.tap) - f[i]) + value;
-        return;
-    }
-    // What moves away from a wall has the wall's push in it already.
-    let pushed = f[i] + value;
-    let shift = link.own_weight * (previous(HERE, i) - pushed)
-        + link.weight * (previous(link.tap_offset, link.tap) - f[i])
-        + link.opposite_weight * (previous(link.tap_offset, OPPOSITE[link.tap]) - pushed);
-    f[i] = pushed + shift;
-    f[0] -= shift;
 }

@@ -1,177 +1,152 @@
-//! The CPU's solver: two copies of the state, and a pool of threads that computes one from the other.
+//! The CPU's solver: it hands jobs to its team, and moves rows in and out of the patches.
 
 use std::ops::Range;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, OnceLock, PoisonError};
 
-use fearless_simd::Level;
+use num_traits::Zero;
 use rayon::prelude::*;
 
-use super::collide::CollisionTerms;
-use super::division::{SHALLOW_DEPTH, band_rows, suited_depth};
-use super::force::ForcePlanes;
-use super::lines::{CHUNK, MAX_PLACES};
-use super::monitor::StateReader;
-use super::panel::Panel;
-use super::pass::{Pass, Scratch};
-use super::state::State;
-use crate::error::{Error, Result};
+use super::division::Division;
+use super::monitor::{PatchReading, StateReader};
+use super::pass::OpenPatch;
+use super::team::{Team, thread_failure};
+use super::work::{Shift, Work};
+use crate::error::Result;
 use crate::fields::FieldSet;
-use crate::physics::KernelConstants;
+use crate::machine::cores;
+use crate::physics::Forcing;
 use crate::problem::Problem;
 use crate::solver::{Backend, Execution, Export, Precision, Reading, Settings, SlabSolver, Solver, Wait};
-use crate::storage::Stored;
+use crate::storage::{Real, Stored};
+
+/// The most passes in one job, whose signals are all evaluated before it starts.
+const JOB_PASSES: u64 = 256;
 
 pub fn solver(problem: Arc<Problem>, settings: &Settings) -> Result<Box<dyn SlabSolver>> {
+    // Members of a team that had to share a core would spend their time waiting for each other.
+    let division = Division::new(&problem, settings, settings.threads.unwrap_or(usize::MAX).min(cores()));
+    divided_solver(problem, settings, division)
+}
+
+pub fn divided_solver(problem: Arc<Problem>, settings: &Settings, division: Division) -> Result<Box<dyn SlabSolver>> {
     Ok(match settings.precision {
-        Precision::F16 => Box::new(Cpu::<half::f16>::new(problem, settings)?),
-        Precision::F32 => Box::new(Cpu::<f32>::new(problem, settings)?),
-        Precision::F64 => Box::new(Cpu::<f64>::new(problem, settings)?),
+        Precision::F16 => Box::new(Cpu::<half::f16>::new(problem, settings, division)?),
+        Precision::F32 => Box::new(Cpu::<f32>::new(problem, settings, division)?),
+        Precision::F64 => Box::new(Cpu::<f64>::new(problem, settings, division)?),
     })
 }
 
 struct Cpu<T: Stored> {
-    problem: Arc<Problem>,
+    work: Arc<Work<T>>,
     settings: Settings,
-    constants: KernelConstants,
-    instructions: Level,
-    pool: Arc<rayon::ThreadPool>,
-    /// One for each thread.
-    scratch: Vec<Mutex<Scratch<T::Real>>>,
-    depth: usize,
-    band_rows: usize,
-    panels: Vec<Panel>,
-    state: State<T>,
-    /// What the next pass writes.
-    spare: State<T>,
-    force_planes: ForcePlanes<T::Real>,
+    team: Team,
+    /// For all but the passes and the readings.
+    pool: rayon::ThreadPool,
+    /// The patches that it computes. Of a window: also those that need no halo, and those that do.
+    computed: Arc<[usize]>,
+    interior: Arc<[usize]>,
+    edges: Arc<[usize]>,
     step: u64,
+    passes: u64,
     readings: Vec<Reading>,
 }
 
-/// Rows of one panel that one thread takes through a whole pass.
-struct BandTask<'a, T> {
-    panel: &'a Panel,
-    first_row: usize,
-    output: &'a mut [T],
-}
-
-fn thread_pool(threads: usize) -> Result<rayon::ThreadPool> {
-    rayon::ThreadPoolBuilder::new().num_threads(threads).build().map_err(|cause| {
-        Error::machine(format!("cannot start {threads} threads: {cause}")).help("ask for fewer with --threads")
-    })
-}
-
-/// Cuts `ranges` of rows, which rise and do not overlap, into bands of each panel of `output`.
-fn band_tasks<'a, T: Stored>(
-    panels: &'a [Panel],
-    output: &'a mut State<T>,
-    ranges: &[Range<usize>],
-    band_rows: usize,
-) -> Vec<BandTask<'a, T>> {
-    let mut tasks = Vec::new();
-    for (panel, stored) in panels.iter().zip(&mut output.panels) {
-        let row_length = stored.len() / panel.rows.len();
-        let mut rest = stored.as_mut_slice();
-        let mut rest_row = 0;
-        for rows in ranges {
-            let from_start = &mut rest[(rows.start - rest_row) * row_length..];
-            let (wanted, after) = from_start.split_at_mut(rows.len() * row_length);
-            for (first_row, band) in rows.clone().step_by(band_rows).zip(wanted.chunks_mut(band_rows * row_length)) {
-                tasks.push(BandTask { panel, first_row, output: band });
-            }
-            rest = after;
-            rest_row = rows.end;
-        }
-    }
-    tasks
-}
-
 impl<T: Stored> Cpu<T> {
-    fn new(problem: Arc<Problem>, settings: &Settings) -> Result<Cpu<T>> {
-        let grid = problem.grid();
-        let width = problem.physics.width();
-        let force = &problem.physics.parameters.force;
-        let threads = settings.threads.unwrap_or_else(crate::machine::cores);
-        let pool = thread_pool(threads)?;
-        // A panel takes the same room in the cache at any precision.
-        let max_places = (MAX_PLACES * size_of::<f32>() / size_of::<T::Real>()).next_multiple_of(CHUNK);
-        let depth = match settings.steps_per_pass {
-            Some(depth) => depth,
-            None if force.is_entangled() => SHALLOW_DEPTH,
-            None => suited_depth(grid, band_rows(grid, grid.nx.div_ceil(max_places), threads)),
-        };
-        let panels = Panel::split(&problem.geometry, grid.nx, depth, max_places);
+    fn new(problem: Arc<Problem>, settings: &Settings, division: Division) -> Result<Cpu<T>> {
+        let threads = settings.threads.unwrap_or_else(cores);
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
+        let pool = pool.map_err(|cause| thread_failure(threads, cause))?;
+        let [lower, upper] = problem.edge_rows(division.depth);
+        let owned = problem.owned_rows();
+        let work = pool.install(|| Work::new(problem, settings, division));
         Ok(Cpu {
-            constants: problem.physics.flow().constants(settings.precision.arithmetic()),
+            computed: work.patches_within(std::slice::from_ref(&owned)),
+            interior: work.patches_within(std::slice::from_ref(&(lower.end..upper.start))),
+            edges: work.patches_within(&[lower, upper]),
+            team: Team::new(work.division.threads)?,
+            work: Arc::new(work),
             settings: settings.clone(),
-            instructions: Level::new(),
-            pool: Arc::new(pool),
-            scratch: (0..threads).map(|_| Mutex::new(Scratch::new(depth, width))).collect(),
-            depth,
-            band_rows: band_rows(grid, panels.len(), threads),
-            state: State::new(&panels, settings.layout, width),
-            spare: State::new(&panels, settings.layout, width),
-            force_planes: ForcePlanes::new(grid, force.plane_count(depth)),
-            panels,
-            problem,
+            pool,
             step: 0,
+            passes: 0,
             readings: Vec::new(),
         })
     }
 
-    /// Runs `work` so that its parallel loops use this solver's threads.
-    fn on_pool<R: Send>(&mut self, work: impl FnOnce(&mut Self) -> R + Send) -> R {
-        Arc::clone(&self.pool).install(|| work(self))
+    fn forcing(&self) -> &Forcing {
+        &self.work.problem.physics.parameters.force
     }
 
-    /// Computes `ranges` of rows, which rise and do not overlap, into the spare state.
-    fn compute(&mut self, steps: u64, ranges: &[Range<usize>]) {
-        let force = &self.problem.physics.parameters.force;
-        let planes = self.force_planes.count();
-        let mut signals = Vec::with_capacity(steps as usize);
+    fn fill_force(&self, planes: Range<usize>, step: u64) {
+        if !planes.is_empty() {
+            let forcing = self.forcing();
+            let all = &self.work.force_planes;
+            self.pool.install(|| all.write().unwrap_or_else(PoisonError::into_inner).fill(forcing, planes, step));
+        }
+    }
+
+    fn signals(&self, step: u64) -> Vec<f64> {
+        self.work.problem.signals(step, self.work.forces().count())
+    }
+
+    /// Takes `patches` through the next `steps`, and leaves the counts as they are.
+    fn compute(&mut self, patches: &Arc<[usize]>, steps: u64) {
+        let signals: Vec<Vec<f64>> = (self.step + 1..=self.step + steps).map(|step| self.signals(step)).collect();
+        let shift = Shift::new(patches, signals.len().div_ceil(self.work.division.depth));
+        let work = Arc::clone(&self.work);
+        let passes = self.passes;
+        self.team.run(move |member| work.take_passes(&shift, member, passes, &signals));
+    }
+
+    /// Fills the planes of force that the next `steps` need.
+    fn refresh_force(&self, steps: u64) {
+        let count = self.work.forces().count();
         for step in self.step + 1..=self.step + steps {
-            self.force_planes.fill(force, force.stale_planes(step, planes), step);
-            signals.push(self.problem.signals(step, planes));
+            self.fill_force(self.forcing().stale_planes(step, count), step);
         }
-        let pass = Pass {
-            problem: &self.problem,
-            constants: &self.constants,
-            terms: CollisionTerms::of(&self.problem.physics),
-            instructions: self.instructions,
-            source: &self.state,
-            force_planes: &self.force_planes,
-            signals: &signals,
-        };
-        let tasks = band_tasks(&self.panels, &mut self.spare, ranges, self.band_rows);
-        tasks.into_par_iter().with_max_len(1).for_each(|task| {
-            let thread = rayon::current_thread_index().unwrap_or(0);
-            let mut scratch = self.scratch[thread].lock().unwrap_or_else(PoisonError::into_inner);
-            pass.run(task.panel, task.first_row, task.output, &mut scratch);
-        });
     }
 
-    /// Computes the last `ranges` of a pass, and makes the result the state.
-    fn complete_pass(&mut self, steps: u64, ranges: &[Range<usize>]) {
-        self.compute(steps, ranges);
-        std::mem::swap(&mut self.state, &mut self.spare);
+    fn count(&mut self, steps: u64) {
         self.step += steps;
+        self.passes += steps.div_ceil(self.work.division.depth as u64);
     }
 
-    fn reader(&self) -> StateReader<'_, T> {
-        StateReader {
-            problem: &self.problem,
-            constants: &self.constants,
-            panels: &self.panels,
-            state: &self.state,
-            force_planes: &self.force_planes,
-            step: self.step,
-            signals: self.problem.signals(self.step, self.force_planes.count()),
+    /// Sends `patches`, which have been written, to their neighbours.
+    fn send(&mut self, patches: &Arc<[usize]>) {
+        let shift = Shift::new(patches, 1);
+        let work = Arc::clone(&self.work);
+        let passes = self.passes;
+        self.team.run(move |member| work.share(&shift, member, |turn| work.send(turn.patch, member, passes)));
+    }
+
+    /// Fills `lines` with each population of row `y` in turn.
+    fn read_lines(work: &Work<T>, y: usize, lines: &mut [T::Real]) {
+        for index in work.division.patches_of_row(y) {
+            let patch = work.patch(index);
+            for (i, line) in lines.chunks_exact_mut(work.problem.grid().nx).enumerate() {
+                patch.read_line(y, i, &mut line[patch.extent.columns.own.clone()]);
+            }
         }
+    }
+
+    fn write_lines(work: &Work<T>, y: usize, lines: &[T::Real]) {
+        for index in work.division.patches_of_row(y) {
+            let mut patch = work.patch_mut(index);
+            let columns = patch.extent.columns.own.clone();
+            for (i, line) in lines.chunks_exact(work.problem.grid().nx).enumerate() {
+                patch.write_line(y, i, &line[columns.clone()]);
+            }
+        }
+    }
+
+    /// The populations in a row.
+    fn row_length(&self) -> usize {
+        self.work.problem.grid().nx * self.work.problem.physics.width()
     }
 
     /// Such as `avx2` or `neon`.
     fn instructions_name(&self) -> String {
-        let described = format!("{:?}", self.instructions).to_lowercase();
+        let described = format!("{:?}", self.work.instructions).to_lowercase();
         described.split('(').next().unwrap_or_default().replace("fallback", "scalar")
     }
 }
@@ -179,70 +154,88 @@ impl<T: Stored> Cpu<T> {
 impl<T: Stored> SlabSolver for Cpu<T> {
     fn export_rows(&mut self, rows: Range<usize>, mut buffer: Vec<u8>) -> Result<Export> {
         buffer.clear();
-        for (panel, stored) in self.panels.iter().zip(&self.state.panels) {
-            buffer.extend_from_slice(bytemuck::cast_slice(&stored[self.state.span(panel, &rows)]));
+        let mut lines = vec![T::Real::zero(); self.row_length()];
+        for y in rows {
+            Cpu::read_lines(&self.work, y, &mut lines);
+            buffer.extend_from_slice(bytemuck::cast_slice(&lines));
         }
         Ok(Box::new(|| Ok(buffer)))
     }
 
-    fn import_rows(&mut self, rows: Range<usize>, mut bytes: &[u8]) -> Result<()> {
-        for (index, panel) in self.panels.iter().enumerate() {
-            let span = self.state.span(panel, &rows);
-            let (own, rest) = bytes.split_at(span.len() * size_of::<T>());
-            bytemuck::cast_slice_mut(&mut self.state.panels[index][span]).copy_from_slice(own);
-            bytes = rest;
+    fn import_rows(&mut self, rows: Range<usize>, bytes: &[u8]) -> Result<()> {
+        let mut lines = vec![T::Real::zero(); self.row_length()];
+        for (y, row) in rows.clone().zip(bytes.chunks_exact(size_of_val(lines.as_slice()))) {
+            bytemuck::cast_slice_mut(&mut lines).copy_from_slice(row);
+            Cpu::write_lines(&self.work, y, &lines);
         }
+        self.send(&self.work.patches_within(&[rows]));
         Ok(())
     }
 
     fn begin_pass(&mut self, steps: u64) -> Result<()> {
-        let [lower, upper] = self.problem.edge_rows(steps as usize);
-        let interior = lower.end..upper.start;
-        self.on_pool(|cpu| cpu.compute(steps, &[interior]));
+        self.refresh_force(steps);
+        self.compute(&Arc::clone(&self.interior), steps);
         Ok(())
     }
 
     fn end_pass(&mut self, steps: u64) -> Result<()> {
-        let edges = self.problem.edge_rows(steps as usize);
-        self.on_pool(|cpu| cpu.complete_pass(steps, &edges));
+        self.compute(&Arc::clone(&self.edges), steps);
+        self.count(steps);
         Ok(())
     }
 }
 
 impl<T: Stored> Solver for Cpu<T> {
     fn execution(&self) -> Execution {
-        let state_bytes = 2 * self.problem.physics.width() * size_of::<T>();
-        let force_bytes = 2 * size_of::<T::Real>() * self.force_planes.count();
         Execution {
             backend: Backend::Cpu,
             device: crate::machine::cpu_name(),
             layout: self.settings.layout,
             precision: self.settings.precision,
             kernel: self.instructions_name(),
-            steps_per_pass: self.depth,
+            steps_per_pass: self.work.division.depth,
             workgroup_size: None,
-            threads: Some(self.scratch.len()),
+            threads: Some(self.pool.current_num_threads()),
             ranks: 1,
             slabs: 1,
-            memory_bytes: ((state_bytes + force_bytes) * self.problem.grid().sites()) as u64,
+            memory_bytes: self.work.memory_bytes() as u64,
             tuning_seconds: 0.0,
         }
     }
 
     fn advance(&mut self, steps: u64) -> Result<()> {
         let end = self.step + steps;
-        self.on_pool(|cpu| {
-            while cpu.step < end {
-                let steps = (end - cpu.step).min(cpu.depth as u64);
-                cpu.complete_pass(steps, &[cpu.problem.owned_rows()]);
-            }
-        });
+        // Such a force has planes for only one pass.
+        let passes = if self.forcing().is_entangled() { 1 } else { JOB_PASSES };
+        while self.step < end {
+            let steps = (end - self.step).min(passes * self.work.division.depth as u64);
+            self.refresh_force(steps);
+            self.compute(&Arc::clone(&self.computed), steps);
+            self.count(steps);
+        }
         Ok(())
     }
 
     fn request_reading(&mut self) -> Result<()> {
-        let reading = self.on_pool(|cpu| cpu.reader().reading(cpu.band_rows));
-        self.readings.push(reading);
+        let parts: Arc<[OnceLock<PatchReading>]> = (0..self.work.division.patches()).map(|_| OnceLock::new()).collect();
+        let signals = self.signals(self.step);
+        let shift = Shift::new(&self.computed, 1);
+        let Cpu { step, passes, .. } = *self;
+        let work = Arc::clone(&self.work);
+        let found = Arc::clone(&parts);
+        let job_signals = signals.clone();
+        self.team.run(move |member| {
+            let reader = StateReader { work: &work, step, signals: &job_signals };
+            work.share(&shift, member, |turn| {
+                let mut patch = work.patch_mut(turn.patch);
+                let mut scratch = work.scratch(member);
+                let mut open = OpenPatch::new(&mut patch, &mut scratch);
+                open.enter(open.extent.rows.places_within(1), &work.exchange(turn.patch, passes));
+                found[turn.patch].get_or_init(|| reader.patch_reading(&mut open));
+            });
+        });
+        let parts: Vec<&PatchReading> = parts.iter().map(|part| part.get_or_init(PatchReading::default)).collect();
+        self.readings.push(StateReader { work: &self.work, step, signals: &signals }.reading(&parts));
         Ok(())
     }
 
@@ -251,24 +244,51 @@ impl<T: Stored> Solver for Cpu<T> {
     }
 
     fn fields(&mut self, rows: Range<usize>) -> Result<FieldSet> {
-        Ok(self.on_pool(|cpu| cpu.reader().fields(rows)))
+        let reader = StateReader { work: &self.work, step: self.step, signals: &self.signals(self.step) };
+        Ok(self.pool.install(|| reader.fields(rows)))
     }
 
     fn read_rows(&mut self, rows: Range<usize>) -> Result<Vec<f64>> {
-        Ok(self.on_pool(|cpu| cpu.reader().populations(rows)))
+        let work = &self.work;
+        let nx = work.problem.grid().nx;
+        let width = work.problem.physics.width();
+        let mut sites = vec![0.0; rows.len() * nx * width];
+        let read_row = |lines: &mut Vec<T::Real>, (row, y): (&mut [f64], usize)| {
+            Cpu::read_lines(work, y, lines);
+            let geometry = &work.problem.geometry.rows[y];
+            for (x, site) in row.chunks_exact_mut(width).enumerate().filter(|(x, _)| !geometry.is_solid(*x)) {
+                for (i, value) in site.iter_mut().enumerate() {
+                    *value = lines[i * nx + x].into();
+                }
+            }
+        };
+        let blank = || vec![T::Real::zero(); nx * width];
+        self.pool.install(|| sites.par_chunks_mut(nx * width).zip(rows).for_each_init(blank, read_row));
+        Ok(sites)
     }
 
     fn write_rows(&mut self, first_row: usize, sites: &[f64]) -> Result<()> {
-        self.on_pool(|cpu| cpu.state.write_rows(&cpu.panels, first_row, sites));
+        let work = &self.work;
+        let nx = work.problem.grid().nx;
+        let width = work.problem.physics.width();
+        let write_row = |lines: &mut Vec<T::Real>, (index, row): (usize, &[f64])| {
+            for (x, site) in row.chunks_exact(width).enumerate() {
+                for (i, value) in site.iter().enumerate() {
+                    lines[i * nx + x] = Real::of(*value);
+                }
+            }
+            Cpu::write_lines(work, first_row + index, lines);
+        };
+        let blank = || vec![T::Real::zero(); nx * width];
+        self.pool.install(|| sites.par_chunks(nx * width).enumerate().for_each_init(blank, write_row));
         Ok(())
     }
 
     fn start_at(&mut self, step: u64) -> Result<()> {
         self.step = step;
-        self.on_pool(|cpu| {
-            let force = &cpu.problem.physics.parameters.force;
-            cpu.force_planes.fill(force, force.first_planes(step, cpu.force_planes.count()), step);
-        });
+        let count = self.work.forces().count();
+        self.fill_force(self.forcing().first_planes(step, count), step);
+        self.send(&(0..self.work.division.patches()).collect());
         Ok(())
     }
 }

@@ -70,4 +70,14 @@ impl<S: Simd, R: Real> Lanes for Wide<S, R> {
     fn root(self) -> Self {
         Wide(self.0.sqrt(), PhantomData)
     }
+
+    #[inline(always)]
+    fn larger(self, other: Self) -> Self {
+        Wide(self.0.max(other.0), PhantomData)
+    }
+
+    #[inline(always)]
+    fn smaller(self, other: Self) -> Self {
+        Wide(self.0.min(other.0), PhantomData)
+    }
 }

@@ -43,7 +43,7 @@ pub use periodic::periodic_shifts;
 pub use resolve::RowResolver;
 pub use rows::{Frame, GaugedLinks, Geometry, GeometryRow, SurfaceLinks};
 pub use sides::{Pull, SideKind, Sides, Span};
-pub use signal::SideExpr;
+pub use signal::{SideExpr, Value};
 pub use view::View;
 
 #[cfg(test)]

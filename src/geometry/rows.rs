@@ -107,6 +107,12 @@ impl GeometryRow {
         self.flags_at(x) & SOLID != 0
     }
 
+    /// Whether any link of the site has a rule.
+    pub fn is_ruled(&self, x: usize) -> bool {
+        let has_blocked_links = self.flags_at(x) != 0 && !self.is_solid(x);
+        has_blocked_links && !self.links_at(x).is_empty()
+    }
+
     fn solid_sites(&self) -> usize {
         self.flags.iter().filter(|flags| **flags & SOLID != 0).count()
     }

@@ -12,6 +12,8 @@ pub trait Lanes: Copy + Add<Output = Self> + Sub<Output = Self> + Mul<Output = S
     fn fma(self, factor: Self, term: Self) -> Self;
     /// The square root.
     fn root(self) -> Self;
+    fn larger(self, other: Self) -> Self;
+    fn smaller(self, other: Self) -> Self;
 }
 
 impl Lanes for f64 {
@@ -28,5 +30,15 @@ impl Lanes for f64 {
     #[inline(always)]
     fn root(self) -> f64 {
         self.sqrt()
+    }
+
+    #[inline(always)]
+    fn larger(self, other: f64) -> f64 {
+        self.max(other)
+    }
+
+    #[inline(always)]
+    fn smaller(self, other: f64) -> f64 {
+        self.min(other)
     }
 }

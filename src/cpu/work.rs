@@ -1,0 +1,215 @@
+//! All that the threads of one solver share, and which of them takes which patch.
+
+use std::ops::Range;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
+
+use fearless_simd::Level;
+use rayon::prelude::*;
+
+use super::boundaries::PatchBoundaries;
+use super::collide::CollisionTerms;
+use super::division::{Division, Residence};
+use super::force::ForcePlanes;
+use super::halos::{Transfer, transfers_to};
+use super::pass::{Exchange, OpenPatch, Pass, Scratch};
+use super::patch::{Patch, Store};
+use super::planes::PlaneShape;
+use super::rules::LinkRules;
+use super::team::Beacon;
+use crate::physics::KernelConstants;
+use crate::problem::Problem;
+use crate::solver::Settings;
+use crate::storage::Stored;
+
+/// A patch, and its ties to the others.
+struct TiedPatch<T: Stored> {
+    patch: RwLock<Patch<T>>,
+    /// It counts the passes that the patch has had, and has sent the results of.
+    passes: Beacon,
+    /// Indices of transfers.
+    incoming: Vec<usize>,
+    outgoing: Vec<usize>,
+    /// The patches whose last pass its next one waits for, itself included.
+    awaited: Vec<usize>,
+}
+
+pub struct Work<T: Stored> {
+    pub problem: Arc<Problem>,
+    pub constants: KernelConstants,
+    pub instructions: Level,
+    pub division: Division,
+    pub force_planes: RwLock<ForcePlanes<T::Real>>,
+    patches: Vec<TiedPatch<T>>,
+    transfers: Vec<Transfer<T::Real>>,
+    /// One for each member of the team.
+    scratch: Vec<Mutex<Scratch<T::Real>>>,
+}
+
+/// Some rounds over some patches, which the members of a team share.
+pub struct Shift {
+    patches: Arc<[usize]>,
+    rounds: usize,
+    /// The next of all their turns that nobody has taken.
+    next: AtomicUsize,
+}
+
+impl Shift {
+    pub fn new(patches: &Arc<[usize]>, rounds: usize) -> Shift {
+        Shift { patches: Arc::clone(patches), rounds, next: AtomicUsize::new(0) }
+    }
+}
+
+/// One patch in one round.
+#[derive(Clone, Copy)]
+pub struct Turn {
+    pub round: usize,
+    pub patch: usize,
+}
+
+fn is_computed(problem: &Problem, division: &Division, patch: usize) -> bool {
+    problem.owned_rows().contains(&division.extent(patch).rows.own.start)
+}
+
+impl<T: Stored> Work<T> {
+    pub fn new(problem: Arc<Problem>, settings: &Settings, division: Division) -> Work<T> {
+        let constants = problem.physics.flow().constants(settings.precision.arithmetic());
+        let velocities = problem.physics.sets.iter().flat_map(|set| set.lattice.velocities);
+        let rises: Vec<i32> = velocities.map(|[_, up]| *up).collect();
+        let all = 0..division.patches();
+        let shapes: Vec<PlaneShape> =
+            all.clone().map(|patch| PlaneShape::new(&division.extent(patch), rises.clone(), division.depth)).collect();
+        let computed = all.clone().into_par_iter().filter(|patch| is_computed(&problem, &division, *patch));
+        let transfers: Vec<Transfer<T::Real>> =
+            computed.flat_map_iter(|patch| transfers_to(patch, &division, &shapes, &problem.geometry)).collect();
+
+        let rules = LinkRules { model: problem.physics.flow(), constants: &constants };
+        let tied = |index: usize| {
+            let extent = division.extent(index);
+            let shape = shapes[index].clone();
+            let boundaries = PatchBoundaries::new(&problem.geometry, &extent, &shape, &rules);
+            let store = Store::new(&extent, &shape, division.residence, settings.layout);
+            let patch = RwLock::new(Patch { extent, shape, boundaries, store });
+            TiedPatch {
+                patch,
+                passes: Beacon::default(),
+                incoming: Vec::new(),
+                outgoing: Vec::new(),
+                awaited: vec![index],
+            }
+        };
+        let mut patches: Vec<TiedPatch<T>> = all.into_par_iter().map(tied).collect();
+        for (index, transfer) in transfers.iter().enumerate() {
+            patches[transfer.sender].outgoing.push(index);
+            let receiver = &mut patches[transfer.receiver];
+            receiver.incoming.push(index);
+            if is_computed(&problem, &division, transfer.sender) && !receiver.awaited.contains(&transfer.sender) {
+                receiver.awaited.push(transfer.sender);
+            }
+        }
+        let planes = problem.physics.parameters.force.plane_count(division.depth);
+        Work {
+            force_planes: RwLock::new(ForcePlanes::new(problem.grid(), planes)),
+            scratch: (0..division.threads).map(|_| Mutex::new(Scratch::new(&shapes, division.residence))).collect(),
+            instructions: Level::new(),
+            problem,
+            constants,
+            division,
+            patches,
+            transfers,
+        }
+    }
+
+    pub fn memory_bytes(&self) -> usize {
+        let state: usize = (0..self.patches.len()).map(|index| self.patch(index).store.memory_bytes()).sum();
+        let halos: usize = self.transfers.iter().map(Transfer::memory_bytes).sum();
+        state + halos + 2 * size_of::<T::Real>() * self.forces().count() * self.problem.grid().sites()
+    }
+
+    pub fn patch(&self, index: usize) -> RwLockReadGuard<'_, Patch<T>> {
+        self.patches[index].patch.read().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn patch_mut(&self, index: usize) -> RwLockWriteGuard<'_, Patch<T>> {
+        self.patches[index].patch.write().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn forces(&self) -> RwLockReadGuard<'_, ForcePlanes<T::Real>> {
+        self.force_planes.read().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn scratch(&self, member: usize) -> MutexGuard<'_, Scratch<T::Real>> {
+        self.scratch[member].lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Those whose own rows lie within `rows`.
+    pub fn patches_within(&self, rows: &[Range<usize>]) -> Arc<[usize]> {
+        let is_within =
+            |patch: &usize| rows.iter().any(|rows| rows.contains(&self.division.extent(*patch).rows.own.start));
+        (0..self.patches.len()).filter(is_within).collect()
+    }
+
+    pub fn exchange(&self, patch: usize, passes: u64) -> Exchange<'_, T::Real> {
+        let TiedPatch { incoming, outgoing, .. } = &self.patches[patch];
+        Exchange { all: &self.transfers, incoming, outgoing, passes }
+    }
+
+    /// Gives `take` the turns of `shift` that fall to `member`, round after round.
+    ///
+    /// Patches that fit the cache stay with one thread. Others go to whichever is free, in case some cores are slower.
+    pub fn share(&self, shift: &Shift, member: usize, mut take: impl FnMut(Turn)) {
+        let count = shift.patches.len();
+        let members = self.division.threads;
+        if self.division.residence == Residence::Cache || count <= members {
+            let own = &shift.patches[member * count / members..(member + 1) * count / members];
+            for round in 0..shift.rounds {
+                own.iter().for_each(|&patch| take(Turn { round, patch }));
+            }
+            return;
+        }
+        loop {
+            let turn = shift.next.fetch_add(1, Ordering::Relaxed);
+            if turn >= shift.rounds * count {
+                return;
+            }
+            take(Turn { round: turn / count, patch: shift.patches[turn % count] });
+        }
+    }
+
+    /// A member's share of a pass for each round of `shift`, after `passes` earlier ones. `signals` are those of every step.
+    pub fn take_passes(&self, shift: &Shift, member: usize, passes: u64, signals: &[Vec<f64>]) {
+        let force_planes = self.forces();
+        let mut scratch = self.scratch(member);
+        let depth = self.division.depth;
+        let terms = CollisionTerms::of(&self.problem.physics);
+        self.share(shift, member, |Turn { round, patch }| {
+            let passes = passes + round as u64;
+            let pass = Pass {
+                problem: &self.problem,
+                constants: &self.constants,
+                terms,
+                instructions: self.instructions,
+                residence: self.division.residence,
+                force_planes: &force_planes,
+                signals: &signals[round * depth..signals.len().min((round + 1) * depth)],
+            };
+            for &other in &self.patches[patch].awaited {
+                self.patches[other].passes.wait_for(passes);
+            }
+            pass.run(&mut self.patch_mut(patch), &mut scratch, &self.exchange(patch, passes));
+            self.patches[patch].passes.raise();
+        });
+    }
+
+    /// Sends a patch that has been written from outside to its neighbours, as the state after `passes`.
+    pub fn send(&self, index: usize, member: usize, passes: u64) {
+        let mut patch = self.patch_mut(index);
+        let mut scratch = self.scratch(member);
+        let mut open = OpenPatch::new(&mut patch, &mut scratch);
+        let rows = open.extent.rows.own_places();
+        let exchange = Exchange { incoming: &[], ..self.exchange(index, passes) };
+        open.enter(rows.clone(), &exchange);
+        let at = open.at;
+        open.leave(rows, &exchange, passes, &at);
+    }
+}
