@@ -1,16 +1,16 @@
 //! What a run puts into its checkpoint.
 
-use ndarray::{Array3, s};
 use serde::{Deserialize, Serialize};
 
 use super::flow_run::Run;
+use super::grid_array::GridArray;
 use super::kept::Kept;
 use super::steady::SteadyRecord;
 use crate::case::Identity;
 use crate::error::Result;
 use crate::h5::FloatType;
 use crate::output::{CheckpointArray, CheckpointWriter, Folder};
-use crate::solver::Precision;
+use crate::solver::{Precision, Solver};
 
 /// That of the records that are written now. Release 0.1.0 wrote none, which reads as 0.
 const REVISION: u32 = 1;
@@ -54,19 +54,19 @@ impl RunRecord {
     }
 }
 
-/// A part of the state that the run holds, and not its solver.
-struct HostArray<'a> {
+/// A part of the state beside the populations.
+struct RunArray<'a> {
     array: CheckpointArray,
-    values: &'a Array3<f64>,
+    values: &'a GridArray,
 }
 
-impl<'a> HostArray<'a> {
-    fn new(name: &'static str, values: &'a Array3<f64>) -> HostArray<'a> {
-        HostArray { array: CheckpointArray { name, shape: values.dim().into(), float_type: FloatType::F64 }, values }
+impl<'a> RunArray<'a> {
+    fn new(name: &'static str, values: &'a GridArray) -> RunArray<'a> {
+        RunArray { array: CheckpointArray { name, shape: values.shape, float_type: FloatType::F64 }, values }
     }
 
-    fn write(self, writer: &mut CheckpointWriter) -> Result<()> {
-        writer.write(self.array, |rows| Ok(self.values.slice(s![rows, .., ..]).iter().copied().collect()))
+    fn write(self, writer: &mut CheckpointWriter, solver: &mut dyn Solver) -> Result<()> {
+        writer.write(self.array, |rows| self.values.read(solver, rows))
     }
 }
 
@@ -79,19 +79,19 @@ pub fn save(folder: &Folder, run: &mut Run, kept: &Kept, case: &str) -> Result<(
     };
     let populations =
         CheckpointArray { name: POPULATIONS, shape: [grid.ny, grid.nx, run.plan.physics.width()], float_type };
-    let mean = run.mean.as_ref().map(|mean| HostArray::new(MEAN_SUMS, &mean.sums));
-    let steady = run.steady.as_ref().map(|steady| HostArray::new(STEADY_VELOCITY, &steady.velocity));
+    let mean = run.mean.as_ref().map(|mean| RunArray::new(MEAN_SUMS, &mean.sums));
+    let steady = run.steady.as_ref().map(|steady| RunArray::new(STEADY_VELOCITY, &steady.velocity));
     let mut arrays = vec![populations];
-    arrays.extend(mean.iter().chain(&steady).map(|host| host.array));
+    arrays.extend(mean.iter().chain(&steady).map(|own| own.array));
 
     let record = RunRecord::of(run, kept);
     let mut writer = CheckpointWriter::create(&folder.file("checkpoint.h5"), run.step, case, &record, &arrays)?;
     if let Some(mean) = mean {
-        mean.write(&mut writer)?;
+        mean.write(&mut writer, run.solver.as_mut())?;
     }
     writer.write_packed(populations, |take| run.solver.stream_state(grid, take))?;
     if let Some(steady) = steady {
-        steady.write(&mut writer)?;
+        steady.write(&mut writer, run.solver.as_mut())?;
     }
     writer.publish()
 }

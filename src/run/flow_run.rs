@@ -89,14 +89,15 @@ impl Run {
     }
 
     pub fn with_solver(plan: Plan, solver: Box<dyn Solver>, fluid_sites: usize) -> Run {
+        let mut solver = Levelled::around(solver, &plan);
         Run {
             series: Series::new(&plan),
             last: Reading::new(0, &plan.boundaries),
             loads_per_pressure: if plan.level.is_none() { Vec::new() } else { plan.boundaries.loads_per_pressure() },
             lines: BTreeMap::new(),
-            solver: Levelled::around(solver, &plan),
-            steady: plan.steady.map(|tolerance| SteadyCheck::new(&plan, tolerance)),
-            mean: plan.outputs.mean.then(|| Mean::new(plan.grid(), plan.physics.quantities.fields.len())),
+            steady: plan.steady.map(|tolerance| SteadyCheck::new(&plan, tolerance, solver.as_mut())),
+            mean: plan.outputs.mean.then(|| Mean::new(&plan, solver.as_mut())),
+            solver,
             plan,
             fluid_sites,
             step: 0,
@@ -179,12 +180,13 @@ impl Run {
             self.request_reading()?;
         }
         self.take_readings(Wait::No)?;
-        let is_averaging = self.plan.average_from.is_some_and(|from| self.time() >= from);
+        let time = self.time();
+        let is_averaging = self.plan.average_from.is_some_and(|from| time >= from);
         if is_row_due
             && is_averaging
             && let Some(mean) = &mut self.mean
         {
-            mean.add(self.solver.as_mut())?;
+            mean.add(self.solver.as_mut(), self.plan.level.at(time))?;
         }
         if self.steady_schedule().is_some_and(|every| every.includes(step)) {
             self.test_steadiness(TestOccasion::Scheduled)?;
@@ -193,13 +195,17 @@ impl Run {
     }
 
     fn test_steadiness(&mut self, occasion: TestOccasion) -> Result<()> {
+        // The reading is asked for first, so that a GPU is waited for only once.
+        self.request_reading()?;
+        let Some(steady) = &mut self.steady else { return Ok(()) };
+        let sums = steady.measure(self.solver.as_mut(), occasion)?;
         if !self.is_healthy()? {
             return Ok(());
         }
         let time = self.time();
         let Some(steady) = &mut self.steady else { return Ok(()) };
         let since = self.plan.units.time(steady.record.step.unwrap_or(0));
-        let Some(comparison) = steady.test(self.solver.as_mut(), self.step, time, occasion)? else { return Ok(()) };
+        let Some(comparison) = steady.test(sums, self.step, time, occasion) else { return Ok(()) };
         let unsteadiness = self.unsteadiness(comparison, since);
         self.is_steady = unsteadiness.is_none();
         if let Some(steady) = &mut self.steady {

@@ -10,7 +10,7 @@ use crate::fields::FieldSet;
 use crate::grid::{Grid, Point, centre};
 use crate::level::{Level, PressurePlane};
 use crate::physics::quantities::{Datum, FieldQuantity};
-use crate::solver::{Execution, PackedRows, Preview, Reading, Solver, Wait};
+use crate::solver::{Execution, Keeper, PackedRows, Preview, Reading, Solver, Wait};
 use crate::units::Units;
 
 pub struct Levelled {
@@ -84,6 +84,10 @@ impl Solver for Levelled {
             raise(&mut fields, level, |block| units.to_case(centre(block).map(|blocks| blocks * side as f64)));
             Ok(fields)
         }))
+    }
+
+    fn keeper(&mut self) -> Option<&mut dyn Keeper> {
+        self.solver.keeper()
     }
 
     fn read_rows(&mut self, rows: Range<usize>) -> Result<Vec<f64>> {

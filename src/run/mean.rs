@@ -2,40 +2,59 @@
 
 use std::ops::Range;
 
-use ndarray::{Array3, s};
+use ndarray::{Array3, Zip, s};
 
+use super::grid_array::{GridArray, Whereabouts};
+use crate::case::Plan;
 use crate::error::Result;
 use crate::fields::FieldSet;
-use crate::grid::Grid;
-use crate::solver::{Solver, transfer_bands};
+use crate::level::PressurePlane;
+use crate::solver::{KeptArray, Solver, transfer_bands};
 
 pub struct Mean {
     /// The number of moments that have been added.
     pub count: u64,
-    /// Of each field quantity, indexed `[y, x, quantity]`.
-    pub sums: Array3<f64>,
+    /// A component for each field quantity.
+    pub sums: GridArray,
 }
 
 impl Mean {
-    pub fn new(grid: Grid, quantity_count: usize) -> Mean {
-        Mean { count: 0, sums: Array3::zeros((grid.ny, grid.nx, quantity_count)) }
+    pub fn new(plan: &Plan, solver: &mut dyn Solver) -> Mean {
+        let quantity_count = plan.physics.quantities.fields.len();
+        Mean { count: 0, sums: GridArray::new(KeptArray::MeanSums, plan.grid(), quantity_count, solver) }
     }
 
-    pub fn add(&mut self, solver: &mut dyn Solver) -> Result<()> {
-        let (ny, nx, _) = self.sums.dim();
-        for rows in transfer_bands(nx, 0..ny) {
-            for (quantity, plane) in solver.fields(rows.clone())?.planes().enumerate() {
-                self.sums.slice_mut(s![rows.clone(), .., quantity]).scaled_add(1.0, plane);
-            }
+    /// `level` is the one that the solver's fields have now.
+    pub fn add(&mut self, solver: &mut dyn Solver, level: PressurePlane) -> Result<()> {
+        match self.sums.whereabouts(solver)? {
+            Whereabouts::Host { values, solver } => add_on_host(values, solver)?,
+            Whereabouts::Solver(keeper) => keeper.add_to_mean(level)?,
         }
         self.count += 1;
         Ok(())
     }
 
-    /// Replaces the values of `band`, which holds `rows`, by their means.
-    pub fn fill(&self, rows: Range<usize>, band: &mut FieldSet) {
+    pub fn fields(&self, solver: &mut dyn Solver, rows: Range<usize>) -> Result<FieldSet> {
+        // The present fields say which sites are solid.
+        let mut band = solver.fields(rows.clone())?;
+        let sums = self.sums.read(solver, rows)?;
+        let [.., quantity_count] = self.sums.shape;
         for (quantity, plane) in band.planes_mut().enumerate() {
-            *plane = &self.sums.slice(s![rows.clone(), .., quantity]) / self.count as f64;
+            for (mean, of_site) in plane.iter_mut().zip(sums.chunks_exact(quantity_count)) {
+                *mean = of_site[quantity] / self.count as f64;
+            }
+        }
+        Ok(band)
+    }
+}
+
+fn add_on_host(sums: &mut Array3<f64>, solver: &mut dyn Solver) -> Result<()> {
+    let (ny, nx, _) = sums.dim();
+    for rows in transfer_bands(nx, 0..ny) {
+        for (quantity, plane) in solver.fields(rows.clone())?.planes().enumerate() {
+            let own = sums.slice_mut(s![rows.clone(), .., quantity]);
+            Zip::from(own).and(plane).par_for_each(|sum, value| *sum += value);
         }
     }
+    Ok(())
 }

@@ -10,6 +10,7 @@ mod drive;
 mod engine;
 mod flow_run;
 mod frames;
+mod grid_array;
 mod history;
 mod into_folder;
 mod kept;
@@ -31,6 +32,7 @@ mod tables;
 mod tests;
 mod together;
 mod unsteadiness;
+mod velocity_sums;
 
 pub use drive::{compute, drive};
 pub use engine::Engine;

@@ -109,7 +109,7 @@ impl Saved {
         if let Some(steady) = &mut run.steady
             && self.checkpoint.has(STEADY_VELOCITY)
         {
-            self.checkpoint.read_into(STEADY_VELOCITY, &mut steady.velocity)?;
+            steady.velocity.restore(run.solver.as_mut(), &self.checkpoint, STEADY_VELOCITY)?;
             steady.record = self.record.steady.clone();
         }
         run.is_steady = self.is_steady(&run.plan);
@@ -120,7 +120,7 @@ impl Saved {
         let Some(mean) = &mut run.mean else { return Ok(()) };
         let plan = &mut run.plan;
         if self.checkpoint.has(MEAN_SUMS) && self.record.mean_from == plan.average_from {
-            self.checkpoint.read_into(MEAN_SUMS, &mut mean.sums)?;
+            mean.sums.restore(run.solver.as_mut(), &self.checkpoint, MEAN_SUMS)?;
             mean.count = self.record.mean_count;
         } else if plan.average_from.is_some_and(|from| from < plan.units.time(self.step())) {
             plan.warnings.push(Warning::new(

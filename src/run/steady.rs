@@ -2,13 +2,14 @@
 
 use std::ops::Range;
 
-use ndarray::{Array2, Array3, Axis, Slice, Zip, s};
 use serde::{Deserialize, Serialize};
 
+use super::grid_array::{GridArray, Whereabouts};
 use super::unsteadiness::Unsteadiness;
+use super::velocity_sums::compare_on_host;
 use crate::case::{Every, Plan};
 use crate::error::Result;
-use crate::solver::{Solver, transfer_bands};
+use crate::solver::{AfterComparing, KeptArray, Solver, VelocitySums};
 
 /// Beyond this many, every other residual is dropped, so that the summary stays small.
 const MAX_RESIDUALS: usize = 2000;
@@ -33,7 +34,7 @@ pub struct SteadyRecord {
     /// The time and the change of each test.
     pub residuals: Vec<[f64; 2]>,
     /// Of that velocity, about the domain's middle in x and in y.
-    asymmetry: Option<[f64; 2]>,
+    pub asymmetry: Option<[f64; 2]>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -51,30 +52,12 @@ pub struct Comparison {
     pub is_losing_symmetry: bool,
 }
 
-/// Sums of squares over the grid.
-#[derive(Default)]
-struct SquaredNorms {
-    difference: f64,
-    velocity: f64,
-}
-
-impl SquaredNorms {
-    fn relative_difference(&self) -> f64 {
-        if self.difference == 0.0 {
-            return 0.0;
-        }
-        // A flow that has just come to rest would give infinity, which JSON cannot hold.
-        (self.difference / self.velocity).sqrt().min(f64::MAX.sqrt())
-    }
-}
-
 pub struct SteadyCheck {
     pub every: Every,
     /// The change per reference time below which the flow may be steady.
     pub tolerance: f64,
     pub record: SteadyRecord,
-    /// Indexed `[y, x, component]`.
-    pub velocity: Array3<f64>,
+    pub velocity: GridArray,
     /// `None` once the flow is steady.
     pub unsteadiness: Option<Unsteadiness>,
     /// The time and the change of the final test.
@@ -85,34 +68,22 @@ pub struct SteadyCheck {
     last_change: Option<f64>,
 }
 
-/// The sum of the squares of `values`, each averaged with the next along `axis`. That hides a velocity which
-/// alternates from cell to cell in its own direction. Walls conserve such a pattern, so what a sudden start
-/// leaves of it takes far longer to fade than the flow does to settle.
-fn smooth_squares(values: &Array2<f64>, axis: Axis) -> f64 {
-    if values.len_of(axis) < 2 {
-        return values.iter().map(|value| value * value).sum();
+fn relative_change(sums: VelocitySums) -> f64 {
+    if sums.change == 0.0 {
+        return 0.0;
     }
-    let lower = values.slice_axis(axis, Slice::from(..-1));
-    let upper = values.slice_axis(axis, Slice::from(1..));
-    Zip::from(lower).and(upper).fold(0.0, |sum, a, b| sum + ((a + b) / 2.0).powi(2))
+    // A flow that has just come to rest would give infinity, which JSON cannot hold.
+    (sums.change / sums.velocity).sqrt().min(f64::MAX.sqrt())
 }
 
-/// The size of what `velocity` lacks of its mirror image along `axis`, relative to its own `squared_norm`.
-fn asymmetry(velocity: &Array3<f64>, axis: usize, squared_norm: f64) -> f64 {
-    let mirror = if axis == 0 { velocity.slice(s![.., ..;-1, ..]) } else { velocity.slice(s![..;-1, .., ..]) };
-    let mut squares = 0.0;
-    for component in 0..2 {
-        // A mirror reverses the component that points at it.
-        let sign = if component == axis { -1.0 } else { 1.0 };
-        let own = velocity.slice(s![.., .., component]);
-        let mirrored = mirror.slice(s![.., .., component]);
-        squares += Zip::from(own).and(mirrored).fold(0.0, |sum, own, other| sum + (own - sign * other).powi(2));
-    }
-    if squares == 0.0 { 0.0 } else { (squares / squared_norm).sqrt() / 2.0 }
+/// The size of what the velocity lacks of its mirror image along `axis`, relative to its own.
+fn relative_asymmetry(sums: VelocitySums, axis: usize) -> f64 {
+    let squares = sums.asymmetry[axis];
+    if squares == 0.0 { 0.0 } else { (squares / sums.velocity).sqrt() / 2.0 }
 }
 
 impl SteadyCheck {
-    pub fn new(plan: &Plan, tolerance: f64) -> SteadyCheck {
+    pub fn new(plan: &Plan, tolerance: f64, solver: &mut dyn Solver) -> SteadyCheck {
         let reference_steps = plan.scales.time() / plan.units.dt;
         let steps = plan.steps as f64;
         let is_short = steps < SHORT_RUN * reference_steps;
@@ -127,7 +98,7 @@ impl SteadyCheck {
             every: Every::steps((steps_apart / STEP_MULTIPLE).round().max(1.0) * STEP_MULTIPLE),
             tolerance,
             record: SteadyRecord::default(),
-            velocity: Array3::zeros((plan.grid().ny, plan.grid().nx, 2)),
+            velocity: GridArray::new(KeptArray::Velocity, plan.grid(), 2, solver),
             unsteadiness: Some(Unsteadiness::Untested),
             reference_steps: reference_steps.min(steps_apart.max(diffusion_steps)),
             last_change: None,
@@ -147,26 +118,28 @@ impl SteadyCheck {
         *self.last_change.get_or_insert_with(find) >= since
     }
 
-    /// Compares the present velocity with the one that is kept. `None` if none is kept from an earlier step.
-    pub fn test(
-        &mut self,
-        solver: &mut dyn Solver,
-        step: u64,
-        time: f64,
-        occasion: TestOccasion,
-    ) -> Result<Option<Comparison>> {
+    /// Sums the present velocity against the one that is kept.
+    pub fn measure(&mut self, solver: &mut dyn Solver, occasion: TestOccasion) -> Result<VelocitySums> {
+        let after = match occasion {
+            TestOccasion::Scheduled => AfterComparing::Replace,
+            TestOccasion::Final => AfterComparing::Leave,
+        };
+        match self.velocity.whereabouts(solver)? {
+            Whereabouts::Host { values, solver } => compare_on_host(values, solver, after),
+            Whereabouts::Solver(keeper) => keeper.compare_velocity(after),
+        }
+    }
+
+    /// Judges what `measure` has found. `None` if no velocity was kept from an earlier step.
+    pub fn test(&mut self, sums: VelocitySums, step: u64, time: f64, occasion: TestOccasion) -> Option<Comparison> {
         let earlier_step = self.record.step.filter(|earlier| *earlier < step);
         let reference_times = earlier_step.map(|earlier| (step - earlier) as f64 / self.reference_steps);
-        if occasion == TestOccasion::Final && reference_times.is_none() {
-            return Ok(None);
-        }
-        let norms = self.compare(solver, occasion)?;
-        let change = reference_times.map(|times| norms.relative_difference() / times);
+        let change = reference_times.map(|times| relative_change(sums) / times);
         let residual = change.map(|change| [time, change]);
         let is_losing_symmetry = match occasion {
             TestOccasion::Scheduled => {
                 self.record_test(step, residual);
-                self.renew_asymmetry(norms.velocity, reference_times.unwrap_or(1.0))
+                self.renew_asymmetry(sums, reference_times.unwrap_or(1.0))
             }
             TestOccasion::Final => {
                 self.final_residual = residual;
@@ -174,26 +147,7 @@ impl SteadyCheck {
                 self.unsteadiness == Some(Unsteadiness::Growth)
             }
         };
-        Ok(change.map(|change| Comparison { change, is_losing_symmetry }))
-    }
-
-    fn compare(&mut self, solver: &mut dyn Solver, occasion: TestOccasion) -> Result<SquaredNorms> {
-        let (ny, nx, _) = self.velocity.dim();
-        let mut norms = SquaredNorms::default();
-        for rows in transfer_bands(nx, 0..ny) {
-            let band = solver.fields(rows.clone())?;
-            for (component, now) in band.velocity().into_iter().enumerate() {
-                let mut kept = self.velocity.slice_mut(s![rows.clone(), .., component]);
-                // Arrays are indexed [y, x], so x is their axis 1.
-                let own_direction = Axis(1 - component);
-                norms.difference += smooth_squares(&(now - &kept), own_direction);
-                norms.velocity += now.iter().map(|now| now * now).sum::<f64>();
-                if occasion == TestOccasion::Scheduled {
-                    kept.assign(now);
-                }
-            }
-        }
-        Ok(norms)
+        change.map(|change| Comparison { change, is_losing_symmetry })
     }
 
     fn record_test(&mut self, step: u64, residual: Option<[f64; 2]>) {
@@ -205,10 +159,9 @@ impl SteadyCheck {
         record.step = Some(step);
     }
 
-    /// Measures the velocity that is kept, and says whether a small asymmetry has grown in the `reference_times`
-    /// since the last one.
-    fn renew_asymmetry(&mut self, squared_norm: f64, reference_times: f64) -> bool {
-        let now = [0, 1].map(|axis| asymmetry(&self.velocity, axis, squared_norm));
+    /// Records the asymmetry, and says whether a small one has grown in the `reference_times` since the last test.
+    fn renew_asymmetry(&mut self, sums: VelocitySums, reference_times: f64) -> bool {
+        let now = [0, 1].map(|axis| relative_asymmetry(sums, axis));
         let Some(before) = self.record.asymmetry.replace(now) else { return false };
         let least_gain = 1.0 + GROWTH * reference_times;
         (0..2).any(|axis| SMALL_ASYMMETRY.contains(&now[axis]) && now[axis] > least_gain * before[axis])

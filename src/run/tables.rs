@@ -71,9 +71,7 @@ pub fn write_mean(folder: &Folder, description: FieldsDescription, run: &mut Run
     let grid = description.grid;
     let mut writer = FieldsWriter::open(&folder.file("mean.h5"), description, 1, 0)?;
     for rows in transfer_bands(grid.nx, 0..grid.ny) {
-        // The present fields say which sites are solid.
-        let mut band = run.solver.fields(rows.clone())?;
-        mean.fill(rows.clone(), &mut band);
+        let band = mean.fields(run.solver.as_mut(), rows.clone())?;
         writer.write_band(rows.start, &band)?;
     }
     writer.commit(run.step)

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::bands::transfer_bands;
+use super::keeper::Keeper;
 use super::packed::PackedRows;
 use super::reading::{Reading, Wait};
 use super::settings::Execution;
@@ -47,6 +48,11 @@ pub trait Solver: Send {
             blocks.add_rows(rows.start, &self.fields(rows)?);
         }
         Ok(Box::new(move || Ok(blocks.means())))
+    }
+
+    /// `None` if it cannot keep arrays for a run.
+    fn keeper(&mut self) -> Option<&mut dyn Keeper> {
+        None
     }
 
     /// The state of whole rows, in the order `[y, x, population]`. A site has `Physics::width` populations,

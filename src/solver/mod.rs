@@ -2,6 +2,7 @@
 
 mod bands;
 mod interface;
+mod keeper;
 mod packed;
 mod reading;
 mod settings;
@@ -9,6 +10,7 @@ mod start;
 
 pub use bands::transfer_bands;
 pub use interface::{Export, Preview, SlabSolver, Solver};
+pub use keeper::{AfterComparing, Keeper, KeptArray, VelocitySums};
 pub use packed::{NumberChecksum, PackedRows};
 pub use reading::{Reading, Wait};
 pub use settings::{Backend, Execution, Kernel, Layout, MAX_DEPTH, Precision, Settings};
