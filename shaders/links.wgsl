@@ -46,5 +46,5 @@ fn is_last(link: Link) -> bool {
 
 // What the boundary prescribes, in the step that is `level` steps into the pass.
 fn link_value(link: Link, level: u32) -> Real {
-    return link.constant + link.scale * signal(level, link.signal);
+    return fma(link.scale, signal(level, link.signal), link.constant);
 }

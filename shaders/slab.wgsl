@@ -26,8 +26,9 @@ struct Model {
     // The grid's rows that this slab owns.
     first_row: u32,
     owned_rows: u32,
-    // An array of uniforms has a stride of 16 bytes.
-    padding: vec2u,
+    // Where the flags of each kind of ruled site start: see flow/lane_rules.wgsl.
+    least_pushed_flags: u32,
+    least_curved_flags: u32,
 }
 
 struct Link {

@@ -151,9 +151,9 @@ fn apply_flow_rules(
         let bounced = previous(place, vec2i(), opposite(i));
         // What moves away from a wall has the wall's push in it already.
         let pushed = bounced + link_value(link, level);
-        let shift = link.weights[TAP] * (previous(place, offset, link_tap(link)) - bounced)
-            + link.weights[OWN] * (previous(place, vec2i(), i) - pushed)
-            + link.weights[TAP_OPPOSITE] * (previous(place, offset, opposite(link_tap(link))) - pushed);
+        var shift = link.weights[TAP] * (previous(place, offset, link_tap(link)) - bounced);
+        shift = fma(link.weights[OWN], previous(place, vec2i(), i) - pushed, shift);
+        shift = fma(link.weights[TAP_OPPOSITE], previous(place, offset, opposite(link_tap(link))) - pushed, shift);
         // The rest population pays for the shift, so that a curved wall keeps mass.
         f[0] -= select(shift, Real(0.0), link_rule(link) == BLEND);
         f = with_population(f, i, pushed + shift);

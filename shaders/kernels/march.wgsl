@@ -1,28 +1,12 @@
-// DEPTH time steps on strips of plain fluid, or of fluid and bounce-back walls if FLAGGED.
+// DEPTH time steps on strips of plain fluid. If FLAGGED they may hold bounce-back walls, and with the switches of
+// flow/lane_rules.wgsl curved walls, inlets and lids.
 //
 // A subgroup takes a rectangle and marches up it a row at a time, two sites to a lane. Every time
 // level keeps its last two rows in registers, so a row that is loaded at the first level leaves
-// from the last without touching memory in between. Neighbours in x come from shuffles.
+// from the last without touching memory in between.
 
-alias Word = vec2<Stored>;
-alias Output = Word;
-// One number for each of a lane's two sites.
-alias Pair = vec2<Real>;
-
-// The part of a site's flags that tells which links are blocked.
-const LINK_BITS = 8u;
-const LINK_MASK = (1u << LINK_BITS) - 1u;
-
-const PAIRS = (NX + 1u) / 2u;
 // Each step spoils one more site at either edge of the strip.
 const HALO_LANES = (DEPTH + 1u) / 2u;
-
-// A lane's two sites in one row.
-struct Row {
-    f: array<Pair, WIDTH>,
-    // The blocked links of the left site, and above them those of the right one.
-    blocked: u32,
-}
 
 // A row as it comes from memory. Nothing is done to it until the next turn, so nothing waits for it.
 struct Fetched {
@@ -34,55 +18,30 @@ fn fetch(site: u32) -> Fetched {
     var fetched: Fetched;
     fetched.flags = vec2u(flags_at(site), flags_at(site + 1u));
     for (var i = 0u; i < WIDTH; i++) { // unrolled
-        fetched.words[i] = source[i * (PLANE / 2u) + site / 2u];
+        fetched.words[i] = word_at(site, i);
     }
     return fetched;
 }
 
 fn unpacked(fetched: Fetched) -> Row {
     var row: Row;
-    row.blocked = (fetched.flags.x & LINK_MASK) | (fetched.flags.y << LINK_BITS);
+    row.flags = fetched.flags;
     for (var i = 0u; i < WIDTH; i++) { // unrolled
-        row.f[i] = Pair(unpack(fetched.words[i].x), unpack(fetched.words[i].y));
+        row.f[i] = unpack_pair(fetched.words[i]);
     }
     return row;
-}
-
-// Moves a population one site to the right, or to the left if `by` is negative, across the lanes.
-fn shift(value: Pair, by: i32) -> Pair {
-    if by > 0 {
-        return Pair(subgroupShuffleUp(value.y, 1u), value.x);
-    }
-    if by < 0 {
-        return Pair(value.y, subgroupShuffleDown(value.x, 1u));
-    }
-    return value;
 }
 
 // The row `here` one step later. `site` is its left site.
 fn advance(below: Row, here: Row, above: Row, site: u32, level: u32) -> Row {
-    var left: Populations;
-    var right: Populations;
-    for (var n = 0u; n < RESTING; n++) { // unrolled
-        const i = RESTING_PLANES[n];
-        left[i] = here.f[i].x;
-        right[i] = here.f[i].y;
+    var arrived = streamed_into(below, here, above);
+    if FLAGGED {
+        arrived = bounced_back(arrived, here);
     }
-    for (var n = 0u; n < MOVING; n++) { // unrolled
-        const i = MOVING_PLANES[n];
-        let upstream = select(select(here.f[i], below.f[i], C[i].y > 0), above.f[i], C[i].y < 0);
-        let pulled = shift(upstream, C[i].x);
-        left[i] = select(pulled.x, here.f[OPPOSITE[i]].x, FLAGGED && is_blocked(here.blocked, LINK[i]));
-        right[i] = select(pulled.y, here.f[OPPOSITE[i]].y, FLAGGED && is_blocked(here.blocked, LINK[i] + LINK_BITS));
+    if meets_curves(here) {
+        arrived = with_curves(arrived, below, here, above);
     }
-    left = collide(left, acceleration_at(site, level));
-    right = collide(right, acceleration_at(site + 1u, level));
-    var row: Row;
-    row.blocked = here.blocked;
-    for (var i = 0u; i < WIDTH; i++) { // unrolled
-        row.f[i] = Pair(left[i], right[i]);
-    }
-    return row;
+    return collide_pair(with_pushes(arrived, level), vec2u(site, site + 1u), level);
 }
 
 // `x` is the lane's left column, and `owned` says whether its results are to be kept.
@@ -117,10 +76,7 @@ fn march(x: u32, owned: bool, first_row: u32, rows: u32) {
             // This wraps to a large number while the levels are still filling.
             let done = turn + k - 2u * steps;
             if owned && done < rows {
-                let pair = index_of(x, first_row + done) / 2u;
-                for (var i = 0u; i < WIDTH; i++) { // unrolled
-                    destination[i * (PLANE / 2u) + pair] = Word(pack(row.f[i].x), pack(row.f[i].y));
-                }
+                store_pair(row, index_of(x, first_row + done));
             }
         }
     }
@@ -137,10 +93,10 @@ fn main(
 ) {
     // x, y, width and height.
     let rectangle = enter_rectangle(group_index(group, groups));
-    // A rectangle with a height and no width asks whether the halos leave any lanes to do the work.
-    if ANSWERS && rectangle.z == 0u && rectangle.w != 0u {
+    if is_question(rectangle) {
+        // The halos must leave some lanes to do the work.
         if subgroup == 0u && lane == 0u && lanes > 2u * HALO_LANES {
-            destination[0] = Word(Stored(1.0));
+            answer_yes();
         }
         return;
     }

@@ -2,6 +2,7 @@
 //
 // Every sum is taken in a fixed order and the host adds the jobs up, so readings are repeatable.
 // src/gpu/monitor/jobs.rs makes the jobs. One with no entries sums a run of sites.
+// The argument is where the results start, since those of several readings go to the host together.
 
 alias Output = Real;
 
@@ -131,7 +132,7 @@ fn main(
     }
     if thread == 0u && count > 0u {
         let all = partial[0];
-        let first = RESULTS * item;
+        let first = argument() + RESULTS * item;
         destination[first + 0u] = all.good.x;
         destination[first + 1u] = all.good.y;
         destination[first + 2u] = all.good.z;

@@ -26,6 +26,20 @@ impl FieldSet {
         FieldSet { fields: quantities.iter().map(zeros).collect(), solid: Array2::from_elem((rows, columns), false) }
     }
 
+    /// `bands` of `columns` columns, one above the other.
+    pub fn joined(quantities: &[FieldQuantity], columns: usize, mut bands: Vec<FieldSet>) -> FieldSet {
+        if bands.len() == 1 {
+            return bands.remove(0);
+        }
+        let mut joined = FieldSet::zeros(quantities, bands.iter().map(|band| band.solid.nrows()).sum(), columns);
+        let mut first_row = 0;
+        for band in bands {
+            joined.assign_rows(first_row, &band);
+            first_row += band.solid.nrows();
+        }
+        joined
+    }
+
     /// The arrays, in the order of their quantities.
     pub fn planes(&self) -> impl Iterator<Item = &Array2<f64>> {
         self.fields.iter().map(|field| &field.values)

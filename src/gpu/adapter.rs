@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use super::allotment::Allotment;
 use super::capabilities::{AdapterKind, Capabilities, CudaIdentity};
-use super::vulkan::{uuid, video_memory};
+use super::vulkan::{cores, uuid, video_memory};
 use crate::error::{Error, Result};
 use crate::warning::Warning;
 
@@ -128,6 +128,7 @@ fn capabilities_of(index: usize, handle: &wgpu::Adapter) -> Capabilities {
         api: format!("{:?}", info.backend),
         driver: format!("{} {}", info.driver, info.driver_info).trim().to_owned(),
         memory_bytes: if kind == AdapterKind::Discrete { video_memory(handle) } else { None },
+        cores: cores(handle).unwrap_or(kind.usual_cores()),
         max_binding_bytes: limits.max_storage_buffer_binding_size.min(limits.max_buffer_size).min(MAX_BINDING_BYTES),
         max_workgroup_size: limits.max_compute_invocations_per_workgroup.min(limits.max_compute_workgroup_size_x),
         workgroup_memory_bytes: limits.max_compute_workgroup_storage_size,

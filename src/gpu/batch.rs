@@ -16,7 +16,14 @@ use crate::error::Result;
 const MAX_IN_FLIGHT: usize = 3;
 /// The staging memory for uploads is allocated in pieces of at least this size.
 const BELT_CHUNK_BYTES: u64 = 1 << 22;
+/// The dispatches in the first submission after the GPU has run dry, so that it soon has work again. Each further one
+/// may have twice as many, since the host records faster than the GPU runs.
+const FIRST_DISPATCHES: usize = 12;
 const ENCODER_LABEL: &str = "solver commands";
+const PASS_LABEL: &str = "time steps and readings";
+
+/// Commands that must be the last of their submission.
+pub type Epilogue = Box<dyn FnOnce(&mut wgpu::CommandEncoder) + Send>;
 
 /// The site updates in one submission. Each number takes under a second on the slowest adapter of its kind.
 fn max_updates(kind: AdapterKind) -> u64 {
@@ -28,8 +35,12 @@ fn max_updates(kind: AdapterKind) -> u64 {
 }
 
 pub struct Batch {
+    /// It stays open for as long as only dispatches come, because each new one stalls the GPU. It must be dropped
+    /// before the encoder.
+    pass: Option<wgpu::ComputePass<'static>>,
     /// What has been recorded since the last submission, if anything.
     encoder: Option<wgpu::CommandEncoder>,
+    epilogue: Option<Epilogue>,
     /// What the slabs' schedule must hold when that runs.
     schedule: Vec<u8>,
     /// Staging memory for large uploads, which is used again because it is slow to allocate.
@@ -37,6 +48,10 @@ pub struct Batch {
     /// The site updates that have been recorded.
     updates: u64,
     max_updates: u64,
+    /// The blocks of the schedule after which this submission is full.
+    max_blocks: usize,
+    /// How many have been made.
+    submissions: u64,
     in_flight: VecDeque<wgpu::SubmissionIndex>,
     /// Only where a failure would not be reported.
     tally: Option<Tally>,
@@ -49,7 +64,11 @@ impl Batch {
         let tally = if device.capabilities.hides_failures() { Some(Tally::new(device)?) } else { None };
         Ok(Batch {
             belt,
+            pass: None,
             encoder: None,
+            epilogue: None,
+            max_blocks: FIRST_DISPATCHES,
+            submissions: 0,
             schedule: Vec::new(),
             updates: 0,
             max_updates: max_updates(device.capabilities.kind),
@@ -59,29 +78,46 @@ impl Batch {
     }
 
     pub fn encoder(&mut self, slabs: &Slabs) -> &mut wgpu::CommandEncoder {
+        self.end_pass();
         self.encoder.get_or_insert_with(|| slabs.device.encoder(ENCODER_LABEL))
     }
 
-    /// Records one compute pass, whose dispatches `record` makes.
-    pub fn compute(&mut self, slabs: &Slabs, label: &str, record: impl FnOnce(&mut wgpu::ComputePass<'_>)) {
+    /// The compute pass that takes the next dispatches.
+    pub fn pass(&mut self, slabs: &Slabs) -> &mut wgpu::ComputePass<'static> {
         let encoder = self.encoder.get_or_insert_with(|| slabs.device.encoder(ENCODER_LABEL));
-        let mut pass = begin_compute_pass(encoder, label);
-        record(&mut pass);
-        if let Some(tally) = &mut self.tally {
+        self.pass.get_or_insert_with(|| begin_compute_pass(encoder, PASS_LABEL).forget_lifetime())
+    }
+
+    fn end_pass(&mut self) {
+        if let Some(mut pass) = self.pass.take()
+            && let Some(tally) = &mut self.tally
+        {
             tally.count(&mut pass);
         }
     }
 
+    /// Replaces any that this submission has.
+    pub fn set_epilogue(&mut self, epilogue: Epilogue) {
+        self.epilogue = Some(epilogue);
+    }
+
+    /// The number of the submission that is being recorded.
+    pub fn submission(&self) -> u64 {
+        self.submissions
+    }
+
     /// Records a write, in order with the passes.
     pub fn write(&mut self, slabs: &Slabs, buffer: &wgpu::Buffer, offset: u64, bytes: &[u8]) {
+        self.end_pass();
         let encoder = self.encoder.get_or_insert_with(|| slabs.device.encoder(ENCODER_LABEL));
         if let Some(size) = wgpu::BufferSize::new(bytes.len() as u64) {
             self.belt.write_buffer(encoder, buffer, offset, size).copy_from_slice(bytes);
         }
     }
 
-    pub fn is_full(&self, slabs: &Slabs) -> bool {
-        self.updates >= self.max_updates || self.schedule.len() as u64 >= slabs.schedule.size()
+    fn is_full(&self, slabs: &Slabs) -> bool {
+        let max_bytes = (slabs.schedule.size() as usize).min(self.max_blocks.saturating_mul(slabs.block_bytes));
+        self.updates >= self.max_updates || self.schedule.len() >= max_bytes
     }
 
     /// Adds a block to the schedule, which must not be full, and gives its offset.
@@ -99,12 +135,21 @@ impl Batch {
     }
 
     pub fn submit_if_full(&mut self, slabs: &Slabs) -> Result<()> {
-        if self.is_full(slabs) { self.submit(slabs) } else { Ok(()) }
+        if !self.is_full(slabs) {
+            return Ok(());
+        }
+        self.max_blocks = self.max_blocks.saturating_mul(2);
+        self.submit(slabs)
     }
 
     pub fn submit(&mut self, slabs: &Slabs) -> Result<()> {
         let device = &slabs.device;
+        self.end_pass();
         let Some(mut encoder) = self.encoder.take() else { return device.check() };
+        self.submissions += 1;
+        if let Some(epilogue) = self.epilogue.take() {
+            epilogue(&mut encoder);
+        }
         if let Some(tally) = &mut self.tally {
             tally.request_receipt(device, &mut encoder)?;
         }
@@ -124,6 +169,7 @@ impl Batch {
     /// Submits, and waits until everything has run.
     pub fn finish(&mut self, slabs: &Slabs) -> Result<()> {
         self.submit(slabs)?;
+        self.max_blocks = FIRST_DISPATCHES;
         if let Some(last) = self.in_flight.pop_back() {
             self.in_flight.clear();
             slabs.device.wait(Some(last))?;
@@ -143,6 +189,7 @@ impl Batch {
 
     #[cfg(test)]
     pub fn lose_recorded_work(&mut self) {
+        self.end_pass();
         self.encoder = None;
     }
 }

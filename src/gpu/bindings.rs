@@ -15,10 +15,22 @@ pub enum Binding {
     Schedule,
     ForcePlanes,
     Work,
+    /// The buffer of the links again, for the records that lie between them.
+    Records,
 }
 
-/// A slab's bind group for each of its two buffers as the state.
-pub type SlabBindings = [wgpu::BindGroup; 2];
+/// A slab's bind group for each phase of the buffers' rotation.
+pub type SlabBindings = Vec<wgpu::BindGroup>;
+
+/// What a kernel writes to.
+#[derive(Clone, Copy)]
+pub enum Output<'a> {
+    /// The buffer that holds the slab after the pass.
+    NextState,
+    /// One that is free between passes.
+    Spare,
+    Buffer(&'a wgpu::Buffer),
+}
 
 impl Binding {
     fn layout_entry(self) -> wgpu::BindGroupLayoutEntry {

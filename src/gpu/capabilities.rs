@@ -17,6 +17,17 @@ pub enum AdapterKind {
     Software,
 }
 
+impl AdapterKind {
+    /// A middling number. Work that is cut for too many or too few cores takes a round that is partly empty.
+    pub(super) fn usual_cores(self) -> usize {
+        match self {
+            AdapterKind::Discrete => 48,
+            AdapterKind::Integrated | AdapterKind::Virtual | AdapterKind::Other => 16,
+            AdapterKind::Software => 1,
+        }
+    }
+}
+
 /// What CUDA knows one of NVIDIA's cards by.
 #[derive(Clone, Debug, Default)]
 pub struct CudaIdentity {
@@ -36,6 +47,9 @@ pub struct Capabilities {
     pub driver: String,
     /// Where the driver tells.
     pub memory_bytes: Option<u64>,
+    /// Its multiprocessors or compute units. It is a guess where the driver does not tell.
+    #[serde(skip)]
+    pub(super) cores: usize,
     pub max_binding_bytes: u64,
     pub max_workgroup_size: u32,
     pub workgroup_memory_bytes: u32,
@@ -92,6 +106,7 @@ impl Capabilities {
             api: String::new(),
             driver: String::new(),
             memory_bytes: None,
+            cores: 16,
             max_binding_bytes: 1 << 27,
             max_workgroup_size: 256,
             workgroup_memory_bytes: 16384,

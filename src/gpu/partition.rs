@@ -2,12 +2,13 @@
 
 use std::ops::Range;
 
+use super::lane_rules::MOST_SETS;
 use super::shader::{ShaderConfig, SlabExtent};
 use super::tables::{MAX_LINKS, link_bytes};
 use crate::error::{Error, Result};
 use crate::grid::wrap;
 use crate::problem::Problem;
-use crate::solver::Layout;
+use crate::solver::{LOW_MEMORY_SLABS, Layout, Memory};
 
 /// The sites in a cache line of f32.
 const CACHE_LINE_SITES: usize = 32;
@@ -57,6 +58,9 @@ impl Partition {
         let row_bytes = pitch(grid.nx) * config.site_bytes().max(config.force_bytes());
         let max_links = (limit as usize / link_bytes(config.precision)).min(MAX_LINKS);
         let mut max_rows = limit as usize / row_bytes;
+        if config.memory == Some(Memory::Low) {
+            max_rows = max_rows.min(thriftiest_rows(grid.ny, depth));
+        }
         loop {
             let halo = if max_rows >= grid.ny { 0 } else { depth };
             if max_rows <= 2 * halo {
@@ -69,7 +73,7 @@ impl Partition {
                 owned: (0..grid.ny).step_by(height).map(|first| first..(first + height).min(grid.ny)).collect(),
                 ny: grid.ny,
             };
-            if (0..partition.owned.len()).all(|slab| partition.links_in(slab, problem) <= max_links) {
+            if (0..partition.owned.len()).all(|slab| partition.links_in(slab, problem, config) <= max_links) {
                 return Ok(partition);
             }
             // The links of some slab do not fit, so thinner ones are tried.
@@ -77,8 +81,9 @@ impl Partition {
         }
     }
 
-    fn links_in(&self, slab: usize, problem: &Problem) -> usize {
-        self.grid_rows(slab).map(|y| problem.geometry.rows[y].links.len()).sum()
+    fn links_in(&self, slab: usize, problem: &Problem, config: &ShaderConfig) -> usize {
+        let rows = self.grid_rows(slab).map(|y| config.lane_rules.table_length(&problem.geometry.rows[y]));
+        MOST_SETS + rows.sum::<usize>()
     }
 
     /// The grid's row for each row of a slab, halos included.
@@ -133,6 +138,12 @@ impl Partition {
             start..start + rows as u64 * row_bytes
         })
     }
+}
+
+/// The rows of a slab, with its halos, at which all the slabs and one spare take the least memory.
+fn thriftiest_rows(ny: usize, depth: usize) -> usize {
+    let rows = |slabs: usize| if slabs == 1 { ny } else { ny.div_ceil(slabs) + 2 * depth };
+    (1..=LOW_MEMORY_SLABS).min_by_key(|slabs| (slabs + 1) * rows(*slabs)).map_or(ny, rows)
 }
 
 /// The rows that are in both. It is empty, and does not run backwards, if there are none.

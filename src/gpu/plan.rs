@@ -2,46 +2,45 @@
 
 use std::ops::Range;
 
-use super::bindings::SlabBindings;
-use super::choice::{Choice, StripShape, strip_width};
+use super::bindings::{Output, SlabBindings};
+use super::block_tables::block_work;
+use super::choice::Choice;
 use super::dispatch::{dispatch, dispatched};
-use super::partition::overlap;
-use super::regions::{BlockContent, Blocks};
-use super::shader::{KernelSpec, MarchSpec, TileShape};
+use super::division::divide;
+use super::shader::{KernelSpec, MarchSpec};
+use super::slab_part::SlabPart;
 use super::slabs::Slabs;
-use super::subgroups::require_enough_lanes;
+use super::subgroups::require_fit_subgroups;
 use super::tables::WorkRectangle;
 use crate::error::Result;
 use crate::solver::Kernel;
 
 pub struct PassPlan {
     pub choice: Choice,
-    stages: Vec<PassStage>,
+    /// In the order in which they run.
+    dispatches: Vec<Dispatch>,
 }
 
-/// One kernel's share of a pass, before it is compiled.
-struct StageWork {
+/// One kernel's share of one slab, before it is compiled.
+struct Share {
+    slab: usize,
     kernel: Kernel,
     full: KernelSpec,
     /// For a pass of fewer steps than the depth.
     partial: KernelSpec,
-    /// For each slab.
-    rectangles: Vec<Vec<WorkRectangle>>,
+    work: Vec<u8>,
+    workgroups: usize,
+    sites: usize,
 }
 
 /// The same, ready to run.
-struct PassStage {
+struct Dispatch {
     full: wgpu::ComputePipeline,
     partial: wgpu::ComputePipeline,
-    /// One for each slab that has work.
-    dispatches: Vec<SlabDispatch>,
-    #[cfg(test)]
-    work: StageWork,
-}
-
-struct SlabDispatch {
     bindings: SlabBindings,
     workgroups: usize,
+    #[cfg(test)]
+    share: Share,
 }
 
 impl PassPlan {
@@ -51,137 +50,88 @@ impl PassPlan {
 
     /// For only some rows of each member. The one-step kernel always takes all.
     pub fn over(slabs: &mut Slabs, choice: Choice, ranges: &[Range<usize>]) -> Result<PassPlan> {
-        let mut work = divide_work(slabs, choice, ranges);
-        work.retain(|stage| stage.rectangles.iter().any(|of_slab| !of_slab.is_empty()));
-        let kernels: Vec<KernelSpec> = work.iter().flat_map(|stage| [stage.full, stage.partial]).collect();
-        slabs.compile(&kernels)?;
-        let mut stages = Vec::new();
-        for stage in work {
-            stages.push(PassStage::new(slabs, stage)?);
+        let mut shares: Vec<Share> =
+            (0..slabs.slabs.len()).flat_map(|slab| shares_of_slab(slabs, slab, choice, ranges)).collect();
+        shares.retain(|share| share.sites > 0);
+        // Dispatches on different slabs overlap, unless each needs the buffer that the one before has left.
+        if !slabs.rotation.shares_its_spare() {
+            shares.sort_by_key(|share| share.kernel as usize);
         }
-        Ok(PassPlan { choice, stages })
+        let kernels: Vec<KernelSpec> = shares.iter().flat_map(|share| [share.full, share.partial]).collect();
+        slabs.compile(&kernels)?;
+        require_fit_subgroups(slabs, &kernels)?;
+        let mut dispatches = Vec::new();
+        for share in shares {
+            dispatches.push(Dispatch {
+                full: slabs.pipeline(share.full)?,
+                partial: slabs.pipeline(share.partial)?,
+                bindings: slabs.bind(share.slab, share.kernel.into(), &share.work, Output::NextState)?,
+                workgroups: share.workgroups,
+                #[cfg(test)]
+                share,
+            });
+        }
+        Ok(PassPlan { choice, dispatches })
     }
 
-    /// Records `steps` steps from the buffers `state` to the spare ones, with the schedule's block at `offset`.
-    pub fn record(&self, pass: &mut wgpu::ComputePass<'_>, state: usize, steps: u64, offset: u32) {
+    /// Records `steps` steps from the buffers of `phase`, with the schedule's block at `offset`.
+    pub fn record(&self, pass: &mut wgpu::ComputePass<'_>, phase: usize, steps: u64, offset: u32) {
         let is_full = steps == self.choice.depth() as u64;
-        for stage in &self.stages {
-            pass.set_pipeline(if is_full { &stage.full } else { &stage.partial });
-            for slab in &stage.dispatches {
-                pass.set_bind_group(0, &slab.bindings[state], &[offset]);
-                dispatch(pass, slab.workgroups);
-            }
+        for each in &self.dispatches {
+            pass.set_pipeline(if is_full { &each.full } else { &each.partial });
+            pass.set_bind_group(0, &each.bindings[phase], &[offset]);
+            dispatch(pass, each.workgroups);
         }
     }
 
     /// The sites that are dispatched to `kernel` in each pass.
     #[cfg(test)]
     pub fn sites_served_by(&self, kernel: Kernel) -> usize {
-        let stages = self.stages.iter().filter(|stage| stage.work.kernel == kernel);
-        stages.flat_map(|stage| &stage.work.rectangles).flatten().map(|rectangle| rectangle.sites()).sum()
+        let shares = self.dispatches.iter().map(|each| &each.share);
+        shares.filter(|share| share.kernel == kernel).map(|share| share.sites).sum()
     }
 }
 
-impl PassStage {
-    fn new(slabs: &mut Slabs, work: StageWork) -> Result<PassStage> {
-        let full = usable_pipeline(slabs, work.full)?;
-        let partial = usable_pipeline(slabs, work.partial)?;
-        let mut dispatches = Vec::new();
-        for (slab, rectangles) in work.rectangles.iter().enumerate() {
-            if rectangles.is_empty() {
-                continue;
-            }
-            let mut items = rectangles.clone();
-            items.resize(dispatched(items.len()), WorkRectangle::default());
-            let bindings = slabs.bind(slab, work.kernel.into(), bytemuck::cast_slice(&items), None)?;
-            let workgroups = match work.full {
-                KernelSpec::Site { workgroup } => rectangles[0].sites().div_ceil(workgroup as usize),
-                _ => rectangles.len(),
-            };
-            dispatches.push(SlabDispatch { bindings, workgroups });
-        }
-        Ok(PassStage {
-            full,
-            partial,
-            dispatches,
-            #[cfg(test)]
-            work,
-        })
+impl Share {
+    /// A workgroup for each rectangle.
+    fn of_rectangles(slab: usize, kernel: Kernel, spec: KernelSpec, mut rectangles: Vec<WorkRectangle>) -> Share {
+        let workgroups = rectangles.len();
+        let sites = rectangles.iter().map(|rectangle| rectangle.sites()).sum();
+        rectangles.resize(dispatched(workgroups), WorkRectangle::default());
+        let work = bytemuck::cast_slice(&rectangles).to_vec();
+        Share { slab, kernel, full: spec, partial: spec, work, workgroups, sites }
     }
 }
 
-fn usable_pipeline(slabs: &mut Slabs, kernel: KernelSpec) -> Result<wgpu::ComputePipeline> {
-    let pipeline = slabs.pipeline(kernel)?;
-    if let KernelSpec::March(MarchSpec { answers: true, depth, .. }) = kernel {
-        require_enough_lanes(slabs, &pipeline, depth)?;
+/// Some may be empty.
+fn shares_of_slab(slabs: &Slabs, slab: usize, choice: Choice, ranges: &[Range<usize>]) -> Vec<Share> {
+    let Some(tiles) = choice.tiles() else { return vec![site_share(slabs, slab, choice.workgroup())] };
+    let capabilities = &slabs.device.capabilities;
+    let division = divide(&SlabPart::all_of(slabs, slab, ranges), choice, capabilities.cores);
+    let mut shares = vec![Share::of_rectangles(slab, Kernel::Tile, KernelSpec::Tile(tiles), division.tiles)];
+    if let Choice::March { strips, .. } = choice {
+        let answers = !capabilities.tells_subgroup_size();
+        let depth = tiles.depth;
+        let full = MarchSpec { workgroup: strips.workgroup, depth, takes: strips.takes, partial: false, answers };
+        shares.push(Share {
+            partial: KernelSpec::March(MarchSpec { partial: true, ..full }),
+            ..Share::of_rectangles(slab, Kernel::March, KernelSpec::March(full), division.strips)
+        });
     }
-    Ok(pipeline)
-}
-
-fn divide_work(slabs: &Slabs, choice: Choice, ranges: &[Range<usize>]) -> Vec<StageWork> {
-    match choice {
-        Choice::Site { workgroup } => vec![site_work(slabs, workgroup)],
-        Choice::Tile(tiles) => {
-            let blocks = blocks_of_slabs(slabs, ranges, [tiles.inner_side(); 2], tiles.depth);
-            vec![tile_work(&blocks, tiles, BlockContent::Solid)]
-        }
-        Choice::March { strips, tiles } => {
-            let subgroups = (strips.workgroup / strips.lanes) as usize;
-            let width = subgroups * strip_width(strips.lanes, tiles.depth);
-            let blocks = blocks_of_slabs(slabs, ranges, [width, tiles.inner_side()], tiles.depth);
-            let marched = if strips.walls { BlockContent::Walls } else { BlockContent::Fluid };
-            vec![march_work(slabs, &blocks, strips, tiles.depth, marched), tile_work(&blocks, tiles, marched)]
-        }
+    if let Some(blocks) = choice.blocks() {
+        let rectangles = division.blocks.iter().map(|block| block.rectangle()).collect();
+        shares.push(Share {
+            work: block_work(&division.blocks),
+            ..Share::of_rectangles(slab, Kernel::Block, KernelSpec::Block(blocks.spec), rectangles)
+        });
     }
+    shares
 }
 
-/// For each slab, the blocks of its part of `ranges` in every member.
-fn blocks_of_slabs(slabs: &Slabs, ranges: &[Range<usize>], block_size: [usize; 2], depth: usize) -> Vec<Vec<Blocks>> {
-    let mut of_slabs = Vec::new();
-    for owned in &slabs.partition.owned {
-        let mut of_slab = Vec::new();
-        for (member, problem) in slabs.problem.members().into_iter().enumerate() {
-            for rows in ranges.iter().map(|rows| overlap(rows, owned)).filter(|rows| !rows.is_empty()) {
-                let first_row = member * problem.grid().ny + rows.start - owned.start + slabs.partition.extent.halo;
-                let mut blocks = Blocks::new(problem, rows, block_size, depth);
-                blocks.first_row = first_row;
-                of_slab.push(blocks);
-            }
-        }
-        of_slabs.push(of_slab);
-    }
-    of_slabs
-}
-
-fn site_work(slabs: &Slabs, workgroup: u32) -> StageWork {
-    let spec = KernelSpec::Site { workgroup };
-    let whole = |rows: &Range<usize>| vec![WorkRectangle::new(0..slabs.partition.extent.pitch, 0..rows.len())];
-    let rectangles = slabs.partition.owned.iter().map(whole).collect();
-    StageWork { kernel: Kernel::Site, full: spec, partial: spec, rectangles }
-}
-
-/// Tiles over the blocks that hold more than `least`.
-fn tile_work(blocks: &[Vec<Blocks>], tiles: TileShape, least: BlockContent) -> StageWork {
-    let spec = KernelSpec::Tile(tiles);
-    let of_slab = |slab: &Vec<Blocks>| slab.iter().flat_map(|blocks| blocks.tiles(least)).collect();
-    StageWork { kernel: Kernel::Tile, full: spec, partial: spec, rectangles: blocks.iter().map(of_slab).collect() }
-}
-
-/// Strips over the blocks that hold up to `most`.
-fn march_work(
-    slabs: &Slabs,
-    blocks: &[Vec<Blocks>],
-    strips: StripShape,
-    depth: usize,
-    most: BlockContent,
-) -> StageWork {
-    let answers = !slabs.device.capabilities.tells_subgroup_size();
-    let full = MarchSpec { workgroup: strips.workgroup, depth, walls: strips.walls, partial: false, answers };
-    let of_slab = |slab: &Vec<Blocks>| slab.iter().flat_map(|blocks| blocks.strips(most, strips.rows)).collect();
-    StageWork {
-        kernel: Kernel::March,
-        full: KernelSpec::March(full),
-        partial: KernelSpec::March(MarchSpec { partial: true, ..full }),
-        rectangles: blocks.iter().map(of_slab).collect(),
+fn site_share(slabs: &Slabs, slab: usize, workgroup: u32) -> Share {
+    let whole = WorkRectangle::new(0..slabs.partition.extent.pitch, 0..slabs.partition.owned[slab].len());
+    Share {
+        workgroups: whole.sites().div_ceil(workgroup as usize),
+        ..Share::of_rectangles(slab, Kernel::Site, KernelSpec::Site { workgroup }, vec![whole])
     }
 }

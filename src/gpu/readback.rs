@@ -9,6 +9,7 @@ use crate::error::Result;
 /// Between two looks at a buffer that is not ready. It trades a reader's delay against its load on the processor.
 const POLL_INTERVAL: Duration = Duration::from_micros(50);
 
+#[derive(Clone)]
 pub struct Readback {
     pub buffer: wgpu::Buffer,
     /// Set, to whether it succeeded, when the mapping has ended.
@@ -16,12 +17,22 @@ pub struct Readback {
 }
 
 impl Readback {
+    /// It is not ready until `map_after` has been called.
+    pub fn of(buffer: wgpu::Buffer) -> Readback {
+        Readback { buffer, mapped: Arc::default() }
+    }
+
     /// Maps `buffer` when the commands of `encoder` have run.
     pub fn after(encoder: &wgpu::CommandEncoder, buffer: wgpu::Buffer) -> Readback {
-        let mapped = Arc::new(OnceLock::new());
-        let signal = Arc::clone(&mapped);
-        encoder.map_buffer_on_submit(&buffer, wgpu::MapMode::Read, .., move |result| _ = signal.set(result.is_ok()));
-        Readback { buffer, mapped }
+        let readback = Readback::of(buffer);
+        readback.map_after(encoder);
+        readback
+    }
+
+    pub fn map_after(&self, encoder: &wgpu::CommandEncoder) {
+        let signal = Arc::clone(&self.mapped);
+        let on_mapped = move |result: Result<(), _>| _ = signal.set(result.is_ok());
+        encoder.map_buffer_on_submit(&self.buffer, wgpu::MapMode::Read, .., on_mapped);
     }
 
     pub fn is_ready(&self) -> bool {

@@ -1,111 +1,136 @@
 //! Sorts the grid by what it holds, so that most of it runs the leanest kernel that can serve it.
 
-use std::cmp::Reverse;
 use std::ops::Range;
 
 use rayon::prelude::*;
 
-use super::tables::WorkRectangle;
+use super::lane_rules::{LaneRules, SiteKind};
 use crate::geometry::GeometryRow;
-use crate::grid::wrap;
 use crate::problem::Problem;
 
-/// What a pass over a block would meet, its halo included. Each asks more of a kernel than the one before.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum BlockContent {
+/// What a pass over some sites would meet, their halo included. Each asks more of a kernel than the one before.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Content {
     /// Nothing to compute.
     Solid,
     Fluid,
     Walls,
-    Rules,
+    /// Rules that a lane applies from a record.
+    LaneRules,
+    IrregularRules,
 }
 
-/// Some rows of the grid as a table of blocks.
-pub struct Blocks {
-    /// The columns and the rows of one block.
-    block_size: [usize; 2],
-    /// Those of all the blocks together.
-    extent: [usize; 2],
-    /// The y that rectangles give to the first row.
-    pub first_row: usize,
-    /// Row after row.
-    contents: Vec<Vec<BlockContent>>,
+/// A rectangle of one problem's grid.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Region {
+    pub columns: Range<usize>,
+    pub rows: Range<usize>,
 }
 
-impl Blocks {
+/// Some rows of the grid, cut into columns.
+pub struct ContentMap {
+    rows: Range<usize>,
+    columns: Vec<MappedColumn>,
+}
+
+struct MappedColumn {
+    span: Range<usize>,
+    /// One for each row of the map.
+    contents: Vec<Content>,
+}
+
+/// The regions that one kernel can take, and all the others that have work.
+#[derive(Default)]
+pub struct SortedRegions {
+    pub lean: Vec<Region>,
+    pub rest: Vec<Region>,
+}
+
+impl ContentMap {
     /// For passes of `depth` steps.
-    pub fn new(problem: &Problem, rows: Range<usize>, block_size: [usize; 2], depth: usize) -> Blocks {
-        let nx = problem.grid().nx;
-        let [width, height] = block_size;
-        let row_of_blocks = |y: usize| {
-            let own_rows = y..(y + height).min(rows.end);
-            let block = |x: usize| block_content(problem, x..(x + width).min(nx), own_rows.clone(), depth);
-            (0..nx).step_by(width).map(block).collect()
+    pub fn new(
+        problem: &Problem,
+        lane_rules: LaneRules,
+        rows: Range<usize>,
+        spans: Vec<Range<usize>>,
+        depth: usize,
+    ) -> ContentMap {
+        let mapped = |span: Range<usize>| MappedColumn {
+            contents: column_contents(problem, lane_rules, &span, &rows, depth),
+            span,
         };
-        let contents = rows.clone().into_par_iter().step_by(height).map(row_of_blocks).collect();
-        Blocks { block_size, extent: [nx, rows.len()], first_row: rows.start, contents }
+        let columns = spans.into_par_iter().map(mapped).collect();
+        ContentMap { rows, columns }
     }
 
-    /// The share of the blocks with work in them that hold `content`.
-    pub fn share(&self, content: BlockContent) -> f64 {
-        let all = || self.contents.iter().flatten();
-        let holding = all().filter(|own| **own == content).count();
-        let with_work = all().filter(|own| **own != BlockContent::Solid).count();
-        holding as f64 / with_work.max(1) as f64
+    /// The share of the sites with work whose region holds `content`.
+    pub fn share(&self, content: Content) -> f64 {
+        let sites = |counts: &dyn Fn(Content) -> bool| -> usize {
+            let of_column = |column: &MappedColumn| {
+                column.span.len() * column.contents.iter().filter(|content| counts(**content)).count()
+            };
+            self.columns.iter().map(of_column).sum()
+        };
+        sites(&|own| own == content) as f64 / sites(&|own| own != Content::Solid).max(1) as f64
     }
 
-    /// Columns of at most `most_rows`, over the blocks that have work and hold no more than `most`.
-    pub fn strips(&self, most: BlockContent, most_rows: usize) -> Vec<WorkRectangle> {
-        let [width, height] = self.block_size;
-        let [nx, ny] = self.extent;
-        let mut strips = Vec::new();
-        for (column, x) in (0..nx).step_by(width).enumerate() {
-            let is_wanted = |row: &Vec<BlockContent>| (BlockContent::Fluid..=most).contains(&row[column]);
-            let wanted: Vec<bool> = self.contents.iter().map(is_wanted).collect();
-            for run in runs(&wanted, height, ny) {
-                strips.extend(even_parts(run, most_rows).map(|rows| self.rectangle(x..(x + width).min(nx), rows)));
+    /// All that is not solid.
+    pub fn with_work(&self) -> Vec<Region> {
+        self.sorted(Content::Solid, 0).rest
+    }
+
+    /// A lean region holds no more than `most`. One of under `least_rows` is left with any of the rest that it touches.
+    pub fn sorted(&self, most: Content, least_rows: usize) -> SortedRegions {
+        let mut sorted = SortedRegions::default();
+        for column in &self.columns {
+            let region = |rows: Range<usize>| Region {
+                columns: column.span.clone(),
+                rows: self.rows.start + rows.start..self.rows.start + rows.end,
+            };
+            let mut is_rest: Vec<bool> = column.contents.iter().map(|content| *content > most).collect();
+            let is_lean = column.contents.iter().map(|content| (Content::Fluid..=most).contains(content));
+            for run in runs(is_lean) {
+                let ends = [run.start.wrapping_sub(1), run.end];
+                let touches_rest = ends.iter().any(|row| is_rest.get(*row) == Some(&true));
+                if run.len() < least_rows && touches_rest {
+                    is_rest[run].fill(true);
+                } else {
+                    sorted.lean.push(region(run));
+                }
             }
+            sorted.rest.extend(runs(is_rest).into_iter().map(region));
         }
-        // Strips that run together then share their halos in the cache.
-        strips.sort_by_key(|strip| (strip.y, strip.x));
-        strips
-    }
-
-    /// Tiles as high as a block and at most as wide as that, over the blocks that hold more than `least`.
-    pub fn tiles(&self, least: BlockContent) -> Vec<WorkRectangle> {
-        let [width, height] = self.block_size;
-        let [nx, ny] = self.extent;
-        let mut tiles = Vec::new();
-        for (row, y) in self.contents.iter().zip((0..).step_by(height)) {
-            let wanted: Vec<bool> = row.iter().map(|content| *content > least).collect();
-            for run in runs(&wanted, width, nx) {
-                tiles.extend(even_parts(run, height).map(|columns| self.rectangle(columns, y..(y + height).min(ny))));
-            }
-        }
-        // Those with rules take longest, so they start first.
-        tiles.sort_by_key(|tile| {
-            Reverse(self.contents[(tile.y as usize - self.first_row) / height][tile.x as usize / width])
-        });
-        tiles
-    }
-
-    /// `rows` count from the first of the blocks.
-    fn rectangle(&self, columns: Range<usize>, rows: Range<usize>) -> WorkRectangle {
-        WorkRectangle::new(columns, self.first_row + rows.start..self.first_row + rows.end)
+        sorted
     }
 }
 
-fn block_content(problem: &Problem, columns: Range<usize>, rows: Range<usize>, depth: usize) -> BlockContent {
+fn column_contents(
+    problem: &Problem,
+    lane_rules: LaneRules,
+    span: &Range<usize>,
+    rows: &Range<usize>,
+    depth: usize,
+) -> Vec<Content> {
     let grid = problem.grid();
     let all_rows = &problem.geometry.rows;
-    if all_rows[rows.clone()].iter().all(|row| columns.clone().all(|x| row.is_solid(x))) {
-        return BlockContent::Solid;
+    let reach: Vec<usize> = with_halo(span, depth).filter_map(|x| grid.resolve(0, x)).collect();
+    // Across the seam of an odd row, the marching kernel's pairs are out of step.
+    let splits_pairs = grid.periodic[0] && grid.nx % 2 == 1 && (span.start < depth || span.end + depth > grid.nx);
+    let of_row = |y: i64| match grid.resolve(1, y) {
+        _ if splits_pairs => Content::IrregularRules,
+        Some(y) => row_content(&all_rows[y], lane_rules, &reach),
+        None => Content::Fluid,
+    };
+    let alone: Vec<Content> = with_halo(rows, depth).map(of_row).collect();
+    let most = |within_reach: &[Content]| within_reach.iter().copied().fold(Content::Fluid, Content::max);
+    let mut contents: Vec<Content> = alone.windows(2 * depth + 1).map(most).collect();
+
+    let is_solid = all_rows[rows.clone()].iter().map(|row| span.clone().all(|x| row.is_solid(x)));
+    // Skipping fewer rows would add more in halos than it saves.
+    for run in runs(is_solid).into_iter().filter(|run| run.len() >= rows.len().min(2 * depth)) {
+        contents[run].fill(Content::Solid);
     }
-    let mut content = BlockContent::Fluid;
-    for y in with_halo(&rows, depth) {
-        content = content.max(row_content(&all_rows[wrap(y, grid.ny)], with_halo(&columns, depth), grid.nx));
-    }
-    content
+    contents
 }
 
 /// It may reach beyond either end of the grid.
@@ -113,35 +138,36 @@ fn with_halo(range: &Range<usize>, depth: usize) -> Range<i64> {
     range.start as i64 - depth as i64..(range.end + depth) as i64
 }
 
-fn row_content(row: &GeometryRow, reach: Range<i64>, nx: usize) -> BlockContent {
-    // Across the end of an odd row, the marching kernel's pairs are out of step.
-    if nx % 2 == 1 && (reach.start < 0 || reach.end > nx as i64) {
-        return BlockContent::Rules;
+fn row_content(row: &GeometryRow, lane_rules: LaneRules, columns: &[usize]) -> Content {
+    if row.flags.is_empty() || columns.iter().all(|x| row.flags[*x] == 0) {
+        return Content::Fluid;
     }
-    let columns = || reach.clone().map(|x| wrap(x, nx));
-    if row.flags.is_empty() || columns().all(|x| row.flags[x] == 0) {
-        return BlockContent::Fluid;
+    match columns.iter().filter_map(|x| lane_rules.kind_at(row, *x)).min() {
+        None => Content::Walls,
+        Some(SiteKind::Irregular) => Content::IrregularRules,
+        Some(SiteKind::Pushed | SiteKind::Curved) => Content::LaneRules,
     }
-    let is_ruled = |x: usize| row.flags[x] != 0 && !row.links_at(x).is_empty();
-    if !row.ruled.is_empty() && columns().any(is_ruled) { BlockContent::Rules } else { BlockContent::Walls }
 }
 
-/// The runs of cells whose blocks are `wanted`, in a line of `extent` cells that is cut into blocks of `size`.
-fn runs(wanted: &[bool], size: usize, extent: usize) -> Vec<Range<usize>> {
-    let mut runs = Vec::new();
-    let mut start = 0;
-    for alike in wanted.chunk_by(|a, b| a == b) {
-        let end = (start + alike.len() * size).min(extent);
-        if alike[0] {
-            runs.push(start..end);
+/// The runs of places that are `wanted`.
+fn runs(wanted: impl IntoIterator<Item = bool>) -> Vec<Range<usize>> {
+    let mut runs: Vec<Range<usize>> = Vec::new();
+    for (place, _) in wanted.into_iter().enumerate().filter(|(_, is_wanted)| *is_wanted) {
+        match runs.last_mut() {
+            Some(last) if last.end == place => last.end += 1,
+            _ => runs.push(place..place + 1),
         }
-        start = end;
     }
     runs
 }
 
+/// `range` in parts of `width`, and what is left.
+pub fn spans_of(range: Range<usize>, width: usize) -> Vec<Range<usize>> {
+    range.clone().step_by(width).map(|first| first..(first + width).min(range.end)).collect()
+}
+
 /// `range` in the fewest equal parts of at most `most`.
-fn even_parts(range: Range<usize>, most: usize) -> impl Iterator<Item = Range<usize>> {
+pub fn even_parts(range: Range<usize>, most: usize) -> impl Iterator<Item = Range<usize>> {
     let count = range.len().div_ceil(most);
     let edge = move |part: usize| range.start + range.len() * part / count;
     (0..count).map(move |part| edge(part)..edge(part + 1))

@@ -3,16 +3,17 @@
 //! The device sums the sites' moments. The host turns those into each of the physics' field quantities.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
 
-use super::bindings::SlabBindings;
+use super::bindings::{Output, SlabBindings};
 use super::dispatch::dispatch;
 use super::shader::{HELPER_WORKGROUP, KernelSpec};
 use super::slabs::Slabs;
 use super::state::DeviceState;
 use super::tables::{read_reals, size_in_reals};
-use super::transfer::{BufferSpan, StagingPool};
+use super::transfer::{BufferSpan, Download, StagingPool};
 use crate::error::Result;
 use crate::fields::{BlockSums, FieldSet, SummedMoments};
 use crate::physics::Moments;
@@ -48,21 +49,22 @@ struct SampleRows {
 }
 
 impl SampleRows {
+    fn of(slabs: &Slabs, side: usize) -> SampleRows {
+        let precision = slabs.config.precision;
+        let across = slabs.partition.extent.nx.div_ceil(side);
+        SampleRows { bytes: across * size_in_reals::<SampledBlock>(precision), precision }
+    }
+
     /// Converts each block of `row` in `samples`.
     fn read<T>(self, samples: &[u8], row: usize, convert: impl Fn(SampledBlock) -> T) -> Vec<T> {
         let reals = read_reals(&samples[row * self.bytes..][..self.bytes], self.precision);
         bytemuck::cast_slice(&reals).iter().copied().map(convert).collect()
     }
-
-    /// Where `rows` of blocks lie in a slab's spare buffer.
-    fn span(self, state: &DeviceState, slab: usize, rows: Range<usize>) -> BufferSpan {
-        let buffer = state.slabs.slabs[slab].populations[state.spare_buffer()].clone();
-        BufferSpan { buffer, bytes: (rows.start * self.bytes) as u64..(rows.end * self.bytes) as u64 }
-    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 struct HeldSamples {
+    slab: usize,
     step: u64,
     block_side: usize,
 }
@@ -72,7 +74,7 @@ pub struct Sampler {
     /// For each slab.
     bindings: Vec<SlabBindings>,
     pool: StagingPool,
-    /// What the spare buffers hold.
+    /// What the spare buffer that was last written holds.
     held: Option<HeldSamples>,
 }
 
@@ -84,7 +86,7 @@ fn block_rows(rows: &Range<usize>, side: usize) -> Range<usize> {
 impl Sampler {
     pub fn new(slabs: &mut Slabs, pool: StagingPool) -> Result<Sampler> {
         let bindings =
-            (0..slabs.slabs.len()).map(|slab| slabs.bind(slab, "sample", &[], None)).collect::<Result<_>>()?;
+            (0..slabs.slabs.len()).map(|slab| slabs.bind(slab, "sample", &[], Output::Spare)).collect::<Result<_>>()?;
         Ok(Sampler { pipeline: slabs.pipeline(KernelSpec::Sample)?, bindings, pool, held: None })
     }
 
@@ -101,61 +103,68 @@ impl Sampler {
         first_row: usize,
         rows: Range<usize>,
     ) -> Result<FieldSet> {
-        let stored = self.sample(state, 1);
-        let partition = &state.slabs.partition;
-        let mut spans = Vec::new();
-        for part in partition.split(first_row + rows.start..first_row + rows.end) {
+        let stored = SampleRows::of(&state.slabs, 1);
+        let parts: Vec<_> = state.slabs.partition.split(first_row + rows.start..first_row + rows.end).collect();
+        let mut fields = Vec::new();
+        for part in parts {
+            let partition = &state.slabs.partition;
             let slab = partition.locate(part.start).slab;
             let first_owned = partition.owned[slab].start;
-            spans.push(stored.span(state, slab, part.start - first_owned..part.end - first_owned));
+            let download = self.fetch(state, slab, 1, part.start - first_owned..part.end - first_owned)?;
+            let own = part.start - first_row..part.end - first_row;
+            fields.push(download.read(|samples| {
+                member.fields(own.clone(), |y| stored.read(samples, y - own.start, SampledBlock::moments))
+            })?);
         }
-        self.pool.download(state, &spans)?.read(|samples| {
-            member.fields(rows.clone(), |y| stored.read(samples, y - rows.start, SampledBlock::moments))
-        })
+        Ok(FieldSet::joined(&member.physics.quantities.fields, member.grid().nx, fields))
     }
 
     /// Starts to fetch the means of `quantities` over blocks of `side` sites.
     pub fn preview(&mut self, state: &mut DeviceState, quantities: &[FieldQuantity], side: usize) -> Result<Preview> {
-        let stored = self.sample(state, side);
-        // Two slabs may each have a part of one row of blocks.
-        let parts: Vec<Range<usize>> =
-            state.slabs.partition.owned.iter().map(|owned| block_rows(owned, side)).collect();
-        let spans: Vec<_> =
-            parts.iter().enumerate().map(|(slab, rows)| stored.span(state, slab, 0..rows.len())).collect();
-        let download = self.pool.download(state, &spans)?;
-
+        let stored = SampleRows::of(&state.slabs, side);
+        // A site is its own mean, so the fields need no sums.
+        if side == 1 && state.slabs.slabs.len() == 1 {
+            let problem = Arc::clone(&state.slabs.problem);
+            let rows = 0..problem.grid().ny;
+            let download = self.fetch(state, 0, side, rows.clone())?;
+            let fields = move |samples: &[u8]| problem.fields(rows, |y| stored.read(samples, y, SampledBlock::moments));
+            return Ok(Box::new(move || download.read(fields)));
+        }
+        let mut downloads = Vec::new();
+        for (slab, owned) in state.slabs.partition.owned.clone().iter().enumerate() {
+            // Two slabs may each have a part of one row of blocks.
+            let rows = block_rows(owned, side);
+            downloads.push((rows.clone(), self.fetch(state, slab, side, 0..rows.len())?));
+        }
         let grid = state.slabs.problem.grid();
         let units = state.slabs.problem.units;
         let quantities = quantities.to_vec();
-        let add_up = move |mut samples: &[u8]| {
+        Ok(Box::new(move || {
             let mut blocks = BlockSums::new(&quantities, grid, side);
-            for rows in parts {
-                let (own, rest) = samples.split_at(rows.len() * stored.bytes);
-                blocks.add_moments(rows, units, |y| stored.read(own, y, SampledBlock::summed));
-                samples = rest;
+            for (rows, download) in downloads {
+                download.read(|own| blocks.add_moments(rows, units, |y| stored.read(own, y, SampledBlock::summed)))?;
             }
-            blocks.means()
-        };
-        Ok(Box::new(move || download.read(add_up)))
+            Ok(blocks.means())
+        }))
     }
 
-    /// Sums the moments over blocks of `side` sites, unless the spare buffers hold those sums already.
-    fn sample(&mut self, state: &mut DeviceState, side: usize) -> SampleRows {
-        let across = state.slabs.partition.extent.nx.div_ceil(side);
-        let wanted = HeldSamples { step: state.step, block_side: side };
+    /// Starts to fetch some of a slab's `rows` of blocks of `side` sites. It sums them unless that has just been done.
+    fn fetch(&mut self, state: &mut DeviceState, slab: usize, side: usize, rows: Range<usize>) -> Result<Download> {
+        let wanted = HeldSamples { slab, step: state.step, block_side: side };
         if self.held != Some(wanted) {
             self.held = Some(wanted);
+            let partition = &state.slabs.partition;
+            let blocks = partition.extent.nx.div_ceil(side) * block_rows(&partition.owned[slab], side).len();
             let offset = state.schedule_reading(side as u64);
-            state.batch.compute(&state.slabs, "sample", |pass| {
-                pass.set_pipeline(&self.pipeline);
-                for (bindings, owned) in self.bindings.iter().zip(&state.slabs.partition.owned) {
-                    let blocks = across * block_rows(owned, side).len();
-                    pass.set_bind_group(0, &bindings[state.buffer], &[offset]);
-                    dispatch(pass, blocks.div_ceil(HELPER_WORKGROUP as usize));
-                }
-            });
+            let bindings = &self.bindings[slab][state.phase];
+            let pass = state.pass();
+            pass.set_pipeline(&self.pipeline);
+            pass.set_bind_group(0, bindings, &[offset]);
+            dispatch(pass, blocks.div_ceil(HELPER_WORKGROUP as usize));
         }
-        let precision = state.slabs.config.precision;
-        SampleRows { bytes: across * size_in_reals::<SampledBlock>(precision), precision }
+        let row_bytes = SampleRows::of(&state.slabs, side).bytes;
+        let bytes = (rows.start * row_bytes) as u64..(rows.end * row_bytes) as u64;
+        let span = BufferSpan { buffer: state.slabs.spare(slab, state.phase).clone(), bytes };
+        self.pool.download(state, &[span])
     }
 }

@@ -8,9 +8,10 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use strum::VariantArray;
 
-use super::bindings::{Binding, SlabBindings, bind_group_layout, pipeline_layout};
+use super::bindings::{Binding, Output, SlabBindings, bind_group_layout, pipeline_layout};
 use super::device::Device;
 use super::partition::{HaloCopy, Partition};
+use super::rotation::Rotation;
 use super::shader::{KernelSpec, ShaderConfig, kernel_source};
 use super::tables::{BoundaryTables, push_model, push_reals};
 use crate::error::{Error, Result};
@@ -20,9 +21,8 @@ use crate::problem::Problem;
 const SCHEDULE_BLOCKS: usize = 1024;
 const SCHEDULE_BYTES: usize = 1 << 20;
 
+/// All of a slab's buffers but its populations.
 pub struct Slab {
-    /// The state, and the spare that the next pass writes. They change roles after every pass.
-    pub populations: [wgpu::Buffer; 2],
     models: wgpu::Buffer,
     flags: wgpu::Buffer,
     links: wgpu::Buffer,
@@ -41,21 +41,16 @@ impl Slab {
         let mut tables = BoundaryTables::default();
         if config.flagged {
             let rows: Vec<_> = partition.grid_rows(index).map(|y| &problem.geometry.rows[y]).collect();
-            tables = BoundaryTables::new(&rows, extent.pitch, config.precision);
+            tables = BoundaryTables::new(&rows, extent.pitch, config);
         }
         let mut models = Vec::new();
         for member in problem.members() {
-            push_model(&mut models, config.precision, member.physics.flow(), &partition.owned[index]);
+            push_model(&mut models, config.precision, member.physics.flow(), &partition.owned[index], &tables);
         }
         let label = |contents: &str| format!("slab {index}: {contents}");
         let sites = (extent.pitch * extent.rows) as u64;
-        let state_bytes = sites * config.site_bytes() as u64;
         Ok(Slab {
             models: device.uniform_with(&label("models"), &models)?,
-            populations: [
-                device.storage(&label("populations 0"), state_bytes)?,
-                device.storage(&label("populations 1"), state_bytes)?,
-            ],
             flags: device.storage_with(&label("flags"), bytemuck::cast_slice(&tables.flags))?,
             links: device.storage_with(&label("links"), &tables.links)?,
             force: device.storage(&label("planes of force"), sites * config.force_bytes() as u64)?,
@@ -63,8 +58,7 @@ impl Slab {
     }
 
     fn memory_bytes(&self) -> u64 {
-        let tables = [&self.models, &self.flags, &self.links, &self.force];
-        self.populations.iter().chain(tables).map(wgpu::Buffer::size).sum()
+        [&self.models, &self.flags, &self.links, &self.force].map(wgpu::Buffer::size).iter().sum()
     }
 }
 
@@ -74,6 +68,8 @@ pub struct Slabs {
     pub config: ShaderConfig,
     pub partition: Partition,
     pub slabs: Vec<Slab>,
+    pub rotation: Rotation,
+    populations: Vec<wgpu::Buffer>,
     /// Blocks of `block_bytes`, one for each pass of a submission.
     pub schedule: wgpu::Buffer,
     pub block_bytes: usize,
@@ -101,6 +97,12 @@ impl Slabs {
         for index in 0..partition.owned.len() {
             slabs.push(Slab::new(&device, &problem, &config, &partition, index)?);
         }
+        let rotation = Rotation::new(slabs.len(), config.memory);
+        let slab_bytes = partition.extent.pitch * partition.extent.rows * config.site_bytes();
+        let mut populations = Vec::new();
+        for index in 0..rotation.buffers() {
+            populations.push(device.storage(&format!("populations {index}"), slab_bytes as u64)?);
+        }
         // A block holds its dispatch's argument, and then the signals.
         let block_reals = 1 + depth * config.members * config.signals();
         let alignment = device.handle.limits().min_storage_buffer_offset_alignment as usize;
@@ -117,12 +119,37 @@ impl Slabs {
             config,
             partition,
             slabs,
+            rotation,
+            populations,
             block_bytes,
         })
     }
 
     pub fn memory_bytes(&self) -> u64 {
-        self.slabs.iter().map(Slab::memory_bytes).sum::<u64>() + self.schedule.size()
+        let tables: u64 = self.slabs.iter().map(Slab::memory_bytes).sum();
+        let populations: u64 = self.populations.iter().map(wgpu::Buffer::size).sum();
+        tables + populations + self.schedule.size()
+    }
+
+    /// The buffer that holds the populations of `slab`.
+    pub fn state(&self, slab: usize, phase: usize) -> &wgpu::Buffer {
+        &self.populations[self.rotation.state(slab, phase)]
+    }
+
+    /// A buffer that `slab` may use until the next pass, or until another slab does.
+    pub fn spare(&self, slab: usize, phase: usize) -> &wgpu::Buffer {
+        &self.populations[self.rotation.spare(slab, phase)]
+    }
+
+    /// Puts every buffer of populations back to fluid at rest.
+    pub fn clear(&self, encoder: &mut wgpu::CommandEncoder) {
+        for buffer in &self.populations {
+            encoder.clear_buffer(buffer, 0, None);
+        }
+    }
+
+    pub fn binding_limit(&self) -> u64 {
+        self.binding_limit
     }
 
     /// Compiles those of `kernels` that are new, side by side.
@@ -147,28 +174,27 @@ impl Slabs {
         Ok(self.pipelines[&kernel].clone())
     }
 
-    /// Binds a slab for `purpose`, with a list of `work`. The kernel writes to `output`, or else to the spare populations.
-    pub fn bind(
-        &self,
-        index: usize,
-        purpose: &str,
-        work: &[u8],
-        output: Option<&wgpu::Buffer>,
-    ) -> Result<SlabBindings> {
+    /// Binds a slab for `purpose`, with a list of `work`.
+    pub fn bind(&self, index: usize, purpose: &str, work: &[u8], output: Output) -> Result<SlabBindings> {
         let slab = &self.slabs[index];
-        let work = self.device.storage_with(&format!("slab {index}: work of {purpose}"), work)?;
-        let largest = work.size().max(self.block_bytes as u64).max(output.map_or(0, wgpu::Buffer::size));
+        let destination = |phase: usize| match output {
+            Output::NextState => self.state(index, self.rotation.next(phase)),
+            Output::Spare => self.spare(index, phase),
+            Output::Buffer(buffer) => buffer,
+        };
+        let largest = destination(0).size().max(work.len().max(self.block_bytes) as u64);
         if largest > self.binding_limit {
             let finding = "the tables of this case's boundaries do not fit one binding";
             return Err(Error::at("solver.max_binding_bytes", finding).help(format!("allow at least {largest} bytes")));
         }
-        Ok([0, 1].map(|state: usize| {
+        let work = self.device.storage_with(&format!("slab {index}: work of {purpose}"), work)?;
+        let bind_group = |phase: usize| {
             let resource = |binding: Binding| match binding {
                 Binding::Models => slab.models.as_entire_binding(),
-                Binding::Source => slab.populations[state].as_entire_binding(),
-                Binding::Destination => output.unwrap_or(&slab.populations[1 - state]).as_entire_binding(),
+                Binding::Source => self.state(index, phase).as_entire_binding(),
+                Binding::Destination => destination(phase).as_entire_binding(),
                 Binding::Flags => slab.flags.as_entire_binding(),
-                Binding::Links => slab.links.as_entire_binding(),
+                Binding::Links | Binding::Records => slab.links.as_entire_binding(),
                 Binding::Schedule => self.schedule_block(),
                 Binding::ForcePlanes => slab.force.as_entire_binding(),
                 Binding::Work => work.as_entire_binding(),
@@ -176,11 +202,12 @@ impl Slabs {
             let entry =
                 |binding: &Binding| wgpu::BindGroupEntry { binding: *binding as u32, resource: resource(*binding) };
             self.device.handle.create_bind_group(&wgpu::BindGroupDescriptor {
-                label: Some(&format!("slab {index}: {purpose} from populations {state}")),
+                label: Some(&format!("slab {index}: {purpose} in phase {phase}")),
                 layout: &self.bindings,
                 entries: &Binding::VARIANTS.iter().map(entry).collect::<Vec<_>>(),
             })
-        }))
+        };
+        Ok((0..self.rotation.phases()).map(bind_group).collect())
     }
 
     fn schedule_block(&self) -> wgpu::BindingResource<'_> {
@@ -192,11 +219,11 @@ impl Slabs {
         !self.halo_copies.is_empty()
     }
 
-    /// Renews the halos in each slab's buffer `state`.
-    pub fn exchange_halos(&self, encoder: &mut wgpu::CommandEncoder, state: usize) {
+    /// Renews the halos of the state.
+    pub fn exchange_halos(&self, encoder: &mut wgpu::CommandEncoder, phase: usize) {
         for copy in &self.halo_copies {
-            let source = &self.slabs[copy.from.slab].populations[state];
-            let destination = &self.slabs[copy.to.slab].populations[state];
+            let source = self.state(copy.from.slab, phase);
+            let destination = self.state(copy.to.slab, phase);
             let sent = self.partition.byte_ranges(&self.config, copy.from.row, copy.rows);
             let received = self.partition.byte_ranges(&self.config, copy.to.row, copy.rows);
             for (from, to) in sent.zip(received) {

@@ -4,8 +4,10 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::adapter::Adapter;
-use super::choice::{Choice, candidates, check, edge_choice};
+use super::choice::{Choice, candidates, check, edge_choices, no_room_for_rules};
 use super::device::Device;
+use super::kept::KeptArrays;
+use super::lane_rules::LaneRules;
 use super::monitor::Monitor;
 use super::partition::Partition;
 use super::plan::PassPlan;
@@ -15,12 +17,16 @@ use super::slabs::Slabs;
 use super::state::DeviceState;
 use super::transfer::{StagingPool, download_rows, state_spans, upload_bytes, upload_rows};
 use super::tune::{TunedPlan, tune};
-use crate::error::Result;
+use crate::error::{ErrorKind, Result};
 use crate::fields::FieldSet;
 use crate::grid::Grid;
+use crate::level::PressurePlane;
 use crate::physics::quantities::FieldQuantity;
 use crate::problem::Problem;
-use crate::solver::{Backend, Execution, Export, Precision, Preview, Reading, Settings, SlabSolver, Solver, Wait};
+use crate::solver::{
+    AfterComparing, Backend, Execution, Export, Keeper, KeptArray, Memory, Precision, Preview, Reading, Settings,
+    SlabSolver, Solver, VelocitySums, Wait,
+};
 
 /// A slab should have at least this many rows for each row of one halo, so that it owns half of them.
 const ROWS_A_HALO_ROW: usize = 4;
@@ -28,24 +34,23 @@ const ROWS_A_HALO_ROW: usize = 4;
 pub struct Gpu {
     pub(super) state: DeviceState,
     pub(super) plan: PassPlan,
-    /// For the rows beside the halos, if the problem has any.
+    /// For the rows beside the halos, if the problem has any and the others can go ahead of them.
     edge_plan: Option<PassPlan>,
     pub(super) monitor: Monitor,
     pub(super) sampler: Sampler,
-    staging: StagingPool,
+    kept: KeptArrays,
+    pub(super) staging: StagingPool,
     tuning_seconds: f64,
 }
 
-/// A pass that has its block of the schedule, and is still to be recorded.
-struct ScheduledPass {
-    /// The buffers that it reads.
-    source: usize,
-    steps: u64,
-    offset: u32,
-}
-
 /// The depth to build the slabs for: that of the deepest candidate whose halos are worth their room.
-fn slab_depth(problem: &Problem, settings: &Settings, candidates: &[Choice], binding_limit: u64) -> usize {
+fn slab_depth(
+    problem: &Problem,
+    settings: &Settings,
+    lane_rules: LaneRules,
+    candidates: &[Choice],
+    binding_limit: u64,
+) -> usize {
     let depths = || candidates.iter().map(|choice| choice.depth());
     let shallowest = depths().min().unwrap_or(1);
     // Such a force needs a plane for each step of a pass.
@@ -54,70 +59,89 @@ fn slab_depth(problem: &Problem, settings: &Settings, candidates: &[Choice], bin
     }
     // Where bindings are small, halos for the deepest passes would be most of each slab.
     let suits = |depth: &usize| {
-        let config = ShaderConfig::new(problem, settings, *depth);
+        let config = ShaderConfig::new(problem, settings, lane_rules, *depth);
         let partition = Partition::new(problem, &config, *depth, binding_limit);
         partition.is_ok_and(|partition| partition.extent.rows >= ROWS_A_HALO_ROW * partition.extent.halo)
     };
     depths().filter(suits).max().unwrap_or(shallowest)
 }
 
+/// That of the first of `choices` that can be built.
+fn first_plan_over(slabs: &mut Slabs, choices: &[Choice], rows: &[Range<usize>]) -> Result<PassPlan> {
+    let plan = PassPlan::over(slabs, choices[0], rows);
+    if plan.is_err() && choices.len() > 1 { first_plan_over(slabs, &choices[1..], rows) } else { plan }
+}
+
 impl Gpu {
     /// `steps` is about how long the run will be, which sets how much tuning it can afford.
     pub fn new(adapter: &Adapter, problem: Arc<Problem>, settings: &Settings, steps: u64) -> Result<Gpu> {
+        check(&adapter.capabilities, settings)?;
+        let lane_rules = LaneRules::of(&problem);
+        let attempt = |settings, lane_rules| Gpu::with(adapter, Arc::clone(&problem), settings, lane_rules, steps);
+        match attempt(settings, lane_rules) {
+            // A binding that is too small for the records may still hold the links.
+            Err(error) if error.kind() == ErrorKind::Input && lane_rules != LaneRules::default() => {
+                attempt(settings, LaneRules::default())
+            }
+            // Not every adapter tells its memory, and other programs may hold some of it.
+            Err(error) if error.kind() == ErrorKind::Machine && settings.memory.is_none() => {
+                attempt(&Settings { memory: Some(Memory::Low), ..settings.clone() }, lane_rules).map_err(|_| error)
+            }
+            outcome => outcome,
+        }
+    }
+
+    fn with(
+        adapter: &Adapter,
+        problem: Arc<Problem>,
+        settings: &Settings,
+        lane_rules: LaneRules,
+        steps: u64,
+    ) -> Result<Gpu> {
         let capabilities = &adapter.capabilities;
-        check(capabilities, settings)?;
         let binding_limit = capabilities.binding_limit(settings);
-        let mut candidates = candidates(capabilities, settings, &problem);
-        let depth = slab_depth(&problem, settings, &candidates, binding_limit);
+        let mut candidates = candidates(capabilities, settings, &problem, lane_rules);
+        if candidates.is_empty() {
+            return Err(no_room_for_rules(capabilities));
+        }
+        let depth = slab_depth(&problem, settings, lane_rules, &candidates, binding_limit);
         candidates.retain(|choice| choice.depth() <= depth);
 
-        let config = ShaderConfig::new(&problem, settings, depth);
+        let config = ShaderConfig::new(&problem, settings, lane_rules, depth);
         let mut slabs = Slabs::new(Device::open(adapter)?, Arc::clone(&problem), config, depth, binding_limit)?;
         slabs.compile(&[KernelSpec::Sample, KernelSpec::Monitor])?;
         let TunedPlan { plan, tuning_seconds } = tune(&mut slabs, &candidates, steps)?;
         let mut edge_plan = None;
-        if problem.halo > 0 {
-            let choice = edge_choice(capabilities, settings, &problem.physics, depth)?;
-            edge_plan = Some(PassPlan::over(&mut slabs, choice, &problem.edge_rows(depth))?);
+        if problem.halo > 0 && !slabs.rotation.shares_its_spare() {
+            let choices = edge_choices(capabilities, settings, &problem.physics, plan.choice)?;
+            edge_plan = Some(first_plan_over(&mut slabs, &choices, &problem.edge_rows(depth))?);
         }
         let staging = StagingPool::default();
         let monitor = Monitor::new(&mut slabs)?;
         let sampler = Sampler::new(&mut slabs, staging.clone())?;
-        Ok(Gpu { state: DeviceState::new(slabs)?, plan, edge_plan, monitor, sampler, staging, tuning_seconds })
+        let kept = KeptArrays::new(problem, 0, staging.clone());
+        Ok(Gpu { state: DeviceState::new(slabs)?, plan, edge_plan, monitor, sampler, kept, staging, tuning_seconds })
     }
 
-    /// Records passes towards step `end`, up to the first thing that must come between two of them.
-    fn record_passes(&mut self, end: u64) -> Result<()> {
+    fn take_pass(&mut self, steps: u64) -> Result<()> {
         let state = &mut self.state;
-        let is_entangled = state.slabs.problem.physics.parameters.force.is_entangled();
-        if is_entangled {
+        if state.slabs.problem.physics.parameters.force.is_entangled() {
             // The upload lands ahead of its whole submission, so what needs the old planes goes first.
             state.submit()?;
         }
-        let mut passes = Vec::new();
-        while state.step < end && !state.batch.is_full(&state.slabs) {
-            let steps = (end - state.step).min(self.plan.choice.depth() as u64);
-            state.refresh_force(steps);
-            passes.push(ScheduledPass { source: state.buffer, steps, offset: state.schedule_pass(steps) });
-            state.count_pass(steps);
-            if is_entangled || state.slabs.has_halos() {
-                break;
-            }
-        }
-        state.batch.compute(&state.slabs, "time steps", |pass| {
-            for ScheduledPass { source, steps, offset } in passes {
-                self.plan.record(pass, source, steps, offset);
-            }
-        });
+        state.refresh_force(steps);
+        record_part(state, &self.plan, steps);
+        state.count_pass(steps);
         state.exchange_halos();
-        state.batch.submit_if_full(&state.slabs)
+        state.submit_if_full()
     }
 }
 
-/// Records one pass of `plan` into the spare buffers, and leaves the state as it is.
-fn record_part(state: &mut DeviceState, label: &str, plan: &PassPlan, steps: u64) {
+/// Records one pass of `plan`, whose result is not yet the state.
+fn record_part(state: &mut DeviceState, plan: &PassPlan, steps: u64) {
     let offset = state.schedule_pass(steps);
-    state.batch.compute(&state.slabs, label, |pass| plan.record(pass, state.buffer, steps, offset));
+    let phase = state.phase;
+    plan.record(state.pass(), phase, steps, offset);
 }
 
 impl SlabSolver for Gpu {
@@ -145,16 +169,41 @@ impl SlabSolver for Gpu {
     /// The rows beside the halos come out wrong here, and `end_pass` writes over them.
     fn begin_pass(&mut self, steps: u64) -> Result<()> {
         self.state.refresh_force(steps);
-        record_part(&mut self.state, "time steps", &self.plan, steps);
+        // With one spare there is no room for a result beside the state, so the whole pass waits for the halos.
+        if self.edge_plan.is_some() {
+            record_part(&mut self.state, &self.plan, steps);
+        }
         self.state.submit()
     }
 
     fn end_pass(&mut self, steps: u64) -> Result<()> {
         let plan = self.edge_plan.as_ref().unwrap_or(&self.plan);
-        record_part(&mut self.state, "time steps beside the halos", plan, steps);
+        record_part(&mut self.state, plan, steps);
         self.state.count_pass(steps);
         self.state.exchange_halos();
         self.state.submit()
+    }
+}
+
+impl Keeper for Gpu {
+    fn make_room(&mut self, array: KeptArray) -> bool {
+        self.kept.make_room(&mut self.state.slabs, array)
+    }
+
+    fn add_to_mean(&mut self, level: PressurePlane) -> Result<()> {
+        self.kept.add_to_mean(&mut self.state, level)
+    }
+
+    fn compare_velocity(&mut self, after: AfterComparing) -> Result<VelocitySums> {
+        self.kept.compare_velocity(&mut self.state, after)
+    }
+
+    fn read_kept(&mut self, array: KeptArray, rows: Range<usize>) -> Result<Vec<f64>> {
+        self.kept.read(&mut self.state, array, rows)
+    }
+
+    fn write_kept(&mut self, array: KeptArray, rows: Range<usize>, values: &[f64]) -> Result<()> {
+        self.kept.write(&mut self.state, array, rows, values)
     }
 }
 
@@ -172,7 +221,7 @@ impl Solver for Gpu {
             threads: None,
             ranks: 1,
             slabs: slabs.slabs.len(),
-            memory_bytes: slabs.memory_bytes(),
+            memory_bytes: slabs.memory_bytes() + self.kept.memory_bytes(),
             tuning_seconds: self.tuning_seconds,
         }
     }
@@ -180,7 +229,7 @@ impl Solver for Gpu {
     fn advance(&mut self, steps: u64) -> Result<()> {
         let end = self.state.step + steps;
         while self.state.step < end {
-            self.record_passes(end)?;
+            self.take_pass((end - self.state.step).min(self.plan.choice.depth() as u64))?;
         }
         Ok(())
     }
@@ -209,6 +258,10 @@ impl Solver for Gpu {
 
     fn preview(&mut self, quantities: &[FieldQuantity], _grid: Grid, side: usize) -> Result<Preview> {
         self.sampler.preview(&mut self.state, quantities, side)
+    }
+
+    fn keeper(&mut self) -> Option<&mut dyn Keeper> {
+        Some(self)
     }
 
     fn read_rows(&mut self, rows: Range<usize>) -> Result<Vec<f64>> {

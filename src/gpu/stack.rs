@@ -5,13 +5,17 @@ use std::ops::Range;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::adapter::Adapter;
+use super::kept::KeptArrays;
 use super::partition::pitch;
 use super::solver::Gpu;
 use crate::error::Result;
 use crate::fields::FieldSet;
 use crate::grid::Grid;
+use crate::level::PressurePlane;
 use crate::problem::Problem;
-use crate::solver::{Execution, Reading, Settings, Solver, Wait};
+use crate::solver::{
+    AfterComparing, Execution, Keeper, KeptArray, Memory, Reading, Settings, Solver, VelocitySums, Wait,
+};
 
 /// Enough to fill a large card.
 const MAX_SITES: usize = 1 << 23;
@@ -37,12 +41,17 @@ struct MemberReadings {
 struct StackMember {
     stack: Arc<Mutex<Stack>>,
     problem: Arc<Problem>,
+    kept: KeptArrays,
     index: usize,
     step: u64,
 }
 
 /// How many flows on `grid`, with `width` populations a site, make one stack.
 pub fn flows_per_stack(adapter: &Adapter, grid: Grid, width: usize, settings: &Settings) -> usize {
+    // A stack is one slab, and so has two copies.
+    if settings.memory == Some(Memory::Low) {
+        return 1;
+    }
     // Half of a binding, which leaves the links room in theirs.
     let bytes = adapter.capabilities.binding_limit(settings) as usize / 2;
     let sites = MAX_SITES.min(bytes / (width * settings.precision.bytes()));
@@ -57,10 +66,18 @@ pub fn stacked_solvers(
     steps: u64,
 ) -> Result<Vec<Box<dyn Solver>>> {
     let gpu = Gpu::new(adapter, Arc::new(Problem::stack(problems.to_vec())), settings, steps)?;
+    let staging = gpu.staging.clone();
     let stack = Arc::new(Mutex::new(Stack { gpu, readings: vec![MemberReadings::default(); problems.len()] }));
     let mut members: Vec<Box<dyn Solver>> = Vec::new();
     for (index, problem) in problems.iter().enumerate() {
-        members.push(Box::new(StackMember { stack: Arc::clone(&stack), problem: Arc::clone(problem), index, step: 0 }));
+        let kept = KeptArrays::new(Arc::clone(problem), index, staging.clone());
+        members.push(Box::new(StackMember {
+            stack: Arc::clone(&stack),
+            problem: Arc::clone(problem),
+            kept,
+            index,
+            step: 0,
+        }));
     }
     Ok(members)
 }
@@ -80,13 +97,39 @@ impl Stack {
     }
 }
 
+fn locked(stack: &Mutex<Stack>) -> MutexGuard<'_, Stack> {
+    stack.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
 impl StackMember {
     fn stack(&self) -> MutexGuard<'_, Stack> {
-        self.stack.lock().unwrap_or_else(PoisonError::into_inner)
+        locked(&self.stack)
     }
 
     fn first_row(&self) -> usize {
         self.index * self.problem.grid().ny
+    }
+}
+
+impl Keeper for StackMember {
+    fn make_room(&mut self, array: KeptArray) -> bool {
+        self.kept.make_room(&mut locked(&self.stack).gpu.state.slabs, array)
+    }
+
+    fn add_to_mean(&mut self, level: PressurePlane) -> Result<()> {
+        self.kept.add_to_mean(&mut locked(&self.stack).gpu.state, level)
+    }
+
+    fn compare_velocity(&mut self, after: AfterComparing) -> Result<VelocitySums> {
+        self.kept.compare_velocity(&mut locked(&self.stack).gpu.state, after)
+    }
+
+    fn read_kept(&mut self, array: KeptArray, rows: Range<usize>) -> Result<Vec<f64>> {
+        self.kept.read(&mut locked(&self.stack).gpu.state, array, rows)
+    }
+
+    fn write_kept(&mut self, array: KeptArray, rows: Range<usize>, values: &[f64]) -> Result<()> {
+        self.kept.write(&mut locked(&self.stack).gpu.state, array, rows, values)
     }
 }
 
@@ -118,6 +161,10 @@ impl Solver for StackMember {
     fn fields(&mut self, rows: Range<usize>) -> Result<FieldSet> {
         let gpu = &mut self.stack().gpu;
         gpu.sampler.fields(&mut gpu.state, &self.problem, self.first_row(), rows)
+    }
+
+    fn keeper(&mut self) -> Option<&mut dyn Keeper> {
+        Some(self)
     }
 
     fn read_rows(&mut self, rows: Range<usize>) -> Result<Vec<f64>> {

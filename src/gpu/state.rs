@@ -7,18 +7,14 @@ use crate::error::Result;
 pub struct DeviceState {
     pub slabs: Slabs,
     pub batch: Batch,
-    /// Which of each slab's two buffers holds the state, once the queued commands have run.
-    pub buffer: usize,
+    /// Of the buffers' rotation, once the queued commands have run.
+    pub phase: usize,
     pub step: u64,
 }
 
 impl DeviceState {
     pub fn new(slabs: Slabs) -> Result<DeviceState> {
-        Ok(DeviceState { batch: Batch::new(&slabs)?, slabs, buffer: 0, step: 0 })
-    }
-
-    pub fn spare_buffer(&self) -> usize {
-        1 - self.buffer
+        Ok(DeviceState { batch: Batch::new(&slabs)?, slabs, phase: 0, step: 0 })
     }
 
     /// Uploads the planes of force that the next `steps` steps need.
@@ -40,12 +36,23 @@ impl DeviceState {
 
     /// Makes the result of a pass of `steps` the state.
     pub fn count_pass(&mut self, steps: u64) {
-        self.buffer = self.spare_buffer();
+        self.phase = self.slabs.rotation.next(self.phase);
         self.step += steps;
     }
 
     pub fn exchange_halos(&mut self) {
-        self.slabs.exchange_halos(self.batch.encoder(&self.slabs), self.buffer);
+        // Asking for the encoder ends the compute pass.
+        if self.slabs.has_halos() {
+            self.slabs.exchange_halos(self.batch.encoder(&self.slabs), self.phase);
+        }
+    }
+
+    pub fn pass(&mut self) -> &mut wgpu::ComputePass<'static> {
+        self.batch.pass(&self.slabs)
+    }
+
+    pub fn submit_if_full(&mut self) -> Result<()> {
+        self.batch.submit_if_full(&self.slabs)
     }
 
     pub fn submit(&mut self) -> Result<()> {

@@ -6,7 +6,10 @@
 use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
+use strum::VariantArray;
 
+use super::lane_rules::{LinkSet, MOST_SETS, SiteKind};
+use super::shader::ShaderConfig;
 use crate::geometry::{GeometryRow, Link};
 use crate::lattice::C;
 use crate::physics::Model;
@@ -16,8 +19,8 @@ use crate::storage::Arithmetic;
 /// A site's flags hold one more than the index of its first link, from this bit up.
 const LINK_SHIFT: u32 = 9;
 
-/// The most links that the upper bits of a site's flags can index.
-pub const MAX_LINKS: usize = (1 << (u32::BITS - LINK_SHIFT)) - 1;
+/// The most links that the upper bits of a site's flags can index, with one number to spare for the end.
+pub const MAX_LINKS: usize = (1 << (u32::BITS - LINK_SHIFT)) - 2;
 
 // Where each part of a link's code starts, as in `shaders/links.wgsl`. Its direction takes the lowest bits.
 const TAP_BIT: u32 = 4;
@@ -73,7 +76,8 @@ struct ModelReals {
 struct ModelRows {
     first_row: u32,
     owned_rows: u32,
-    padding: [u32; 2],
+    least_pushed_flags: u32,
+    least_curved_flags: u32,
 }
 
 /// The first part of the shaders' `Link`.
@@ -135,7 +139,13 @@ pub fn read_reals(bytes: &[u8], precision: Precision) -> Vec<f64> {
 }
 
 /// Adds one `Model`, for a slab that owns the grid's rows `owned`.
-pub fn push_model(bytes: &mut Vec<u8>, precision: Precision, model: Model, owned: &Range<usize>) {
+pub fn push_model(
+    bytes: &mut Vec<u8>,
+    precision: Precision,
+    model: Model,
+    owned: &Range<usize>,
+    tables: &BoundaryTables,
+) {
     let constants = model.constants(precision.arithmetic());
     let reals = ModelReals {
         even_keep: 0.5 - 0.5 * constants.even_rate,
@@ -147,7 +157,12 @@ pub fn push_model(bytes: &mut Vec<u8>, precision: Precision, model: Model, owned
         pressure_shear: constants.pressure_shear,
         outlet_speed: constants.outlet_speed,
     };
-    let rows = ModelRows { first_row: owned.start as u32, owned_rows: owned.len() as u32, padding: [0; 2] };
+    let rows = ModelRows {
+        first_row: owned.start as u32,
+        owned_rows: owned.len() as u32,
+        least_pushed_flags: tables.least_flags(SiteKind::Pushed),
+        least_curved_flags: tables.least_flags(SiteKind::Curved),
+    };
     push_record(bytes, precision, reals);
     bytes.extend(bytemuck::bytes_of(&rows));
 }
@@ -156,24 +171,46 @@ pub fn push_model(bytes: &mut Vec<u8>, precision: Precision, model: Model, owned
 #[derive(Default)]
 pub struct BoundaryTables {
     pub flags: Vec<u32>,
+    /// A record of zeros, and then the record and the links of each site, kind after kind.
     pub links: Vec<u8>,
+    /// The index at which each `SiteKind` starts.
+    starts: Vec<usize>,
+}
+
+/// The flags that point to `link`, and block nothing.
+fn flags_for(link: usize) -> u32 {
+    (link as u32 + 1) << LINK_SHIFT
 }
 
 impl BoundaryTables {
-    pub fn new(rows: &[&GeometryRow], pitch: usize, precision: Precision) -> BoundaryTables {
-        let mut flags = vec![0; rows.len() * pitch];
-        let mut links = Vec::new();
-        for (row, flags) in rows.iter().zip(flags.chunks_mut(pitch)) {
+    pub fn new(rows: &[&GeometryRow], pitch: usize, config: &ShaderConfig) -> BoundaryTables {
+        let mut tables = BoundaryTables { flags: vec![0; rows.len() * pitch], ..BoundaryTables::default() };
+        for (row, flags) in rows.iter().zip(tables.flags.chunks_mut(pitch)) {
             for (to, from) in flags.iter_mut().zip(&row.flags) {
                 *to = u32::from(*from);
             }
-            for ruled in &row.ruled {
-                let first_link = (links.len() / link_bytes(precision)) as u32;
-                flags[ruled.x as usize] |= (first_link + 1) << LINK_SHIFT;
-                push_links(&mut links, precision, row.links_of(ruled));
+        }
+        push_record(&mut tables.links, config.precision, [LinkSet::default(); MOST_SETS]);
+        for &kind in SiteKind::VARIANTS {
+            tables.starts.push(tables.links.len() / link_bytes(config.precision));
+            for (y, row) in rows.iter().enumerate() {
+                for ruled in row.ruled.iter().filter(|ruled| config.lane_rules.kind_of(row.links_of(ruled)) == kind) {
+                    tables.add_site(y * pitch + ruled.x as usize, row.links_of(ruled), config);
+                }
             }
         }
-        BoundaryTables { flags, links }
+        tables
+    }
+
+    fn add_site(&mut self, site: usize, links: &[Link], config: &ShaderConfig) {
+        push_reals(&mut self.links, config.precision, config.lane_rules.record(links).flatten());
+        self.flags[site] |= flags_for(self.links.len() / link_bytes(config.precision));
+        push_links(&mut self.links, config.precision, links);
+    }
+
+    /// No site of an earlier kind has flags as high as these, and every site of this kind or a later one has.
+    fn least_flags(&self, kind: SiteKind) -> u32 {
+        self.starts.get(kind as usize).map_or(u32::MAX, |start| flags_for(*start))
     }
 }
 

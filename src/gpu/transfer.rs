@@ -94,7 +94,7 @@ pub fn state_spans(state: &DeviceState, rows: Range<usize>) -> Vec<BufferSpan> {
     let mut by_plane = Vec::new();
     for part in slabs.partition.split(rows) {
         let first = slabs.partition.locate(part.start);
-        let buffer = &slabs.slabs[first.slab].populations[state.buffer];
+        let buffer = slabs.state(first.slab, state.phase);
         for (plane, bytes) in slabs.partition.byte_ranges(&slabs.config, first.row, part.len()).enumerate() {
             by_plane.push((plane, BufferSpan { buffer: buffer.clone(), bytes }));
         }
@@ -104,8 +104,13 @@ pub fn state_spans(state: &DeviceState, rows: Range<usize>) -> Vec<BufferSpan> {
 }
 
 /// Records a write of `rows`, whose `bytes` are in the order of `state_spans`.
-pub fn upload_bytes(state: &mut DeviceState, rows: Range<usize>, mut bytes: &[u8]) {
-    for span in state_spans(state, rows) {
+pub fn upload_bytes(state: &mut DeviceState, rows: Range<usize>, bytes: &[u8]) {
+    upload(state, &state_spans(state, rows), bytes);
+}
+
+/// Records a write of `spans`, whose `bytes` lie end to end.
+pub fn upload(state: &mut DeviceState, spans: &[BufferSpan], mut bytes: &[u8]) {
+    for span in spans {
         let (own, rest) = bytes.split_at(span.size() as usize);
         state.batch.write(&state.slabs, &span.buffer, span.bytes.start, own);
         bytes = rest;

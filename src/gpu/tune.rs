@@ -66,6 +66,10 @@ pub fn tune(slabs: &mut Slabs, candidates: &[Choice], steps: u64) -> Result<Tune
         contest.try_rival(slabs, rival, &mut cache)?;
     }
     cache.save();
+    // Where the slabs share a spare, the trials have written over the state.
+    let mut batch = Batch::new(slabs)?;
+    slabs.clear(batch.encoder(slabs));
+    batch.finish(slabs)?;
     Ok(TunedPlan { plan: contest.best, tuning_seconds: start.elapsed().as_secs_f64() })
 }
 
@@ -125,16 +129,14 @@ fn time_steps(slabs: &Slabs, plan: &PassPlan, hopeless: f64) -> Result<f64> {
     Ok(rough.min(careful) / depth)
 }
 
-/// Seconds a pass. The passes write only the spare buffers, so the state is untouched.
+/// Seconds a pass.
 fn time_passes(slabs: &Slabs, batch: &mut Batch, plan: &PassPlan, passes: u64) -> Result<f64> {
     let depth = plan.choice.depth() as u64;
     let start = Instant::now();
     let offset = batch.schedule(slabs, depth, 1..=depth);
-    batch.compute(slabs, "tuning", |pass| {
-        for _ in 0..passes {
-            plan.record(pass, 0, depth, offset);
-        }
-    });
+    for _ in 0..passes {
+        plan.record(batch.pass(slabs), 0, depth, offset);
+    }
     batch.finish(slabs)?;
     Ok(start.elapsed().as_secs_f64() / passes as f64)
 }

@@ -8,8 +8,8 @@ use std::path::{Path, PathBuf};
 use etcetera::BaseStrategy;
 
 use super::capabilities::Capabilities;
-use super::choice::{Choice, StripShape};
-use super::shader::{ShaderConfig, SlabExtent, TileShape};
+use super::choice::{BlockShape, Choice, StripShape};
+use super::shader::{BlockSpec, ShaderConfig, SlabExtent, TileShape};
 use super::slabs::Slabs;
 
 /// It keeps a file's name within what every file system allows.
@@ -81,6 +81,8 @@ pub fn case_key(slabs: &Slabs) -> String {
     let ShaderConfig {
         precision,
         layout,
+        // It shows in the extent.
+        memory: _,
         sets: _,
         compressible,
         eddies,
@@ -88,6 +90,7 @@ pub fn case_key(slabs: &Slabs) -> String {
         flagged,
         ruled,
         open_sides,
+        lane_rules: _,
         periodic,
         members,
         force_signal,
@@ -117,12 +120,21 @@ pub fn choice_key(choice: Choice) -> String {
     let tiling = |TileShape { depth, workgroup, side }| {
         format!("Tiling {{ depth: {depth}, workgroup: {workgroup}, side: {side} }}")
     };
-    let marching = |StripShape { workgroup, lanes, rows, walls }| {
-        format!("Marching {{ workgroup: {workgroup}, lanes: {lanes}, rows: {rows}, walls: {walls} }}")
+    let marching = |StripShape { workgroup, lanes, a_core, rounds, takes }| {
+        format!(
+            "Marching {{ workgroup: {workgroup}, lanes: {lanes}, a_core: {a_core}, rounds: {rounds}, takes: {takes:?} }}"
+        )
+    };
+    let blocking = |BlockShape { spec: BlockSpec { lanes, bands, band_rows, .. }, a_core }| {
+        format!("Blocking {{ lanes: {lanes}, bands: {bands}, band_rows: {band_rows}, a_core: {a_core} }}")
     };
     match choice {
         Choice::Site { workgroup } => format!("Site {{ workgroup: {workgroup} }}"),
         Choice::Tile(tiles) => format!("Tile({})", tiling(tiles)),
-        Choice::March { strips, tiles } => format!("March({}, {})", marching(strips), tiling(tiles)),
+        Choice::Block { blocks, tiles } => format!("Block({}, {})", blocking(blocks), tiling(tiles)),
+        Choice::March { strips, blocks, tiles } => {
+            let blocks = blocks.map_or("None".to_owned(), blocking);
+            format!("March({}, {blocks}, {})", marching(strips), tiling(tiles))
+        }
     }
 }

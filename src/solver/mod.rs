@@ -13,5 +13,5 @@ pub use interface::{Export, Preview, SlabSolver, Solver};
 pub use keeper::{AfterComparing, Keeper, KeptArray, VelocitySums};
 pub use packed::{NumberChecksum, PackedRows};
 pub use reading::{Reading, Wait};
-pub use settings::{Backend, Execution, Kernel, Layout, MAX_DEPTH, Precision, Settings};
+pub use settings::{Backend, Execution, Kernel, LOW_MEMORY_SLABS, Layout, MAX_DEPTH, Memory, Precision, Settings};
 pub use start::initialise;

@@ -7,6 +7,8 @@ use crate::storage::Arithmetic;
 
 /// The most time steps in one pass over memory.
 pub const MAX_DEPTH: usize = 12;
+/// To save memory, a grid is cut into this many slabs, which share one spare. More would save little, and be slower.
+pub const LOW_MEMORY_SLABS: usize = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, Display, IntoStaticStr, VariantArray)]
 #[serde(rename_all = "snake_case")]
@@ -46,6 +48,17 @@ pub enum Kernel {
     March,
     /// Overlapping tiles in workgroup memory.
     Tile,
+    /// Overlapping blocks in registers.
+    Block,
+}
+
+/// How many copies of the state a solver keeps, where that is not left to it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, Display, IntoStaticStr, VariantArray)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Memory {
+    /// One, and a spare slab.
+    Low,
 }
 
 impl Layout {
@@ -112,6 +125,7 @@ pub struct Settings {
     pub workgroup_size: Option<u32>,
     pub threads: Option<usize>,
     pub max_binding_bytes: Option<u64>,
+    pub memory: Option<Memory>,
 }
 
 impl Default for Settings {
@@ -126,6 +140,7 @@ impl Default for Settings {
             workgroup_size: None,
             threads: None,
             max_binding_bytes: None,
+            memory: None,
         }
     }
 }

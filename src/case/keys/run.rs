@@ -6,7 +6,7 @@ use serde::Deserialize;
 use super::marks::{Holds, Role};
 use super::values::Word;
 use crate::physics::{Collision, Equilibrium};
-use crate::solver::{Backend, Kernel, Layout, MAX_DEPTH, Precision, Settings};
+use crate::solver::{Backend, Kernel, Layout, MAX_DEPTH, Memory, Precision, Settings};
 
 /// An `f64` counts this far exactly, with a few bits to spare.
 pub const MAX_STEPS: u64 = 1 << 50;
@@ -79,6 +79,9 @@ pub struct SolverKeys {
     /// The largest GPU binding to use.
     #[schemars(range(max = MAX_BINDING_BYTES), extend("role" = Role::Execution, "auto" = true))]
     pub max_binding_bytes: Option<u64>,
+    /// Whether to keep only one copy of the state, and a spare slab.
+    #[schemars(extend("role" = Role::Execution, "auto" = true))]
+    pub memory: Option<Word<Memory>>,
 }
 
 impl SolverKeys {
@@ -94,6 +97,7 @@ impl SolverKeys {
             workgroup_size: self.workgroup_size,
             threads: self.threads,
             max_binding_bytes: self.max_binding_bytes,
+            memory: self.memory.map(Word::get),
         }
     }
 }

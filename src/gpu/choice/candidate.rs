@@ -1,17 +1,24 @@
-//! One way to run a pass: a kernel, and the shape of its work.
+//! One way to run a pass: its kernels, and the shape of their work.
 
-use crate::gpu::shader::TileShape;
+use crate::gpu::regions::Content;
+use crate::gpu::shader::{BlockSpec, TileShape};
 use crate::solver::Kernel;
 
+/// Tiles can serve any site, so they take what the other kernels of a pass cannot. Their depth is that of all.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Choice {
     Site {
         workgroup: u32,
     },
     Tile(TileShape),
-    /// Strips, and tiles for the places that strips cannot serve. The tiles' depth is that of both.
+    Block {
+        blocks: BlockShape,
+        tiles: TileShape,
+    },
+    /// Strips, and blocks for the places that strips cannot serve.
     March {
         strips: StripShape,
+        blocks: Option<BlockShape>,
         tiles: TileShape,
     },
 }
@@ -21,33 +28,57 @@ pub struct StripShape {
     pub workgroup: u32,
     /// The subgroup size that the strips are cut for.
     pub lanes: u32,
-    /// The most that one strip has.
-    pub rows: usize,
-    /// Whether the strips pass through bounce-back walls, or leave those to the tiles.
-    pub walls: bool,
+    /// The workgroups that a core is taken to run at once.
+    pub a_core: usize,
+    /// The least rounds of those that a slab is cut into, if it is large enough.
+    pub rounds: usize,
+    /// The most that they pass through. The rest is left to the blocks.
+    pub takes: Content,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct BlockShape {
+    pub spec: BlockSpec,
+    /// The workgroups that a core is taken to run at once.
+    pub a_core: usize,
 }
 
 impl Choice {
+    /// The one that does most of the work.
     pub fn kernel(self) -> Kernel {
         match self {
             Choice::Site { .. } => Kernel::Site,
             Choice::Tile(_) => Kernel::Tile,
+            Choice::Block { .. } => Kernel::Block,
             Choice::March { .. } => Kernel::March,
+        }
+    }
+
+    pub fn tiles(self) -> Option<TileShape> {
+        match self {
+            Choice::Site { .. } => None,
+            Choice::Tile(tiles) | Choice::Block { tiles, .. } | Choice::March { tiles, .. } => Some(tiles),
+        }
+    }
+
+    pub fn blocks(self) -> Option<BlockShape> {
+        match self {
+            Choice::Site { .. } | Choice::Tile(_) => None,
+            Choice::Block { blocks, .. } => Some(blocks),
+            Choice::March { blocks, .. } => blocks,
         }
     }
 
     /// The most steps in a pass.
     pub fn depth(self) -> usize {
-        match self {
-            Choice::Site { .. } => 1,
-            Choice::Tile(tiles) | Choice::March { tiles, .. } => tiles.depth,
-        }
+        self.tiles().map_or(1, |tiles| tiles.depth)
     }
 
     pub fn workgroup(self) -> u32 {
         match self {
             Choice::Site { workgroup } => workgroup,
             Choice::Tile(tiles) => tiles.workgroup,
+            Choice::Block { blocks, .. } => blocks.spec.workgroup(),
             Choice::March { strips, .. } => strips.workgroup,
         }
     }

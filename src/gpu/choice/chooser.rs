@@ -1,89 +1,50 @@
 //! Fits the guesses to an adapter, a case's settings and a grid, and puts them in order.
 
-use super::candidate::{Choice, StripShape, strip_width};
+use super::block_guesses::{BLOCK_DEPTHS, BlockFitter};
+use super::candidate::{BlockShape, Choice, StripShape, strip_width};
 use super::guesses::{
-    FURTHER_TILE_GUESSES, MANY_RULES_DEPTHS, MAX_STRIP_ROWS, MIN_STRIP_ROWS, MarchDepths, MarchGuess, SITE_GUESSES,
-    SMALL_TILES, WIDEST_TILES, deep_tiles, march_guesses, usual_strip_count,
+    FURTHER_TILE_GUESSES, MarchDepths, MarchGuess, SITE_GUESSES, SMALL_TILES, USUAL_LANES, WIDEST_TILES, deep_tiles,
+    march_guesses, usual_rounds,
 };
+use super::survey::GridSurvey;
 use crate::gpu::capabilities::Capabilities;
-use crate::gpu::regions::{BlockContent, Blocks};
+use crate::gpu::lane_rules::LaneRules;
+use crate::gpu::regions::Content;
 use crate::gpu::shader::TileShape;
-use crate::lattice::LINKS;
-use crate::physics::Physics;
 use crate::problem::Problem;
 use crate::solver::{Kernel, Layout, Settings};
 
-/// Below this, a large card has too few strips to be busy.
-const MIN_MARCH_SITES: usize = 600_000;
-/// With more of the grid near walls than this, it pays to march through them instead of tiling them.
+/// With fewer sites for each core, the strips that keep it busy would be mostly halo.
+const MIN_MARCH_SITES_A_CORE: usize = 4500;
+/// With more of the grid near walls or near the rules of lanes than this, it pays to march through those too.
 const MARCHED_WALL_SHARE: f64 = 0.15;
-/// With more of it near rules than this, the tiles set the pace, and they prefer shallow passes.
-const MANY_RULES: f64 = 0.25;
-/// With more of it near rules than this, `march` would leave nearly everything to the tiles.
-const NEARLY_ALL_RULES: f64 = 0.9;
-/// Those shares are counted in blocks as wide as a strip of 32 lanes at this depth, and as high as a small tile.
-const SURVEY_DEPTH: usize = 8;
-const SURVEY_BLOCK: [usize; 2] = [48, 16];
+const MARCHED_RULE_SHARE: f64 = 0.25;
+/// With more of it near irregular rules than this, `march` would leave nearly everything to the blocks.
+const NEARLY_ALL_IRREGULAR: f64 = 0.6;
 
-pub const SITES_FIRST: [Kernel; 3] = [Kernel::Site, Kernel::March, Kernel::Tile];
-pub const TILES_FIRST: [Kernel; 3] = [Kernel::Tile, Kernel::March, Kernel::Site];
-pub const STRIPS_FIRST: [Kernel; 3] = [Kernel::March, Kernel::Tile, Kernel::Site];
+/// Each ends with what should not be needed: `tile` is slower than `block`, and is there for adapters without subgroups.
+pub const SITES_FIRST: [Kernel; 4] = [Kernel::Site, Kernel::March, Kernel::Block, Kernel::Tile];
+pub const BLOCKS_FIRST: [Kernel; 4] = [Kernel::Block, Kernel::March, Kernel::Tile, Kernel::Site];
+pub const STRIPS_FIRST: [Kernel; 4] = [Kernel::March, Kernel::Block, Kernel::Tile, Kernel::Site];
 
-pub fn candidates(capabilities: &Capabilities, settings: &Settings, problem: &Problem) -> Vec<Choice> {
-    let survey = GridSurvey::of(problem);
+pub fn candidates(
+    capabilities: &Capabilities,
+    settings: &Settings,
+    problem: &Problem,
+    lane_rules: LaneRules,
+) -> Vec<Choice> {
+    let survey = GridSurvey::of(problem, lane_rules);
     // A force that must be uploaded for every step leaves nothing for a deep pass to save.
     let kernels = if capabilities.is_software() || problem.physics.parameters.force.is_entangled() {
         SITES_FIRST
-    } else if problem.grid().sites() < MIN_MARCH_SITES || survey.ruled_share > NEARLY_ALL_RULES {
-        TILES_FIRST
+    } else if survey.sites() < MIN_MARCH_SITES_A_CORE * capabilities.cores
+        || survey.irregular_share > NEARLY_ALL_IRREGULAR
+    {
+        BLOCKS_FIRST
     } else {
         STRIPS_FIRST
     };
     Chooser { capabilities, settings, survey }.ordered(kernels)
-}
-
-/// What the choice depends on in a problem.
-#[derive(Clone, Copy)]
-pub struct GridSurvey {
-    pub cells: [usize; 2],
-    /// The share of the grid that is near a site with rules.
-    pub ruled_share: f64,
-    /// The share that is near a bounce-back wall, and near no rule.
-    pub wall_share: f64,
-    /// The populations of a site that move, which a tile keeps in workgroup memory.
-    pub moving_populations: usize,
-}
-
-impl GridSurvey {
-    /// The least that any problem asks for: one site of a flow.
-    pub const SMALLEST: GridSurvey =
-        GridSurvey { cells: [1, 1], ruled_share: 0.0, wall_share: 0.0, moving_populations: LINKS };
-
-    fn of(problem: &Problem) -> GridSurvey {
-        // The members of a stack are taken to be alike.
-        let first = problem.members()[0];
-        let blocks = Blocks::new(first, 0..first.grid().ny, SURVEY_BLOCK, SURVEY_DEPTH);
-        GridSurvey {
-            cells: problem.grid().cells(),
-            ruled_share: blocks.share(BlockContent::Rules),
-            wall_share: blocks.share(BlockContent::Walls),
-            ..GridSurvey::without_grid(&problem.physics)
-        }
-    }
-
-    pub fn without_grid(physics: &Physics) -> GridSurvey {
-        let velocities = physics.sets.iter().flat_map(|set| set.lattice.velocities);
-        let moving_populations = velocities.filter(|velocity| **velocity != [0, 0]).count();
-        GridSurvey { moving_populations, ..GridSurvey::SMALLEST }
-    }
-
-    fn has_many_rules(self) -> bool {
-        self.ruled_share > MANY_RULES
-    }
-
-    fn has_many_walls(self) -> bool {
-        self.wall_share > MARCHED_WALL_SHARE
-    }
 }
 
 pub struct Chooser<'a> {
@@ -94,9 +55,15 @@ pub struct Chooser<'a> {
 
 impl Chooser<'_> {
     /// The best guess of each of `kernels` that the settings allow, then the second guesses, and so on.
-    pub fn ordered(&self, kernels: [Kernel; 3]) -> Vec<Choice> {
+    pub fn ordered(&self, kernels: [Kernel; 4]) -> Vec<Choice> {
         let allowed = kernels.into_iter().filter(|kernel| self.allows(*kernel));
-        let lists: Vec<Vec<Choice>> = allowed.map(|kernel| self.guesses(kernel)).collect();
+        let mut lists: Vec<Vec<Choice>> = allowed.map(|kernel| self.guesses(kernel)).collect();
+        let has_blocks = lists.iter().flatten().any(|choice| choice.kernel() == Kernel::Block);
+        let is_tiles = |list: &mut Vec<Choice>| list.first().is_some_and(|choice| choice.kernel() == Kernel::Tile);
+        // Where there are blocks, one guess of tiles is kept in case none of those can be built.
+        let last_resort: Vec<Choice> =
+            lists.extract_if(.., |list| has_blocks && is_tiles(list)).map(|list| list[0]).collect();
+
         let longest = lists.iter().map(Vec::len).max().unwrap_or(0);
         let mut ordered = Vec::new();
         for rank in 0..longest {
@@ -107,6 +74,7 @@ impl Chooser<'_> {
                 }
             }
         }
+        ordered.extend(last_resort);
         ordered
     }
 
@@ -126,6 +94,7 @@ impl Chooser<'_> {
                 SITE_GUESSES.map(|guess| Choice::Site { workgroup: self.workgroup(guess.workgroup()) }).into()
             }
             Kernel::Tile => self.tile_guesses(),
+            Kernel::Block => self.block_guesses(),
             Kernel::March => self.march_guesses(),
         }
     }
@@ -151,9 +120,14 @@ impl Chooser<'_> {
         (side > 2 * wanted.depth).then_some(TileShape { side, workgroup, ..wanted })
     }
 
+    /// For what the other kernels of a pass leave.
+    fn spare_tiles(&self, depth: usize) -> Option<TileShape> {
+        self.fitted_tiles(TileShape { depth, ..WIDEST_TILES })
+    }
+
     fn tile_guesses(&self) -> Vec<Choice> {
         let deep = deep_tiles(self.largest_tile());
-        let likeliest = if self.survey.ruled_share > 0.0 { [SMALL_TILES, deep] } else { [deep, SMALL_TILES] };
+        let likeliest = if self.survey.has_rules() { [SMALL_TILES, deep] } else { [deep, SMALL_TILES] };
         let mut choices = Vec::new();
         for guess in likeliest.into_iter().chain(FURTHER_TILE_GUESSES) {
             let wanted =
@@ -163,36 +137,74 @@ impl Chooser<'_> {
         choices
     }
 
-    fn march_guesses(&self) -> Vec<Choice> {
-        let Some(subgroup_sizes) = self.capabilities.subgroup_sizes else { return Vec::new() };
-        let depths = if self.survey.has_many_rules() {
-            MANY_RULES_DEPTHS
-        } else if self.survey.has_many_walls() {
-            MarchDepths::through_walls(self.settings.precision)
-        } else {
-            MarchDepths::through_fluid(self.settings.precision)
-        };
-        let [nx, ny] = self.survey.cells;
-        let guesses = march_guesses(depths, usual_strip_count(nx * ny), subgroup_sizes);
-        guesses.into_iter().filter_map(|guess| self.fitted_march(guess, subgroup_sizes)).collect()
+    /// The lanes that a band may have, likeliest first. Only the last is sure, unless the adapter tells nothing.
+    fn band_lanes(&self) -> Vec<u32> {
+        let Some([fewest, most]) = self.capabilities.subgroup_sizes else { return Vec::new() };
+        let halvings = std::iter::successors(Some(USUAL_LANES.min(most)), |lanes| Some(lanes / 2));
+        halvings.take_while(|lanes| *lanes >= fewest.min(USUAL_LANES)).collect()
     }
 
-    fn fitted_march(&self, guess: MarchGuess, [fewest, most]: [u32; 2]) -> Option<Choice> {
+    fn block_shapes(&self, lanes: u32, depth: usize, workgroup: Option<u32>) -> Vec<BlockShape> {
+        let precision = self.settings.precision;
+        BlockFitter { capabilities: self.capabilities, survey: &self.survey, precision, workgroup }.shapes(lanes, depth)
+    }
+
+    /// The likeliest shape at each depth, with the second after the first, and then the same for narrower subgroups.
+    fn block_guesses(&self) -> Vec<Choice> {
+        let mut choices = Vec::new();
+        for lanes in self.band_lanes() {
+            let mut wanted = 2;
+            for depth in BLOCK_DEPTHS.map(|depth| self.depth(depth)) {
+                let Some(tiles) = self.spare_tiles(depth) else { continue };
+                for blocks in self.block_shapes(lanes, depth, self.settings.workgroup_size).into_iter().take(wanted) {
+                    choices.push(Choice::Block { blocks, tiles });
+                    wanted = 1;
+                }
+            }
+        }
+        choices
+    }
+
+    /// The most that strips should pass through.
+    fn marched_content(&self) -> Content {
+        if self.survey.lane_rule_share > MARCHED_RULE_SHARE {
+            Content::LaneRules
+        } else if self.survey.wall_share > MARCHED_WALL_SHARE {
+            Content::Walls
+        } else {
+            Content::Fluid
+        }
+    }
+
+    fn march_guesses(&self) -> Vec<Choice> {
+        let Some(subgroup_sizes) = self.capabilities.subgroup_sizes else { return Vec::new() };
+        let depths = MarchDepths::through(self.marched_content(), self.settings.precision);
+        let rounds = usual_rounds(self.survey.sites() / self.capabilities.cores);
+        let guesses = march_guesses(depths, rounds, subgroup_sizes).into_iter();
+        let mut variants =
+            guesses.map(|guess| self.fitted_marches(guess, subgroup_sizes)).filter(|found| !found.is_empty());
+        // If the likeliest blocks cannot be built, no other guess will mend that. So their stand-ins come next.
+        let mut choices = variants.next().unwrap_or_default();
+        let surest = if choices.len() == 2 { choices.pop() } else { None };
+        choices.extend(variants.map(|found| found[0]));
+        choices.extend(surest);
+        choices
+    }
+
+    /// `guess` with blocks of each number of lanes, and last with tiles in their place.
+    fn fitted_marches(&self, guess: MarchGuess, [fewest, most]: [u32; 2]) -> Vec<Choice> {
         let depth = self.depth(guess.depth);
         let workgroup = self.workgroup(guess.workgroup);
         // Where the adapter does not tell, the compiled kernel is asked before it is used.
         let narrowest = if self.capabilities.tells_subgroup_size() { fewest } else { guess.lanes };
-        if strip_width(narrowest, depth) == 0 || !workgroup.is_multiple_of(most) {
-            return None;
-        }
-        let wants_small_tiles = self.survey.has_many_rules() && depth <= SMALL_TILES.depth;
-        let tiles = if wants_small_tiles { SMALL_TILES } else { WIDEST_TILES };
-        let tiles = self.fitted_tiles(TileShape { depth, ..tiles })?;
+        let can_march = strip_width(narrowest, depth) > 0 && workgroup.is_multiple_of(most);
+        let Some(tiles) = self.spare_tiles(depth).filter(|_| can_march) else { return Vec::new() };
 
-        let [nx, ny] = self.survey.cells;
-        let across = nx.div_ceil(strip_width(guess.lanes, depth));
-        let rows = ny.div_ceil((guess.strips / across).max(1)).clamp(MIN_STRIP_ROWS, MAX_STRIP_ROWS);
-        let strips = StripShape { workgroup, lanes: guess.lanes, rows, walls: self.survey.has_many_walls() };
-        Some(Choice::March { strips, tiles })
+        let a_core = (guess.strips_a_core * guess.lanes as usize / workgroup as usize).max(1);
+        let strips =
+            StripShape { workgroup, lanes: guess.lanes, a_core, rounds: guess.rounds, takes: self.marched_content() };
+        let shapes =
+            self.band_lanes().into_iter().filter_map(|lanes| self.block_shapes(lanes, depth, None).first().copied());
+        shapes.map(Some).chain([None]).map(|blocks| Choice::March { strips, blocks, tiles }).collect()
     }
 }

@@ -1,10 +1,11 @@
-//! The shapes that are worth trying for each kernel, and why.
+//! The shapes that are worth trying for `site`, `tile` and `march`, and why.
 //!
 //! A short run takes the first guess as it is, and a long one times as many as it can afford. The chooser fits each to
 //! the adapter's limits and to the case's `[solver]` keys. The speeds are an H100's, from `docs/performance.md`. A
 //! guess that cites none is there for what it trades.
 
 use super::candidate::Choice;
+use crate::gpu::regions::Content;
 use crate::gpu::shader::TileShape;
 use crate::solver::Precision;
 
@@ -83,64 +84,64 @@ const PLAIN_DEPTHS: MarchDepths = MarchDepths { best: 8, second: 6, third: 4 };
 const WALL_OR_HALF_DEPTHS: MarchDepths = MarchDepths { best: 6, second: 8, third: 4 };
 /// Each number takes two registers: 71 GLUPS.
 const DOUBLE_DEPTHS: MarchDepths = MarchDepths { best: 4, second: 3, third: 2 };
-/// Where many blocks have rules, their tiles set the pace, and those prefer shallow passes.
-pub const MANY_RULES_DEPTHS: MarchDepths = MarchDepths { best: 4, second: 3, third: 6 };
+/// A curved wall keeps nearly two whole rows of each time level alive.
+const RULE_DEPTHS: MarchDepths = MarchDepths { best: 4, second: 3, third: 6 };
+const DOUBLE_RULE_DEPTHS: MarchDepths = MarchDepths { best: 2, second: 3, third: 4 };
 /// Subgroups of 4 lanes can take no more.
 const SHALLOWEST_MARCH: usize = 2;
 
 impl MarchDepths {
-    pub fn through_fluid(precision: Precision) -> MarchDepths {
-        match precision {
-            Precision::F16 => WALL_OR_HALF_DEPTHS,
-            Precision::F32 => PLAIN_DEPTHS,
-            Precision::F64 => DOUBLE_DEPTHS,
-        }
-    }
-
-    pub fn through_walls(precision: Precision) -> MarchDepths {
-        match precision {
-            Precision::F16 | Precision::F32 => WALL_OR_HALF_DEPTHS,
-            Precision::F64 => DOUBLE_DEPTHS,
+    pub fn through(content: Content, precision: Precision) -> MarchDepths {
+        match (content, precision) {
+            (Content::LaneRules | Content::IrregularRules, Precision::F64) => DOUBLE_RULE_DEPTHS,
+            (_, Precision::F64) => DOUBLE_DEPTHS,
+            (Content::LaneRules | Content::IrregularRules, _) => RULE_DEPTHS,
+            (Content::Walls, _) | (_, Precision::F16) => WALL_OR_HALF_DEPTHS,
+            (Content::Solid | Content::Fluid, Precision::F32) => PLAIN_DEPTHS,
         }
     }
 }
 
-/// About how many strips to cut a grid of `sites` into. Tall strips recompute fewer rows. A large card runs about a
-/// thousand at once, and a last round that is partly empty costs as much as a full one.
-pub fn usual_strip_count(sites: usize) -> usize {
-    const STRIPS_A_ROUND: usize = 1000;
+/// The rounds of strips for a grid with so many sites for each core. Tall strips recompute fewer rows, but with one
+/// round the slowest strip is the whole pass.
+pub fn usual_rounds(sites_a_core: usize) -> usize {
     /// From here on, the strips of two rounds are still several times as tall as their halos.
-    const TWO_ROUNDS_SITES: usize = 3_000_000;
+    const TWO_ROUNDS_SITES: usize = 60_000;
 
-    if sites < TWO_ROUNDS_SITES { STRIPS_A_ROUND } else { 2 * STRIPS_A_ROUND }
+    if sites_a_core < TWO_ROUNDS_SITES { 1 } else { 2 }
 }
 
 #[derive(Clone, Copy)]
 pub struct MarchGuess {
     pub depth: usize,
-    /// About how many to cut the grid into.
-    pub strips: usize,
+    /// The strips that a core runs at once, and the least rounds of those.
+    pub strips_a_core: usize,
+    pub rounds: usize,
     /// The subgroup size to cut them for.
     pub lanes: u32,
     pub workgroup: u32,
 }
 
 /// The likeliest guess, and then its variations. The adapter's subgroups have from `fewest` to `most` lanes.
-pub fn march_guesses(depths: MarchDepths, strips: usize, [fewest, most]: [u32; 2]) -> [MarchGuess; 9] {
+pub fn march_guesses(depths: MarchDepths, rounds: usize, [fewest, most]: [u32; 2]) -> [MarchGuess; 9] {
+    /// At the best depth, each takes all the registers that a thread can have.
+    const STRIPS_A_CORE: usize = 8;
+
     // A workgroup must hold whole subgroups, whichever size the compiler picks.
-    let likeliest = MarchGuess { depth: depths.best, strips, lanes: USUAL_LANES.clamp(fewest, most), workgroup: most };
+    let lanes = USUAL_LANES.clamp(fewest, most);
+    let likeliest = MarchGuess { depth: depths.best, strips_a_core: STRIPS_A_CORE, rounds, lanes, workgroup: most };
     // Other cards have more or fewer registers.
     let second_depth = MarchGuess { depth: depths.second, ..likeliest };
     // The compiler may pick either end of the adapter's range.
     let widest_subgroups = MarchGuess { lanes: most, ..likeliest };
     let narrowest_subgroups = MarchGuess { lanes: fewest, ..likeliest };
-    // A small card runs fewer strips at once, and gains from taller ones.
-    let taller = MarchGuess { strips: strips / 2, ..likeliest };
+    // A card that runs fewer strips at once gains from taller ones.
+    let taller = MarchGuess { strips_a_core: STRIPS_A_CORE / 2, ..likeliest };
     // With more rounds, the last one matters less.
-    let shorter = MarchGuess { strips: strips * 3, ..likeliest };
+    let shorter = MarchGuess { rounds: 2 * rounds, ..likeliest };
     // A shallow pass needs fewer registers, so more strips run at once.
-    let third_depth = MarchGuess { depth: depths.third, strips: strips * 2, ..likeliest };
-    let shallowest = MarchGuess { depth: SHALLOWEST_MARCH, strips: strips * 4, ..likeliest };
+    let third_depth = MarchGuess { depth: depths.third, rounds: 2 * rounds, ..likeliest };
+    let shallowest = MarchGuess { depth: SHALLOWEST_MARCH, rounds: 4 * rounds, ..likeliest };
     // Two strips side by side share their halos in the cache.
     let paired = MarchGuess { workgroup: 2 * most, ..likeliest };
     [likeliest, second_depth, widest_subgroups, taller, shorter, third_depth, paired, narrowest_subgroups, shallowest]

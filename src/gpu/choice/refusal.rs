@@ -1,8 +1,9 @@
 //! Settings that an adapter cannot follow, and what to tell the user.
 
 use super::candidate::{Choice, strip_width};
-use super::chooser::{Chooser, GridSurvey, STRIPS_FIRST};
+use super::chooser::{Chooser, STRIPS_FIRST};
 use super::guesses::edge_tiles;
+use super::survey::GridSurvey;
 use crate::error::{Error, Result};
 use crate::gpu::capabilities::Capabilities;
 use crate::physics::Physics;
@@ -12,23 +13,24 @@ use crate::solver::{Kernel, Layout, Settings};
 pub fn check(capabilities: &Capabilities, settings: &Settings) -> Result<()> {
     check_limits(capabilities, settings)?;
     check_kernel(settings)?;
-    let anywhere = Chooser { capabilities, settings, survey: GridSurvey::SMALLEST };
+    let anywhere = Chooser { capabilities, settings, survey: GridSurvey::smallest() };
     if anywhere.ordered(STRIPS_FIRST).is_empty() {
         return Err(refusal(&anywhere));
     }
     Ok(())
 }
 
-/// Tiles for the few rows beside a process's halos.
-pub fn edge_choice(
+/// For the few rows beside a process's halos, where `usual` serves the others. The last is sure to be built.
+pub fn edge_choices(
     capabilities: &Capabilities,
     settings: &Settings,
     physics: &Physics,
-    depth: usize,
-) -> Result<Choice> {
+    usual: Choice,
+) -> Result<Vec<Choice>> {
     let chooser = Chooser { capabilities, settings, survey: GridSurvey::without_grid(physics) };
-    let tiles = chooser.fitted_tiles(edge_tiles(depth)).ok_or_else(|| refusal(&chooser))?;
-    Ok(Choice::Tile(tiles))
+    let tiles = chooser.fitted_tiles(edge_tiles(usual.depth())).ok_or_else(|| refusal(&chooser))?;
+    let in_blocks = usual.blocks().map(|blocks| Choice::Block { blocks, tiles });
+    Ok(in_blocks.into_iter().chain([Choice::Tile(tiles)]).collect())
 }
 
 fn check_limits(capabilities: &Capabilities, settings: &Settings) -> Result<()> {
@@ -55,7 +57,7 @@ fn check_kernel(settings: &Settings) -> Result<()> {
     }
     if is_deep && settings.kernel == Some(Kernel::Site) {
         return Err(Error::at(key, "the `site` kernel takes one step a pass")
-            .help("use the `march` or `tile` kernel, or steps_per_pass = 1"));
+            .help("use the `march`, `block` or `tile` kernel, or steps_per_pass = 1"));
     }
     Ok(())
 }
@@ -72,15 +74,23 @@ fn refusal(chooser: &Chooser) -> Error {
         let reason = format!("the workgroup memory of {name} allows at most {deepest_tile} steps a pass");
         return refused("solver.steps_per_pass", reason);
     }
+    let kernel = chooser.settings.kernel.unwrap_or(Kernel::March);
     let Some([fewest, most]) = capabilities.subgroup_sizes else {
-        return refused("solver.kernel", format!("the `march` kernel needs subgroups, which {name} lacks"));
+        return refused("solver.kernel", format!("the `{kernel}` kernel needs subgroups, which {name} lacks"));
     };
     if capabilities.tells_subgroup_size() && strip_width(fewest, depth) == 0 {
         let reason = format!("subgroups of {fewest} lanes can march at most {} steps a pass", fewest.saturating_sub(2));
         return refused("solver.steps_per_pass", reason);
     }
-    refused(
-        "solver.workgroup_size",
-        format!("the `march` kernel needs whole subgroups: a multiple of {most} on {name}"),
-    )
+    let mut reason = format!("the `{kernel}` kernel needs whole subgroups: a multiple of {most} on {name}");
+    if kernel == Kernel::Block {
+        reason += ", with enough of them for the steps of a pass, and not too many for its workgroup memory";
+    }
+    refused("solver.workgroup_size", reason)
+}
+
+/// For a problem whose rules leave no room for the kernel that `check` has allowed.
+pub fn no_room_for_rules(capabilities: &Capabilities) -> Error {
+    let finding = format!("the workgroup memory of {} is too small for this kernel and this case", capabilities.name);
+    Error::at("solver.kernel", finding).help("set solver.kernel and solver.workgroup_size to \"auto\"")
 }

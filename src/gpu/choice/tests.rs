@@ -2,10 +2,11 @@ use std::collections::BTreeSet;
 
 use strum::VariantArray;
 
-use super::chooser::{Chooser, GridSurvey};
+use super::chooser::{BLOCKS_FIRST, Chooser};
 use super::refusal::check;
+use super::survey::GridSurvey;
 use crate::gpu::capabilities::Capabilities;
-use crate::gpu::tests::{MARCH_DEPTHS, TILE_DEPTHS};
+use crate::gpu::tests::{BLOCK_DEPTHS, MARCH_DEPTHS, TILE_DEPTHS};
 use crate::solver::{Kernel, Precision, Settings};
 
 #[test]
@@ -30,17 +31,33 @@ fn what_an_adapter_lacks_is_named() {
 fn the_first_march_is_deep_on_an_adapter_that_hides_its_subgroup_size() {
     let first_depth = |sizes: [u32; 2]| {
         let capabilities = Capabilities { subgroup_sizes: Some(sizes), ..Capabilities::modest() };
-        let survey = GridSurvey { cells: [2048; 2], ..GridSurvey::SMALLEST };
+        let survey = GridSurvey { cells: [2048; 2], ..GridSurvey::smallest() };
         let chooser = Chooser { capabilities: &capabilities, settings: &Settings::default(), survey };
         chooser.guesses(Kernel::March)[0].depth()
     };
     assert_eq!([[4, 64], [4, 4], [8, 32], [32, 32]].map(first_depth), [8, 2, 6, 8]);
 }
 
+#[test]
+fn blocks_replace_tiles_wherever_there_are_subgroups() {
+    let kernels = |subgroup_sizes: Option<[u32; 2]>| -> Vec<Kernel> {
+        let capabilities = Capabilities { subgroup_sizes, ..Capabilities::modest() };
+        let survey = GridSurvey { cells: [200; 2], has_irregular_rules: true, ..GridSurvey::smallest() };
+        let chooser = Chooser { capabilities: &capabilities, settings: &Settings::default(), survey };
+        chooser.ordered(BLOCKS_FIRST).into_iter().map(|choice| choice.kernel()).collect()
+    };
+    assert_eq!(kernels(None)[0], Kernel::Tile);
+    for sizes in [[4, 4], [4, 64], [8, 32], [32, 32], [32, 64], [64, 128]] {
+        let kernels = kernels(Some(sizes));
+        assert_eq!(kernels[0], Kernel::Block, "{sizes:?}");
+        assert_eq!(kernels.iter().position(|kernel| *kernel == Kernel::Tile), Some(kernels.len() - 1));
+    }
+}
+
 /// Over the adapters that there are, and every kind of flow.
 fn automatic_depths(kernel: Kernel) -> Vec<usize> {
-    let plain = GridSurvey { cells: [2048; 2], ..GridSurvey::SMALLEST };
-    let surveys = [plain, GridSurvey { wall_share: 0.5, ..plain }, GridSurvey { ruled_share: 0.5, ..plain }];
+    let plain = GridSurvey { cells: [2048; 2], ..GridSurvey::smallest() };
+    let surveys = [plain, GridSurvey { wall_share: 0.5, ..plain }, GridSurvey { lane_rule_share: 0.5, ..plain }];
     let mut depths = BTreeSet::new();
     for kibibytes in 16..=64 {
         for sizes in [[4, 4], [4, 64], [8, 32], [32, 32], [32, 64], [64, 128]] {
@@ -64,5 +81,6 @@ fn automatic_depths(kernel: Kernel) -> Vec<usize> {
 #[test]
 fn the_kernels_are_tested_at_every_depth_that_auto_can_pick() {
     assert_eq!(automatic_depths(Kernel::March), MARCH_DEPTHS);
+    assert_eq!(automatic_depths(Kernel::Block), BLOCK_DEPTHS);
     assert_eq!(automatic_depths(Kernel::Tile), TILE_DEPTHS);
 }

@@ -1,11 +1,14 @@
-//! Queues readings behind the passes, and collects those that have arrived.
+//! Queues readings between the passes, and collects those that have arrived.
+//!
+//! A reading is one more dispatch. The results of all those in a submission are copied to the host at its end.
 
 use std::collections::VecDeque;
 
 use super::jobs::{SumJob, jobs_of_slab, work_items};
 use super::results::{JobResult, add_results, blank_readings};
 use crate::error::Result;
-use crate::gpu::bindings::SlabBindings;
+use crate::gpu::batch::Epilogue;
+use crate::gpu::bindings::{Output, SlabBindings};
 use crate::gpu::dispatch::dispatch;
 use crate::gpu::readback::Readback;
 use crate::gpu::shader::KernelSpec;
@@ -14,24 +17,20 @@ use crate::gpu::state::DeviceState;
 use crate::gpu::tables::size_in_reals;
 use crate::solver::{Reading, Wait};
 
+/// The most readings in one submission, and about the most bytes of one slab's results for them.
+const GROUP_READINGS: usize = 64;
+const GROUP_BYTES: usize = 1 << 20;
+
 struct SlabJobs {
     jobs: Vec<SumJob>,
     bindings: SlabBindings,
     results: wgpu::Buffer,
 }
 
-impl SlabJobs {
-    fn new(slabs: &Slabs, slab: usize) -> Result<SlabJobs> {
-        let mut jobs = jobs_of_slab(slabs, slab);
-        let result_bytes = jobs.len() * size_in_reals::<JobResult>(slabs.config.precision);
-        let results = slabs.device.storage(&format!("slab {slab}: results of monitor"), result_bytes as u64)?;
-        let bindings = slabs.bind(slab, "monitor", bytemuck::cast_slice(&work_items(&mut jobs)), Some(&results))?;
-        Ok(SlabJobs { jobs, bindings, results })
-    }
-}
-
-struct PendingReading {
-    step: u64,
+/// The readings of one submission.
+struct ReadingGroup {
+    submission: u64,
+    steps: Vec<u64>,
     /// The results of every slab, end to end.
     readback: Readback,
 }
@@ -39,66 +38,114 @@ struct PendingReading {
 pub struct Monitor {
     pipeline: wgpu::ComputePipeline,
     slabs: Vec<SlabJobs>,
+    /// The room for one reading in each slab's results.
+    reading_bytes: usize,
+    /// The most readings in a group.
+    capacity: usize,
     /// Oldest first.
-    pending: VecDeque<PendingReading>,
+    pending: VecDeque<ReadingGroup>,
     idle_staging: Vec<wgpu::Buffer>,
 }
 
 impl Monitor {
     pub fn new(slabs: &mut Slabs) -> Result<Monitor> {
         let pipeline = slabs.pipeline(KernelSpec::Monitor)?;
-        let jobs = (0..slabs.slabs.len()).map(|slab| SlabJobs::new(slabs, slab)).collect::<Result<_>>()?;
-        Ok(Monitor { pipeline, slabs: jobs, pending: VecDeque::new(), idle_staging: Vec::new() })
+        let jobs: Vec<Vec<SumJob>> = (0..slabs.slabs.len()).map(|slab| jobs_of_slab(slabs, slab)).collect();
+        let most_jobs = jobs.iter().map(Vec::len).fold(1, usize::max);
+        let reading_bytes = most_jobs * size_in_reals::<JobResult>(slabs.config.precision);
+        let capacity = (GROUP_BYTES.min(slabs.binding_limit() as usize) / reading_bytes).clamp(1, GROUP_READINGS);
+
+        let mut of_slabs = Vec::new();
+        for (slab, mut jobs) in jobs.into_iter().enumerate() {
+            let label = format!("slab {slab}: results of monitor");
+            let results = slabs.device.storage(&label, (capacity * reading_bytes) as u64)?;
+            let work = work_items(&mut jobs);
+            let bindings = slabs.bind(slab, "monitor", bytemuck::cast_slice(&work), Output::Buffer(&results))?;
+            of_slabs.push(SlabJobs { jobs, bindings, results });
+        }
+        let pending = VecDeque::new();
+        Ok(Monitor { pipeline, slabs: of_slabs, reading_bytes, capacity, pending, idle_staging: Vec::new() })
     }
 
     /// Records a reading of the current step.
     pub fn request(&mut self, state: &mut DeviceState) -> Result<()> {
+        let mut group = self.take_open_group(state)?;
+        let first_result = group.steps.len() * self.reading_bytes / state.slabs.config.precision.real_bytes();
+        let offset = state.schedule_reading(first_result as u64);
+        let phase = state.phase;
+        let pass = state.pass();
+        pass.set_pipeline(&self.pipeline);
+        for slab in &self.slabs {
+            pass.set_bind_group(0, &slab.bindings[phase], &[offset]);
+            dispatch(pass, slab.jobs.len());
+        }
+        group.steps.push(state.step);
+        state.batch.set_epilogue(self.fetch(&group));
+        let is_group_full = group.steps.len() == self.capacity;
+        self.pending.push_back(group);
+        if is_group_full { state.submit() } else { state.submit_if_full() }
+    }
+
+    /// That of the submission which is being recorded.
+    fn take_open_group(&mut self, state: &DeviceState) -> Result<ReadingGroup> {
+        let submission = state.batch.submission();
+        let is_open = self.pending.back().is_some_and(|last| last.submission == submission);
+        if is_open && let Some(group) = self.pending.pop_back() {
+            return Ok(group);
+        }
         let staging = match self.idle_staging.pop() {
             Some(staging) => staging,
-            None => state.slabs.device.staging("reading", self.slabs.iter().map(|slab| slab.results.size()).sum())?,
+            None => state.slabs.device.staging("readings", (self.slabs.len() * self.group_bytes()) as u64)?,
         };
-        let offset = state.schedule_reading(0);
-        state.batch.compute(&state.slabs, "monitor", |pass| {
-            pass.set_pipeline(&self.pipeline);
-            for slab in &self.slabs {
-                pass.set_bind_group(0, &slab.bindings[state.buffer], &[offset]);
-                dispatch(pass, slab.jobs.len());
+        Ok(ReadingGroup { submission, steps: Vec::new(), readback: Readback::of(staging) })
+    }
+
+    /// The room for each slab in a group's staging buffer.
+    fn group_bytes(&self) -> usize {
+        self.capacity * self.reading_bytes
+    }
+
+    fn fetch(&self, group: &ReadingGroup) -> Epilogue {
+        let sources: Vec<wgpu::Buffer> = self.slabs.iter().map(|slab| slab.results.clone()).collect();
+        let readback = group.readback.clone();
+        let stride = self.group_bytes() as u64;
+        let used = (group.steps.len() * self.reading_bytes) as u64;
+        Box::new(move |encoder| {
+            for (slab, source) in (0..).zip(&sources) {
+                encoder.copy_buffer_to_buffer(source, 0, &readback.buffer, slab * stride, used);
             }
-        });
-        let encoder = state.batch.encoder(&state.slabs);
-        let mut at = 0;
-        for slab in &self.slabs {
-            encoder.copy_buffer_to_buffer(&slab.results, 0, &staging, at, slab.results.size());
-            at += slab.results.size();
-        }
-        self.pending.push_back(PendingReading { step: state.step, readback: Readback::after(encoder, staging) });
-        state.batch.submit_if_full(&state.slabs)
+            readback.map_after(encoder);
+        })
     }
 
     /// Whether the latest request was for `step`, and has not been collected.
     pub fn is_pending(&self, step: u64) -> bool {
-        self.pending.back().is_some_and(|last| last.step == step)
+        self.pending.back().is_some_and(|group| group.steps.last() == Some(&step))
     }
 
     /// Each request gives a reading for each member. To wait for all, they must have been submitted.
     pub fn collect(&mut self, slabs: &Slabs, wait: Wait) -> Result<Vec<Reading>> {
-        let is_due = |pending: &&PendingReading| wait == Wait::ForAll || pending.readback.is_ready();
+        let is_due = |group: &&ReadingGroup| wait == Wait::ForAll || group.readback.is_ready();
         let due_count = self.pending.iter().take_while(is_due).count();
-        let due: Vec<PendingReading> = self.pending.drain(..due_count).collect();
+        let due: Vec<ReadingGroup> = self.pending.drain(..due_count).collect();
         let mut readings = Vec::new();
-        for PendingReading { step, readback } in due {
-            readings.extend(readback.read(&slabs.device, |results| self.add_up(slabs, step, results))?);
+        for ReadingGroup { steps, readback, .. } in due {
+            readback.read(&slabs.device, |results| {
+                for (index, step) in steps.into_iter().enumerate() {
+                    readings.extend(self.add_up(slabs, step, &results[index * self.reading_bytes..]));
+                }
+            })?;
             self.idle_staging.push(readback.buffer);
         }
         Ok(readings)
     }
 
-    fn add_up(&self, slabs: &Slabs, step: u64, mut results: &[u8]) -> Vec<Reading> {
+    /// `results` start with those of the first slab.
+    fn add_up(&self, slabs: &Slabs, step: u64, results: &[u8]) -> Vec<Reading> {
         let mut readings = blank_readings(slabs, step);
         for (index, slab) in self.slabs.iter().enumerate() {
-            let (own, rest) = results.split_at(slab.results.size() as usize);
+            let own = &results[index * self.group_bytes()..][..self.reading_bytes];
             add_results(&mut readings, slabs, index, &slab.jobs, own);
-            results = rest;
         }
         readings
     }

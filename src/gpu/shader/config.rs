@@ -1,15 +1,17 @@
 //! What all the kernels of one solver have in common.
 
 use super::sets::SetShader;
+use crate::gpu::lane_rules::LaneRules;
 use crate::physics::UNIFORM_SIGNALS;
 use crate::problem::Problem;
-use crate::solver::{Layout, Precision, Settings};
+use crate::solver::{Layout, Memory, Precision, Settings};
 
 /// Each switch leaves the code for something out of the kernels that do not need it.
 #[derive(Clone, Debug)]
 pub struct ShaderConfig {
     pub precision: Precision,
     pub layout: Layout,
+    pub memory: Option<Memory>,
     /// In the order in which a site stores them.
     pub sets: Vec<SetShader>,
     pub compressible: bool,
@@ -21,6 +23,7 @@ pub struct ShaderConfig {
     pub ruled: bool,
     /// Whether any of those rules belongs to an open side.
     pub open_sides: bool,
+    pub lane_rules: LaneRules,
     pub periodic: [bool; 2],
     /// The flows in a stack, or 1.
     pub members: usize,
@@ -42,12 +45,13 @@ pub struct SlabExtent {
 
 impl ShaderConfig {
     /// For passes of up to `depth` steps.
-    pub fn new(problem: &Problem, settings: &Settings, depth: usize) -> ShaderConfig {
+    pub fn new(problem: &Problem, settings: &Settings, lane_rules: LaneRules, depth: usize) -> ShaderConfig {
         let physics = &problem.physics;
         let links = || problem.geometry.rows.iter().flat_map(|row| &row.links);
         ShaderConfig {
             precision: settings.precision,
             layout: settings.layout,
+            memory: settings.memory,
             sets: physics.sets.iter().map(SetShader::of).collect(),
             compressible: physics.flow().is_compressible(),
             eddies: physics.flow().has_eddies(),
@@ -55,6 +59,7 @@ impl ShaderConfig {
             flagged: problem.geometry.has_flags(),
             ruled: links().next().is_some(),
             open_sides: links().any(|link| link.rule.is_open()),
+            lane_rules,
             periodic: problem.grid().periodic,
             members: problem.members().len(),
             force_signal: problem.force_signal(),
@@ -75,6 +80,11 @@ impl ShaderConfig {
     /// What a site takes in all the planes of force.
     pub fn force_bytes(&self) -> usize {
         2 * self.precision.real_bytes() * self.force_planes
+    }
+
+    /// Whether the slab ends at sides of the domain along each axis. One with halos does not along y.
+    pub fn sides(&self, extent: SlabExtent) -> [bool; 2] {
+        [!self.periodic[0], !self.periodic[1] && extent.halo == 0]
     }
 
     /// The numbers that one step of one member takes from the schedule.

@@ -1,16 +1,23 @@
 //! What tells the kernels of one solver apart.
 
-/// The workgroup size of the monitor and sample kernels.
+use crate::gpu::regions::Content;
+
+/// The workgroup size of the kernels that only read the state.
 pub const HELPER_WORKGROUP: u32 = 128;
+/// Enough to fill a large card, and few enough to read their results back quickly.
+pub const STEADY_WORKGROUPS: usize = 512;
 
 /// One compiled kernel. Its `Debug` form is its label on the device.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum KernelSpec {
     Site { workgroup: u32 },
     Tile(TileShape),
+    Block(BlockSpec),
     March(MarchSpec),
     Monitor,
     Sample,
+    Mean,
+    Steady,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -23,11 +30,23 @@ pub struct TileShape {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct BlockSpec {
+    /// Of a band. The subgroups must have at least so many.
+    pub lanes: u32,
+    pub bands: u32,
+    pub band_rows: usize,
+    /// The sites that it can post in workgroup memory, if there are irregular ones.
+    pub slots: usize,
+    /// Whether it can be asked about its subgroups: see `gpu/subgroups.rs`.
+    pub answers: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct MarchSpec {
     pub workgroup: u32,
     pub depth: usize,
-    /// Whether it bounces back at walls, or takes only plain fluid.
-    pub walls: bool,
+    /// The most that its strips may hold.
+    pub takes: Content,
     /// Whether it takes passes of fewer steps than its depth.
     pub partial: bool,
     /// Whether it can be asked about its subgroups: see `gpu/subgroups.rs`.
@@ -39,8 +58,9 @@ impl KernelSpec {
         match self {
             KernelSpec::Site { workgroup } => workgroup,
             KernelSpec::Tile(tile) => tile.workgroup,
+            KernelSpec::Block(block) => block.workgroup(),
             KernelSpec::March(march) => march.workgroup,
-            KernelSpec::Monitor | KernelSpec::Sample => HELPER_WORKGROUP,
+            KernelSpec::Monitor | KernelSpec::Sample | KernelSpec::Mean | KernelSpec::Steady => HELPER_WORKGROUP,
         }
     }
 }
@@ -49,5 +69,20 @@ impl TileShape {
     /// The side of the square that a tile produces.
     pub fn inner_side(self) -> usize {
         self.side - 2 * self.depth
+    }
+}
+
+impl BlockSpec {
+    pub fn workgroup(self) -> u32 {
+        self.lanes * self.bands
+    }
+
+    /// With the halo, as are its rows.
+    pub fn columns(self) -> usize {
+        2 * self.lanes as usize
+    }
+
+    pub fn rows(self) -> usize {
+        self.bands as usize * self.band_rows
     }
 }

@@ -19,5 +19,5 @@ mod tests;
 mod unroll;
 
 pub use config::{ShaderConfig, SlabExtent};
-pub use kernel::{HELPER_WORKGROUP, KernelSpec, MarchSpec, TileShape};
+pub use kernel::{BlockSpec, HELPER_WORKGROUP, KernelSpec, MarchSpec, STEADY_WORKGROUPS, TileShape};
 pub use source::{COPY, TALLY, kernel_source};

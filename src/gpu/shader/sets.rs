@@ -53,6 +53,8 @@ pub struct PlaneTables {
     links: Vec<usize>,
     pub moving: Vec<usize>,
     pub resting: Vec<usize>,
+    /// Those that move from row to row.
+    pub crossing: Vec<usize>,
 }
 
 impl PlaneTables {
@@ -68,7 +70,8 @@ impl PlaneTables {
         }
         let links: Vec<usize> = velocities.iter().map(|velocity| place_of(*velocity, &C)).collect();
         let (resting, moving) = (0..links.len()).partition(|plane| links[*plane] == 0);
-        PlaneTables { velocities, opposites, links, moving, resting }
+        let crossing = (0..links.len()).filter(|plane| velocities[*plane][1] != 0).collect();
+        PlaneTables { velocities, opposites, links, moving, resting, crossing }
     }
 
     /// The tables as constants, and `moving_index(i)`, which is the place of plane `i` in `MOVING_PLANES`.
@@ -86,11 +89,13 @@ impl PlaneTables {
              const LINK = array({});\n\
              const MOVING_PLANES = array({});\n\
              const RESTING_PLANES = array({});\n\
+             const CROSSING_PLANES = array({});\n\
              fn moving_index(i: u32) -> u32 {{ return {moving_index}; }}\n",
             words(&self.opposites),
             words(&self.links),
             words(&self.moving),
             words(&self.resting),
+            words(&self.crossing),
         )
     }
 }

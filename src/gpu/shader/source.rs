@@ -3,9 +3,11 @@
 use std::collections::BTreeMap;
 
 use super::config::{ShaderConfig, SlabExtent};
-use super::kernel::KernelSpec;
+use super::kernel::{KernelSpec, STEADY_WORKGROUPS};
 use super::sets::{PlaneTables, collision_source, rules_source};
 use super::unroll::{ShaderSizes, unroll};
+use crate::gpu::lane_rules::LaneRules;
+use crate::gpu::regions::Content;
 use crate::solver::{Layout, MAX_DEPTH, Precision};
 
 pub const COPY: &str = wgsl!("kernels/copy");
@@ -45,9 +47,17 @@ fn code(config: &ShaderConfig, kernel: KernelSpec) -> String {
     match kernel {
         KernelSpec::Site { .. } => files.extend([wgsl!("global"), &streaming, wgsl!("kernels/site")]),
         KernelSpec::Tile(_) => files.extend([&streaming, wgsl!("kernels/tile")]),
-        KernelSpec::March(_) => files.push(wgsl!("kernels/march")),
+        KernelSpec::Block(_) => {
+            files.extend([wgsl!("pairs"), wgsl!("flow/lane_rules"), &streaming, wgsl!("kernels/block")])
+        }
+        KernelSpec::March(_) => files.extend([wgsl!("pairs"), wgsl!("flow/lane_rules"), wgsl!("kernels/march")]),
         KernelSpec::Monitor => files.extend([wgsl!("global"), &streaming, wgsl!("kernels/monitor")]),
         KernelSpec::Sample => files.extend([wgsl!("global"), wgsl!("kernels/sample")]),
+        KernelSpec::Mean => files.extend([wgsl!("global"), wgsl!("kernels/mean")]),
+        KernelSpec::Steady => files.extend([wgsl!("global"), wgsl!("kernels/steady")]),
+    }
+    if matches!(kernel, KernelSpec::Mean | KernelSpec::Steady) && config.precision != Precision::F64 {
+        files.insert(0, "enable wgpu_f64;");
     }
     files.join("\n")
 }
@@ -58,6 +68,7 @@ fn sizes(config: &ShaderConfig, planes: &PlaneTables, extent: SlabExtent, kernel
     define("WIDTH", config.width());
     define("MOVING", planes.moving.len());
     define("RESTING", planes.resting.len());
+    define("CROSSING", planes.crossing.len());
     for set in &config.sets {
         define(&format!("{}_WIDTH", set.name.to_uppercase()), set.lattice.width());
     }
@@ -69,6 +80,7 @@ fn sizes(config: &ShaderConfig, planes: &PlaneTables, extent: SlabExtent, kernel
     define("SIGNALS", config.signals());
     define("FORCE_SIGNAL", config.force_signal);
     define("FORCE_PLANES", config.force_planes);
+    define("PUSH_SIGNAL", config.lane_rules.push_signal.unwrap_or(0) as usize);
     define("WORKGROUP", kernel.workgroup() as usize);
     match kernel {
         KernelSpec::Tile(tile) => {
@@ -76,12 +88,18 @@ fn sizes(config: &ShaderConfig, planes: &PlaneTables, extent: SlabExtent, kernel
             define("TILE", tile.side);
             define("SITES_PER_THREAD", (tile.side * tile.side).div_ceil(tile.workgroup as usize));
         }
+        KernelSpec::Block(block) => {
+            define("LANES", block.lanes as usize);
+            define("BAND_ROWS", block.band_rows);
+            define("SLOTS", block.slots.max(1));
+        }
         KernelSpec::March(march) => {
             define("DEPTH", march.depth);
             // Walls and f64 leave no registers for a second row.
-            define("LOOKAHEAD", if march.walls || config.precision == Precision::F64 { 1 } else { 2 });
+            define("LOOKAHEAD", if march.takes > Content::Fluid || config.precision == Precision::F64 { 1 } else { 2 });
         }
-        KernelSpec::Site { .. } | KernelSpec::Monitor | KernelSpec::Sample => {}
+        KernelSpec::Steady => _ = define("STEADY_WORKGROUPS", STEADY_WORKGROUPS),
+        KernelSpec::Site { .. } | KernelSpec::Monitor | KernelSpec::Sample | KernelSpec::Mean => {}
     }
     sizes
 }
@@ -94,14 +112,26 @@ fn switches(config: &ShaderConfig, extent: SlabExtent, kernel: KernelSpec) -> BT
     switches.insert("FLAGGED", config.flagged);
     switches.insert("RULED", config.ruled);
     switches.insert("OPEN_SIDES", config.open_sides);
-    switches.insert("SIDES_IN_X", !config.periodic[0]);
-    // The first and last rows of a slab with halos are no sides of the domain.
-    switches.insert("SIDES_IN_Y", !config.periodic[1] && extent.halo == 0);
+    let [sides_in_x, sides_in_y] = config.sides(extent);
+    switches.insert("SIDES_IN_X", sides_in_x);
+    switches.insert("SIDES_IN_Y", sides_in_y);
+    if let KernelSpec::Block(block) = kernel {
+        switches.insert("ANSWERS", block.answers);
+        switches.insert("POSTS", block.slots > 0);
+    }
+    let mut lane_rules = config.lane_rules;
     if let KernelSpec::March(march) = kernel {
-        // The plain kernel is given only strips that have no flags.
-        switches.insert("FLAGGED", march.walls);
+        // A leaner kernel is given only strips that need no more.
+        switches.insert("FLAGGED", march.takes > Content::Fluid);
+        if march.takes < Content::LaneRules {
+            lane_rules = LaneRules::default();
+        }
         switches.insert("PARTIAL", march.partial);
         switches.insert("ANSWERS", march.answers);
     }
+    switches.insert("CURVES", lane_rules.curves);
+    switches.insert("BENT_CURVES", lane_rules.bent_curves);
+    switches.insert("PUSHES", lane_rules.pushes);
+    switches.insert("CHANGING_PUSHES", lane_rules.push_signal.is_some());
     switches
 }

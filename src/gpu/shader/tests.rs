@@ -7,9 +7,11 @@ use strum::VariantArray;
 
 use super::config::{ShaderConfig, SlabExtent};
 use super::hlsl_compiler;
-use super::kernel::{KernelSpec, MarchSpec, TileShape};
+use super::kernel::{BlockSpec, KernelSpec, MarchSpec, TileShape};
 use super::sets::{PlaneTables, SetShader};
 use super::source::{COPY, TALLY, kernel_source};
+use crate::gpu::lane_rules::LaneRules;
+use crate::gpu::regions::Content;
 use crate::lattice::{C, VelocitySet};
 use crate::physics::{Collision, Equilibrium, Model, PopulationSet};
 use crate::solver::{Layout, Precision};
@@ -19,6 +21,7 @@ struct TestShader {
     text: String,
     precision: Precision,
     has_subgroups: bool,
+    has_f64: bool,
 }
 
 /// Settings of some switches, among which any two switches meet in all four ways.
@@ -30,12 +33,15 @@ fn switch_settings() -> Vec<Vec<bool>> {
     settings
 }
 
-/// Those that `layout` has. `march` is there with and without walls.
-fn kernels(layout: Layout, march: MarchSpec) -> Vec<KernelSpec> {
+/// Those that `layout` has. `march` is there in its leanest and its fullest form.
+fn kernels(layout: Layout, march: MarchSpec, block: BlockSpec) -> Vec<KernelSpec> {
     let mut kernels = vec![KernelSpec::Site { workgroup: 64 }, KernelSpec::Monitor, KernelSpec::Sample];
+    kernels.extend([KernelSpec::Mean, KernelSpec::Steady]);
     if layout == Layout::Soa {
         kernels.push(KernelSpec::Tile(TileShape { workgroup: 256, depth: 4, side: 22 }));
-        kernels.extend([false, true].map(|walls| KernelSpec::March(MarchSpec { walls, ..march })));
+        kernels.push(KernelSpec::Block(block));
+        kernels
+            .extend([Content::Fluid, Content::LaneRules].map(|takes| KernelSpec::March(MarchSpec { takes, ..march })));
     }
     kernels
 }
@@ -67,6 +73,7 @@ fn shaders_of(precision: Precision, layout: Layout, sets: &[SetShader], switches
     let config = ShaderConfig {
         precision,
         layout,
+        memory: None,
         sets: sets.to_vec(),
         compressible: switch(),
         eddies: switch(),
@@ -74,6 +81,12 @@ fn shaders_of(precision: Precision, layout: Layout, sets: &[SetShader], switches
         flagged: switch(),
         ruled: switch(),
         open_sides: switch(),
+        lane_rules: LaneRules {
+            curves: switch(),
+            bent_curves: switch(),
+            pushes: switch(),
+            push_signal: switch().then_some(1),
+        },
         periodic: [switch(), switch()],
         members: if switch() { 4 } else { 1 },
         force_signal: 2,
@@ -81,19 +94,22 @@ fn shaders_of(precision: Precision, layout: Layout, sets: &[SetShader], switches
     };
     let extent = SlabExtent { nx: 67, pitch: 68, rows: 20, halo: if switch() { 4 } else { 0 } };
     let is_unusual = switch();
-    let march = MarchSpec { workgroup: 64, depth: 2, walls: false, partial: is_unusual, answers: is_unusual };
+    let march = MarchSpec { workgroup: 64, depth: 2, takes: Content::Fluid, partial: is_unusual, answers: is_unusual };
+    let block =
+        BlockSpec { lanes: 32, bands: 4, band_rows: 2, slots: if switch() { 100 } else { 0 }, answers: is_unusual };
     let shader = |kernel: KernelSpec| TestShader {
         label: format!("{kernel:?} of {config:?}"),
         text: kernel_source(&config, extent, kernel),
         precision,
-        has_subgroups: matches!(kernel, KernelSpec::March(_)),
+        has_subgroups: matches!(kernel, KernelSpec::March(_) | KernelSpec::Block(_)),
+        has_f64: precision == Precision::F64 || matches!(kernel, KernelSpec::Mean | KernelSpec::Steady),
     };
-    kernels(layout, march).into_iter().map(shader).collect()
+    kernels(layout, march, block).into_iter().map(shader).collect()
 }
 
 fn standalone(text: &str) -> TestShader {
     let label = text.lines().next().unwrap().to_owned();
-    TestShader { label, text: text.to_owned(), precision: Precision::F32, has_subgroups: false }
+    TestShader { label, text: text.to_owned(), precision: Precision::F32, has_subgroups: false, has_f64: false }
 }
 
 fn all_shaders() -> Vec<TestShader> {
@@ -165,7 +181,7 @@ fn check(shader: &TestShader) -> Result<(), String> {
     let parsed = ParsedShader::new(&shader.text)?;
     parsed.spirv()?;
     // wgpu has f64 on Vulkan alone.
-    if shader.precision == Precision::F64 {
+    if shader.has_f64 {
         return Ok(());
     }
     parsed.msl()?;

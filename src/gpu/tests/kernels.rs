@@ -5,12 +5,13 @@ use std::sync::Arc;
 
 use super::support::{gpu, problem, reference_state, settings, state_after, worst_difference};
 use crate::gpu::Adapter;
-use crate::gpu::choice::{Choice, strip_width};
+use crate::gpu::choice::{Choice, MIN_STRIP_ROWS, strip_width};
 use crate::problem::Problem;
-use crate::solver::{Kernel, Precision, Settings, Solver};
+use crate::solver::{Kernel, Memory, Precision, Settings, Solver};
 
 /// Every depth that `auto` can pick on some adapter. A test in `choice/` holds these to its guesses.
 pub const MARCH_DEPTHS: [usize; 5] = [2, 3, 4, 6, 8];
+pub const BLOCK_DEPTHS: [usize; 4] = [2, 4, 6, 8];
 pub const TILE_DEPTHS: [usize; 6] = [2, 4, 5, 6, 7, 8];
 
 /// It is prime, so that at every depth some full passes are followed by a partial one.
@@ -35,10 +36,12 @@ enum TestFlow {
     Walled,
     /// An inlet, an outlet and a turning cylinder.
     Ruled,
+    /// A channel full of circles at rest, under a lid that swings. Lanes can apply all of its rules.
+    Curved,
 }
 
 impl TestFlow {
-    const ALL: [TestFlow; 3] = [TestFlow::Periodic, TestFlow::Walled, TestFlow::Ruled];
+    const ALL: [TestFlow; 4] = [TestFlow::Periodic, TestFlow::Walled, TestFlow::Ruled, TestFlow::Curved];
 
     fn problem(self) -> Arc<Problem> {
         let rest = match self {
@@ -53,6 +56,11 @@ impl TestFlow {
                 body = [{ shape = "circle", center = [30.3, 20.6], radius = 4.2, angular_velocity = 0.005 }]
             "#
             .to_owned(),
+            TestFlow::Curved => {
+                let lid = "{ type = 'wall', velocity = ['0.02 + 0.01*sin(t/4)', 0] }";
+                let sides = format!("boundary = {{ top = {lid}, bottom = 'wall', all = 'periodic' }}");
+                format!("{FORCE}\n{sides}\n{}", circles(23, 0.0))
+            }
         };
         problem(&format!("{START}\n{rest}"))
     }
@@ -69,11 +77,24 @@ fn blocks() -> String {
     text
 }
 
+/// All over the grid, `pitch` apart.
+fn circles(pitch: usize, angular_velocity: f64) -> String {
+    let mut text = String::new();
+    for y in (6..114).step_by(pitch) {
+        for x in (y % 5..188).step_by(pitch) {
+            text += &format!("[[body]]\nshape = 'circle'\ncenter = [{x}.3, {y}.6]\nradius = {}\n", pitch as f64 / 4.2);
+            text += &format!("angular_velocity = {angular_velocity}\n");
+        }
+    }
+    text
+}
+
 /// How a pass was divided.
-#[derive(Debug, PartialEq)]
+#[derive(Debug, Default, PartialEq)]
 struct SitesServed {
     site: usize,
     tile: usize,
+    block: usize,
     march: usize,
 }
 
@@ -81,6 +102,7 @@ struct CheckedRun {
     choice: Choice,
     served: SitesServed,
     slabs: usize,
+    memory_bytes: u64,
 }
 
 /// Runs `problem` on the GPU, and holds every population to `expected`.
@@ -93,31 +115,35 @@ fn checked_run(problem: &Arc<Problem>, expected: &[f64], settings: &Settings, to
     let served = SitesServed {
         site: gpu.plan.sites_served_by(Kernel::Site),
         tile: gpu.plan.sites_served_by(Kernel::Tile),
+        block: gpu.plan.sites_served_by(Kernel::Block),
         march: gpu.plan.sites_served_by(Kernel::March),
     };
     println!("{choice:?} in {}: {served:?}, off by {difference:e}", settings.precision);
-    CheckedRun { choice, served, slabs: gpu.execution().slabs }
+    CheckedRun { choice, served, slabs: gpu.execution().slabs, memory_bytes: gpu.execution().memory_bytes }
 }
 
-/// Counts the sites of the blocks of a `march` that have a rule within reach of a pass.
+/// Counts the sites in the columns of a `march` that have a rule within reach of a pass, or lie in a short gap
+/// beside such.
 fn sites_near_rules(problem: &Problem, choice: Choice) -> usize {
-    let Choice::March { strips, tiles } = choice else { panic!("{choice:?} does not march") };
+    let Choice::March { strips, tiles, .. } = choice else { panic!("{choice:?} does not march") };
     let width = strip_width(strips.lanes, tiles.depth) * (strips.workgroup / strips.lanes) as usize;
     let grid = problem.grid();
-    let reach = tiles.depth as i32;
+    let reach = tiles.depth as i64;
     let mut is_near = ndarray::Array2::from_elem((grid.ny, grid.nx), false);
     for (y, row) in problem.geometry.rows.iter().enumerate() {
         for ruled in &row.ruled {
-            for offset in (-reach..=reach).flat_map(|dy| (-reach..=reach).map(move |dx| [dx, dy])) {
-                let [x, y] = grid.wrapped([ruled.x as usize, y], offset);
-                is_near[[y, x]] = true;
+            for near_y in (-reach..=reach).filter_map(|up| grid.resolve(1, y as i64 + up)) {
+                for near_x in (-reach..=reach).filter_map(|right| grid.resolve(0, i64::from(ruled.x) + right)) {
+                    is_near[[near_y, near_x]] = true;
+                }
             }
         }
     }
     let mut sites = 0;
-    for band in is_near.axis_chunks_iter(ndarray::Axis(0), tiles.inner_side()) {
-        let blocks = band.axis_chunks_iter(ndarray::Axis(1), width);
-        sites += blocks.filter(|block| block.iter().any(|is_near| *is_near)).map(|block| block.len()).sum::<usize>();
+    for column in is_near.axis_chunks_iter(ndarray::Axis(1), width) {
+        let rows: Vec<bool> = column.outer_iter().map(|row| row.iter().any(|is_near| *is_near)).collect();
+        let counted = rows.chunk_by(|a, b| a == b).filter(|run| run[0] || run.len() < MIN_STRIP_ROWS);
+        sites += counted.map(|run| run.len() * column.ncols()).sum::<usize>();
     }
     sites
 }
@@ -128,13 +154,14 @@ fn assert_marches(flow: TestFlow, depths: &[usize]) {
     let expected = reference_state(&problem, STEPS);
     for &depth in depths {
         let run = checked_run(&problem, &expected, &settings(Kernel::March, depth), TOLERANCE);
-        let tile = match flow {
-            TestFlow::Periodic | TestFlow::Walled => 0,
+        let block = match flow {
+            TestFlow::Periodic | TestFlow::Walled | TestFlow::Curved => 0,
             TestFlow::Ruled => sites_near_rules(&problem, run.choice),
         };
-        assert_eq!(run.served, SitesServed { site: 0, tile, march: sites - tile }, "{flow:?} at depth {depth}");
+        let served = SitesServed { block, march: sites - block, ..SitesServed::default() };
+        assert_eq!(run.served, served, "{flow:?} at depth {depth}");
         assert!(run.served.march > sites / 4, "{flow:?} at depth {depth} leaves too little to march");
-        assert_eq!(tile > 0, matches!(flow, TestFlow::Ruled));
+        assert_eq!(block > 0, matches!(flow, TestFlow::Ruled));
     }
 }
 
@@ -177,8 +204,52 @@ fn march_serves_all_of_a_walled_flow_at_every_depth() {
 }
 
 #[test]
-fn march_leaves_only_the_blocks_near_rules_to_tiles_at_every_depth() {
+fn march_leaves_only_the_blocks_near_irregular_rules_to_the_block_kernel_at_every_depth() {
     with_wide_subgroups(|depths| assert_marches(TestFlow::Ruled, depths));
+}
+
+#[test]
+fn march_serves_all_of_a_flow_with_curved_walls_and_a_lid_at_every_depth() {
+    with_wide_subgroups(|depths| assert_marches(TestFlow::Curved, depths));
+}
+
+#[test]
+fn block_serves_all_of_each_flow_at_every_depth() {
+    with_wide_subgroups(|depths| {
+        for flow in TestFlow::ALL {
+            let problem = flow.problem();
+            let all = SitesServed { block: problem.grid().sites(), ..SitesServed::default() };
+            let expected = reference_state(&problem, STEPS);
+            for depth in BLOCK_DEPTHS.into_iter().filter(|depth| depths.contains(depth)) {
+                let run = checked_run(&problem, &expected, &settings(Kernel::Block, depth), TOLERANCE);
+                assert_eq!(run.served, all, "{flow:?} at depth {depth}");
+            }
+        }
+    });
+}
+
+#[test]
+fn tiles_take_over_where_irregular_rules_lie_too_thickly_for_a_block() {
+    with_wide_subgroups(|depths| {
+        let problem = problem(&format!("{START}\nboundary.all = 'periodic'\n{}", circles(6, 0.01)));
+        let settings = settings(Kernel::Block, depths[depths.len() - 1]);
+        let served = checked_run(&problem, &reference_state(&problem, STEPS), &settings, TOLERANCE).served;
+        assert!(served.tile > 0);
+        assert_eq!(served.tile + served.block, problem.grid().sites());
+    });
+}
+
+#[test]
+fn with_low_memory_every_kernel_advances_slabs_through_one_spare() {
+    let problem = TestFlow::Ruled.problem();
+    let expected = reference_state(&problem, STEPS);
+    for usual in [settings(Kernel::Site, 1), settings(Kernel::March, 2), settings(Kernel::Block, 2)] {
+        let two_copies = checked_run(&problem, &expected, &usual, TOLERANCE);
+        let low = checked_run(&problem, &expected, &Settings { memory: Some(Memory::Low), ..usual }, TOLERANCE);
+        assert!(low.slabs > 4);
+        let one_copy = 36 * problem.grid().sites() as u64;
+        assert!(low.memory_bytes < two_copies.memory_bytes - one_copy / 2, "{:?}", low.choice);
+    }
 }
 
 #[test]
@@ -192,7 +263,7 @@ fn march_serves_slabs_and_every_precision_at_their_usual_depths() {
     with_wide_subgroups(|depths| {
         let problem = TestFlow::Periodic.problem();
         let expected = reference_state(&problem, STEPS);
-        let all_marched = SitesServed { site: 0, tile: 0, march: problem.grid().sites() };
+        let all_marched = SitesServed { march: problem.grid().sites(), ..SitesServed::default() };
 
         let split = Settings { max_binding_bytes: Some(400_000), ..settings(Kernel::March, depths[depths.len() - 1]) };
         let run = checked_run(&problem, &expected, &split, TOLERANCE);
@@ -207,16 +278,31 @@ fn march_serves_slabs_and_every_precision_at_their_usual_depths() {
 }
 
 #[test]
+fn the_choice_of_kernel_changes_no_bit() {
+    for flow in [TestFlow::Ruled, TestFlow::Curved] {
+        let problem = flow.problem();
+        let state = |kernel: Kernel, depth: usize| {
+            let mut gpu = gpu(Adapter::select(None).unwrap(), &problem, &settings(kernel, depth)).unwrap();
+            state_after(&mut gpu, &problem, STEPS)
+        };
+        let expected = state(Kernel::Site, 1);
+        for kernel in [Kernel::March, Kernel::Block, Kernel::Tile] {
+            assert!(state(kernel, 2) == expected, "{kernel} on {flow:?}");
+        }
+    }
+}
+
+#[test]
 fn site_and_tile_serve_all_of_each_flow_at_every_depth() {
     for flow in TestFlow::ALL {
         let problem = flow.problem();
         let sites = problem.grid().sites();
         let expected = reference_state(&problem, STEPS);
         let run = checked_run(&problem, &expected, &settings(Kernel::Site, 1), TOLERANCE);
-        assert_eq!(run.served, SitesServed { site: sites, tile: 0, march: 0 }, "{flow:?}");
+        assert_eq!(run.served, SitesServed { site: sites, ..SitesServed::default() }, "{flow:?}");
         for depth in TILE_DEPTHS {
             let run = checked_run(&problem, &expected, &settings(Kernel::Tile, depth), TOLERANCE);
-            assert_eq!(run.served, SitesServed { site: 0, tile: sites, march: 0 }, "{flow:?} at depth {depth}");
+            assert_eq!(run.served, SitesServed { tile: sites, ..SitesServed::default() }, "{flow:?} at depth {depth}");
         }
     }
 }

@@ -1,9 +1,10 @@
 //! Tests of the whole back end that need to see inside it, on whichever adapter is at hand.
 
 mod collisions;
+mod kept;
 mod kernels;
 mod metal;
 mod support;
 mod tuning_keys;
 
-pub use kernels::{MARCH_DEPTHS, TILE_DEPTHS};
+pub use kernels::{BLOCK_DEPTHS, MARCH_DEPTHS, TILE_DEPTHS};

@@ -1,0 +1,196 @@
+//! Shares one slab's sites out among the kernels of a pass, and among their workgroups.
+//!
+//! A GPU runs only so many workgroups at once, and a last round that is partly empty costs as much as a full one. So
+//! strips and blocks are made as short as they can be without needing another round.
+
+use std::cmp::Reverse;
+use std::ops::{Range, RangeInclusive};
+
+use rayon::prelude::*;
+
+use super::block_cuts::{BlockColumn, MIN_BLOCK_ROWS, PLAIN_ROW_COST};
+use super::block_tables::Block;
+use super::choice::{BlockShape, Choice, MAX_STRIP_ROWS, MIN_STRIP_ROWS, StripShape, strip_width};
+use super::regions::{ContentMap, Region, even_parts, spans_of};
+use super::shader::TileShape;
+use super::slab_part::SlabPart;
+use super::tables::WorkRectangle;
+
+/// No row takes as long as so many of plain fluid.
+const DEAREST_ROW: usize = 4;
+/// With more rounds of blocks than this, the last one matters less than the halos that filling it would add.
+const FILLED_ROUNDS: usize = 3;
+/// Those that follow strips differ so much that a second round is mostly of thin ones along the sides.
+const FILLED_ROUNDS_AFTER_STRIPS: usize = 1;
+
+#[derive(Clone, Copy)]
+struct Rounds {
+    /// The workgroups in each.
+    at_once: usize,
+    /// Up to so many are filled up by making their blocks shorter.
+    most_filled: usize,
+}
+
+#[derive(Default)]
+pub struct Division {
+    pub strips: Vec<WorkRectangle>,
+    pub blocks: Vec<Block>,
+    pub tiles: Vec<WorkRectangle>,
+}
+
+/// A region, and the flow that it belongs to.
+struct Piece<'a> {
+    part: &'a SlabPart<'a>,
+    region: Region,
+}
+
+impl<'a> Piece<'a> {
+    fn with_rows(&self, rows: Range<usize>) -> Piece<'a> {
+        Piece { part: self.part, region: Region { rows, ..self.region.clone() } }
+    }
+
+    fn with_columns(&self, columns: Range<usize>) -> Piece<'a> {
+        Piece { part: self.part, region: Region { columns, ..self.region.clone() } }
+    }
+
+    fn rectangle(&self) -> WorkRectangle {
+        self.part.rectangle(&self.region)
+    }
+}
+
+fn pieces<'a>(part: &'a SlabPart<'a>, regions: Vec<Region>) -> impl Iterator<Item = Piece<'a>> {
+    regions.into_iter().map(move |region| Piece { part, region })
+}
+
+/// `cores` is the adapter's. The one-step kernel needs no division.
+pub fn divide(parts: &[SlabPart], choice: Choice, cores: usize) -> Division {
+    let depth = choice.depth();
+    let map = |part: &SlabPart, spans| ContentMap::new(part.problem, part.lane_rules, part.rows.clone(), spans, depth);
+    let mut division = Division::default();
+    let mut rest = Vec::new();
+    match choice {
+        Choice::Site { .. } => {}
+        Choice::Tile(tiles) => {
+            for part in parts {
+                let spans = even_parts(0..part.problem.grid().nx, tiles.inner_side()).collect();
+                rest.extend(pieces(part, map(part, spans).with_work()));
+            }
+            division.add_tiles(&rest, tiles);
+        }
+        Choice::Block { blocks, tiles } => {
+            for part in parts {
+                rest.extend(pieces(part, map(part, block_spans(part, blocks, depth)).with_work()));
+            }
+            let rounds = Rounds { at_once: cores * blocks.a_core, most_filled: FILLED_ROUNDS };
+            division.add_blocks(cut_into_blocks(&rest, blocks, depth, rounds), blocks, tiles);
+        }
+        Choice::March { strips, blocks, tiles } => {
+            let width = (strips.workgroup / strips.lanes) as usize * strip_width(strips.lanes, depth);
+            let mut lean = Vec::new();
+            for part in parts {
+                let sorted = map(part, spans_of(0..part.problem.grid().nx, width)).sorted(strips.takes, MIN_STRIP_ROWS);
+                lean.extend(pieces(part, sorted.lean));
+                rest.extend(pieces(part, sorted.rest));
+            }
+            division.add_strips(&lean, strips, cores);
+            match blocks {
+                Some(blocks) => {
+                    let narrowed = cut_to_width(&rest, strip_width(blocks.spec.lanes, depth));
+                    let rounds = Rounds { at_once: cores * blocks.a_core, most_filled: FILLED_ROUNDS_AFTER_STRIPS };
+                    division.add_blocks(cut_into_blocks(&narrowed, blocks, depth, rounds), blocks, tiles);
+                }
+                None => division.add_tiles(&rest, tiles),
+            }
+        }
+    }
+    division
+}
+
+/// Columns of blocks. One at a side has no halo there, and so is wider.
+fn block_spans(part: &SlabPart, blocks: BlockShape, depth: usize) -> Vec<Range<usize>> {
+    let nx = part.problem.grid().nx;
+    let width = strip_width(blocks.spec.lanes, depth);
+    let saved = if part.has_sides[0] { depth.next_multiple_of(2) } else { 0 };
+    let count = nx.saturating_sub(2 * saved).div_ceil(width).max(1);
+    let edge = |column: usize| match column {
+        0 => 0,
+        _ if column == count => nx,
+        _ => saved + column * width,
+    };
+    (0..count).map(|column| edge(column)..edge(column + 1)).collect()
+}
+
+fn cut_to_width<'a>(pieces: &[Piece<'a>], width: usize) -> Vec<Piece<'a>> {
+    let mut cut = Vec::new();
+    for piece in pieces {
+        cut.extend(spans_of(piece.region.columns.clone(), width).into_iter().map(|span| piece.with_columns(span)));
+    }
+    cut
+}
+
+/// The least of `limits` that needs no more rounds of `at_once` workgroups than the greatest does, or than `rounds`.
+fn least_limit(limits: RangeInclusive<usize>, at_once: usize, rounds: usize, count: impl Fn(usize) -> usize) -> usize {
+    let allowed = count(*limits.end()).div_ceil(at_once).max(rounds) * at_once;
+    let limits: Vec<usize> = limits.collect();
+    limits[limits.partition_point(|limit| count(*limit) > allowed)]
+}
+
+/// `pieces`, which are as wide as a block, cut into the regions of blocks.
+fn cut_into_blocks<'a>(pieces: &[Piece<'a>], blocks: BlockShape, depth: usize, rounds: Rounds) -> Vec<Piece<'a>> {
+    let rows = blocks.spec.rows();
+    let columns: Vec<BlockColumn> =
+        pieces.par_iter().map(|piece| BlockColumn::new(piece.part, &piece.region, depth)).collect();
+    let count = |most_cost: usize| columns.iter().map(|column| column.cut(rows, most_cost).len()).sum();
+    let mut most_cost = usize::MAX;
+    if count(most_cost) <= rounds.most_filled * rounds.at_once {
+        most_cost = least_limit(0..=DEAREST_ROW * PLAIN_ROW_COST * rows, rounds.at_once, 1, count);
+    }
+    let mut cut = Vec::new();
+    for (piece, column) in pieces.iter().zip(&columns) {
+        cut.extend(column.cut(rows, most_cost).into_iter().map(|rows| piece.with_rows(rows)));
+    }
+    cut
+}
+
+impl Division {
+    fn add_strips(&mut self, pieces: &[Piece], strips: StripShape, cores: usize) {
+        let count = |height: usize| pieces.iter().map(|piece| piece.region.rows.len().div_ceil(height)).sum();
+        let height = least_limit(MIN_STRIP_ROWS..=MAX_STRIP_ROWS, cores * strips.a_core, strips.rounds, count);
+        for piece in pieces {
+            let parts = even_parts(piece.region.rows.clone(), height);
+            self.strips.extend(parts.map(|rows| piece.with_rows(rows).rectangle()));
+        }
+        // Strips that run together then share their halos in the cache.
+        self.strips.sort_by_key(|strip| (strip.y, strip.x));
+    }
+
+    /// Where rules lie too thickly for even a short block, tiles take over.
+    fn add_blocks(&mut self, mut waiting: Vec<Piece>, blocks: BlockShape, tiles: TileShape) {
+        let depth = tiles.depth;
+        while !waiting.is_empty() {
+            let built: Vec<Option<Block>> =
+                waiting.par_iter().map(|piece| Block::new(piece.part, &piece.region, blocks.spec, depth)).collect();
+            for (piece, block) in std::mem::take(&mut waiting).into_iter().zip(built) {
+                let rows = piece.region.rows.clone();
+                match block {
+                    Some(block) => self.blocks.push(block),
+                    None if rows.len() < 2 * MIN_BLOCK_ROWS => self.add_tiles(&[piece], tiles),
+                    None => waiting
+                        .extend(even_parts(rows.clone(), rows.len().div_ceil(2)).map(|half| piece.with_rows(half))),
+                }
+            }
+        }
+        // Those that take longest start first.
+        self.blocks.sort_by_key(|block| (Reverse(block.cost), block.rectangle().y, block.rectangle().x));
+    }
+
+    fn add_tiles(&mut self, pieces: &[Piece], tiles: TileShape) {
+        for piece in pieces {
+            for rows in even_parts(piece.region.rows.clone(), tiles.inner_side()) {
+                let parts = even_parts(piece.region.columns.clone(), tiles.inner_side());
+                self.tiles.extend(parts.map(|columns| piece.part.rectangle(&Region { columns, rows: rows.clone() })));
+            }
+        }
+        self.tiles.sort_by_key(|tile| (tile.y, tile.x));
+    }
+}
