@@ -25,7 +25,8 @@ const ROWS_PER_HALO_ROW: usize = 8;
 pub fn build_run(job: &MpiJob, mut plan: Plan, start: StartState) -> Result<Run> {
     let began = Instant::now();
     let engine = Engine::for_plan(&mut plan, job.size)?;
-    let setup = SlabSetup { start, depth: choose_depth(&plan, engine, job.size)?, backend: engine.backend() };
+    let depth = choose_depth(&plan, engine, job.size)?;
+    let setup = SlabSetup { start, depth, backend: engine.backend(), memory: plan.settings.memory };
     job.send_to_others(&encode(&RankRequest::Build { setup, earlier: plan.case.earlier.clone() }));
     agree(job, Ok(facts_of_run(&plan, start)))?;
 

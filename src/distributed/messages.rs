@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use crate::case::Earlier;
 use crate::error::{Error, Result};
 use crate::run::StartState;
-use crate::solver::{Backend, Precision, Reading};
+use crate::solver::{Backend, Memory, Precision, Reading};
 
 #[derive(Serialize, Deserialize)]
 pub enum RankRequest {
@@ -47,6 +47,7 @@ pub struct SlabSetup {
     /// The steps between exchanges, which is also the rows in a halo.
     pub depth: usize,
     pub backend: Backend,
+    pub memory: Option<Memory>,
 }
 
 /// One call of a solver, which every rank makes.

@@ -49,7 +49,8 @@ pub struct RankSlab {
 impl RankSlab {
     /// Puts what `setup` has chosen into the plan's settings.
     pub fn new(job: &MpiJob, plan: &mut Plan, setup: SlabSetup) -> Result<RankSlab> {
-        let SlabSetup { start, depth, backend } = setup;
+        let SlabSetup { start, depth, backend, memory } = setup;
+        plan.settings.memory = memory;
         plan.settings.backend = Some(backend);
         plan.settings.steps_per_pass = Some(depth);
         let engine = Engine::choose(&plan.settings, &mut Vec::new())?;

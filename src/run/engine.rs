@@ -8,8 +8,11 @@ use crate::gpu::{self, Adapter, Gpu};
 use crate::machine::{available_memory, cpu_name, require_memory};
 use crate::problem::Problem;
 use crate::reference::ReferenceSolver;
-use crate::solver::{Backend, Settings, SlabSolver, Solver};
+use crate::solver::{Backend, Memory, Settings, SlabSolver, Solver};
 use crate::warning::{Code, Warning};
+
+/// Of a GPU's memory. The driver and the display need some, and past it some systems swap in place of failing.
+const USABLE_SHARE: f64 = 0.95;
 
 /// A back end, with the adapter that it runs on.
 #[derive(Clone, Copy)]
@@ -25,6 +28,8 @@ fn warn_of_gpu_keys(settings: &Settings, backend: Backend, warnings: &mut Vec<Wa
         settings.kernel.map(|_| "kernel"),
         settings.workgroup_size.map(|_| "workgroup_size"),
         settings.max_binding_bytes.map(|_| "max_binding_bytes"),
+        // The CPU always keeps one copy.
+        settings.memory.filter(|_| backend == Backend::Reference).map(|_| "memory"),
     ];
     for key in given.into_iter().flatten() {
         let finding = format!("solver.{key} is for a GPU, but the back end is {backend}");
@@ -78,15 +83,24 @@ impl Engine {
     /// The engine for `plan`, which must fit in memory when it is shared among `ranks` processes.
     pub fn for_plan(plan: &mut Plan, ranks: usize) -> Result<Engine> {
         let engine = Engine::choose(&plan.settings, &mut plan.warnings).map_err(|error| plan.case.locate(error))?;
-        let size = plan.size(engine.backend());
-        let solver_bytes = size.solver / ranks as f64;
-        let mut in_main_memory = size.host;
-        match engine.own_memory() {
-            Some(available) => require_memory("GPU memory", solver_bytes, available)?,
-            None => in_main_memory += solver_bytes,
-        }
-        require_memory("main memory", in_main_memory, available_memory())?;
+        engine.fit(plan, ranks)?;
         Ok(engine)
+    }
+
+    /// Where two copies of the state would not fit a GPU, it asks for one in the plan's settings.
+    fn fit(self, plan: &mut Plan, ranks: usize) -> Result<()> {
+        let solver_bytes = |plan: &Plan| plan.size(self.backend()).solver / ranks as f64;
+        let mut in_main_memory = plan.size(self.backend()).host;
+        match self.own_memory() {
+            Some(available) => {
+                if solver_bytes(plan) > USABLE_SHARE * available as f64 {
+                    plan.settings.memory = Some(Memory::Low);
+                }
+                require_memory("GPU memory", solver_bytes(plan), available)?;
+            }
+            None => in_main_memory += solver_bytes(plan),
+        }
+        require_memory("main memory", in_main_memory, available_memory())
     }
 
     /// In bytes, for a GPU that tells it.
@@ -125,5 +139,25 @@ impl Engine {
             Engine::Reference => Err(Error::at("solver.backend", "the reference runs in one process")
                 .help("use the cpu or the gpu back end under mpirun")),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::case::Case;
+
+    #[test]
+    fn a_gpu_keeps_one_copy_only_where_two_do_not_fit() {
+        let memory_with = |bytes_a_site: u64| {
+            let mut adapter = Adapter::select(None).unwrap().clone();
+            adapter.capabilities.memory_bytes = Some(bytes_a_site * 2048 * 2048);
+            let mut plan = Case::example("cavity")?.with(&[("domain.cells", "[2048, 2048]")])?.plan()?;
+            Engine::Gpu(Box::leak(Box::new(adapter))).fit(&mut plan, 1).map(|()| plan.settings.memory)
+        };
+        assert_eq!(memory_with(90).unwrap(), None);
+        assert_eq!(memory_with(70).unwrap(), Some(Memory::Low));
+        assert_eq!(memory_with(48).unwrap(), Some(Memory::Low));
+        assert!(memory_with(40).unwrap_err().to_string().contains("GPU memory"));
     }
 }

@@ -6,10 +6,16 @@ use super::description::Plan;
 use super::every::Every;
 use crate::machine::drawing_memory;
 use crate::physics::quantities::{Column, Quantity};
-use crate::solver::{Backend, Precision};
+use crate::solver::{Backend, LOW_MEMORY_SLABS, Memory, Precision};
 
-/// The solver keeps the state that it reads, and the one that it writes.
-const STATE_COPIES: usize = 2;
+/// A solver usually keeps the state that it reads, and the one that it writes.
+const STATE_COPIES: f64 = 2.0;
+/// The rows in a slab's two halos, at the usual depth of a large grid.
+const HALO_ROWS: f64 = 16.0;
+/// The CPU keeps one, and this share more for the halos of its patches and what is sent to them.
+const CPU_HALO_SHARE: f64 = 0.25;
+/// The spare sites at the ends of each of its rows.
+const CPU_ROW_PADDING: f64 = 32.0;
 /// The flags of a site are a `u16`.
 const FLAG_BYTES: f64 = 2.0;
 /// The steps of a pass that are assumed where the case leaves them open.
@@ -53,8 +59,20 @@ impl Plan {
         if self.grid().periodic == [true; 2] && self.boundaries.parts.is_empty() { 0.0 } else { FLAG_BYTES }
     }
 
+    fn state_copies(&self, backend: Backend) -> f64 {
+        let [nx, ny] = self.grid().size();
+        match backend {
+            Backend::Cpu => 1.0 + CPU_HALO_SHARE + CPU_ROW_PADDING / nx,
+            Backend::Gpu if self.settings.memory == Some(Memory::Low) => {
+                let slabs = LOW_MEMORY_SLABS as f64;
+                ((slabs + 1.0) * (1.0 / slabs + HALO_ROWS / ny)).min(STATE_COPIES)
+            }
+            Backend::Gpu | Backend::Reference => STATE_COPIES,
+        }
+    }
+
     fn solver_bytes(&self, backend: Backend, precision: Precision) -> f64 {
-        let populations = (STATE_COPIES * self.physics.width() * precision.bytes()) as f64;
+        let populations = self.state_copies(backend) * (self.physics.width() * precision.bytes()) as f64;
         // A GPU has a whole word for the flags of a site.
         let flags = if backend == Backend::Gpu { 2.0 * self.flag_bytes() } else { 0.0 };
         let force_planes =

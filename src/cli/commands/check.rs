@@ -36,10 +36,10 @@ pub fn check(args: &CheckArgs, format: ResultFormat) -> Result<()> {
         require_png(path)?;
     }
     let engine = Engine::choose(&plan.settings, &mut plan.warnings).map_err(|error| plan.case.locate(error))?;
-    let size = plan.size(engine.backend());
 
     // A case may be checked on a small machine and run on a large one, so these two only warn.
     let fit = require_fit(&mut plan);
+    let size = plan.size(engine.backend());
     let films = check_films(&plan.outputs.pictures);
     for obstacle in [&fit, &films] {
         if let Err(error) = obstacle {
