@@ -64,10 +64,11 @@ const AOS_ON_CPU: Changes = &[("solver.layout", "aos")];
 const ON_GPU: Changes = &[GPU];
 const AOS_IN_SLABS: Changes = &[GPU, ("solver.layout", "aos"), SPLIT];
 const DEEP_IN_SLABS: Changes = &[GPU, SPLIT, ("solver.steps_per_pass", "3")];
+const LOW_MEMORY: Changes = &[GPU, ("solver.memory", "low")];
 
 #[test]
 fn curved_walls_and_an_unsteady_inlet() {
-    assert_agree(&case(CURVED), 2e-5, &[ON_CPU, AOS_ON_CPU, ON_GPU, AOS_IN_SLABS, DEEP_IN_SLABS]);
+    assert_agree(&case(CURVED), 2e-5, &[ON_CPU, AOS_ON_CPU, ON_GPU, AOS_IN_SLABS, DEEP_IN_SLABS, LOW_MEMORY]);
 }
 
 #[test]
@@ -117,6 +118,7 @@ fn every_depth_of_every_kernel() {
         settings.push(vec![depth, ("solver.threads", "3")]);
         settings.push(vec![depth, GPU, ("solver.kernel", "march")]);
         settings.push(vec![depth, GPU, ("solver.kernel", "tile")]);
+        settings.push(vec![depth, GPU, ("solver.kernel", "block")]);
     }
     assert_agree(&case(CURVED), 5e-5, &settings.iter().map(Vec::as_slice).collect::<Vec<_>>());
 }
@@ -206,7 +208,7 @@ const SITE_BYTES: u32 = 36;
 const LEAST_BINDING_BYTES: u32 = 16_000;
 
 proptest! {
-    #![proptest_config(seeded(16))]
+    #![proptest_config(seeded(24))]
 
     #[test]
     fn any_size_sides_bodies_depth_and_split(
@@ -214,7 +216,7 @@ proptest! {
         ([left, right], [bottom, top]) in (sides(0), sides(1)),
         bodies in prop::collection::vec(RandomBody::any(), 0..3),
         depth in 1u32..7,
-        kernel in prop::sample::select(vec!["march", "tile"]),
+        kernel in prop::sample::select(vec!["march", "tile", "block"]),
         slab_rows in 1u32..30,
     ) {
         let bodies: Vec<String> = bodies.iter().map(|body| body.toml(nx, ny)).collect();

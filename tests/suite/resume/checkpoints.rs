@@ -19,15 +19,20 @@ fn a_hundred_and_one_steps_and_two_hundred_more_are_three_hundred_and_one() {
 
 #[test]
 fn the_mean_and_the_test_for_a_steady_flow_go_on_where_they_were() {
-    let dir = WorkDir::with(SMALL);
-    let run = "run case.toml --json --set output={mean=true,image=[],report=false} \
-        --set run.steady=1e-12 --set run.average_from=0.2";
-    let whole = dir.lbm(&format!("{run} -o whole")).exits(4).json();
-    dir.lbm(&format!("{run} -o parts --set run.steps=170")).exits(4);
-    let parts = dir.lbm(&format!("{run} -o parts --resume")).exits(4).json();
-    assert!(list(&whole["residuals"]).len() > 1);
-    assert_eq!(whole["residuals"], parts["residuals"]);
-    assert!(dir.dataset("whole/mean.h5", "ux") == dir.dataset("parts/mean.h5", "ux"));
+    // A GPU keeps their arrays itself.
+    for options in ["--backend cpu", "--backend gpu", "--backend gpu --precision f64"] {
+        let dir = WorkDir::with(SMALL);
+        let run = format!(
+            "run case.toml {options} --json --set output={{mean=true,image=[],report=false}} \
+            --set run.steady=1e-12 --set run.average_from=0.2"
+        );
+        let whole = dir.lbm(&format!("{run} -o whole")).exits(4).json();
+        dir.lbm(&format!("{run} -o parts --set run.steps=170")).exits(4);
+        let parts = dir.lbm(&format!("{run} -o parts --resume")).exits(4).json();
+        assert!(list(&whole["residuals"]).len() > 1);
+        assert_eq!(whole["residuals"], parts["residuals"], "{options}");
+        assert!(dir.dataset("whole/mean.h5", "ux") == dir.dataset("parts/mean.h5", "ux"), "{options}");
+    }
 }
 
 #[test]

@@ -49,6 +49,7 @@ fn any_number_of_ranks_gives_one_processes_answer() {
         };
         check(2, "--backend cpu");
         check(3, "--backend gpu --set solver.steps_per_pass=4 --set solver.max_binding_bytes=40000");
+        check(2, "--backend gpu --set solver.kernel=block --set solver.steps_per_pass=2 --set solver.memory=low");
         check(5, "--backend cpu --set solver.steps_per_pass=6");
         check(2, "--backend gpu --layout aos");
     }

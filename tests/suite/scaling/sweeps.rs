@@ -53,6 +53,7 @@ fn a_variant_is_the_same_as_the_case_run_alone() {
     check("--backend gpu --layout aos", periodic);
     check("--backend gpu --set solver.kernel=tile --set solver.steps_per_pass=5", periodic);
     check("--backend gpu --set solver.kernel=march --set solver.steps_per_pass=3", "");
+    check("--backend gpu --set solver.kernel=block --set solver.steps_per_pass=4", periodic);
 }
 
 /// Prints a line for each of xarray's engines.
