@@ -13,7 +13,7 @@ use crate::geometry::GeometryRow;
 pub const MIN_BLOCK_ROWS: usize = 4;
 
 /// The time that a row of plain fluid takes. All lanes wait for one that has more to do, so it is each kind of
-/// boundary in a row that adds to this, and not each site.
+/// boundary in a row that adds to this, and not each site. What each adds is an estimate.
 pub const PLAIN_ROW_COST: usize = 10;
 const WALL_COST: usize = 2;
 

@@ -1,4 +1,4 @@
-//! The shapes of block that are worth trying, and why. The speeds are an H100's, from `docs/performance.md`.
+//! The shapes of block that are worth trying, and why. The rows that registers hold are estimates.
 
 use super::candidate::{BlockShape, strip_width};
 use super::survey::GridSurvey;
