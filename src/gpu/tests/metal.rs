@@ -59,18 +59,23 @@ fn march_goes_as_deep_as_the_real_subgroups_allow() {
 
 #[test]
 fn work_that_is_dropped_in_silence_is_an_error() {
+    // So few steps fill no submission, which could bring the error to light before the call that is under test.
     let after_a_loss = || {
         let mut gpu = solver(&as_on_metal(), Kernel::Site, None).unwrap();
         gpu.advance(10).unwrap();
         gpu.finish().unwrap();
-        gpu.advance(10).unwrap();
+        let submission = gpu.state.batch.submission();
+        gpu.advance(2).unwrap();
         gpu.state.batch.lose_recorded_work();
-        gpu.advance(10).unwrap();
+        gpu.advance(2).unwrap();
+        assert_eq!(gpu.state.batch.submission(), submission);
         gpu
     };
     let reading = |mut gpu: Gpu| gpu.request_reading().and_then(|()| gpu.readings(Wait::ForAll));
+    let more_steps = |mut gpu: Gpu| gpu.advance(100).and_then(|()| gpu.finish());
     let outcomes = [
         reading(after_a_loss()).map(drop),
+        more_steps(after_a_loss()),
         after_a_loss().fields(0..40).map(drop),
         after_a_loss().read_rows(0..40).map(drop),
     ];
