@@ -38,7 +38,10 @@ fn records_of(site_flags: vec2u, wanted: vec2<bool>, sets: u32) -> vec2u {
 
 fn number_of_link(record: vec2u, of_set: u32, i: u32) -> Pair {
     let word = record + WORDS_A_SET * of_set + (i - 1u) / 4u;
-    return Pair(records[word.x][(i - 1u) % 4u], records[word.y][(i - 1u) % 4u]);
+    // Whole words are read, so that four links share each load.
+    let left = records[word.x];
+    let right = records[word.y];
+    return Pair(left[(i - 1u) % 4u], right[(i - 1u) % 4u]);
 }
 
 // Whether `with_curves` has anything to do. All lanes must then call it, since it shuffles.
