@@ -62,6 +62,10 @@ fn enter_block(index: u32) -> Block {
     return Block(enter_rectangle(first), extent.xy, extent.z, extent.w != 0u, rules.x, rules.y, rules.z, rules.w);
 }
 
+fn has_posts(block: Block) -> bool {
+    return POSTS && block.ruled_count > 0u;
+}
+
 fn slot_at(place: Place, offset: vec2i) -> u32 {
     let of_row = select(select(place.y, place.x, offset.y < 0), place.z, offset.y > 0);
     return (of_row >> (SLOT_BITS * u32(offset.x + 1))) & ((1u << SLOT_BITS) - 1u);
@@ -79,7 +83,7 @@ fn whereabouts(block: Block, row: u32, lane: u32) -> Whereabouts {
     let right = select(left + 1u, 0u, SPLITS_PAIRS && left + 1u == NX);
     let y = (block.rectangle.y + row + block.margin.y * (ROWS - 1u)) % ROWS;
     var slots = 0u;
-    if POSTS && block.ruled_count > 0u && row < block.rows {
+    if has_posts(block) && row < block.rows {
         let pair = row * LANES + lane;
         slots = work[block.first_slots + pair / 4u][pair % 4u];
     }
@@ -198,7 +202,8 @@ fn main(
     let lane = thread % LANES;
     let first_row = thread / LANES * BAND_ROWS;
     let steps = argument();
-    let last_step = last_step_of_band(block, first_row, steps);
+    // Shuffles are slower where the compiler cannot tell that all lanes of a subgroup take a branch.
+    let last_step = subgroupMax(last_step_of_band(block, first_row, steps));
 
     var rows: array<Row, BAND_ROWS>;
     var at: array<Whereabouts, BAND_ROWS>;
@@ -226,8 +231,10 @@ fn main(
                     entering[n][thread] = rows[select(0u, BAND_ROWS - 1u, C[i].y < 0)].f[i];
                 }
             }
-            for (var r = 0u; r < BAND_ROWS; r++) { // unrolled
-                post(rows[r], at[r].slots);
+            if has_posts(block) {
+                for (var r = 0u; r < BAND_ROWS; r++) { // unrolled
+                    post(rows[r], at[r].slots);
+                }
             }
         }
         workgroupBarrier();
@@ -266,6 +273,8 @@ fn main(
         }
         if READS_LATE {
             workgroupBarrier();
+        }
+        if has_posts(block) {
             for (var r = 0u; r < BAND_ROWS; r++) { // unrolled
                 rows[r] = with_ruled_results(rows[r], at[r].slots, block);
             }
