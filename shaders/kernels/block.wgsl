@@ -21,9 +21,12 @@ const SPLITS_PAIRS = NX % 2u == 1u && !SIDES_IN_X;
 // Otherwise, workgroup memory can be written again as soon as all have fetched the rows beyond their bands.
 const READS_LATE = POSTS || BENT_CURVES;
 
+// One for each lane, wherever two bands meet.
+const JOINTS = max(WORKGROUP - LANES, 1u);
+
 // What leaves each band through its top or its bottom row, and what moves the other way there, which bent curves read.
-var<workgroup> leaving: array<array<Pair, WORKGROUP>, CROSSING>;
-var<workgroup> entering: array<array<Pair, select(1u, WORKGROUP, BENT_CURVES)>, CROSSING>;
+var<workgroup> leaving: array<array<Pair, JOINTS>, CROSSING>;
+var<workgroup> entering: array<array<Pair, select(1u, JOINTS, BENT_CURVES)>, CROSSING>;
 var<workgroup> posted: array<Populations, SLOTS>;
 
 struct Block {
@@ -145,18 +148,39 @@ fn advance_ruled(site: RuledSite, block: Block, level: u32) {
     }
 }
 
-// The same lane of the band above, or of the one below if `up` is -1.
-fn thread_beyond(thread: u32, up: i32) -> u32 {
-    return (thread + u32(i32(WORKGROUP) + up * i32(LANES))) % WORKGROUP;
+// The joint with the band above, or with the one below if `up` is -1. It is JOINTS or more if there is no such band.
+fn joint_of(thread: u32, up: i32) -> u32 {
+    return thread - select(0u, LANES, up < 0);
 }
 
-// That band's nearest row. Only what moves into this band is filled in.
+// Shows the band above what it needs of the `edge` row, or the one below if `up` is -1.
+fn show_edge(edge: Row, block: Block, thread: u32, up: i32) {
+    let joint = joint_of(thread, up);
+    if joint >= JOINTS {
+        return;
+    }
+    for (var n = 0u; n < CROSSING; n++) { // unrolled
+        const i = CROSSING_PLANES[n];
+        if C[i].y == up {
+            leaving[n][joint] = edge.f[i];
+        } else if BENT_CURVES && block.has_curves {
+            entering[n][joint] = edge.f[i];
+        }
+    }
+}
+
+// Where there is no band, any joint will do: what comes from there is blocked, or lands in a spoilt site.
+fn joint_to_read(thread: u32, up: i32) -> u32 {
+    return min(joint_of(thread, up), JOINTS - 1u);
+}
+
+// The nearest row of the band above or below. Only what moves into this band is filled in.
 fn row_beyond(thread: u32, up: i32) -> Row {
     var row: Row;
     for (var n = 0u; n < CROSSING; n++) { // unrolled
         const i = CROSSING_PLANES[n];
         if C[i].y == -up {
-            row.f[i] = leaving[n][thread_beyond(thread, up)];
+            row.f[i] = leaving[n][joint_to_read(thread, up)];
         }
     }
     return row;
@@ -168,7 +192,7 @@ fn with_receding(beyond: Row, thread: u32, up: i32) -> Row {
     for (var n = 0u; n < CROSSING; n++) { // unrolled
         const i = CROSSING_PLANES[n];
         if BENT_CURVES && C[i].y == up {
-            row.f[i] = entering[n][thread_beyond(thread, up)];
+            row.f[i] = entering[n][joint_to_read(thread, up)];
         }
     }
     return row;
@@ -224,13 +248,8 @@ fn main(
 
     for (var level = 0u; level < steps; level++) {
         if last_step >= i32(level) {
-            for (var n = 0u; n < CROSSING; n++) { // unrolled
-                const i = CROSSING_PLANES[n];
-                leaving[n][thread] = rows[select(0u, BAND_ROWS - 1u, C[i].y > 0)].f[i];
-                if BENT_CURVES && block.has_curves {
-                    entering[n][thread] = rows[select(0u, BAND_ROWS - 1u, C[i].y < 0)].f[i];
-                }
-            }
+            show_edge(rows[0], block, thread, -1);
+            show_edge(rows[BAND_ROWS - 1u], block, thread, 1);
             if has_posts(block) {
                 for (var r = 0u; r < BAND_ROWS; r++) { // unrolled
                     post(rows[r], at[r].slots);

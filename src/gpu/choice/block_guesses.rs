@@ -67,7 +67,7 @@ impl BlockFitter<'_> {
             lanes,
             bands: stacking.bands,
             band_rows: self.band_rows(stacking, lanes, depth),
-            slots: self.slots(workgroup)?,
+            slots: self.slots(workgroup, lanes)?,
             answers: fewest < lanes,
         };
         (spec.rows() > 2 * depth).then_some(BlockShape { spec, a_core: 1 })
@@ -89,11 +89,12 @@ impl BlockFitter<'_> {
     }
 
     /// Those that the workgroup memory holds beside the bands' edges. `None` if that is too few.
-    fn slots(&self, workgroup: u32) -> Option<usize> {
+    fn slots(&self, workgroup: u32, lanes: u32) -> Option<usize> {
         let real_bytes = self.precision.real_bytes();
         let edges = if self.survey.lane_rules.bent_curves { 2 } else { 1 };
+        let joints = (workgroup - lanes).max(1) as usize;
         // What the kernel does not use is still declared, with one element.
-        let pairs = self.survey.crossing_populations * (edges * workgroup as usize + 1);
+        let pairs = self.survey.crossing_populations * (edges * joints + 1);
         let free = (self.capabilities.workgroup_memory_bytes as usize).checked_sub(pairs * 2 * real_bytes)?;
         let slots = (free / (self.survey.width * real_bytes)).min(MAX_SLOTS);
         match self.survey.has_irregular_rules {
