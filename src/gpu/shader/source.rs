@@ -95,6 +95,8 @@ fn sizes(config: &ShaderConfig, planes: &PlaneTables, extent: SlabExtent, kernel
         }
         KernelSpec::March(march) => {
             define("DEPTH", march.depth);
+            // More would make the kernel longer for little, since a strip's first rows wait for memory.
+            define("STAGES", if march.partial { 1 } else { 2 });
             // Walls and f64 leave no registers for a second row.
             define("LOOKAHEAD", if march.takes > Content::Fluid || config.precision == Precision::F64 { 1 } else { 2 });
         }
