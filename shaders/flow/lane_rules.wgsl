@@ -9,6 +9,7 @@
 @group(0) @binding(8) var<storage, read> records: array<vec4<Real>>;
 
 const WORDS_A_SET = 2u;
+const LINKS_A_WORD = 4u;
 
 // The sets of a curved site: the weights of `Rule::Wall`.
 const TAP_SET = 0u;
@@ -36,12 +37,11 @@ fn records_of(site_flags: vec2u, wanted: vec2<bool>, sets: u32) -> vec2u {
     return select(vec2u(), WORDS_A_SET * (first_link - sets), wanted);
 }
 
-fn number_of_link(record: vec2u, of_set: u32, i: u32) -> Pair {
-    let word = record + WORDS_A_SET * of_set + (i - 1u) / 4u;
-    // Whole words are read, so that four links share each load.
-    let left = records[word.x];
-    let right = records[word.y];
-    return Pair(left[(i - 1u) % 4u], right[(i - 1u) % 4u]);
+// The numbers in one word of a set, for each of its links. They come in one load a site.
+fn numbers_of(record: vec2u, of_set: u32, word: u32) -> array<Pair, LINKS_A_WORD> {
+    let left = records[record.x + WORDS_A_SET * of_set + word];
+    let right = records[record.y + WORDS_A_SET * of_set + word];
+    return array(Pair(left.x, right.x), Pair(left.y, right.y), Pair(left.z, right.z), Pair(left.w, right.w));
 }
 
 // Whether `with_curves` has anything to do. All lanes must then call it, since it shuffles.
@@ -53,19 +53,25 @@ fn meets_curves(here: Row) -> bool {
 fn with_curves(bounced: Row, below: Row, here: Row, above: Row) -> Row {
     let record = records_of(here.flags, are_curved(here.flags), CURVE_SETS);
     var row = bounced;
-    for (var i = 1u; i < FLOW_WIDTH; i++) { // unrolled
-        // A link has a tap only if the opposite one is open, and then that one has streamed the tap in.
-        var moved = number_of_link(record, TAP_SET, i) * (bounced.f[OPPOSITE[i]] - bounced.f[i]);
-        moved = fma(number_of_link(record, OWN_SET, i), here.f[i] - bounced.f[i], moved);
-        if BENT_CURVES {
-            let of_row_behind = select(select(here.f[i], above.f[i], C[i].y > 0), below.f[i], C[i].y < 0);
-            // Beyond a blocked link lies anything, and even a weight of zero would keep a NaN.
-            let behind = select(shift(of_row_behind, -C[i].x), Pair(0.0), are_blocked(here.flags, OPPOSITE[i]));
-            moved = fma(number_of_link(record, TAP_OPPOSITE_SET, i), behind - bounced.f[i], moved);
+    for (var word = 0u; word < 2u; word++) { // unrolled
+        let tap_weights = numbers_of(record, TAP_SET, word);
+        let own_weights = numbers_of(record, OWN_SET, word);
+        let opposite_weights = numbers_of(record, TAP_OPPOSITE_SET, word);
+        for (var n = 0u; n < 4u; n++) { // unrolled
+            const i = 1u + LINKS_A_WORD * word + n;
+            // A link has a tap only if the opposite one is open, and then that one has streamed the tap in.
+            var moved = tap_weights[n] * (bounced.f[OPPOSITE[i]] - bounced.f[i]);
+            moved = fma(own_weights[n], here.f[i] - bounced.f[i], moved);
+            if BENT_CURVES {
+                let of_row_behind = select(select(here.f[i], above.f[i], C[i].y > 0), below.f[i], C[i].y < 0);
+                // Beyond a blocked link lies anything, and even a weight of zero would keep a NaN.
+                let behind = select(shift(of_row_behind, -C[i].x), Pair(0.0), are_blocked(here.flags, OPPOSITE[i]));
+                moved = fma(opposite_weights[n], behind - bounced.f[i], moved);
+            }
+            row.f[i] += moved;
+            // The rest population pays for that, so that the wall keeps mass.
+            row.f[0] -= moved;
         }
-        row.f[i] += moved;
-        // The rest population pays for that, so that the wall keeps mass.
-        row.f[0] -= moved;
     }
     return row;
 }
@@ -76,12 +82,16 @@ fn with_pushes(bounced: Row, level: u32) -> Row {
     let pushed = are_pushed(row.flags);
     if PUSHES && any(pushed) {
         let record = records_of(row.flags, pushed, PUSH_SETS);
-        for (var i = 1u; i < FLOW_WIDTH; i++) { // unrolled
-            var push = number_of_link(record, CONSTANT_SET, i);
-            if CHANGING_PUSHES {
-                push = fma(number_of_link(record, SCALE_SET, i), Pair(signal(level, PUSH_SIGNAL)), push);
+        for (var word = 0u; word < 2u; word++) { // unrolled
+            let constants = numbers_of(record, CONSTANT_SET, word);
+            let scales = numbers_of(record, SCALE_SET, word);
+            for (var n = 0u; n < 4u; n++) { // unrolled
+                var push = constants[n];
+                if CHANGING_PUSHES {
+                    push = fma(scales[n], Pair(signal(level, PUSH_SIGNAL)), push);
+                }
+                row.f[1u + LINKS_A_WORD * word + n] += push;
             }
-            row.f[i] += push;
         }
     }
     return row;
