@@ -18,7 +18,9 @@ const NO_SLOT = 0u;
 const HEADER_ITEMS = 3u;
 // At the seam of a periodic grid with an odd width, a lane's two sites are not a stored pair.
 const SPLITS_PAIRS = NX % 2u == 1u && !SIDES_IN_X;
-// Otherwise, workgroup memory can be written again as soon as all have fetched the rows beyond their bands.
+// The columns after which a row wraps.
+const PERIOD = select(2u * PAIRS, NX, SPLITS_PAIRS);
+// Without these two, workgroup memory can be written again as soon as all have fetched the rows beyond their bands.
 const READS_LATE = POSTS || BENT_CURVES;
 
 // One for each lane, wherever two bands meet.
@@ -81,7 +83,6 @@ fn previous(place: Place, offset: vec2i, i: u32) -> Real {
 // `row` counts from the block's first.
 fn whereabouts(block: Block, row: u32, lane: u32) -> Whereabouts {
     // Adding a margin times (size - 1) takes it away on the torus, and stays above zero.
-    const PERIOD = select(2u * PAIRS, NX, SPLITS_PAIRS);
     let left = (block.rectangle.x + 2u * lane + block.margin.x * (PERIOD - 1u)) % PERIOD;
     let right = select(left + 1u, 0u, SPLITS_PAIRS && left + 1u == NX);
     let y = (block.rectangle.y + row + block.margin.y * (ROWS - 1u)) % ROWS;
@@ -305,7 +306,8 @@ fn main(
     for (var r = 0u; r < BAND_ROWS; r++) { // unrolled
         let row = first_row + r - block.margin.y;
         if column < block.rectangle.z && row < block.rectangle.w {
-            store_pair(rows[r], index_of(block.rectangle.x + column, block.rectangle.y + row));
+            // A block that serves opposite sides runs on across the seam: see src/gpu/opposite_sides.rs.
+            store_pair(rows[r], index_of((block.rectangle.x + column) % PERIOD, (block.rectangle.y + row) % ROWS));
         }
     }
 }

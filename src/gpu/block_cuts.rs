@@ -37,17 +37,12 @@ pub struct BlockColumn {
 
 impl BlockColumn {
     pub fn new(part: &SlabPart, region: &Region, depth: usize) -> BlockColumn {
-        let grid = part.problem.grid();
-        let mut held = region.rows.start as i64 - depth as i64..(region.rows.end + depth) as i64;
-        if part.has_sides[1] {
-            held = held.start.max(0)..held.end.min(grid.ny as i64);
-        }
-        let reach = region.columns.start as i64 - depth as i64..(region.columns.end + depth) as i64;
-        let columns: Vec<usize> = reach.filter_map(|x| grid.resolve(0, x)).collect();
+        let held = part.held(1, &region.rows, depth);
+        let columns: Vec<usize> = part.held(0, &region.columns, depth).filter_map(|x| part.in_grid(0, x)).collect();
         let mut costs_below = vec![0];
         let mut total = 0;
         for y in held.clone() {
-            let row = grid.resolve(1, y).map(|y| &part.problem.geometry.rows[y]);
+            let row = part.in_grid(1, y).map(|y| &part.problem.geometry.rows[y]);
             total += PLAIN_ROW_COST + row.map_or(0, |row| boundary_cost(part, row, &columns));
             costs_below.push(total);
         }

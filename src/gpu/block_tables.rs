@@ -89,36 +89,23 @@ impl HeldSite<'_> {
     }
 }
 
-/// The sites that a block holds beyond its region, at each end of one axis.
-struct Margins {
-    low: usize,
-    high: usize,
-}
-
-fn margins(part: &SlabPart, region: &Region, axis: usize, halo: usize) -> Margins {
-    let own = [&region.columns, &region.rows][axis];
-    if !part.has_sides[axis] {
-        return Margins { low: halo, high: halo };
-    }
-    Margins { low: halo.min(own.start), high: halo.min(part.problem.grid().cells()[axis] - own.end) }
-}
-
 impl Block {
     /// For passes of up to `depth` steps. `None` if its rules need more slots or threads than the kernel has.
     pub fn new(part: &SlabPart, region: &Region, spec: BlockSpec, depth: usize) -> Option<Block> {
         // Pairs of sites start at even columns.
-        let left = margins(part, region, 0, depth.next_multiple_of(2)).low;
-        let in_y = margins(part, region, 1, depth);
-        let rows = in_y.low + region.rows.len() + in_y.high;
+        let held_columns = part.held(0, &region.columns, depth.next_multiple_of(2));
+        let held_rows = part.held(1, &region.rows, depth);
+        let rows = (held_rows.end - held_rows.start) as usize;
+        let corner = [held_columns.start, held_rows.start];
         let header = BlockHeader {
             rectangle: part.rectangle(region),
-            margin: [left as u32, in_y.low as u32],
+            margin: [region.columns.start as i64 - corner[0], region.rows.start as i64 - corner[1]]
+                .map(|sites| sites as u32),
             rows: rows as u32,
             ..BlockHeader::default()
         };
         let mut block =
             Block { header, slots: Vec::new(), ruled: Vec::new(), cost: BlockCost { rows, has_rules: false } };
-        let corner = [region.columns.start as i64 - left as i64, region.rows.start as i64 - in_y.low as i64];
         let mut ruled = ruled_sites(part, region, corner, depth);
         block.header.has_curves = u32::from(ruled.iter().any(|site| site.kind == SiteKind::Curved));
         block.cost.has_rules = !ruled.is_empty();
@@ -160,16 +147,15 @@ impl Block {
 
 /// Those near enough to `region` for their first step to reach it. `corner` is the block's first site.
 fn ruled_sites<'a>(part: &SlabPart<'a>, region: &Region, corner: [i64; 2], depth: usize) -> Vec<HeldSite<'a>> {
-    let grid = part.problem.grid();
-    let [in_x, in_y] = [0, 1].map(|axis| margins(part, region, axis, depth - 1));
     let mut found = Vec::new();
-    for y in region.rows.start as i64 - in_y.low as i64..(region.rows.end + in_y.high) as i64 {
-        let row = &part.problem.geometry.rows[wrap(y, grid.ny)];
+    for y in part.held(1, &region.rows, depth - 1) {
+        // A slab with halos holds rows from beyond the sides too.
+        let row = &part.problem.geometry.rows[wrap(y, part.problem.grid().ny)];
         if row.ruled.is_empty() {
             continue;
         }
-        for unwrapped in region.columns.start as i64 - in_x.low as i64..(region.columns.end + in_x.high) as i64 {
-            let x = wrap(unwrapped, grid.nx);
+        for unwrapped in part.held(0, &region.columns, depth - 1) {
+            let Some(x) = part.in_grid(0, unwrapped) else { continue };
             if let Some(kind) = part.lane_rules.kind_at(row, x) {
                 let place = [(y - corner[1]) as usize, (unwrapped - corner[0]) as usize];
                 found.push(HeldSite { place, kind, row, x, index: part.site_index(x, y) });

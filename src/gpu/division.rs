@@ -10,8 +10,9 @@ use rayon::prelude::*;
 
 use super::block_cuts::{BlockColumn, MIN_BLOCK_ROWS, PLAIN_ROW_COST};
 use super::block_tables::Block;
-use super::choice::{BlockShape, Choice, MAX_STRIP_ROWS, MIN_STRIP_ROWS, StripShape, strip_width};
-use super::regions::{ContentMap, Region, even_parts, spans_of};
+use super::choice::{BlockShape, Choice, MAX_STRIP_ROWS, MIN_STRIP_ROWS, StripShape};
+use super::columns::{block_columns, block_spans, sorted_for_strips};
+use super::regions::{Region, even_parts};
 use super::shader::TileShape;
 use super::slab_part::SlabPart;
 use super::tables::WorkRectangle;
@@ -46,11 +47,19 @@ struct Piece<'a> {
 
 impl<'a> Piece<'a> {
     fn with_rows(&self, rows: Range<usize>) -> Piece<'a> {
+        // Rows that lie wholly beyond the seam are the grid's first.
+        let ny = self.part.problem.grid().ny;
+        let rows = if rows.start < ny { rows } else { rows.start - ny..rows.end - ny };
         Piece { part: self.part, region: Region { rows, ..self.region.clone() } }
     }
 
-    fn with_columns(&self, columns: Range<usize>) -> Piece<'a> {
-        Piece { part: self.part, region: Region { columns, ..self.region.clone() } }
+    /// Its parts within the grid, which are more than one if it joins opposite sides.
+    fn parted(&self) -> Vec<Piece<'a>> {
+        let mut regions = vec![self.region.clone()];
+        for seam in [0, 1].into_iter().filter_map(|axis| self.part.seam(axis)) {
+            regions = regions.iter().flat_map(|region| seam.parted(region)).collect();
+        }
+        pieces(self.part, regions).collect()
     }
 
     fn rectangle(&self) -> WorkRectangle {
@@ -65,7 +74,6 @@ fn pieces<'a>(part: &'a SlabPart<'a>, regions: Vec<Region>) -> impl Iterator<Ite
 /// `cores` is the adapter's. The one-step kernel needs no division.
 pub fn divide(parts: &[SlabPart], choice: Choice, cores: usize) -> Division {
     let depth = choice.depth();
-    let map = |part: &SlabPart, spans| ContentMap::new(part.problem, part.lane_rules, part.rows.clone(), spans, depth);
     let mut division = Division::default();
     let mut rest = Vec::new();
     match choice {
@@ -73,59 +81,39 @@ pub fn divide(parts: &[SlabPart], choice: Choice, cores: usize) -> Division {
         Choice::Tile(tiles) => {
             for part in parts {
                 let spans = even_parts(0..part.problem.grid().nx, tiles.inner_side()).collect();
-                rest.extend(pieces(part, map(part, spans).with_work()));
+                rest.extend(pieces(part, part.contents(spans, depth).with_work()));
             }
             division.add_tiles(&rest, tiles);
         }
         Choice::Block { blocks, tiles } => {
             for part in parts {
-                rest.extend(pieces(part, map(part, block_spans(part, blocks, depth)).with_work()));
+                rest.extend(pieces(part, part.contents(block_spans(part, blocks, depth), depth).with_work()));
             }
             let rounds = Rounds { at_once: cores * blocks.a_core, most_filled: FILLED_ROUNDS };
             division.add_blocks(cut_into_blocks(&rest, blocks, depth, rounds), blocks, tiles);
         }
         Choice::March { strips, blocks, tiles } => {
-            let width = (strips.workgroup / strips.lanes) as usize * strip_width(strips.lanes, depth);
             let mut lean = Vec::new();
             for part in parts {
-                let sorted = map(part, spans_of(0..part.problem.grid().nx, width)).sorted(strips.takes, MIN_STRIP_ROWS);
+                let sorted = sorted_for_strips(part, strips, blocks, depth);
                 lean.extend(pieces(part, sorted.lean));
-                rest.extend(pieces(part, sorted.rest));
+                let Some(blocks) = blocks else {
+                    rest.extend(pieces(part, sorted.rest));
+                    continue;
+                };
+                rest.extend(pieces(part, block_columns(part, &sorted.rest, blocks, depth)));
             }
             division.add_strips(&lean, strips, cores);
             match blocks {
                 Some(blocks) => {
-                    let narrowed = cut_to_width(&rest, strip_width(blocks.spec.lanes, depth));
                     let rounds = Rounds { at_once: cores * blocks.a_core, most_filled: FILLED_ROUNDS_AFTER_STRIPS };
-                    division.add_blocks(cut_into_blocks(&narrowed, blocks, depth, rounds), blocks, tiles);
+                    division.add_blocks(cut_into_blocks(&rest, blocks, depth, rounds), blocks, tiles);
                 }
                 None => division.add_tiles(&rest, tiles),
             }
         }
     }
     division
-}
-
-/// Columns of blocks. One at a side has no halo there, and so is wider.
-fn block_spans(part: &SlabPart, blocks: BlockShape, depth: usize) -> Vec<Range<usize>> {
-    let nx = part.problem.grid().nx;
-    let width = strip_width(blocks.spec.lanes, depth);
-    let saved = if part.has_sides[0] { depth.next_multiple_of(2) } else { 0 };
-    let count = nx.saturating_sub(2 * saved).div_ceil(width).max(1);
-    let edge = |column: usize| match column {
-        0 => 0,
-        _ if column == count => nx,
-        _ => saved + column * width,
-    };
-    (0..count).map(|column| edge(column)..edge(column + 1)).collect()
-}
-
-fn cut_to_width<'a>(pieces: &[Piece<'a>], width: usize) -> Vec<Piece<'a>> {
-    let mut cut = Vec::new();
-    for piece in pieces {
-        cut.extend(spans_of(piece.region.columns.clone(), width).into_iter().map(|span| piece.with_columns(span)));
-    }
-    cut
 }
 
 /// The least of `limits` that needs no more rounds of `at_once` workgroups than the greatest does, or than `rounds`.
@@ -172,8 +160,10 @@ impl Division {
                 waiting.par_iter().map(|piece| Block::new(piece.part, &piece.region, blocks.spec, depth)).collect();
             for (piece, block) in std::mem::take(&mut waiting).into_iter().zip(built) {
                 let rows = piece.region.rows.clone();
+                let parts = piece.parted();
                 match block {
                     Some(block) => self.blocks.push(block),
+                    None if parts.len() > 1 => waiting.extend(parts),
                     None if rows.len() < 2 * MIN_BLOCK_ROWS => self.add_tiles(&[piece], tiles),
                     None => waiting
                         .extend(even_parts(rows.clone(), rows.len().div_ceil(2)).map(|half| piece.with_rows(half))),

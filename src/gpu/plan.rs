@@ -30,7 +30,8 @@ struct Share {
     partial: KernelSpec,
     work: Vec<u8>,
     workgroups: usize,
-    sites: usize,
+    /// What the workgroups produce.
+    rectangles: Vec<WorkRectangle>,
 }
 
 /// The same, ready to run.
@@ -52,7 +53,7 @@ impl PassPlan {
     pub fn over(slabs: &mut Slabs, choice: Choice, ranges: &[Range<usize>]) -> Result<PassPlan> {
         let mut shares: Vec<Share> =
             (0..slabs.slabs.len()).flat_map(|slab| shares_of_slab(slabs, slab, choice, ranges)).collect();
-        shares.retain(|share| share.sites > 0);
+        shares.retain(|share| share.rectangles.iter().any(|rectangle| rectangle.sites() > 0));
         // Dispatches on different slabs overlap, unless each needs the buffer that the one before has left.
         if !slabs.rotation.shares_its_spare() {
             shares.sort_by_key(|share| share.kernel as usize);
@@ -84,22 +85,27 @@ impl PassPlan {
         }
     }
 
-    /// The sites that are dispatched to `kernel` in each pass.
+    /// Those that are dispatched to `kernel` in each pass.
+    #[cfg(test)]
+    pub fn rectangles_of(&self, kernel: Kernel) -> Vec<WorkRectangle> {
+        let shares = self.dispatches.iter().map(|each| &each.share).filter(|share| share.kernel == kernel);
+        shares.flat_map(|share| share.rectangles.clone()).collect()
+    }
+
     #[cfg(test)]
     pub fn sites_served_by(&self, kernel: Kernel) -> usize {
-        let shares = self.dispatches.iter().map(|each| &each.share);
-        shares.filter(|share| share.kernel == kernel).map(|share| share.sites).sum()
+        self.rectangles_of(kernel).iter().map(|rectangle| rectangle.sites()).sum()
     }
 }
 
 impl Share {
     /// A workgroup for each rectangle.
-    fn of_rectangles(slab: usize, kernel: Kernel, spec: KernelSpec, mut rectangles: Vec<WorkRectangle>) -> Share {
+    fn of_rectangles(slab: usize, kernel: Kernel, spec: KernelSpec, rectangles: Vec<WorkRectangle>) -> Share {
         let workgroups = rectangles.len();
-        let sites = rectangles.iter().map(|rectangle| rectangle.sites()).sum();
-        rectangles.resize(dispatched(workgroups), WorkRectangle::default());
-        let work = bytemuck::cast_slice(&rectangles).to_vec();
-        Share { slab, kernel, full: spec, partial: spec, work, workgroups, sites }
+        let mut items = rectangles.clone();
+        items.resize(dispatched(workgroups), WorkRectangle::default());
+        let work = bytemuck::cast_slice(&items).to_vec();
+        Share { slab, kernel, full: spec, partial: spec, work, workgroups, rectangles }
     }
 }
 

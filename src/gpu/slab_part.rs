@@ -3,8 +3,9 @@
 use std::ops::Range;
 
 use super::lane_rules::LaneRules;
+use super::opposite_sides::Seam;
 use super::partition::overlap;
-use super::regions::Region;
+use super::regions::{ContentMap, Region};
 use super::slabs::Slabs;
 use super::tables::WorkRectangle;
 use crate::problem::Problem;
@@ -44,6 +45,37 @@ impl<'a> SlabPart<'a> {
             }
         }
         parts
+    }
+
+    /// What passes of `depth` steps meet in each of `spans`.
+    pub fn contents(&self, spans: Vec<Range<usize>>, depth: usize) -> ContentMap {
+        ContentMap::new(self.problem, self.lane_rules, self.rows.clone(), spans, depth)
+    }
+
+    /// `None` unless the slab ends at sides along `axis`.
+    pub fn seam(&self, axis: usize) -> Option<Seam> {
+        let cells = self.problem.grid().cells()[axis];
+        // A row holds whole pairs of sites.
+        let period = if axis == 0 { cells.next_multiple_of(2) } else { cells };
+        self.has_sides[axis].then_some(Seam { axis, cells, period })
+    }
+
+    /// The sites along `axis` that a block holds to produce `own`, which needs a `halo` except at a side.
+    pub fn held(&self, axis: usize, own: &Range<usize>, halo: usize) -> Range<i64> {
+        let mut held = own.start as i64 - halo as i64..(own.end + halo) as i64;
+        if let Some(seam) = self.seam(axis) {
+            held.start = held.start.max(0);
+            if own.end <= seam.cells {
+                held.end = held.end.min(seam.cells as i64);
+            }
+        }
+        held
+    }
+
+    /// The grid's index for one of those. `None` for padding, and beyond a side that is not at a seam.
+    pub fn in_grid(&self, axis: usize, index: i64) -> Option<usize> {
+        let on_torus = self.seam(axis).map_or(index, |seam| index.rem_euclid(seam.period as i64));
+        self.problem.grid().resolve(axis, on_torus)
     }
 
     pub fn rectangle(&self, region: &Region) -> WorkRectangle {

@@ -125,7 +125,7 @@ fn checked_run(problem: &Arc<Problem>, expected: &[f64], settings: &Settings, to
 /// Counts the sites in the columns of a `march` that have a rule within reach of a pass, or lie in a short gap
 /// beside such.
 fn sites_near_rules(problem: &Problem, choice: Choice) -> usize {
-    let Choice::March { strips, tiles, .. } = choice else { panic!("{choice:?} does not march") };
+    let Choice::March { strips, blocks, tiles } = choice else { panic!("{choice:?} does not march") };
     let width = strip_width(strips.lanes, tiles.depth) * (strips.workgroup / strips.lanes) as usize;
     let grid = problem.grid();
     let reach = tiles.depth as i64;
@@ -139,8 +139,14 @@ fn sites_near_rules(problem: &Problem, choice: Choice) -> usize {
             }
         }
     }
+    // The flow has rules all along its left and right sides, whose columns share a block if they are wide enough.
+    let rim = Some(strip_width(blocks.unwrap().spec.lanes, tiles.depth) / 4 * 2).filter(|rim| *rim > tiles.depth);
+    let mut edges = vec![0, grid.nx];
+    edges.extend((rim.unwrap_or(0)..grid.nx - rim.unwrap_or(0)).step_by(width).chain(rim.map(|rim| grid.nx - rim)));
+    edges.sort();
     let mut sites = 0;
-    for column in is_near.axis_chunks_iter(ndarray::Axis(1), width) {
+    for span in edges.windows(2) {
+        let column = is_near.slice(ndarray::s![.., span[0]..span[1]]);
         let rows: Vec<bool> = column.outer_iter().map(|row| row.iter().any(|is_near| *is_near)).collect();
         let counted = rows.chunk_by(|a, b| a == b).filter(|run| run[0] || run.len() < MIN_STRIP_ROWS);
         sites += counted.map(|run| run.len() * column.ncols()).sum::<usize>();

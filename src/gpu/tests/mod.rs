@@ -4,6 +4,7 @@ mod collisions;
 mod kept;
 mod kernels;
 mod metal;
+mod sides;
 mod support;
 mod tuning_keys;
 
