@@ -1,4 +1,7 @@
 // Relaxes the even and the odd part of each opposite pair at its own rate. BGK and TRT both do this.
+//
+// Products are fused by hand. Where one has several uses, a compiler fuses it in some kernels and not in others, and the
+// rounding would then depend on where a pass ends.
 
 // The forward and the backward population of a pair. `square` is (c.u)(c.j), and `flux` is c.j.
 // The three `gains` multiply 1, `square` and `flux` in this pair's share of the equilibrium.
@@ -14,12 +17,12 @@ fn relax(f: FlowPopulations, site: Moments, rates: Rates) -> FlowPopulations {
     var odd = site.j;
     if FORCED {
         // Guo's term has the form of the equilibrium, so it enters as a shift of the momentum.
-        even += ((2.0 / 9.0) / rates.even_gain - 1.0) * site.force;
-        odd += ((1.0 / 3.0) / rates.odd_gain - 0.5) * site.force;
+        even = fma(Vector((2.0 / 9.0) / rates.even_gain - 1.0), site.force, even);
+        odd = fma(Vector((1.0 / 3.0) / rates.odd_gain - 0.5), site.force, odd);
     }
     let u = site.u;
     let squares = u * even;
-    let isotropic = fma(squares.x + squares.y, Real(-1.5), site.excess) * rates.even_gain;
+    let isotropic = fma(fma(u.x, even.x, squares.y), Real(-1.5), site.excess) * rates.even_gain;
     let axial = vec3(isotropic, 4.5 * rates.even_gain, rates.odd_gain);
     let diagonal = 0.25 * axial;
     let x = relax_pair(f[1], f[2], rates, axial, squares.x, odd.x);
