@@ -49,9 +49,28 @@ fn meets_curves(here: Row) -> bool {
     return CURVES && subgroupAny(any(are_curved(here.flags)));
 }
 
+// For each link, the population that moves along it at the site behind, away from its wall.
+fn receding(below: Row, here: Row, above: Row) -> Row {
+    var row = here;
+    for (var i = 1u; i < FLOW_WIDTH; i++) { // unrolled
+        let of_row_behind = select(select(here.f[i], above.f[i], C[i].y > 0), below.f[i], C[i].y < 0);
+        row.f[i] = shift(of_row_behind, -C[i].x);
+    }
+    return row;
+}
+
 // `bounced` is what arrives in the row `here` if its blocked links bounce back.
 fn with_curves(bounced: Row, below: Row, here: Row, above: Row) -> Row {
-    let record = records_of(here.flags, are_curved(here.flags), CURVE_SETS);
+    var behind: Row;
+    if BENT_CURVES {
+        behind = receding(below, here, above);
+    }
+    // A load takes longer the more lanes it serves, even if they all ask for the same zeros.
+    let curved = are_curved(here.flags);
+    if !any(curved) {
+        return bounced;
+    }
+    let record = records_of(here.flags, curved, CURVE_SETS);
     var row = bounced;
     for (var word = 0u; word < 2u; word++) { // unrolled
         let tap_weights = numbers_of(record, TAP_SET, word);
@@ -59,14 +78,17 @@ fn with_curves(bounced: Row, below: Row, here: Row, above: Row) -> Row {
         let opposite_weights = numbers_of(record, TAP_OPPOSITE_SET, word);
         for (var n = 0u; n < 4u; n++) { // unrolled
             const i = 1u + LINKS_A_WORD * word + n;
+            // Opposite links share their differences, with opposite signs.
+            const FIRST = min(i, OPPOSITE[i]);
+            const SIGN = select(-1.0, 1.0, i == FIRST);
             // A link has a tap only if the opposite one is open, and then that one has streamed the tap in.
-            var moved = tap_weights[n] * (bounced.f[OPPOSITE[i]] - bounced.f[i]);
-            moved = fma(own_weights[n], here.f[i] - bounced.f[i], moved);
+            let to_tap = Real(SIGN) * (bounced.f[OPPOSITE[FIRST]] - bounced.f[FIRST]);
+            let to_own = Real(SIGN) * (here.f[FIRST] - here.f[OPPOSITE[FIRST]]);
+            var moved = fma(own_weights[n], to_own, tap_weights[n] * to_tap);
             if BENT_CURVES {
-                let of_row_behind = select(select(here.f[i], above.f[i], C[i].y > 0), below.f[i], C[i].y < 0);
                 // Beyond a blocked link lies anything, and even a weight of zero would keep a NaN.
-                let behind = select(shift(of_row_behind, -C[i].x), Pair(0.0), are_blocked(here.flags, OPPOSITE[i]));
-                moved = fma(opposite_weights[n], behind - bounced.f[i], moved);
+                let known = select(behind.f[i], Pair(0.0), are_blocked(here.flags, OPPOSITE[i]));
+                moved = fma(opposite_weights[n], known - bounced.f[i], moved);
             }
             row.f[i] += moved;
             // The rest population pays for that, so that the wall keeps mass.
