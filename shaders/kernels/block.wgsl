@@ -1,8 +1,11 @@
 // Several time steps on a block of sites that stays in registers, whatever boundaries it holds.
 //
-// A lane holds two sites in each of BAND_ROWS rows. LANES of them make a band, and the workgroup stacks its bands.
+// A lane holds two sites in each of up to BAND_ROWS rows. LANES of them make a band, and the workgroup stacks its bands.
 // Only a band's top and bottom rows pass through workgroup memory. Each step spoils one more site all round the
 // block, and a band stops once all of its rows are spoilt.
+//
+// A step lasts as long as its slowest band, so a short block spreads its rows over all the bands. Each then leaves
+// the first of its BAND_ROWS unused.
 //
 // A lane applies the rules of flow/lane_rules.wgsl itself. Other rules, such as an outlet's, are long, and one such site
 // in each row would keep all the other lanes waiting. If there are any (POSTS), those irregular sites and their
@@ -20,14 +23,13 @@ const HEADER_ITEMS = 3u;
 const SPLITS_PAIRS = NX % 2u == 1u && !SIDES_IN_X;
 // The columns after which a row wraps.
 const PERIOD = select(2u * PAIRS, NX, SPLITS_PAIRS);
-// Without these two, workgroup memory can be written again as soon as all have fetched the rows beyond their bands.
-const READS_LATE = POSTS || BENT_CURVES;
 
 // One for each lane, wherever two bands meet.
 const JOINTS = max(WORKGROUP - LANES, 1u);
 
 // What leaves each band through its top or its bottom row, and what moves the other way there, which bent curves read.
-var<workgroup> leaving: array<array<Pair, JOINTS>, CROSSING>;
+// Two sets of edges are used in turn, which saves each step its second barrier.
+var<workgroup> leaving: array<array<Pair, EDGE_SETS * JOINTS>, CROSSING>;
 var<workgroup> entering: array<array<Pair, select(1u, JOINTS, BENT_CURVES)>, CROSSING>;
 var<workgroup> posted: array<Populations, SLOTS>;
 
@@ -38,6 +40,8 @@ struct Block {
     margin: vec2u,
     // All the rows that it holds.
     rows: u32,
+    // The first of a band's BAND_ROWS that is in use.
+    lowest: u32,
     has_curves: bool,
     // The item of `work` at which its slots start, and the one at which its ruled sites do.
     first_slots: u32,
@@ -64,7 +68,14 @@ fn enter_block(index: u32) -> Block {
     let first = HEADER_ITEMS * index;
     let extent = work[first + 1u];
     let rules = work[first + 2u];
-    return Block(enter_rectangle(first), extent.xy, extent.z, extent.w != 0u, rules.x, rules.y, rules.z, rules.w);
+    // Without rules no block is much slower than another, and a constant saves moving registers about.
+    let lowest = select(0u, BAND_ROWS - extractBits(extent.w, 0u, 16u), RULED);
+    let has_curves = extractBits(extent.w, 16u, 16u) != 0u;
+    return Block(enter_rectangle(first), extent.xy, extent.z, lowest, has_curves, rules.x, rules.y, rules.z, rules.w);
+}
+
+fn is_used(block: Block, r: u32) -> bool {
+    return r + 1u == BAND_ROWS || r >= block.lowest;
 }
 
 fn has_posts(block: Block) -> bool {
@@ -154,8 +165,12 @@ fn joint_of(thread: u32, up: i32) -> u32 {
     return thread - select(0u, LANES, up < 0);
 }
 
+fn first_of_set(level: u32) -> u32 {
+    return level % EDGE_SETS * JOINTS;
+}
+
 // Shows the band above what it needs of the `edge` row, or the one below if `up` is -1.
-fn show_edge(edge: Row, block: Block, thread: u32, up: i32) {
+fn show_edge(edge: Row, block: Block, thread: u32, up: i32, level: u32) {
     let joint = joint_of(thread, up);
     if joint >= JOINTS {
         return;
@@ -163,7 +178,7 @@ fn show_edge(edge: Row, block: Block, thread: u32, up: i32) {
     for (var n = 0u; n < CROSSING; n++) { // unrolled
         const i = CROSSING_PLANES[n];
         if C[i].y == up {
-            leaving[n][joint] = edge.f[i];
+            leaving[n][first_of_set(level) + joint] = edge.f[i];
         } else if BENT_CURVES && block.has_curves {
             entering[n][joint] = edge.f[i];
         }
@@ -176,12 +191,12 @@ fn joint_to_read(thread: u32, up: i32) -> u32 {
 }
 
 // The nearest row of the band above or below. Only what moves into this band is filled in.
-fn row_beyond(thread: u32, up: i32) -> Row {
+fn row_beyond(thread: u32, up: i32, level: u32) -> Row {
     var row: Row;
     for (var n = 0u; n < CROSSING; n++) { // unrolled
         const i = CROSSING_PLANES[n];
         if C[i].y == -up {
-            row.f[i] = leaving[n][joint_to_read(thread, up)];
+            row.f[i] = leaving[n][first_of_set(level) + joint_to_read(thread, up)];
         }
     }
     return row;
@@ -201,7 +216,7 @@ fn with_receding(beyond: Row, thread: u32, up: i32) -> Row {
 
 // The last step of the pass whose result in the band is of use. Below zero, the band is not needed at all.
 fn last_step_of_band(block: Block, first_row: u32, steps: u32) -> i32 {
-    let below = i32(block.margin.y) - i32(first_row + BAND_ROWS - 1u);
+    let below = i32(block.margin.y) - i32(first_row + BAND_ROWS - 1u - block.lowest);
     let above = i32(first_row) + 1 - i32(block.margin.y + block.rectangle.w);
     return select(i32(steps) - max(max(below, above), 0), -1, first_row >= block.rows);
 }
@@ -225,7 +240,7 @@ fn main(
         return;
     }
     let lane = thread % LANES;
-    let first_row = thread / LANES * BAND_ROWS;
+    let first_row = thread / LANES * (BAND_ROWS - block.lowest);
     let steps = argument();
     // Shuffles are slower where the compiler cannot tell that all lanes of a subgroup take a branch.
     let last_step = subgroupMax(last_step_of_band(block, first_row, steps));
@@ -234,8 +249,10 @@ fn main(
     var at: array<Whereabouts, BAND_ROWS>;
     if last_step >= 0 {
         for (var r = 0u; r < BAND_ROWS; r++) { // unrolled
-            at[r] = whereabouts(block, first_row + r, lane);
-            rows[r] = load_row(at[r].sites);
+            if is_used(block, r) {
+                at[r] = whereabouts(block, first_row + r - block.lowest, lane);
+                rows[r] = load_row(at[r].sites);
+            }
         }
     }
     // The last threads take the ruled sites, because the top bands are the first to stop.
@@ -249,8 +266,12 @@ fn main(
 
     for (var level = 0u; level < steps; level++) {
         if last_step >= i32(level) {
-            show_edge(rows[0], block, thread, -1);
-            show_edge(rows[BAND_ROWS - 1u], block, thread, 1);
+            for (var r = 0u; r < BAND_ROWS; r++) { // unrolled
+                if r == block.lowest {
+                    show_edge(rows[r], block, thread, -1, level);
+                }
+            }
+            show_edge(rows[BAND_ROWS - 1u], block, thread, 1, level);
             if has_posts(block) {
                 for (var r = 0u; r < BAND_ROWS; r++) { // unrolled
                     post(rows[r], at[r].slots);
@@ -261,37 +282,35 @@ fn main(
         if has_ruled_site {
             advance_ruled(ruled, block, level);
         }
-        var below = row_beyond(thread, -1);
-        let beyond_top = row_beyond(thread, 1);
-        if !READS_LATE {
-            workgroupBarrier();
-        }
         if last_step > i32(level) {
+            var below = row_beyond(thread, -1, level);
             for (var r = 0u; r < BAND_ROWS; r++) { // unrolled
-                let here = rows[r];
-                var above = beyond_top;
-                if r + 1u < BAND_ROWS {
-                    above = rows[min(r + 1u, BAND_ROWS - 1u)];
-                }
-                var arrived = streamed_into(below, here, above);
-                if any(here.flags != vec2u()) {
-                    arrived = with_pushes(bounced_back(arrived, here), level);
-                }
-                // A block whose only curves are in spoilt sites has not filled `entering`.
-                if block.has_curves && meets_curves(here) {
-                    if r == 0u {
-                        below = with_receding(below, thread, -1);
-                    }
+                if is_used(block, r) {
+                    let here = rows[r];
+                    var above = rows[min(r + 1u, BAND_ROWS - 1u)];
                     if r + 1u == BAND_ROWS {
-                        above = with_receding(above, thread, 1);
+                        above = row_beyond(thread, 1, level);
                     }
-                    arrived = with_curves(arrived, below, here, above);
+                    var arrived = streamed_into(below, here, above);
+                    if any(here.flags != vec2u()) {
+                        arrived = with_pushes(bounced_back(arrived, here), level);
+                    }
+                    // A block whose only curves are in spoilt sites has not filled `entering`.
+                    if block.has_curves && meets_curves(here) {
+                        if r == block.lowest {
+                            below = with_receding(below, thread, -1);
+                        }
+                        if r + 1u == BAND_ROWS {
+                            above = with_receding(above, thread, 1);
+                        }
+                        arrived = with_curves(arrived, below, here, above);
+                    }
+                    rows[r] = collide_pair(arrived, at[r].sites, level);
+                    below = here;
                 }
-                rows[r] = collide_pair(arrived, at[r].sites, level);
-                below = here;
             }
         }
-        if READS_LATE {
+        if EDGE_SETS == 1u {
             workgroupBarrier();
         }
         if has_posts(block) {
@@ -304,8 +323,8 @@ fn main(
     // Both wrap to large numbers in the margins.
     let column = 2u * lane - block.margin.x;
     for (var r = 0u; r < BAND_ROWS; r++) { // unrolled
-        let row = first_row + r - block.margin.y;
-        if column < block.rectangle.z && row < block.rectangle.w {
+        let row = first_row + r - block.lowest - block.margin.y;
+        if is_used(block, r) && column < block.rectangle.z && row < block.rectangle.w {
             // A block that serves opposite sides runs on across the seam: see src/gpu/opposite_sides.rs.
             store_pair(rows[r], index_of((block.rectangle.x + column) % PERIOD, (block.rectangle.y + row) % ROWS));
         }

@@ -1,28 +1,46 @@
 //! Cuts a column of the grid into blocks that take about as long as each other.
 //!
-//! Where each core has one block, the slowest is the whole pass. So a block whose rows hold rules gets fewer rows.
+//! Where each core has one block, the slowest is the whole pass, and a block is as slow as its slowest band. So a block
+//! whose rows hold rules gets fewer rows, which leaves fewer to each band.
 
 use std::ops::Range;
 
+use strum::VariantArray;
+
 use super::lane_rules::SiteKind;
 use super::regions::Region;
+use super::shader::BlockSpec;
 use super::slab_part::SlabPart;
 use crate::geometry::GeometryRow;
 
 /// A block of fewer rows is nearly all halo.
 pub const MIN_BLOCK_ROWS: usize = 4;
 
-/// The time that a row of plain fluid takes. All lanes wait for one that has more to do, so it is each kind of
-/// boundary in a row that adds to this, and not each site. What each adds is an estimate.
-pub const PLAIN_ROW_COST: usize = 10;
-const WALL_COST: usize = 2;
+/// The time that a band takes for a row of plain fluid. All lanes wait for one that has more to do, so it is each kind of
+/// boundary in a row that adds to this, and not each site. The shares are rough, and from an H100.
+const PLAIN_ROW_COST: usize = 10;
+const WALL_COST: usize = 3;
+/// That of an irregular site's own thread. It passes unseen beside the bands, unless the thread has rows too.
+const IRREGULAR_THREAD_COST: usize = 70;
 
 fn rule_cost(kind: SiteKind) -> usize {
     match kind {
-        SiteKind::Pushed => 4,
-        SiteKind::Curved => 10,
-        SiteKind::Irregular => 12,
+        SiteKind::Pushed => 5,
+        SiteKind::Curved => 14,
+        SiteKind::Irregular => 4,
     }
+}
+
+/// No block costs more.
+pub fn greatest_cost(spec: BlockSpec) -> usize {
+    let rules: usize = SiteKind::VARIANTS.iter().map(|kind| rule_cost(*kind)).sum();
+    spec.band_rows * (PLAIN_ROW_COST + WALL_COST + rules) + IRREGULAR_THREAD_COST
+}
+
+#[derive(Clone, Copy)]
+struct RowLoad {
+    cost: usize,
+    irregular_sites: usize,
 }
 
 /// A region that is as wide as one block.
@@ -30,57 +48,62 @@ pub struct BlockColumn {
     rows: Range<usize>,
     /// Those that a block may hold: `rows`, and a halo at each end that has no side.
     held: Range<i64>,
-    /// The cost of all of those below each, and last that of all.
-    costs_below: Vec<usize>,
+    /// One for each of those.
+    loads: Vec<RowLoad>,
+    spec: BlockSpec,
     depth: usize,
 }
 
 impl BlockColumn {
-    pub fn new(part: &SlabPart, region: &Region, depth: usize) -> BlockColumn {
+    pub fn new(part: &SlabPart, region: &Region, spec: BlockSpec, depth: usize) -> BlockColumn {
         let held = part.held(1, &region.rows, depth);
         let columns: Vec<usize> = part.held(0, &region.columns, depth).filter_map(|x| part.in_grid(0, x)).collect();
-        let mut costs_below = vec![0];
-        let mut total = 0;
-        for y in held.clone() {
-            let row = part.in_grid(1, y).map(|y| &part.problem.geometry.rows[y]);
-            total += PLAIN_ROW_COST + row.map_or(0, |row| boundary_cost(part, row, &columns));
-            costs_below.push(total);
-        }
-        BlockColumn { rows: region.rows.clone(), held, costs_below, depth }
+        let load = |y: i64| match part.in_grid(1, y) {
+            Some(y) => row_load(part, &part.problem.geometry.rows[y], &columns),
+            None => RowLoad { cost: PLAIN_ROW_COST, irregular_sites: 0 },
+        };
+        BlockColumn { rows: region.rows.clone(), loads: held.clone().map(load).collect(), held, spec, depth }
     }
 
-    /// The fewest parts whose blocks hold at most `most_rows` and, unless they are very short, cost at most `most_cost`.
-    pub fn cut(&self, most_rows: usize, most_cost: usize) -> Vec<Range<usize>> {
-        let fits = |own: Range<usize>| {
-            let held = self.held_for(&own);
-            let cost = self.costs_below[held.end] - self.costs_below[held.start];
-            held.len() <= most_rows && (cost <= most_cost || own.len() <= MIN_BLOCK_ROWS)
-        };
+    /// The fewest parts that blocks can hold. Unless they are very short, those cost at most `most_cost`.
+    pub fn cut(&self, most_cost: Option<usize>) -> Vec<Range<usize>> {
         let mut parts = Vec::new();
         let mut start = self.rows.start;
         while start < self.rows.end {
             let ends = start + 1..=self.rows.end;
-            let end = ends.take_while(|end| fits(start..*end)).last().unwrap_or(start + 1);
+            let last_held = ends.take_while(|end| self.loads_of(start..*end).len() <= self.spec.rows()).last();
+            let is_cheap = |end: &usize| {
+                end - start <= MIN_BLOCK_ROWS || most_cost.is_none_or(|most| self.cost(start..*end) <= most)
+            };
+            let end = (start + 1..=last_held.unwrap_or(start)).rev().find(is_cheap).unwrap_or(start + 1);
             parts.push(start..end);
             start = end;
         }
         parts
     }
 
-    /// Which of the held rows the block for `own` holds.
-    fn held_for(&self, own: &Range<usize>) -> Range<usize> {
+    /// Of the rows that the block for `own` holds.
+    fn loads_of(&self, own: Range<usize>) -> &[RowLoad] {
         let index = |y: i64| (y.clamp(self.held.start, self.held.end) - self.held.start) as usize;
-        index(own.start as i64 - self.depth as i64)..index((own.end + self.depth) as i64)
+        &self.loads[index(own.start as i64 - self.depth as i64)..index((own.end + self.depth) as i64)]
+    }
+
+    fn cost(&self, own: Range<usize>) -> usize {
+        let loads = self.loads_of(own);
+        let spread = self.spec.spread(loads.len(), loads.iter().map(|load| load.irregular_sites).sum());
+        let bands = loads.chunks(spread.unwrap_or(self.spec.band_rows));
+        let slowest = bands.map(|band| band.iter().map(|load| load.cost).sum()).max().unwrap_or(0);
+        if spread.is_some() { slowest } else { slowest + IRREGULAR_THREAD_COST }
     }
 }
 
-fn boundary_cost(part: &SlabPart, row: &GeometryRow, columns: &[usize]) -> usize {
+fn row_load(part: &SlabPart, row: &GeometryRow, columns: &[usize]) -> RowLoad {
     let blocked = columns.iter().filter(|x| row.flags_at(**x) != 0 && !row.is_solid(**x));
     let mut kinds: Vec<Option<SiteKind>> = blocked.map(|x| part.lane_rules.kind_at(row, *x)).collect();
-    if kinds.is_empty() {
-        return 0;
-    }
+    let irregular_sites = kinds.iter().filter(|kind| **kind == Some(SiteKind::Irregular)).count();
+    let walls = if kinds.is_empty() { 0 } else { WALL_COST };
     kinds.sort();
     kinds.dedup();
-    WALL_COST + kinds.into_iter().flatten().map(rule_cost).sum::<usize>()
+    let rules: usize = kinds.into_iter().flatten().map(rule_cost).sum();
+    RowLoad { cost: PLAIN_ROW_COST + walls + rules, irregular_sites }
 }

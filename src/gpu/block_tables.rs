@@ -28,7 +28,9 @@ struct BlockHeader {
     /// The columns to the left of the rectangle that the block holds too, and the rows below.
     margin: [u32; 2],
     rows: u32,
-    has_curves: u32,
+    /// Those that each band holds.
+    band_rows: u16,
+    has_curves: u16,
     first_slots: u32,
     first_ruled: u32,
     ruled_count: u32,
@@ -107,9 +109,10 @@ impl Block {
         let mut block =
             Block { header, slots: Vec::new(), ruled: Vec::new(), cost: BlockCost { rows, has_rules: false } };
         let mut ruled = ruled_sites(part, region, corner, depth);
-        block.header.has_curves = u32::from(ruled.iter().any(|site| site.kind == SiteKind::Curved));
+        block.header.has_curves = u16::from(ruled.iter().any(|site| site.kind == SiteKind::Curved));
         block.cost.has_rules = !ruled.is_empty();
         ruled.retain(|site| site.kind == SiteKind::Irregular);
+        block.header.band_rows = spec.spread(rows, ruled.len()).unwrap_or(spec.band_rows) as u16;
         if !ruled.is_empty() {
             ruled.sort_by_key(HeldSite::likeness);
             block.number_slots(&ruled, Array2::from_elem((rows, spec.columns()), NO_SLOT));

@@ -2,14 +2,15 @@
 
 use std::ops::Range;
 
-use super::choice::{BlockShape, MIN_STRIP_ROWS, StripShape, strip_width};
+use super::choice::{MIN_STRIP_ROWS, StripShape, strip_width};
 use super::regions::{Region, SortedRegions, spans_of};
+use super::shader::BlockSpec;
 use super::slab_part::SlabPart;
 
 /// For a pass of blocks alone. One at a side has no halo there, and so is wider.
-pub fn block_spans(part: &SlabPart, blocks: BlockShape, depth: usize) -> Vec<Range<usize>> {
+pub fn block_spans(part: &SlabPart, blocks: BlockSpec, depth: usize) -> Vec<Range<usize>> {
     let nx = part.problem.grid().nx;
-    let width = strip_width(blocks.spec.lanes, depth);
+    let width = strip_width(blocks.lanes, depth);
     let saved = if part.has_sides[0] { depth.next_multiple_of(2) } else { 0 };
     let count = nx.saturating_sub(2 * saved).div_ceil(width).max(1);
     let edge = |column: usize| match column {
@@ -24,7 +25,7 @@ pub fn block_spans(part: &SlabPart, blocks: BlockShape, depth: usize) -> Vec<Ran
 pub fn sorted_for_strips(
     part: &SlabPart,
     strips: StripShape,
-    blocks: Option<BlockShape>,
+    blocks: Option<BlockSpec>,
     depth: usize,
 ) -> SortedRegions {
     let sorted = |spans| part.contents(spans, depth).sorted(strips.takes, MIN_STRIP_ROWS);
@@ -39,23 +40,23 @@ pub fn sorted_for_strips(
 }
 
 /// The columns at the left and the right side that together fill one block, if they keep the strips clear of both.
-fn rims(part: &SlabPart, blocks: BlockShape, depth: usize) -> Option<[Range<usize>; 2]> {
+fn rims(part: &SlabPart, blocks: BlockSpec, depth: usize) -> Option<[Range<usize>; 2]> {
     let seam = part.seam(0)?;
-    let pairs = strip_width(blocks.spec.lanes, depth) / 4;
+    let pairs = strip_width(blocks.lanes, depth) / 4;
     let width = 2 * pairs;
     let is_of_use = width > depth && seam.cells > 2 * width;
     is_of_use.then(|| [0..width, seam.period - width..seam.cells])
 }
 
 /// What the strips leave, in regions that are at most as wide as a block.
-pub fn block_columns(part: &SlabPart, rest: &[Region], blocks: BlockShape, depth: usize) -> Vec<Region> {
-    let width = strip_width(blocks.spec.lanes, depth);
+pub fn block_columns(part: &SlabPart, rest: &[Region], blocks: BlockSpec, depth: usize) -> Vec<Region> {
+    let width = strip_width(blocks.lanes, depth);
     let mut regions = Vec::new();
     for region in rest {
         let spans = spans_of(region.columns.clone(), width);
         regions.extend(spans.into_iter().map(|columns| Region { columns, rows: region.rows.clone() }));
     }
-    for (axis, longest) in [width, blocks.spec.rows() - 2 * depth].into_iter().enumerate() {
+    for (axis, longest) in [width, blocks.rows() - 2 * depth].into_iter().enumerate() {
         if let Some(seam) = part.seam(axis) {
             regions = seam.joined(regions, longest);
         }

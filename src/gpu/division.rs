@@ -8,17 +8,15 @@ use std::ops::{Range, RangeInclusive};
 
 use rayon::prelude::*;
 
-use super::block_cuts::{BlockColumn, MIN_BLOCK_ROWS, PLAIN_ROW_COST};
+use super::block_cuts::{BlockColumn, MIN_BLOCK_ROWS, greatest_cost};
 use super::block_tables::Block;
-use super::choice::{BlockShape, Choice, MAX_STRIP_ROWS, MIN_STRIP_ROWS, StripShape};
+use super::choice::{Choice, MAX_STRIP_ROWS, MIN_STRIP_ROWS, StripShape};
 use super::columns::{block_columns, block_spans, sorted_for_strips};
 use super::regions::{Region, even_parts};
-use super::shader::TileShape;
+use super::shader::{BlockSpec, TileShape};
 use super::slab_part::SlabPart;
 use super::tables::WorkRectangle;
 
-/// No row takes as long as so many of plain fluid.
-const DEAREST_ROW: usize = 4;
 /// With more rounds of blocks than this, the last one matters less than the halos that filling it would add.
 const FILLED_ROUNDS: usize = 3;
 /// Those that follow strips differ so much that a second round is mostly of thin ones along the sides.
@@ -89,7 +87,7 @@ pub fn divide(parts: &[SlabPart], choice: Choice, cores: usize) -> Division {
             for part in parts {
                 rest.extend(pieces(part, part.contents(block_spans(part, blocks, depth), depth).with_work()));
             }
-            let rounds = Rounds { at_once: cores * blocks.a_core, most_filled: FILLED_ROUNDS };
+            let rounds = Rounds { at_once: cores, most_filled: FILLED_ROUNDS };
             division.add_blocks(cut_into_blocks(&rest, blocks, depth, rounds), blocks, tiles);
         }
         Choice::March { strips, blocks, tiles } => {
@@ -106,7 +104,7 @@ pub fn divide(parts: &[SlabPart], choice: Choice, cores: usize) -> Division {
             division.add_strips(&lean, strips, cores);
             match blocks {
                 Some(blocks) => {
-                    let rounds = Rounds { at_once: cores * blocks.a_core, most_filled: FILLED_ROUNDS_AFTER_STRIPS };
+                    let rounds = Rounds { at_once: cores, most_filled: FILLED_ROUNDS_AFTER_STRIPS };
                     division.add_blocks(cut_into_blocks(&rest, blocks, depth, rounds), blocks, tiles);
                 }
                 None => division.add_tiles(&rest, tiles),
@@ -124,18 +122,17 @@ fn least_limit(limits: RangeInclusive<usize>, at_once: usize, rounds: usize, cou
 }
 
 /// `pieces`, which are as wide as a block, cut into the regions of blocks.
-fn cut_into_blocks<'a>(pieces: &[Piece<'a>], blocks: BlockShape, depth: usize, rounds: Rounds) -> Vec<Piece<'a>> {
-    let rows = blocks.spec.rows();
+fn cut_into_blocks<'a>(pieces: &[Piece<'a>], blocks: BlockSpec, depth: usize, rounds: Rounds) -> Vec<Piece<'a>> {
     let columns: Vec<BlockColumn> =
-        pieces.par_iter().map(|piece| BlockColumn::new(piece.part, &piece.region, depth)).collect();
-    let count = |most_cost: usize| columns.iter().map(|column| column.cut(rows, most_cost).len()).sum();
-    let mut most_cost = usize::MAX;
-    if count(most_cost) <= rounds.most_filled * rounds.at_once {
-        most_cost = least_limit(0..=DEAREST_ROW * PLAIN_ROW_COST * rows, rounds.at_once, 1, count);
+        pieces.par_iter().map(|piece| BlockColumn::new(piece.part, &piece.region, blocks, depth)).collect();
+    let count = |most_cost: Option<usize>| columns.iter().map(|column| column.cut(most_cost).len()).sum();
+    let mut most_cost = None;
+    if count(None) <= rounds.most_filled * rounds.at_once {
+        most_cost = Some(least_limit(0..=greatest_cost(blocks), rounds.at_once, 1, |most| count(Some(most))));
     }
     let mut cut = Vec::new();
     for (piece, column) in pieces.iter().zip(&columns) {
-        cut.extend(column.cut(rows, most_cost).into_iter().map(|rows| piece.with_rows(rows)));
+        cut.extend(column.cut(most_cost).into_iter().map(|rows| piece.with_rows(rows)));
     }
     cut
 }
@@ -153,11 +150,11 @@ impl Division {
     }
 
     /// Where rules lie too thickly for even a short block, tiles take over.
-    fn add_blocks(&mut self, mut waiting: Vec<Piece>, blocks: BlockShape, tiles: TileShape) {
+    fn add_blocks(&mut self, mut waiting: Vec<Piece>, blocks: BlockSpec, tiles: TileShape) {
         let depth = tiles.depth;
         while !waiting.is_empty() {
             let built: Vec<Option<Block>> =
-                waiting.par_iter().map(|piece| Block::new(piece.part, &piece.region, blocks.spec, depth)).collect();
+                waiting.par_iter().map(|piece| Block::new(piece.part, &piece.region, blocks, depth)).collect();
             for (piece, block) in std::mem::take(&mut waiting).into_iter().zip(built) {
                 let rows = piece.region.rows.clone();
                 let parts = piece.parted();

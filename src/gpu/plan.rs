@@ -128,7 +128,7 @@ fn shares_of_slab(slabs: &Slabs, slab: usize, choice: Choice, ranges: &[Range<us
         let rectangles = division.blocks.iter().map(|block| block.rectangle()).collect();
         shares.push(Share {
             work: block_work(&division.blocks),
-            ..Share::of_rectangles(slab, Kernel::Block, KernelSpec::Block(blocks.spec), rectangles)
+            ..Share::of_rectangles(slab, Kernel::Block, KernelSpec::Block(blocks), rectangles)
         });
     }
     shares

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use etcetera::BaseStrategy;
 
 use super::capabilities::Capabilities;
-use super::choice::{BlockShape, Choice, StripShape};
+use super::choice::{Choice, StripShape};
 use super::shader::{BlockSpec, ShaderConfig, SlabExtent, TileShape};
 use super::slabs::Slabs;
 
@@ -125,8 +125,8 @@ pub fn choice_key(choice: Choice) -> String {
             "Marching {{ workgroup: {workgroup}, lanes: {lanes}, a_core: {a_core}, rounds: {rounds}, takes: {takes:?} }}"
         )
     };
-    let blocking = |BlockShape { spec: BlockSpec { lanes, bands, band_rows, .. }, a_core }| {
-        format!("Blocking {{ lanes: {lanes}, bands: {bands}, band_rows: {band_rows}, a_core: {a_core} }}")
+    let blocking = |BlockSpec { lanes, bands, band_rows, .. }| {
+        format!("Blocking {{ lanes: {lanes}, bands: {bands}, band_rows: {band_rows} }}")
     };
     match choice {
         Choice::Site { workgroup } => format!("Site {{ workgroup: {workgroup} }}"),

@@ -12,13 +12,13 @@ pub enum Choice {
     },
     Tile(TileShape),
     Block {
-        blocks: BlockShape,
+        blocks: BlockSpec,
         tiles: TileShape,
     },
     /// Strips, and blocks for the places that strips cannot serve.
     March {
         strips: StripShape,
-        blocks: Option<BlockShape>,
+        blocks: Option<BlockSpec>,
         tiles: TileShape,
     },
 }
@@ -34,13 +34,6 @@ pub struct StripShape {
     pub rounds: usize,
     /// The most that they pass through. The rest is left to the blocks.
     pub takes: Content,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct BlockShape {
-    pub spec: BlockSpec,
-    /// The workgroups that a core is taken to run at once.
-    pub a_core: usize,
 }
 
 impl Choice {
@@ -61,7 +54,7 @@ impl Choice {
         }
     }
 
-    pub fn blocks(self) -> Option<BlockShape> {
+    pub fn blocks(self) -> Option<BlockSpec> {
         match self {
             Choice::Site { .. } | Choice::Tile(_) => None,
             Choice::Block { blocks, .. } => Some(blocks),
@@ -78,7 +71,7 @@ impl Choice {
         match self {
             Choice::Site { workgroup } => workgroup,
             Choice::Tile(tiles) => tiles.workgroup,
-            Choice::Block { blocks, .. } => blocks.spec.workgroup(),
+            Choice::Block { blocks, .. } => blocks.workgroup(),
             Choice::March { strips, .. } => strips.workgroup,
         }
     }

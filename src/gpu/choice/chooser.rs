@@ -1,7 +1,7 @@
 //! Fits the guesses to an adapter, a case's settings and a grid, and puts them in order.
 
 use super::block_guesses::{BLOCK_DEPTHS, BlockFitter};
-use super::candidate::{BlockShape, Choice, StripShape, strip_width};
+use super::candidate::{Choice, StripShape, strip_width};
 use super::guesses::{
     FURTHER_TILE_GUESSES, MarchDepths, MarchGuess, SITE_GUESSES, SMALL_TILES, USUAL_LANES, WIDEST_TILES, deep_tiles,
     march_guesses, usual_rounds,
@@ -10,12 +10,14 @@ use super::survey::GridSurvey;
 use crate::gpu::capabilities::Capabilities;
 use crate::gpu::lane_rules::LaneRules;
 use crate::gpu::regions::Content;
-use crate::gpu::shader::TileShape;
+use crate::gpu::shader::{BlockSpec, TileShape};
 use crate::problem::Problem;
 use crate::solver::{Kernel, Layout, Settings};
 
-/// With fewer sites for each core, the strips that keep it busy would be mostly halo.
-const MIN_MARCH_SITES_A_CORE: usize = 4500;
+/// With fewer sites for each core, the strips that keep it busy would be mostly halo. Both are where `march` overtakes
+/// `block` on an H100: in plain fluid, and where it needs blocks too or has walls to pass.
+const MIN_PLAIN_MARCH_SITES_A_CORE: usize = 5000;
+const MIN_MARCH_SITES_A_CORE: usize = 7000;
 /// With more of the grid near walls or near the rules of lanes than this, it pays to march through those too.
 const MARCHED_WALL_SHARE: f64 = 0.15;
 const MARCHED_RULE_SHARE: f64 = 0.25;
@@ -34,12 +36,11 @@ pub fn candidates(
     lane_rules: LaneRules,
 ) -> Vec<Choice> {
     let survey = GridSurvey::of(problem, lane_rules);
+    let least_marched = if survey.is_plain() { MIN_PLAIN_MARCH_SITES_A_CORE } else { MIN_MARCH_SITES_A_CORE };
     // A force that must be uploaded for every step leaves nothing for a deep pass to save.
     let kernels = if capabilities.is_software() || problem.physics.parameters.force.is_entangled() {
         SITES_FIRST
-    } else if survey.sites() < MIN_MARCH_SITES_A_CORE * capabilities.cores
-        || survey.irregular_share > NEARLY_ALL_IRREGULAR
-    {
+    } else if survey.sites() < least_marched * capabilities.cores || survey.irregular_share > NEARLY_ALL_IRREGULAR {
         BLOCKS_FIRST
     } else {
         STRIPS_FIRST
@@ -144,7 +145,7 @@ impl Chooser<'_> {
         halvings.take_while(|lanes| *lanes >= fewest.min(USUAL_LANES)).collect()
     }
 
-    fn block_shapes(&self, lanes: u32, depth: usize, workgroup: Option<u32>) -> Vec<BlockShape> {
+    fn block_shapes(&self, lanes: u32, depth: usize, workgroup: Option<u32>) -> Vec<BlockSpec> {
         let precision = self.settings.precision;
         BlockFitter { capabilities: self.capabilities, survey: &self.survey, precision, workgroup }.shapes(lanes, depth)
     }

@@ -9,7 +9,7 @@ mod survey;
 #[cfg(test)]
 mod tests;
 
-pub use candidate::{BlockShape, Choice, StripShape, strip_width};
+pub use candidate::{Choice, StripShape, strip_width};
 pub use chooser::candidates;
 pub use guesses::{MAX_STRIP_ROWS, MIN_STRIP_ROWS};
 pub use refusal::{check, edge_choices, no_room_for_rules};

@@ -73,6 +73,10 @@ impl GridSurvey {
         self.cells[0] * self.cells[1]
     }
 
+    pub fn is_plain(&self) -> bool {
+        self.wall_share + self.lane_rule_share + self.irregular_share == 0.0
+    }
+
     pub fn has_rules(&self) -> bool {
         self.has_irregular_rules || self.lane_rules != LaneRules::default()
     }

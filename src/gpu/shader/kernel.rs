@@ -35,6 +35,8 @@ pub struct BlockSpec {
     pub lanes: u32,
     pub bands: u32,
     pub band_rows: usize,
+    /// With two, a step needs only one barrier. They take more workgroup memory, and serve no posts or bent curves.
+    pub edge_sets: usize,
     /// The sites that it can post in workgroup memory, if there are irregular ones.
     pub slots: usize,
     /// Whether it can be asked about its subgroups: see `gpu/subgroups.rs`.
@@ -84,5 +86,12 @@ impl BlockSpec {
 
     pub fn rows(self) -> usize {
         self.bands as usize * self.band_rows
+    }
+
+    /// The fewest rows a band that leave the last bands free for the threads of `irregular_sites`, if any do.
+    pub fn spread(self, rows: usize, irregular_sites: usize) -> Option<usize> {
+        let taken = irregular_sites.div_ceil(self.lanes as usize);
+        let free = (self.bands as usize).checked_sub(taken).filter(|free| *free > 0)?;
+        Some(rows.div_ceil(free)).filter(|band_rows| *band_rows <= self.band_rows)
     }
 }

@@ -91,14 +91,16 @@ fn sizes(config: &ShaderConfig, planes: &PlaneTables, extent: SlabExtent, kernel
         KernelSpec::Block(block) => {
             define("LANES", block.lanes as usize);
             define("BAND_ROWS", block.band_rows);
+            define("EDGE_SETS", block.edge_sets);
             define("SLOTS", block.slots.max(1));
         }
         KernelSpec::March(march) => {
             define("DEPTH", march.depth);
             // More would make the kernel longer for little, since a strip's first rows wait for memory.
             define("STAGES", if march.partial { 1 } else { 2 });
-            // Walls and f64 leave no registers for a second row.
-            define("LOOKAHEAD", if march.takes > Content::Fluid || config.precision == Precision::F64 { 1 } else { 2 });
+            // Walls, f64 and the longer collisions leave no registers for a second row.
+            let is_lean = march.takes == Content::Fluid && !config.compressible && !config.eddies;
+            define("LOOKAHEAD", if is_lean && config.precision != Precision::F64 { 2 } else { 1 });
         }
         KernelSpec::Steady => _ = define("STEADY_WORKGROUPS", STEADY_WORKGROUPS),
         KernelSpec::Site { .. } | KernelSpec::Monitor | KernelSpec::Sample | KernelSpec::Mean => {}

@@ -95,8 +95,15 @@ fn shaders_of(precision: Precision, layout: Layout, sets: &[SetShader], switches
     let extent = SlabExtent { nx: 67, pitch: 68, rows: 20, halo: if switch() { 4 } else { 0 } };
     let is_unusual = switch();
     let march = MarchSpec { workgroup: 64, depth: 2, takes: Content::Fluid, partial: is_unusual, answers: is_unusual };
-    let block =
-        BlockSpec { lanes: 32, bands: 4, band_rows: 2, slots: if switch() { 100 } else { 0 }, answers: is_unusual };
+    let slots = if switch() { 100 } else { 0 };
+    let block = BlockSpec {
+        lanes: 32,
+        bands: 4,
+        band_rows: 2,
+        edge_sets: if slots == 0 { 2 } else { 1 },
+        slots,
+        answers: is_unusual,
+    };
     let shader = |kernel: KernelSpec| TestShader {
         label: format!("{kernel:?} of {config:?}"),
         text: kernel_source(&config, extent, kernel),

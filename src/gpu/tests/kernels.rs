@@ -140,7 +140,7 @@ fn sites_near_rules(problem: &Problem, choice: Choice) -> usize {
         }
     }
     // The flow has rules all along its left and right sides, whose columns share a block if they are wide enough.
-    let rim = Some(strip_width(blocks.unwrap().spec.lanes, tiles.depth) / 4 * 2).filter(|rim| *rim > tiles.depth);
+    let rim = Some(strip_width(blocks.unwrap().lanes, tiles.depth) / 4 * 2).filter(|rim| *rim > tiles.depth);
     let mut edges = vec![0, grid.nx];
     edges.extend((rim.unwrap_or(0)..grid.nx - rim.unwrap_or(0)).step_by(width).chain(rim.map(|rim| grid.nx - rim)));
     edges.sort();

@@ -2,7 +2,7 @@
 
 use super::support::{gpu, problem, settings};
 use crate::gpu::Adapter;
-use crate::gpu::choice::{BlockShape, Choice, StripShape};
+use crate::gpu::choice::{Choice, StripShape};
 use crate::gpu::regions::Content;
 use crate::gpu::shader::{BlockSpec, TileShape};
 use crate::gpu::tuning_cache::{case_key, choice_key};
@@ -22,14 +22,13 @@ fn a_case_keeps_its_key() {
 fn a_choice_keeps_its_key() {
     let tiles = TileShape { depth: 8, side: 39, workgroup: 768 };
     let strips = StripShape { workgroup: 64, lanes: 32, a_core: 8, rounds: 2, takes: Content::Walls };
-    let blocks =
-        BlockShape { spec: BlockSpec { lanes: 32, bands: 12, band_rows: 4, slots: 0, answers: false }, a_core: 1 };
+    let blocks = BlockSpec { lanes: 32, bands: 12, band_rows: 4, edge_sets: 1, slots: 0, answers: false };
     assert_eq!(choice_key(Choice::Site { workgroup: 128 }), "Site { workgroup: 128 }");
     assert_eq!(choice_key(Choice::Tile(tiles)), "Tile(Tiling { depth: 8, workgroup: 768, side: 39 })");
     assert_eq!(
         choice_key(Choice::March { strips, blocks: Some(blocks), tiles }),
         "March(Marching { workgroup: 64, lanes: 32, a_core: 8, rounds: 2, takes: Walls }, \
-        Blocking { lanes: 32, bands: 12, band_rows: 4, a_core: 1 }, \
+        Blocking { lanes: 32, bands: 12, band_rows: 4 }, \
         Tiling { depth: 8, workgroup: 768, side: 39 })"
     );
 }
