@@ -118,7 +118,12 @@ impl Device {
         // A kernel that the system's compiler refuses leaves the device fit for others.
         let scope = self.handle.push_error_scope(wgpu::ErrorFilter::Internal);
         let source = wgpu::ShaderSource::Wgsl(source.into());
-        let module = self.handle.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(label), source });
+        let descriptor = wgpu::ShaderModuleDescriptor { label: Some(label), source };
+        // A counter in every loop takes registers, and makes blocks with rules a fifth slower. Indices are still checked.
+        let checks = wgpu::ShaderRuntimeChecks { force_loop_bounding: false, ..wgpu::ShaderRuntimeChecks::checked() };
+        // SAFETY: only this crate's kernels come here, and all their loops end. Each counts up to a bound, or reads a
+        // site's links up to the one that `tables.rs` marks as its last.
+        let module = unsafe { self.handle.create_shader_module_trusted(descriptor, checks) };
         let pipeline = self.handle.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
             label: Some(label),
             layout,
