@@ -75,8 +75,15 @@ pub fn validate(
         if observer.should_stop() {
             break;
         }
+        let earlier_checks = validation.checks.len();
+        let earlier_charts = validation.charts.len();
         let mut trial = Trial { benchmark, rigour, overrides, observer, validation: &mut validation };
         (benchmark.run)(&mut trial)?;
+        // A flow that was stopped on its way has not failed.
+        if observer.should_stop() {
+            validation.checks.truncate(earlier_checks);
+            validation.charts.truncate(earlier_charts);
+        }
     }
     validation.outcome = if observer.should_stop() {
         Outcome::Interrupted
@@ -103,5 +110,25 @@ mod tests {
         const COARSE: Benchmark = Benchmark { name: "coarse", source: GHIA, run: too_coarse };
         let found = validate(&[&COARSE], Rigour::Quick, &vec![("solver.backend", "cpu".to_owned())], &()).unwrap();
         assert!(!found.passed && found.outcome == Outcome::Missed);
+    }
+
+    #[test]
+    fn a_benchmark_that_is_interrupted_is_left_out_and_does_not_fail() {
+        #[derive(Default)]
+        struct StopsTheFirstRun(std::sync::OnceLock<()>);
+        impl Observer for StopsTheFirstRun {
+            fn started(&self, _run: &crate::run::Run) {
+                self.0.get_or_init(|| ());
+            }
+
+            fn should_stop(&self) -> bool {
+                self.0.get().is_some()
+            }
+        }
+
+        const COARSE: Benchmark = Benchmark { name: "coarse", source: GHIA, run: too_coarse };
+        let on_cpu = vec![("solver.backend", "cpu".to_owned())];
+        let found = validate(&[&COARSE], Rigour::Quick, &on_cpu, &StopsTheFirstRun::default()).unwrap();
+        assert!(found.checks.is_empty() && !found.passed && found.outcome == Outcome::Interrupted);
     }
 }
