@@ -20,6 +20,7 @@ mod planes;
 mod row_moments;
 mod rules;
 mod solver;
+mod subnormals;
 mod sweep;
 mod team;
 #[cfg(test)]

@@ -16,6 +16,7 @@ use super::pass::{Exchange, OpenPatch, Pass, Scratch};
 use super::patch::{Patch, Store};
 use super::planes::PlaneShape;
 use super::rules::LinkRules;
+use super::subnormals::FlushedSubnormals;
 use super::team::Beacon;
 use crate::physics::KernelConstants;
 use crate::problem::Problem;
@@ -178,6 +179,7 @@ impl<T: Stored> Work<T> {
 
     /// A member's share of a pass for each round of `shift`, after `passes` earlier ones. `signals` are those of every step.
     pub fn take_passes(&self, shift: &Shift, member: usize, passes: u64, signals: &[Vec<f64>]) {
+        let _flushed = FlushedSubnormals::new();
         let force_planes = self.forces();
         let mut scratch = self.scratch(member);
         let depth = self.division.depth;
