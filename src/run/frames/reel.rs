@@ -18,7 +18,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 use image::RgbImage;
 
 use super::in_order::{InOrder, lock};
-use super::studio::Booking;
+use super::studio::{Booking, JobKind};
 use crate::case::PlannedPicture;
 use crate::error::{Error, Result};
 use crate::output::{Draft, Folder, GifColours, GifFilm, GifFrame, draft_png};
@@ -118,7 +118,7 @@ impl Reel {
             let work = guarded(|| Ok(self.choose_range(ranging, work?)));
             let reel = Arc::clone(self);
             let studio = Arc::clone(&ticket.booking.studio);
-            studio.start(move || reel.paint(Staged { work, ticket }));
+            studio.start(JobKind::Paint, move || reel.paint(Staged { work, ticket }));
         });
     }
 

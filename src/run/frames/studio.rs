@@ -1,5 +1,6 @@
 //! The threads and the memory for drawing. All the runs of a process share them, however many a sweep has at once.
 
+use std::collections::VecDeque;
 use std::sync::{Arc, Condvar, LazyLock, Mutex, PoisonError};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
@@ -16,8 +17,37 @@ const CORES_PER_SPARED_CORE: usize = 8;
 pub struct Studio {
     /// Not the shared pool, where the solver's own short jobs would queue behind whole frames.
     threads: ThreadPool,
+    waiting: Arc<Mutex<WaitingJobs>>,
     most_bytes: u64,
     bytes: Tally,
+}
+
+type Job = Box<dyn FnOnce() + Send>;
+
+#[derive(Clone, Copy)]
+pub enum JobKind {
+    /// These go first, as each frees a buffer of the solver's, which would otherwise have to stop and make another.
+    Fetch,
+    Paint,
+}
+
+#[derive(Default)]
+struct WaitingJobs {
+    fetches: VecDeque<Job>,
+    paints: VecDeque<Job>,
+}
+
+impl WaitingJobs {
+    fn push(&mut self, kind: JobKind, job: Job) {
+        match kind {
+            JobKind::Fetch => self.fetches.push_back(job),
+            JobKind::Paint => self.paints.push_back(job),
+        }
+    }
+
+    fn take_next(&mut self) -> Option<Job> {
+        self.fetches.pop_front().or_else(|| self.paints.pop_front())
+    }
 }
 
 /// A number that threads can wait on to fall.
@@ -54,7 +84,8 @@ impl Tally {
 impl Studio {
     pub fn new(threads: usize, most_bytes: u64) -> Result<Arc<Studio>> {
         let builder = ThreadPoolBuilder::new().num_threads(threads).thread_name(|_| "drawing".to_owned());
-        Ok(Arc::new(Studio { threads: builder.build().map_err(thread_failure)?, most_bytes, bytes: Tally::default() }))
+        let threads = builder.build().map_err(thread_failure)?;
+        Ok(Arc::new(Studio { threads, waiting: Arc::default(), most_bytes, bytes: Tally::default() }))
     }
 
     /// That of this process. The first call starts its threads.
@@ -72,9 +103,16 @@ impl Studio {
         Booking { studio: Arc::clone(self), bytes, unfinished: Arc::clone(unfinished) }
     }
 
-    /// Jobs start in the order in which they come. Their parallel loops use whichever threads are idle.
-    pub fn start(&self, job: impl FnOnce() + Send + 'static) {
-        self.threads.spawn_fifo(job);
+    /// Jobs of one kind start in the order in which they come. Their parallel loops use whichever threads are idle.
+    pub fn start(&self, kind: JobKind, job: impl FnOnce() + Send + 'static) {
+        lock(&self.waiting).push(kind, Box::new(job));
+        let waiting = Arc::clone(&self.waiting);
+        self.threads.spawn_fifo(move || {
+            let next = lock(&waiting).take_next();
+            if let Some(job) = next {
+                job();
+            }
+        });
     }
 }
 

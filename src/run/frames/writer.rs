@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use super::in_order::lock;
 use super::reel::{FrameTicket, Production, Reel};
-use super::studio::{Studio, Tally};
+use super::studio::{JobKind, Studio, Tally};
 use crate::case::{Plan, PlannedPicture};
 use crate::error::Result;
 use crate::output::{Folder, GifFilm};
@@ -93,7 +93,7 @@ impl FrameWriter {
         let ticket = FrameTicket { turn: fed.frames_given, number, time, booking };
         fed.frames_given += 1;
         let reel = Arc::clone(&fed.reel);
-        studio.start(move || reel.measure(ticket, preview));
+        studio.start(JobKind::Fetch, move || reel.measure(ticket, preview));
         Ok(())
     }
 
