@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use base64::Engine;
 use image::RgbImage;
-use image::codecs::jpeg::JpegEncoder;
+use jpeg_encoder::{ColorType, Encoder, SamplingFactor};
 use rayon::prelude::*;
 
 use crate::case::{Every, Plan};
@@ -42,8 +42,14 @@ pub fn report_jpeg(path: &Path, frame: RgbImage) -> Result<String> {
         frame = frame.thumbnail(MAX_SIDE, MAX_SIDE);
     }
     let mut bytes = Vec::new();
-    let encoder = JpegEncoder::new_with_quality(&mut bytes, JPEG_QUALITY);
-    frame.write_with_encoder(encoder).map_err(|cause| Error::writing(path, cause))?;
+    // This encoder is several times as fast as that of `image`, which would take longer than drawing the frame.
+    let mut encoder = Encoder::new(&mut bytes, JPEG_QUALITY);
+    // Thin coloured lines need their colour at every pixel.
+    encoder.set_sampling_factor(SamplingFactor::R_4_4_4);
+    let frame = frame.into_rgb8();
+    encoder
+        .encode(frame.as_raw(), frame.width() as u16, frame.height() as u16, ColorType::Rgb)
+        .map_err(|cause| Error::writing(path, cause))?;
     Ok(base64::engine::general_purpose::STANDARD.encode(bytes))
 }
 
