@@ -91,7 +91,7 @@ impl DistributedSolver {
         &mut self,
         rows: Range<usize>,
         precision: Precision,
-        take: &mut dyn FnMut(&PackedRows) -> Result<()>,
+        take: &mut dyn FnMut(&mut PackedRows) -> Result<()>,
     ) -> Result<()> {
         let mut packed = PackedRows::default();
         self.stream(rows, BandContent::State(precision), |solver, band| {
@@ -99,7 +99,7 @@ impl DistributedSolver {
                 FIRST_RANK => packed = solver.own_slab.packed_state(&band.rows, precision)?,
                 _ => receive_state(&solver.job, band, &mut packed)?,
             }
-            take(&packed)
+            take(&mut packed)
         })
     }
 
@@ -196,7 +196,7 @@ impl Solver for DistributedSolver {
         Ok(populations)
     }
 
-    fn stream_state(&mut self, grid: Grid, take: &mut dyn FnMut(&PackedRows) -> Result<()>) -> Result<()> {
+    fn stream_state(&mut self, grid: Grid, take: &mut dyn FnMut(&mut PackedRows) -> Result<()>) -> Result<()> {
         self.stream_state_of(0..grid.ny, self.execution().precision, take)
     }
 

@@ -94,7 +94,7 @@ impl Solver for Levelled {
         self.solver.read_rows(rows)
     }
 
-    fn stream_state(&mut self, grid: Grid, take: &mut dyn FnMut(&PackedRows) -> Result<()>) -> Result<()> {
+    fn stream_state(&mut self, grid: Grid, take: &mut dyn FnMut(&mut PackedRows) -> Result<()>) -> Result<()> {
         self.solver.stream_state(grid, take)
     }
 

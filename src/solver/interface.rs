@@ -59,11 +59,11 @@ pub trait Solver: Send {
     /// set after set, and those of a solid site are zero.
     fn read_rows(&mut self, rows: Range<usize>) -> Result<Vec<f64>>;
 
-    /// Gives `take` the whole state, packed for a checkpoint. The bands may come in any order.
-    fn stream_state(&mut self, grid: Grid, take: &mut dyn FnMut(&PackedRows) -> Result<()>) -> Result<()> {
+    /// Gives `take` the whole state, packed for a checkpoint. The bands may come in any order, and it may keep them.
+    fn stream_state(&mut self, grid: Grid, take: &mut dyn FnMut(&mut PackedRows) -> Result<()>) -> Result<()> {
         let precision = self.execution().precision;
         for rows in transfer_bands(grid.nx, 0..grid.ny) {
-            take(&PackedRows::new(rows.start, &self.read_rows(rows)?, precision))?;
+            take(&mut PackedRows::new(rows.start, &self.read_rows(rows)?, precision))?;
         }
         Ok(())
     }

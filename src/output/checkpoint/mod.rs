@@ -4,6 +4,7 @@
 
 mod format;
 mod reader;
+mod write_behind;
 mod writer;
 
 pub use reader::Checkpoint;

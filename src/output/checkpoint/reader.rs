@@ -152,7 +152,7 @@ mod tests {
         let array = CheckpointArray { name: "state", shape: [3, 1, 2], float_type: FloatType::F32 };
         let mut writer = CheckpointWriter::create(&path, 7, "", &(), &[array]).unwrap();
         let row = |y: usize| PackedRows::new(y, &[y as f64, 0.1], Precision::F32);
-        writer.write_packed(array, |take| [2, 0, 1].into_iter().try_for_each(|y| take(&row(y)))).unwrap();
+        writer.write_packed(array, |take| [2, 0, 1].into_iter().try_for_each(|y| take(&mut row(y)))).unwrap();
         writer.publish().unwrap();
 
         let (checkpoint, ()) = Checkpoint::open(&path).unwrap();

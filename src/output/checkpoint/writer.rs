@@ -8,6 +8,7 @@ use std::path::Path;
 use serde::Serialize;
 
 use super::format::{Checksum, FORMAT_VERSION, RECORD};
+use super::write_behind::write_behind;
 use crate::error::Result;
 use crate::h5::{self, FloatType};
 use crate::output::draft::Draft;
@@ -90,7 +91,7 @@ impl CheckpointWriter {
         };
         self.write_packed(array, |take| {
             for rows in transfer_bands(nx, 0..ny) {
-                take(&PackedRows::new(rows.start, &values_of(rows)?, precision))?;
+                take(&mut PackedRows::new(rows.start, &values_of(rows)?, precision))?;
             }
             Ok(())
         })
@@ -100,15 +101,21 @@ impl CheckpointWriter {
     pub fn write_packed(
         &mut self,
         array: CheckpointArray,
-        stream: impl FnOnce(&mut dyn FnMut(&PackedRows) -> Result<()>) -> Result<()>,
+        stream: impl FnOnce(&mut dyn FnMut(&mut PackedRows) -> Result<()>) -> Result<()>,
     ) -> Result<()> {
         let [_, nx, components] = array.shape;
         let in_file = self.layout.float_array(array.name, array.float_type);
-        let mut checksums_by_row = BTreeMap::new();
-        stream(&mut |rows| {
-            checksums_by_row.insert(rows.first_row, rows.checksum);
+        let CheckpointWriter { file, draft, .. } = self;
+        let write = |rows: &PackedRows| {
             let address = in_file.address_of(rows.first_row as u64 * (nx * components) as u64);
-            write_at(&mut self.file, address, &rows.bytes).map_err(|cause| self.draft.failure(cause))
+            write_at(file, address, &rows.bytes).map_err(|cause| draft.failure(cause))
+        };
+        let mut checksums_by_row = BTreeMap::new();
+        write_behind(write, |hand_over| {
+            stream(&mut |rows| {
+                checksums_by_row.insert(rows.first_row, rows.checksum);
+                hand_over(rows)
+            })
         })?;
         for checksum in checksums_by_row.into_values() {
             self.checksum.add(checksum);
