@@ -28,8 +28,12 @@ pub struct Transfer<R> {
     first_received_row: usize,
     runs: ByRow<Run>,
     /// They are used in turn, so that the sender can fill one while the receiver is still a pass behind.
-    parcels: [Mutex<Vec<R>>; 2],
+    parcels: [Parcel<R>; 2],
 }
+
+/// Two threads write its lock in turn, so it shares no cache line with what they only read.
+#[repr(align(128))]
+struct Parcel<R>(Mutex<Vec<R>>);
 
 /// Along one axis, some places of a patch whose sites all belong to one other.
 struct Stretch {
@@ -82,7 +86,7 @@ pub fn transfers_to<R: Real>(
                     }
                 }
             }
-            let parcels = [(); 2].map(|()| Mutex::new(bytemuck::zeroed_vec(length)));
+            let parcels = [(); 2].map(|()| Parcel(Mutex::new(bytemuck::zeroed_vec(length))));
             let first_sent_row = rows.first_of_owner;
             transfers.push(Transfer {
                 sender,
@@ -157,7 +161,7 @@ impl<R: Real> Transfer<R> {
 
     /// That of the state after so many passes.
     fn parcel(&self, passes: u64) -> MutexGuard<'_, Vec<R>> {
-        self.parcels[(passes % 2) as usize].lock().unwrap_or_else(PoisonError::into_inner)
+        self.parcels[(passes % 2) as usize].0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     fn runs_in(&self, rows: &Range<usize>, first_row: usize) -> &[Run] {

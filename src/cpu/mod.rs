@@ -14,6 +14,7 @@ mod extent;
 mod force;
 mod halos;
 mod monitor;
+mod open_patch;
 mod pass;
 mod patch;
 mod planes;

@@ -6,7 +6,7 @@ use fearless_simd::dispatch;
 
 use super::extent::Place;
 use super::force::force_lines;
-use super::pass::OpenPatch;
+use super::open_patch::OpenPatch;
 use super::planes::FIRST_PLACE;
 use super::row_moments::RowMoments;
 use super::rules::{LinkNumbers, LinkRules, SiteInputs, momentum};

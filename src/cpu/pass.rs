@@ -10,10 +10,10 @@ use super::boundaries::{PatchBoundaries, RuleStep};
 use super::collide::CollisionTerms;
 use super::division::Residence;
 use super::extent::Extent;
-use super::force::{ForceLines, ForcePlanes, StepForce, force_lines};
-use super::halos::Transfer;
-use super::patch::{PackedRows, Patch, Store};
-use super::planes::{Addresses, Aligned, PlaneShape, prefetch};
+use super::force::{ForceLines, ForcePlanes, StepForce};
+use super::open_patch::{Exchange, OpenPatch, Scratch};
+use super::patch::{Patch, Store};
+use super::planes::{Addresses, prefetch};
 use super::rules::LinkRules;
 use super::sweep::RowSweep;
 use crate::physics::{Dynamics, KernelConstants, Model};
@@ -27,81 +27,14 @@ const ROWS_AT_A_TIME: usize = 8;
 /// A row's rules read the rows on both sides, and readying a row for its sweep changes the one above it.
 const RULE_LEAD: usize = 2;
 
-/// What one thread computes in, beside its patches.
-pub struct Scratch<R> {
-    /// For patches that are packed.
-    planes: Aligned<R>,
-    pub force: ForceLines<R>,
-}
-
-impl<R: Real> Scratch<R> {
-    pub fn new(shapes: &[PlaneShape], residence: Residence) -> Scratch<R> {
-        let largest = shapes.iter().map(PlaneShape::length).max().unwrap_or(0);
-        let widest = shapes.iter().map(|shape| shape.pitch).max().unwrap_or(0);
-        let planes = Aligned::zeros(if residence == Residence::Packed { largest } else { 0 });
-        Scratch { planes, force: force_lines(widest) }
-    }
-}
-
-/// The transfers of one patch, and how many passes it has had.
-pub struct Exchange<'a, R> {
-    pub all: &'a [Transfer<R>],
-    pub incoming: &'a [usize],
-    pub outgoing: &'a [usize],
-    pub passes: u64,
-}
-
-/// A patch on planes: its own, or those of the thread that has it.
-pub struct OpenPatch<'a, T: Stored> {
-    pub extent: &'a Extent,
-    pub shape: &'a PlaneShape,
-    pub values: &'a mut [T::Real],
-    pub force: &'a mut ForceLines<T::Real>,
-    boundaries: &'a mut PatchBoundaries<T::Real>,
-    packed: Option<&'a mut PackedRows<T>>,
-    /// As of when it was opened.
-    pub at: Addresses,
-}
-
-impl<'a, T: Stored> OpenPatch<'a, T> {
-    /// Its rows are of no use until they have been entered.
-    pub fn new(patch: &'a mut Patch<T>, scratch: &'a mut Scratch<T::Real>) -> OpenPatch<'a, T> {
-        let at = patch.shape.addresses(patch.turns());
-        let Patch { extent, shape, boundaries, store } = patch;
-        let (values, packed) = match store {
-            Store::Planes { values, .. } => (values.values_mut(), None),
-            Store::Packed(packed) => (scratch.planes.values_mut(), Some(packed)),
-        };
-        OpenPatch { extent, shape, values, force: &mut scratch.force, boundaries, packed, at }
-    }
-
-    /// Makes `rows` whole, with their part of the halo.
-    pub fn enter(&mut self, rows: Range<usize>, exchange: &Exchange<T::Real>) {
-        if let Some(packed) = &self.packed {
-            packed.unpack_rows(self.extent, &rows, self.values, &self.at);
-        }
-        for &transfer in exchange.incoming {
-            exchange.all[transfer].receive(exchange.passes, &rows, self.values, &self.at);
-        }
-    }
-
-    /// Hands on `rows`, which have had `passes` and lie `at`.
-    pub fn leave(&mut self, rows: Range<usize>, exchange: &Exchange<T::Real>, passes: u64, at: &Addresses) {
-        if let Some(packed) = &mut self.packed {
-            packed.pack_rows(self.extent, &rows, self.values, at);
-        }
-        for &transfer in exchange.outgoing {
-            exchange.all[transfer].send(passes, &rows, self.values, at);
-        }
-    }
-}
-
 pub struct Pass<'a, R> {
     pub problem: &'a Problem,
     pub constants: &'a KernelConstants,
     pub terms: CollisionTerms,
     pub instructions: Level,
     pub residence: Residence,
+    /// That of the halos, which a pass may fall short of.
+    pub depth: usize,
     pub force_planes: &'a ForcePlanes<R>,
     /// One list for each step of the pass.
     pub signals: &'a [Vec<f64>],
@@ -121,7 +54,58 @@ struct Stride {
 }
 
 impl<R: Real> Pass<'_, R> {
-    pub fn run<T: Stored<Real = R>>(&self, patch: &mut Patch<T>, scratch: &mut Scratch<R>, exchange: &Exchange<R>) {
+    /// Calls `announce` once it has sent all that the patch's neighbours need.
+    pub fn run<T: Stored<Real = R>>(
+        &self,
+        patch: &mut Patch<T>,
+        scratch: &mut Scratch<R>,
+        exchange: &Exchange<R>,
+        announce: impl FnOnce(),
+    ) {
+        let steps = self.signals.len();
+        let columns = &patch.extent.columns;
+        let is_whole_rows = columns.places() == columns.own.len();
+        if self.residence == Residence::Cache && self.depth == 1 && is_whole_rows {
+            self.run_ends_first(patch, scratch, exchange, announce);
+        } else {
+            self.run_upwards(patch, scratch, exchange);
+            announce();
+        }
+        if let Store::Planes { turns, .. } = &mut patch.store {
+            *turns += steps as u64;
+        }
+    }
+
+    /// One step, whose two end rows are on their way while the others are computed. So a neighbour that is a little
+    /// ahead need not wait.
+    fn run_ends_first<T: Stored<Real = R>>(
+        &self,
+        patch: &mut Patch<T>,
+        scratch: &mut Scratch<R>,
+        exchange: &Exchange<R>,
+        announce: impl FnOnce(),
+    ) {
+        let at = patch.shape.addresses(patch.turns());
+        let next = patch.shape.addresses(patch.turns() + 1);
+        let mut open = OpenPatch::new(patch, scratch);
+        let own = open.extent.rows.own_places();
+        open.enter(open.extent.rows.places_within(1), exchange);
+        let bounced = own.start..own.end + 1;
+        let mut stride = Stride { level: 0, swept: own.clone(), evaluated: own.clone(), bounced, upcoming: None, at };
+        self.ready(&mut open, &stride);
+
+        let inner = own.start + 1..(own.end - 1).max(own.start + 1);
+        for end in [own.start..inner.start, inner.end..own.end] {
+            stride.swept = end.clone();
+            self.step(&mut open, &stride);
+            open.leave(end, exchange, exchange.passes + 1, &next);
+        }
+        announce();
+        stride.swept = inner;
+        self.step(&mut open, &stride);
+    }
+
+    fn run_upwards<T: Stored<Real = R>>(&self, patch: &mut Patch<T>, scratch: &mut Scratch<R>, exchange: &Exchange<R>) {
         let steps = self.signals.len();
         let first_turn = patch.turns();
         let mut open = OpenPatch::new(patch, scratch);
@@ -153,44 +137,47 @@ impl<R: Real> Pass<'_, R> {
                     upcoming: (self.residence == Residence::Memory).then_some(reached[0]),
                     at: open.shape.addresses(first_turn + level as u64),
                 };
-                self.take(&mut open, &stride);
+                self.ready(&mut open, &stride);
+                self.step(&mut open, &stride);
                 reached[level + 1] = end;
             }
             let at = open.shape.addresses(first_turn + steps as u64);
             open.leave(finished..reached[steps], exchange, exchange.passes + 1, &at);
         }
-        if let Store::Planes { turns, .. } = &mut patch.store {
-            *turns += steps as u64;
-        }
     }
 
-    fn take<T: Stored<Real = R>>(&self, open: &mut OpenPatch<T>, stride: &Stride) {
-        let force = self.force_planes.with(&self.signals[stride.level][self.problem.force_signal()..]);
-        let mut patch = PatchParts { extent: open.extent, values: open.values, force: open.force, first_at: &open.at };
+    fn force(&self, stride: &Stride) -> StepForce<'_, R> {
+        self.force_planes.with(&self.signals[stride.level][self.problem.force_signal()..])
+    }
+
+    /// Puts what the boundaries supply where the sweep will pull it from.
+    fn ready<T: Stored<Real = R>>(&self, open: &mut OpenPatch<T>, stride: &Stride) {
         for set in &self.problem.physics.sets {
             match set.dynamics {
-                Dynamics::Flow(model) => self.take_flow(model, &mut patch, open.boundaries, stride, force),
+                Dynamics::Flow(model) => self.ready_flow(model, open.values, open.boundaries, stride),
             }
         }
     }
 
-    fn take_flow(
-        &self,
-        model: Model,
-        patch: &mut PatchParts<R>,
-        boundaries: &mut PatchBoundaries<R>,
-        stride: &Stride,
-        force: StepForce<R>,
-    ) {
+    fn ready_flow(&self, model: Model, values: &mut [R], boundaries: &mut PatchBoundaries<R>, stride: &Stride) {
         let at = &stride.at;
         if boundaries.has_rules {
             let rules = &LinkRules { model, constants: self.constants };
-            let step = RuleStep { values: patch.values, at, rules, signals: &self.signals[stride.level], force };
+            let step = RuleStep { values, at, rules, signals: &self.signals[stride.level], force: self.force(stride) };
             dispatch!(self.instructions, simd => boundaries.evaluate(simd, stride.evaluated.clone(), &step));
         }
-        dispatch!(self.instructions, simd => boundaries.bounce_below(simd, stride.bounced.clone(), patch.values, at));
-        boundaries.apply(stride.swept.clone(), patch.values, at);
-        dispatch!(self.instructions, simd => self.sweep(simd, patch, stride, force));
+        dispatch!(self.instructions, simd => boundaries.bounce_below(simd, stride.bounced.clone(), values, at));
+        boundaries.apply(stride.swept.clone(), values, at);
+    }
+
+    /// Streams and collides rows that are ready. They may come in any order.
+    fn step<T: Stored<Real = R>>(&self, open: &mut OpenPatch<T>, stride: &Stride) {
+        let mut patch = PatchParts { extent: open.extent, values: open.values, force: open.force, first_at: &open.at };
+        self.step_parts(&mut patch, stride);
+    }
+
+    fn step_parts(&self, patch: &mut PatchParts<R>, stride: &Stride) {
+        dispatch!(self.instructions, simd => self.sweep(simd, patch, stride, self.force(stride)));
     }
 
     #[inline(always)]

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::division::Division;
 use super::monitor::{PatchReading, StateReader};
-use super::pass::OpenPatch;
+use super::open_patch::OpenPatch;
 use super::team::{Team, thread_failure};
 use super::work::{Shift, Work};
 use crate::error::Result;

@@ -12,7 +12,8 @@ use super::collide::CollisionTerms;
 use super::division::{Division, Residence};
 use super::force::ForcePlanes;
 use super::halos::{Transfer, transfers_to};
-use super::pass::{Exchange, OpenPatch, Pass, Scratch};
+use super::open_patch::{Exchange, OpenPatch, Scratch};
+use super::pass::Pass;
 use super::patch::{Patch, Store};
 use super::planes::PlaneShape;
 use super::rules::LinkRules;
@@ -26,7 +27,7 @@ use crate::storage::Stored;
 /// A patch, and its ties to the others.
 struct TiedPatch<T: Stored> {
     patch: RwLock<Patch<T>>,
-    /// It counts the passes that the patch has had, and has sent the results of.
+    /// It counts the passes whose results the patch has sent. Its lock is held until the last of them has ended.
     passes: Beacon,
     /// Indices of transfers.
     incoming: Vec<usize>,
@@ -192,14 +193,15 @@ impl<T: Stored> Work<T> {
                 terms,
                 instructions: self.instructions,
                 residence: self.division.residence,
+                depth,
                 force_planes: &force_planes,
                 signals: &signals[round * depth..signals.len().min((round + 1) * depth)],
             };
             for &other in &self.patches[patch].awaited {
                 self.patches[other].passes.wait_for(passes);
             }
-            pass.run(&mut self.patch_mut(patch), &mut scratch, &self.exchange(patch, passes));
-            self.patches[patch].passes.raise();
+            let announce = || self.patches[patch].passes.raise();
+            pass.run(&mut self.patch_mut(patch), &mut scratch, &self.exchange(patch, passes), announce);
         });
     }
 
