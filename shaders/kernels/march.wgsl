@@ -58,31 +58,27 @@ fn march(x: u32, owned: bool, first_row: u32, rows: u32) {
         fetched[k] = fetch(index_of(x, y));
         y = select(y + 1u, 0u, y + 1u == ROWS);
     }
-    var turn = 0u;
-    // Each level gets its first row two turns after the one before, so the early stages leave the last levels out.
-    for (var stage = 0u; stage < STAGES; stage++) { // unrolled
-        const IS_LAST = stage + 1u == STAGES;
-        const LEVELS = DEPTH * (stage + 1u) / STAGES;
-        for (; turn < select(2u * LEVELS, rows + 2u * steps, IS_LAST); turn += LOOKAHEAD) {
-            for (var k = 0u; k < LOOKAHEAD; k++) { // unrolled
-                var row = unpacked(fetched[k]);
-                fetched[k] = fetch(index_of(x, y));
-                for (var level = 0u; level < DEPTH; level++) { // unrolled
-                    if level < min(steps, LEVELS) {
-                        // Each level is one row behind the one before, and the first is behind the loads.
-                        let site = index_of(x, (y + (level + 1u + LOOKAHEAD) * (ROWS - 1u)) % ROWS);
-                        let advanced = advance(below[level], here[level], row, site, level);
-                        below[level] = here[level];
-                        here[level] = row;
-                        row = advanced;
-                    }
+    // The last levels idle through the first turns. A shorter loop for those would gain a tenth on short strips, but
+    // compilers round it differently, and a resumed run would not be bit for bit.
+    for (var turn = 0u; turn < rows + 2u * steps; turn += LOOKAHEAD) {
+        for (var k = 0u; k < LOOKAHEAD; k++) { // unrolled
+            var row = unpacked(fetched[k]);
+            fetched[k] = fetch(index_of(x, y));
+            for (var level = 0u; level < DEPTH; level++) { // unrolled
+                if level < steps {
+                    // Each level is one row behind the one before, and the first is behind the loads.
+                    let site = index_of(x, (y + (level + 1u + LOOKAHEAD) * (ROWS - 1u)) % ROWS);
+                    let advanced = advance(below[level], here[level], row, site, level);
+                    below[level] = here[level];
+                    here[level] = row;
+                    row = advanced;
                 }
-                y = select(y + 1u, 0u, y + 1u == ROWS);
-                // This wraps to a large number while the levels are still filling.
-                let done = turn + k - 2u * steps;
-                if IS_LAST && owned && done < rows {
-                    store_pair(row, index_of(x, first_row + done));
-                }
+            }
+            y = select(y + 1u, 0u, y + 1u == ROWS);
+            // This wraps to a large number while the levels are still filling.
+            let done = turn + k - 2u * steps;
+            if owned && done < rows {
+                store_pair(row, index_of(x, first_row + done));
             }
         }
     }

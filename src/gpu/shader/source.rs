@@ -96,8 +96,6 @@ fn sizes(config: &ShaderConfig, planes: &PlaneTables, extent: SlabExtent, kernel
         }
         KernelSpec::March(march) => {
             define("DEPTH", march.depth);
-            // More would make the kernel longer for little, since a strip's first rows wait for memory.
-            define("STAGES", if march.partial { 1 } else { 2 });
             // Walls, f64 and the longer collisions leave no registers for a second row.
             let is_lean = march.takes == Content::Fluid && !config.compressible && !config.eddies;
             define("LOOKAHEAD", if is_lean && config.precision != Precision::F64 { 2 } else { 1 });
