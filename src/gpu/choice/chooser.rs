@@ -16,8 +16,8 @@ use crate::solver::{Kernel, Layout, Settings};
 
 /// With fewer sites for each core, the strips that keep it busy would be mostly halo. Both are where `march` overtakes
 /// `block` on an H100: in plain fluid, and where it needs blocks too or has walls to pass.
-const MIN_PLAIN_MARCH_SITES_A_CORE: usize = 5000;
-const MIN_MARCH_SITES_A_CORE: usize = 7000;
+const MIN_PLAIN_MARCH_SITES_A_CORE: usize = 6000;
+const MIN_MARCH_SITES_A_CORE: usize = 8000;
 /// With more of the grid near walls or near the rules of lanes than this, it pays to march through those too.
 const MARCHED_WALL_SHARE: f64 = 0.15;
 const MARCHED_RULE_SHARE: f64 = 0.25;
