@@ -3,7 +3,7 @@
 use std::sync::mpsc::{channel, sync_channel};
 
 use crate::error::{Error, Result};
-use crate::output::thread_failure;
+use crate::output::worker::thread_failure;
 use crate::solver::PackedRows;
 
 /// Calls `write`, on a thread of its own, with each band that `produce` hands over.
