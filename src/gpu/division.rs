@@ -156,14 +156,19 @@ impl Division {
             let built: Vec<Option<Block>> =
                 waiting.par_iter().map(|piece| Block::new(piece.part, &piece.region, blocks, depth)).collect();
             for (piece, block) in std::mem::take(&mut waiting).into_iter().zip(built) {
+                if let Some(block) = block {
+                    self.blocks.push(block);
+                    continue;
+                }
                 let rows = piece.region.rows.clone();
                 let parts = piece.parted();
-                match block {
-                    Some(block) => self.blocks.push(block),
-                    None if parts.len() > 1 => waiting.extend(parts),
-                    None if rows.len() < 2 * MIN_BLOCK_ROWS => self.add_tiles(&[piece], tiles),
-                    None => waiting
-                        .extend(even_parts(rows.clone(), rows.len().div_ceil(2)).map(|half| piece.with_rows(half))),
+                if parts.len() > 1 {
+                    waiting.extend(parts);
+                } else if rows.len() < 2 * MIN_BLOCK_ROWS {
+                    self.add_tiles(&[piece], tiles);
+                } else {
+                    let halves = even_parts(rows.clone(), rows.len().div_ceil(2));
+                    waiting.extend(halves.map(|half| piece.with_rows(half)));
                 }
             }
         }
