@@ -85,9 +85,9 @@ impl<R: Real> Pass<'_, R> {
         exchange: &Exchange<R>,
         announce: impl FnOnce(),
     ) {
-        let at = patch.shape.addresses(patch.turns());
         let next = patch.shape.addresses(patch.turns() + 1);
         let mut open = OpenPatch::new(patch, scratch);
+        let at = open.at;
         let own = open.extent.rows.own_places();
         open.enter(open.extent.rows.places_within(1), exchange);
         let bounced = own.start..own.end + 1;
