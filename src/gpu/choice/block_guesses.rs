@@ -24,7 +24,8 @@ struct Stacking {
     ruled_rows: usize,
 }
 
-/// More bands hide more of each other's waiting: on an H100, 16 x 4 is a sixth faster than 12 x 5. The last two are for small workgroup memories, and for f64.
+/// More bands hide more of each other's waiting: on an H100, 16 x 4 is a sixth faster than 12 x 5.
+/// The last two are for small workgroup memories, and for f64.
 const STACKINGS: [Stacking; 4] = [
     Stacking { bands: 16, lean_rows: 4, ruled_rows: 3 },
     Stacking { bands: 12, lean_rows: 5, ruled_rows: 4 },
