@@ -9,9 +9,6 @@ pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 /// A `State` that sees items in the order of their turns, which count from 0.
-///
-/// A thread of a pool takes up other jobs while it waits for the parts of its own. So one that waited here for an
-/// earlier turn might be keeping that very turn from coming.
 pub struct InOrder<State, Item> {
     queue: Mutex<Queue<Item>>,
     state: Mutex<State>,

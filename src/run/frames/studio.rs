@@ -1,9 +1,8 @@
 //! The threads and the memory for drawing. All the runs of a process share them, however many a sweep has at once.
 
 use std::collections::VecDeque;
+use std::sync::mpsc::{Receiver, Sender, channel};
 use std::sync::{Arc, Condvar, LazyLock, Mutex, PoisonError};
-
-use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::in_order::lock;
 use crate::error::Result;
@@ -13,10 +12,13 @@ use crate::output::thread_failure;
 /// One core in so many is left to the solver's thread and the GPU's driver, so that drawing does not delay a pass.
 const CORES_PER_SPARED_CORE: usize = 8;
 
-/// Its threads sleep while there is nothing to draw.
+/// Its threads sleep while there is nothing to draw, and end with it.
+///
+/// They are not a pool's. Those take up other frames while they wait for the parts of their own, so an early frame may
+/// lie half drawn beneath several later ones, and hold up all that follow it.
 pub struct Studio {
-    /// Not the shared pool, where the solver's own short jobs would queue behind whole frames.
-    threads: ThreadPool,
+    /// It rings once for each job.
+    bell: Sender<()>,
     waiting: Arc<Mutex<WaitingJobs>>,
     most_bytes: u64,
     bytes: Tally,
@@ -81,11 +83,27 @@ impl Tally {
     }
 }
 
+fn draw_when_rung(rings: &Mutex<Receiver<()>>, waiting: &Mutex<WaitingJobs>) {
+    while lock(rings).recv().is_ok() {
+        let next = lock(waiting).take_next();
+        if let Some(job) = next {
+            job();
+        }
+    }
+}
+
 impl Studio {
     pub fn new(threads: usize, most_bytes: u64) -> Result<Arc<Studio>> {
-        let builder = ThreadPoolBuilder::new().num_threads(threads).thread_name(|_| "drawing".to_owned());
-        let threads = builder.build().map_err(thread_failure)?;
-        Ok(Arc::new(Studio { threads, waiting: Arc::default(), most_bytes, bytes: Tally::default() }))
+        let (bell, rings) = channel();
+        let rings = Arc::new(Mutex::new(rings));
+        let studio = Studio { bell, waiting: Arc::default(), most_bytes, bytes: Tally::default() };
+        for _ in 0..threads {
+            let rings = Arc::clone(&rings);
+            let waiting = Arc::clone(&studio.waiting);
+            let builder = std::thread::Builder::new().name("drawing".to_owned());
+            builder.spawn(move || draw_when_rung(&rings, &waiting)).map_err(thread_failure)?;
+        }
+        Ok(Arc::new(studio))
     }
 
     /// That of this process. The first call starts its threads.
@@ -103,16 +121,11 @@ impl Studio {
         Booking { studio: Arc::clone(self), bytes, unfinished: Arc::clone(unfinished) }
     }
 
-    /// Jobs of one kind start in the order in which they come. Their parallel loops use whichever threads are idle.
+    /// Jobs of one kind start in the order in which they come. Their parallel loops use the shared pool.
     pub fn start(&self, kind: JobKind, job: impl FnOnce() + Send + 'static) {
         lock(&self.waiting).push(kind, Box::new(job));
-        let waiting = Arc::clone(&self.waiting);
-        self.threads.spawn_fifo(move || {
-            let next = lock(&waiting).take_next();
-            if let Some(job) = next {
-                job();
-            }
-        });
+        // The threads listen for as long as there is a bell.
+        _ = self.bell.send(());
     }
 }
 
