@@ -22,6 +22,8 @@ const MAX_BLOCKS: usize = 1 << 25;
 
 /// What a block holds at most on its way to a frame: its samples, their sums, and the mean of each field.
 const FRAME_BYTES_A_BLOCK: f64 = 80.0;
+/// What is left of that once the fields are gone: the value shown, the velocity for streamlines, and whether it is solid.
+const MEASURED_BYTES_A_BLOCK: f64 = 13.0;
 /// The plot and the frame in four channels, the frame in three, and its PNG and GIF.
 const FRAME_BYTES_A_PIXEL: f64 = 16.0;
 /// Each component of the velocity, and both as a direction.
@@ -108,9 +110,18 @@ impl Style {
 
     /// About the most memory that one frame holds, from its fields to its file.
     pub fn frame_bytes(&self, grid: Grid) -> f64 {
+        self.bytes_with(grid, FRAME_BYTES_A_BLOCK)
+    }
+
+    /// The same, once what it shows has been worked out.
+    pub fn measured_frame_bytes(&self, grid: Grid) -> f64 {
+        self.bytes_with(grid, MEASURED_BYTES_A_BLOCK)
+    }
+
+    fn bytes_with(&self, grid: Grid, bytes_a_block: f64) -> f64 {
         let [across, up] = grid.cells().map(|cells| cells.div_ceil(self.block_side(grid)) as f64);
         let for_lines = if self.quantity == PictureField::Streamlines { STREAMLINE_BYTES_A_PIXEL } else { 0.0 };
-        across * up * FRAME_BYTES_A_BLOCK + self.pixels(grid) as f64 * (FRAME_BYTES_A_PIXEL + for_lines)
+        across * up * bytes_a_block + self.pixels(grid) as f64 * (FRAME_BYTES_A_PIXEL + for_lines)
     }
 
     pub fn validate(&self, grid: Grid) -> Result<(), StyleError> {

@@ -112,8 +112,9 @@ impl Reel {
         self.publishing.state().take()
     }
 
-    pub fn measure(self: &Arc<Self>, ticket: FrameTicket, preview: Preview) {
+    pub fn measure(self: &Arc<Self>, mut ticket: FrameTicket, preview: Preview) {
         let work = guarded(|| Ok(Subject::new(&self.production.scene, &self.picture.style, preview()?)));
+        ticket.booking.reduce_to(self.picture.style.measured_frame_bytes(self.production.scene.grid) as u64);
         self.ranging.hand_in(ticket.turn, Staged { work, ticket }, |ranging, Staged { work, ticket }| {
             let work = guarded(|| Ok(self.choose_range(ranging, work?)));
             let reel = Arc::clone(self);

@@ -4,6 +4,8 @@ use std::collections::VecDeque;
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::sync::{Arc, Condvar, LazyLock, Mutex, PoisonError};
 
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
 use super::in_order::lock;
 use crate::error::Result;
 use crate::machine::{cores, drawing_memory};
@@ -11,6 +13,8 @@ use crate::output::thread_failure;
 
 /// One core in so many is left to the solver's thread and the GPU's driver, so that drawing does not delay a pass.
 const CORES_PER_SPARED_CORE: usize = 8;
+/// With a job for more than one thread in so many, sharing out the loops of each would only add waiting.
+const THREADS_PER_SHARED_JOB: usize = 4;
 
 /// Its threads sleep while there is nothing to draw, and end with it.
 ///
@@ -37,10 +41,13 @@ pub enum JobKind {
 struct WaitingJobs {
     fetches: VecDeque<Job>,
     paints: VecDeque<Job>,
+    /// These, and those that have started and not ended.
+    unfinished: usize,
 }
 
 impl WaitingJobs {
     fn push(&mut self, kind: JobKind, job: Job) {
+        self.unfinished += 1;
         match kind {
             JobKind::Fetch => self.fetches.push_back(job),
             JobKind::Paint => self.paints.push_back(job),
@@ -83,11 +90,27 @@ impl Tally {
     }
 }
 
-fn draw_when_rung(rings: &Mutex<Receiver<()>>, waiting: &Mutex<WaitingJobs>) {
-    while lock(rings).recv().is_ok() {
-        let next = lock(waiting).take_next();
-        if let Some(job) = next {
-            job();
+/// What one of a studio's threads holds.
+struct Drawer {
+    rings: Arc<Mutex<Receiver<()>>>,
+    waiting: Arc<Mutex<WaitingJobs>>,
+    /// Of one thread, for a job that is to leave the other cores alone.
+    own_pool: ThreadPool,
+    /// The most jobs whose parallel loops use the shared pool.
+    most_shared: usize,
+}
+
+impl Drawer {
+    fn draw_when_rung(&self) {
+        while lock(&self.rings).recv().is_ok() {
+            let Some(job) = lock(&self.waiting).take_next() else { continue };
+            let is_crowded = lock(&self.waiting).unfinished > self.most_shared;
+            if is_crowded {
+                self.own_pool.install(job);
+            } else {
+                job();
+            }
+            lock(&self.waiting).unfinished -= 1;
         }
     }
 }
@@ -98,10 +121,14 @@ impl Studio {
         let rings = Arc::new(Mutex::new(rings));
         let studio = Studio { bell, waiting: Arc::default(), most_bytes, bytes: Tally::default() };
         for _ in 0..threads {
-            let rings = Arc::clone(&rings);
-            let waiting = Arc::clone(&studio.waiting);
+            let drawer = Drawer {
+                rings: Arc::clone(&rings),
+                waiting: Arc::clone(&studio.waiting),
+                own_pool: ThreadPoolBuilder::new().num_threads(1).build().map_err(thread_failure)?,
+                most_shared: threads.div_ceil(THREADS_PER_SHARED_JOB),
+            };
             let builder = std::thread::Builder::new().name("drawing".to_owned());
-            builder.spawn(move || draw_when_rung(&rings, &waiting)).map_err(thread_failure)?;
+            builder.spawn(move || drawer.draw_when_rung()).map_err(thread_failure)?;
         }
         Ok(Arc::new(studio))
     }
@@ -121,11 +148,20 @@ impl Studio {
         Booking { studio: Arc::clone(self), bytes, unfinished: Arc::clone(unfinished) }
     }
 
-    /// Jobs of one kind start in the order in which they come. Their parallel loops use the shared pool.
+    /// Jobs of one kind start in the order in which they come.
     pub fn start(&self, kind: JobKind, job: impl FnOnce() + Send + 'static) {
         lock(&self.waiting).push(kind, Box::new(job));
         // The threads listen for as long as there is a bell.
         _ = self.bell.send(());
+    }
+}
+
+impl Booking {
+    /// Gives back all but `bytes`.
+    pub fn reduce_to(&mut self, bytes: u64) {
+        let freed = self.bytes.saturating_sub(bytes);
+        self.bytes -= freed;
+        self.studio.bytes.subtract(freed);
     }
 }
 
