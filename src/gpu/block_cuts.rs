@@ -25,9 +25,9 @@ const IRREGULAR_THREAD_COST: usize = 70;
 
 fn rule_cost(kind: SiteKind) -> usize {
     match kind {
-        SiteKind::Pushed => 5,
+        SiteKind::Pushed => 3,
         SiteKind::Curved => 14,
-        SiteKind::Irregular => 4,
+        SiteKind::Irregular => 14,
     }
 }
 
@@ -65,16 +65,15 @@ impl BlockColumn {
         BlockColumn { rows: region.rows.clone(), loads: held.clone().map(load).collect(), held, spec, depth }
     }
 
-    /// The fewest parts that blocks can hold. Unless they are very short, those cost at most `most_cost`.
+    /// The fewest parts that blocks can hold. Each costs at most `most_cost`, or as much as a very short one would.
     pub fn cut(&self, most_cost: Option<usize>) -> Vec<Range<usize>> {
         let mut parts = Vec::new();
         let mut start = self.rows.start;
         while start < self.rows.end {
             let ends = start + 1..=self.rows.end;
             let last_held = ends.take_while(|end| self.loads_of(start..*end).len() <= self.spec.rows()).last();
-            let is_cheap = |end: &usize| {
-                end - start <= MIN_BLOCK_ROWS || most_cost.is_none_or(|most| self.cost(start..*end) <= most)
-            };
+            let least_cost = self.cost(start..start + MIN_BLOCK_ROWS);
+            let is_cheap = |end: &usize| most_cost.is_none_or(|most| self.cost(start..*end) <= most.max(least_cost));
             let end = (start + 1..=last_held.unwrap_or(start)).rev().find(is_cheap).unwrap_or(start + 1);
             parts.push(start..end);
             start = end;
