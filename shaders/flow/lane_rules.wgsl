@@ -1,26 +1,26 @@
 // The commonest rules of rules.wgsl, for a lane that holds its sites in registers: curved walls, inlets and lids.
 //
-// Such a site has a record of one number for each of its eight links, or several such sets, just before its links.
-// So there is no loop over links, and no population is chosen at run time. src/gpu/lane_rules.rs writes the records.
+// Such a site has a fixed record of numbers just before its links. So there is no loop over links, and no population is
+// chosen at run time. src/gpu/records.rs writes the records.
 //
 // Both files fuse the same products by hand, so that the choice of kernel does not change the rounding.
 
-// The same buffer as `links`, each of which takes two of these words. It starts with a record of zeros.
+// The same buffer as `links`, each of which takes two of these words.
 @group(0) @binding(8) var<storage, read> records: array<vec4<Real>>;
 
-const WORDS_A_SET = 2u;
-const LINKS_A_WORD = 4u;
+const WORDS_A_LINK = 2u;
 
-// The sets of a curved site: the weights of `Rule::Wall`.
-const TAP_SET = 0u;
-const OWN_SET = 1u;
-const TAP_OPPOSITE_SET = 2u;
-const CURVE_SETS = select(2u, 3u, BENT_CURVES);
+// The words of a curved site's record. Each has a weight for each line of two opposite links.
+const TAP_WORD = 0u;
+const OWN_WORD = 1u;
+const TAP_OPPOSITE_WORD = 2u;
+const FACING_WORD = 3u;
+const CURVE_WORDS = select(2u, 4u, BENT_CURVES || PINCHED_CURVES);
 
-// Those of a pushed one: what each link adds at all times, and what it adds times the signal.
-const CONSTANT_SET = 0u;
-const SCALE_SET = 1u;
-const PUSH_SETS = 2u;
+// Those of a pushed one. Each of its two lists has a number for each link.
+const CONSTANT_WORDS = 0u;
+const SCALE_WORDS = 2u;
+const PUSH_WORDS = 4u;
 
 // A slab's links are sorted so that the pushed sites come after all others, and the curved ones after those.
 fn are_curved(site_flags: vec2u) -> vec2<bool> {
@@ -31,20 +31,12 @@ fn are_pushed(site_flags: vec2u) -> vec2<bool> {
     return (site_flags >= vec2u(model().least_pushed_flags)) & !are_curved(site_flags);
 }
 
-// The first word of each site's record of `sets`, or of the zeros for a site that is not `wanted`.
-fn records_of(site_flags: vec2u, wanted: vec2<bool>, sets: u32) -> vec2u {
-    let first_link = (site_flags >> vec2u(LINK_SHIFT)) - 1u;
-    return select(vec2u(), WORDS_A_SET * (first_link - sets), wanted);
+// The first word of a site's record.
+fn record_of(site_flags: u32, words: u32) -> u32 {
+    return WORDS_A_LINK * ((site_flags >> LINK_SHIFT) - 1u) - words;
 }
 
-// The numbers in one word of a set, for each of its links. They come in one load a site.
-fn numbers_of(record: vec2u, of_set: u32, word: u32) -> array<Pair, LINKS_A_WORD> {
-    let left = records[record.x + WORDS_A_SET * of_set + word];
-    let right = records[record.y + WORDS_A_SET * of_set + word];
-    return array(Pair(left.x, right.x), Pair(left.y, right.y), Pair(left.z, right.z), Pair(left.w, right.w));
-}
-
-// Whether `with_curves` has anything to do. All lanes must then call it, since it shuffles.
+// Whether `with_curves` has anything to do in any lane.
 fn meets_curves(here: Row) -> bool {
     return CURVES && subgroupAny(any(are_curved(here.flags)));
 }
@@ -59,40 +51,73 @@ fn receding(below: Row, here: Row, above: Row) -> Row {
     return row;
 }
 
-// `bounced` is what arrives in the row `here` if its blocked links bounce back.
+// The weights of `Rule::Wall`, for each line.
+struct Curve {
+    tap: vec4<Real>,
+    own: vec4<Real>,
+    tap_opposite: vec4<Real>,
+    facing: vec4<Real>,
+    is_curved: bool,
+    // The site's flags, or none if it is not curved. The weights are then anything.
+    flags: u32,
+}
+
+// Every lane loads a record, as a branch would make it wait for each site's in turn.
+fn curve_at(site_flags: u32, is_curved: bool) -> Curve {
+    let record = select(0u, record_of(site_flags, CURVE_WORDS), is_curved);
+    return Curve(
+        records[record + TAP_WORD],
+        records[record + OWN_WORD],
+        records[record + TAP_OPPOSITE_WORD],
+        records[record + FACING_WORD],
+        is_curved,
+        select(0u, site_flags, is_curved),
+    );
+}
+
+// `bounced` is what arrives at a site if its blocked links bounce back, and `own` is what left it.
+fn with_curve(curve: Curve, bounced: Populations, own: Populations, behind: Populations) -> Populations {
+    var f = bounced;
+    for (var line = 0u; line < 4u; line++) { // unrolled
+        const FIRST = 1u + 2u * line;
+        const SECOND = OPPOSITE[FIRST];
+        let is_first = is_blocked(curve.flags, FIRST);
+        let is_second = is_blocked(curve.flags, SECOND);
+        let is_pinched = PINCHED_CURVES && is_first && is_second;
+        // A link has a tap only if the opposite one is open, and then that one has streamed the tap in.
+        let tapped = curve.tap[line] * (bounced[SECOND] - bounced[FIRST]);
+        let to_own = own[FIRST] - own[SECOND];
+        var moved = fma(curve.own[line], to_own, tapped);
+        if BENT_CURVES {
+            let to_behind = select(behind[SECOND] - bounced[SECOND], behind[FIRST] - bounced[FIRST], is_first);
+            // Beyond a blocked link lies anything, and even a weight of zero would keep a NaN.
+            moved = fma(curve.tap_opposite[line], select(to_behind, Real(0.0), is_pinched), moved);
+        }
+        f[FIRST] = select(f[FIRST], f[FIRST] + moved, is_first);
+        // The rest population pays for that, so that the wall keeps mass.
+        f[0] = select(f[0], f[0] - moved, curve.is_curved);
+        if PINCHED_CURVES {
+            moved = select(moved, fma(curve.facing[line], to_own, tapped), is_pinched);
+            f[0] = select(f[0], f[0] - moved, is_pinched);
+        }
+        f[SECOND] = select(f[SECOND], f[SECOND] + moved, is_second);
+    }
+    return f;
+}
+
+// `bounced` is what arrives in the row `here` if its blocked links bounce back. All lanes must call it, since it shuffles.
 fn with_curves(bounced: Row, below: Row, here: Row, above: Row) -> Row {
+    let curved = are_curved(here.flags);
+    let curves = array(curve_at(here.flags.x, curved.x), curve_at(here.flags.y, curved.y));
     var behind: Row;
     if BENT_CURVES {
         behind = receding(below, here, above);
     }
-    // A load takes longer the more lanes it serves, even if they all ask for the same zeros.
-    let curved = are_curved(here.flags);
-    if !any(curved) {
-        return bounced;
-    }
-    let record = records_of(here.flags, curved, CURVE_SETS);
     var row = bounced;
-    for (var word = 0u; word < 2u; word++) { // unrolled
-        let tap_weights = numbers_of(record, TAP_SET, word);
-        let own_weights = numbers_of(record, OWN_SET, word);
-        let opposite_weights = numbers_of(record, TAP_OPPOSITE_SET, word);
-        for (var n = 0u; n < 4u; n++) { // unrolled
-            const i = 1u + LINKS_A_WORD * word + n;
-            // Opposite links share their differences, with opposite signs.
-            const FIRST = min(i, OPPOSITE[i]);
-            const SIGN = select(-1.0, 1.0, i == FIRST);
-            // A link has a tap only if the opposite one is open, and then that one has streamed the tap in.
-            let to_tap = Real(SIGN) * (bounced.f[OPPOSITE[FIRST]] - bounced.f[FIRST]);
-            let to_own = Real(SIGN) * (here.f[FIRST] - here.f[OPPOSITE[FIRST]]);
-            var moved = fma(own_weights[n], to_own, tap_weights[n] * to_tap);
-            if BENT_CURVES {
-                // Beyond a blocked link lies anything, and even a weight of zero would keep a NaN.
-                let known = select(behind.f[i], Pair(0.0), are_blocked(here.flags, OPPOSITE[i]));
-                moved = fma(opposite_weights[n], known - bounced.f[i], moved);
-            }
-            row.f[i] += moved;
-            // The rest population pays for that, so that the wall keeps mass.
-            row.f[0] -= moved;
+    for (var side = 0u; side < 2u; side++) { // unrolled
+        let f = with_curve(curves[side], site_of(bounced, side), site_of(here, side), site_of(behind, side));
+        for (var i = 0u; i < FLOW_WIDTH; i++) { // unrolled
+            row.f[i][side] = f[i];
         }
     }
     return row;
@@ -101,18 +126,22 @@ fn with_curves(bounced: Row, below: Row, here: Row, above: Row) -> Row {
 // What inlets and lids add to `bounced`, in the step that is `level` steps into the pass.
 fn with_pushes(bounced: Row, level: u32) -> Row {
     var row = bounced;
-    let pushed = are_pushed(row.flags);
-    if PUSHES && any(pushed) {
-        let record = records_of(row.flags, pushed, PUSH_SETS);
-        for (var word = 0u; word < 2u; word++) { // unrolled
-            let constants = numbers_of(record, CONSTANT_SET, word);
-            let scales = numbers_of(record, SCALE_SET, word);
-            for (var n = 0u; n < 4u; n++) { // unrolled
-                var push = constants[n];
-                if CHANGING_PUSHES {
-                    push = fma(scales[n], Pair(signal(level, PUSH_SIGNAL)), push);
+    // Along an upright side, only one site of each pair has this to do.
+    for (var side = 0u; side < 2u; side++) { // unrolled
+        if PUSHES && are_pushed(row.flags)[side] {
+            let record = record_of(row.flags[side], PUSH_WORDS);
+            for (var word = 0u; word < 2u; word++) { // unrolled
+                let constants = records[record + CONSTANT_WORDS + word];
+                let scales = records[record + SCALE_WORDS + word];
+                for (var n = 0u; n < 4u; n++) { // unrolled
+                    const i = 1u + 4u * word + n;
+                    if STEADY_PUSHES {
+                        row.f[i][side] += constants[n];
+                    }
+                    if CHANGING_PUSHES {
+                        row.f[i][side] = fma(scales[n], signal(level, PUSH_SIGNAL), row.f[i][side]);
+                    }
                 }
-                row.f[1u + LINKS_A_WORD * word + n] += push;
             }
         }
     }

@@ -150,7 +150,7 @@ fn apply_flow_rules(
         let offset = link_vector(link, TAP_OFFSET_BIT);
         let bounced = previous(place, vec2i(), opposite(i));
         // What moves away from a wall has the wall's push in it already.
-        let pushed = bounced + link_value(link, level);
+        let pushed = fma(link.scale, signal(level, link.signal), bounced + link.constant);
         var shift = link.weights[TAP] * (previous(place, offset, link_tap(link)) - bounced);
         shift = fma(link.weights[OWN], previous(place, vec2i(), i) - pushed, shift);
         shift = fma(link.weights[TAP_OPPOSITE], previous(place, offset, opposite(link_tap(link))) - pushed, shift);

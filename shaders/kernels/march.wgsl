@@ -1,5 +1,5 @@
-// DEPTH time steps on strips of plain fluid. If FLAGGED they may hold bounce-back walls, and with the switches of
-// flow/lane_rules.wgsl curved walls, inlets and lids.
+// DEPTH time steps on strips of plain fluid. If FLAGGED they may hold bounce-back walls, and if CURVES the curved
+// ones of flow/lane_rules.wgsl. Inlets and lids are left to blocks: they lie in few strips, and would slow all.
 //
 // A subgroup takes a rectangle and marches up it a row at a time, two sites to a lane. Every time
 // level keeps its last two rows in registers, so a row that is loaded at the first level leaves
@@ -38,10 +38,11 @@ fn advance(below: Row, here: Row, above: Row, site: u32, level: u32) -> Row {
     if FLAGGED {
         arrived = bounced_back(arrived, here);
     }
-    if meets_curves(here) {
+    // Asking first whether a row has any would keep its loads from starting during the level before.
+    if CURVES {
         arrived = with_curves(arrived, below, here, above);
     }
-    return collide_pair(with_pushes(arrived, level), vec2u(site, site + 1u), level);
+    return collide_pair(arrived, vec2u(site, site + 1u), level);
 }
 
 // `x` is the lane's left column, and `owned` says whether its results are to be kept.

@@ -41,7 +41,7 @@ pub use link::{Link, Rule, SOLID, link_bit};
 pub use openings::SideOpening;
 pub use periodic::periodic_shifts;
 pub use resolve::RowResolver;
-pub use rows::{Frame, GaugedLinks, Geometry, GeometryRow, SurfaceLinks};
+pub use rows::{Frame, GaugedLinks, Geometry, GeometryRow, RuledSite, SurfaceLinks};
 pub use sides::{Pull, SideKind, Sides, Span};
 pub use signal::{SideExpr, Value};
 pub use view::View;

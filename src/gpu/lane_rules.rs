@@ -1,18 +1,12 @@
 //! Sorts the ruled sites into those that a lane can serve from a fixed record, and the others.
 //!
-//! `shaders/flow/lane_rules.wgsl` reads the records.
+//! `records.rs` writes the records.
 
 use std::collections::BTreeMap;
 
-use crate::geometry::{GeometryRow, Link, Rule, Value};
-use crate::lattice::{C, LINKS, OPPOSITE};
+use crate::geometry::{GeometryRow, Link, Rule, RuledSite, Value, link_bit};
+use crate::lattice::{C, OPPOSITE, Q};
 use crate::problem::Problem;
-
-/// One number for each link of a site. It takes as much room as a link does.
-pub type LinkSet = [f64; LINKS];
-
-/// Those of the longest record.
-pub const MOST_SETS: usize = 3;
 
 /// In the order in which a slab stores their links.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::VariantArray)]
@@ -31,8 +25,12 @@ pub struct LaneRules {
     pub curves: bool,
     /// Whether those also read the population that moves away from the wall at the site behind.
     pub bent_curves: bool,
+    /// Whether a site of those has walls at both ends of a line.
+    pub pinched_curves: bool,
     pub pushes: bool,
-    /// The one signal that those may follow.
+    /// Whether those have a part that never changes.
+    pub steady_pushes: bool,
+    /// The one signal that their other part may follow.
     pub push_signal: Option<u32>,
 }
 
@@ -46,8 +44,27 @@ fn is_curve(link: &Link) -> bool {
     link.rule == Rule::Wall && link.value == Value::default() && (taps_site_behind || needs_no_tap)
 }
 
-fn ruled_sites(rows: &[GeometryRow]) -> impl Iterator<Item = &[Link]> {
-    rows.iter().flat_map(|row| row.ruled.iter().map(|site| row.links_of(site)))
+/// Whether the `flags` of a site block the link in `direction` and the opposite one.
+pub fn is_pinched(flags: u16, direction: usize) -> bool {
+    let both = link_bit(direction) | link_bit(OPPOSITE[direction]);
+    flags & both == both
+}
+
+/// A site that has rules.
+#[derive(Clone, Copy)]
+pub struct SiteRules<'a> {
+    pub flags: u16,
+    pub links: &'a [Link],
+}
+
+impl SiteRules<'_> {
+    pub fn of<'a>(row: &'a GeometryRow, site: &RuledSite) -> SiteRules<'a> {
+        SiteRules { flags: row.flags_at(site.x as usize), links: row.links_of(site) }
+    }
+}
+
+fn ruled_sites(rows: &[GeometryRow]) -> impl Iterator<Item = SiteRules<'_>> {
+    rows.iter().flat_map(|row| row.ruled.iter().map(|site| SiteRules::of(row, site)))
 }
 
 impl LaneRules {
@@ -59,12 +76,14 @@ impl LaneRules {
             return rules;
         }
         let mut links_of_signal: BTreeMap<u32, usize> = BTreeMap::new();
-        for links in ruled_sites(&problem.geometry.rows) {
+        for SiteRules { flags, links } in ruled_sites(&problem.geometry.rows) {
             if links.iter().all(is_curve) {
                 rules.curves = true;
                 rules.bent_curves |= links.iter().any(|link| link.opposite_weight != 0.0);
+                rules.pinched_curves |= (1..Q).any(|direction| is_pinched(flags, direction));
             } else if links.iter().all(is_push) {
                 rules.pushes = true;
+                rules.steady_pushes |= links.iter().any(|link| link.value.constant != 0.0);
                 for link in links.iter().filter(|link| link.value.scale != 0.0) {
                     *links_of_signal.entry(link.value.signal).or_default() += 1;
                 }
@@ -91,36 +110,6 @@ impl LaneRules {
     }
 
     pub fn leaves_any_irregular(self, rows: &[GeometryRow]) -> bool {
-        ruled_sites(rows).any(|links| self.kind_of(links) == SiteKind::Irregular)
-    }
-
-    /// What each set in the record of such a site takes from a link.
-    fn sets(self, kind: SiteKind) -> &'static [fn(&Link) -> f64] {
-        const CURVE: [fn(&Link) -> f64; MOST_SETS] =
-            [|link| link.weight, |link| link.own_weight, |link| link.opposite_weight];
-        const PUSH: [fn(&Link) -> f64; 2] = [|link| link.value.constant, |link| link.value.scale];
-        match kind {
-            SiteKind::Irregular => &[],
-            SiteKind::Pushed => &PUSH,
-            SiteKind::Curved if self.bent_curves => &CURVE,
-            SiteKind::Curved => &CURVE[..2],
-        }
-    }
-
-    /// That of a site with these `links`.
-    pub fn record(self, links: &[Link]) -> impl Iterator<Item = LinkSet> {
-        self.sets(self.kind_of(links)).iter().map(move |number_of| {
-            let mut set = LinkSet::default();
-            for link in links {
-                set[link.direction - 1] = number_of(link);
-            }
-            set
-        })
-    }
-
-    /// The links of `row`, and as many more as its records take the room of.
-    pub fn table_length(self, row: &GeometryRow) -> usize {
-        let sets = row.ruled.iter().map(|site| self.sets(self.kind_of(row.links_of(site))).len());
-        row.links.len() + sets.sum::<usize>()
+        ruled_sites(rows).any(|site| self.kind_of(site.links) == SiteKind::Irregular)
     }
 }

@@ -24,6 +24,7 @@ mod opposite_sides;
 mod partition;
 mod plan;
 mod readback;
+mod records;
 mod regions;
 mod rotation;
 mod sample;

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::lane_rules::MOST_SETS;
+use super::records::table_length;
 use super::shader::{ShaderConfig, SlabExtent};
 use super::tables::{MAX_LINKS, link_bytes};
 use crate::error::{Error, Result};
@@ -82,8 +82,8 @@ impl Partition {
     }
 
     fn links_in(&self, slab: usize, problem: &Problem, config: &ShaderConfig) -> usize {
-        let rows = self.grid_rows(slab).map(|y| config.lane_rules.table_length(&problem.geometry.rows[y]));
-        MOST_SETS + rows.sum::<usize>()
+        let rows = self.grid_rows(slab).map(|y| table_length(config.lane_rules, &problem.geometry.rows[y]));
+        rows.sum()
     }
 
     /// The grid's row for each row of a slab, halos included.

@@ -15,9 +15,10 @@ pub enum Content {
     Solid,
     Fluid,
     Walls,
-    /// Rules that a lane applies from a record.
-    LaneRules,
-    IrregularRules,
+    /// Curved walls at rest.
+    Curves,
+    /// Those of sides and of moving walls, which strips never take.
+    OtherRules,
 }
 
 /// A rectangle of one problem's grid.
@@ -117,7 +118,7 @@ fn column_contents(
     // Across the seam of an odd row, the marching kernel's pairs are out of step.
     let splits_pairs = grid.periodic[0] && grid.nx % 2 == 1 && (span.start < depth || span.end + depth > grid.nx);
     let of_row = |y: i64| match grid.resolve(1, y) {
-        _ if splits_pairs => Content::IrregularRules,
+        _ if splits_pairs => Content::OtherRules,
         Some(y) => row_content(&all_rows[y], lane_rules, &reach),
         None => Content::Fluid,
     };
@@ -144,8 +145,8 @@ fn row_content(row: &GeometryRow, lane_rules: LaneRules, columns: &[usize]) -> C
     }
     match columns.iter().filter_map(|x| lane_rules.kind_at(row, *x)).min() {
         None => Content::Walls,
-        Some(SiteKind::Irregular) => Content::IrregularRules,
-        Some(SiteKind::Pushed | SiteKind::Curved) => Content::LaneRules,
+        Some(SiteKind::Irregular | SiteKind::Pushed) => Content::OtherRules,
+        Some(SiteKind::Curved) => Content::Curves,
     }
 }
 

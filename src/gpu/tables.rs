@@ -8,7 +8,8 @@ use std::ops::Range;
 use bytemuck::{Pod, Zeroable};
 use strum::VariantArray;
 
-use super::lane_rules::{LinkSet, MOST_SETS, SiteKind};
+use super::lane_rules::{SiteKind, SiteRules};
+use super::records::record;
 use super::shader::ShaderConfig;
 use crate::geometry::{GeometryRow, Link};
 use crate::lattice::C;
@@ -171,7 +172,7 @@ pub fn push_model(
 #[derive(Default)]
 pub struct BoundaryTables {
     pub flags: Vec<u32>,
-    /// A record of zeros, and then the record and the links of each site, kind after kind.
+    /// The record and the links of each site, kind after kind.
     pub links: Vec<u8>,
     /// The index at which each `SiteKind` starts.
     starts: Vec<usize>,
@@ -190,22 +191,21 @@ impl BoundaryTables {
                 *to = u32::from(*from);
             }
         }
-        push_record(&mut tables.links, config.precision, [LinkSet::default(); MOST_SETS]);
         for &kind in SiteKind::VARIANTS {
             tables.starts.push(tables.links.len() / link_bytes(config.precision));
             for (y, row) in rows.iter().enumerate() {
                 for ruled in row.ruled.iter().filter(|ruled| config.lane_rules.kind_of(row.links_of(ruled)) == kind) {
-                    tables.add_site(y * pitch + ruled.x as usize, row.links_of(ruled), config);
+                    tables.add_site(y * pitch + ruled.x as usize, SiteRules::of(row, ruled), config);
                 }
             }
         }
         tables
     }
 
-    fn add_site(&mut self, site: usize, links: &[Link], config: &ShaderConfig) {
-        push_reals(&mut self.links, config.precision, config.lane_rules.record(links).flatten());
+    fn add_site(&mut self, site: usize, rules: SiteRules, config: &ShaderConfig) {
+        push_reals(&mut self.links, config.precision, record(config.lane_rules, rules).flatten());
         self.flags[site] |= flags_for(self.links.len() / link_bytes(config.precision));
-        push_links(&mut self.links, config.precision, links);
+        push_links(&mut self.links, config.precision, rules.links);
     }
 
     /// No site of an earlier kind has flags as high as these, and every site of this kind or a later one has.

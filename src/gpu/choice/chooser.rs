@@ -18,11 +18,11 @@ use crate::solver::{Kernel, Layout, Settings};
 /// `block` on an H100: in plain fluid, and where it needs blocks too or has walls to pass.
 const MIN_PLAIN_MARCH_SITES_A_CORE: usize = 6000;
 const MIN_MARCH_SITES_A_CORE: usize = 8000;
-/// With more of the grid near walls or near the rules of lanes than this, it pays to march through those too.
+/// With more of the grid near walls or near curves than this, it pays to march through those too.
 const MARCHED_WALL_SHARE: f64 = 0.15;
-const MARCHED_RULE_SHARE: f64 = 0.25;
-/// With more of it near irregular rules than this, `march` would leave nearly everything to the blocks.
-const NEARLY_ALL_IRREGULAR: f64 = 0.6;
+const MARCHED_CURVE_SHARE: f64 = 0.25;
+/// With more of it near other rules than this, `march` would leave nearly everything to the blocks.
+const NEARLY_ALL_OTHER_RULES: f64 = 0.6;
 
 /// Each ends with what should not be needed: `tile` is slower than `block`, and is there for adapters without subgroups.
 pub const SITES_FIRST: [Kernel; 4] = [Kernel::Site, Kernel::March, Kernel::Block, Kernel::Tile];
@@ -40,7 +40,7 @@ pub fn candidates(
     // A force that must be uploaded for every step leaves nothing for a deep pass to save.
     let kernels = if capabilities.is_software() || problem.physics.parameters.force.is_entangled() {
         SITES_FIRST
-    } else if survey.sites() < least_marched * capabilities.cores || survey.irregular_share > NEARLY_ALL_IRREGULAR {
+    } else if survey.sites() < least_marched * capabilities.cores || survey.other_rule_share > NEARLY_ALL_OTHER_RULES {
         BLOCKS_FIRST
     } else {
         STRIPS_FIRST
@@ -168,8 +168,8 @@ impl Chooser<'_> {
 
     /// The most that strips should pass through.
     fn marched_content(&self) -> Content {
-        if self.survey.lane_rule_share > MARCHED_RULE_SHARE {
-            Content::LaneRules
+        if self.survey.curve_share > MARCHED_CURVE_SHARE {
+            Content::Curves
         } else if self.survey.wall_share > MARCHED_WALL_SHARE {
             Content::Walls
         } else {

@@ -85,17 +85,17 @@ const WALL_OR_HALF_DEPTHS: MarchDepths = MarchDepths { best: 6, second: 8, third
 /// Each number takes two registers: 71 GLUPS.
 const DOUBLE_DEPTHS: MarchDepths = MarchDepths { best: 4, second: 3, third: 2 };
 /// A curved wall keeps nearly two whole rows of each time level alive.
-const RULE_DEPTHS: MarchDepths = MarchDepths { best: 4, second: 3, third: 6 };
-const DOUBLE_RULE_DEPTHS: MarchDepths = MarchDepths { best: 2, second: 3, third: 4 };
+const CURVE_DEPTHS: MarchDepths = MarchDepths { best: 4, second: 3, third: 6 };
+const DOUBLE_CURVE_DEPTHS: MarchDepths = MarchDepths { best: 2, second: 3, third: 4 };
 /// Subgroups of 4 lanes can take no more.
 const SHALLOWEST_MARCH: usize = 2;
 
 impl MarchDepths {
     pub fn through(content: Content, precision: Precision) -> MarchDepths {
         match (content, precision) {
-            (Content::LaneRules | Content::IrregularRules, Precision::F64) => DOUBLE_RULE_DEPTHS,
+            (Content::Curves | Content::OtherRules, Precision::F64) => DOUBLE_CURVE_DEPTHS,
             (_, Precision::F64) => DOUBLE_DEPTHS,
-            (Content::LaneRules | Content::IrregularRules, _) => RULE_DEPTHS,
+            (Content::Curves | Content::OtherRules, _) => CURVE_DEPTHS,
             (Content::Walls, _) | (_, Precision::F16) => WALL_OR_HALF_DEPTHS,
             (Content::Solid | Content::Fluid, Precision::F32) => PLAIN_DEPTHS,
         }

@@ -15,10 +15,10 @@ pub struct GridSurvey {
     pub cells: [usize; 2],
     /// At the ends of each axis.
     pub has_sides: [bool; 2],
-    /// The shares of the grid whose worst within reach is a bounce-back wall, a rule that a lane applies, or another.
+    /// The shares of the grid whose worst within reach is a bounce-back wall, a curved one, or another rule.
     pub wall_share: f64,
-    pub lane_rule_share: f64,
-    pub irregular_share: f64,
+    pub curve_share: f64,
+    pub other_rule_share: f64,
     pub lane_rules: LaneRules,
     pub has_irregular_rules: bool,
     /// The populations of a site, those that move, and those that move from row to row.
@@ -42,8 +42,8 @@ impl GridSurvey {
             cells: [1, 1],
             has_sides: [false; 2],
             wall_share: 0.0,
-            lane_rule_share: 0.0,
-            irregular_share: 0.0,
+            curve_share: 0.0,
+            other_rule_share: 0.0,
             lane_rules: LaneRules::default(),
             has_irregular_rules: false,
             width: velocities.len(),
@@ -61,8 +61,8 @@ impl GridSurvey {
             cells: problem.grid().cells(),
             has_sides: grid.periodic.map(|is_periodic| !is_periodic),
             wall_share: map.share(Content::Walls),
-            lane_rule_share: map.share(Content::LaneRules),
-            irregular_share: map.share(Content::IrregularRules),
+            curve_share: map.share(Content::Curves),
+            other_rule_share: map.share(Content::OtherRules),
             lane_rules,
             has_irregular_rules: lane_rules.leaves_any_irregular(&problem.geometry.rows),
             ..GridSurvey::without_grid(&problem.physics)
@@ -74,7 +74,7 @@ impl GridSurvey {
     }
 
     pub fn is_plain(&self) -> bool {
-        self.wall_share + self.lane_rule_share + self.irregular_share == 0.0
+        self.wall_share + self.curve_share + self.other_rule_share == 0.0
     }
 
     pub fn has_rules(&self) -> bool {

@@ -57,7 +57,7 @@ fn blocks_replace_tiles_wherever_there_are_subgroups() {
 /// Over the adapters that there are, and every kind of flow.
 fn automatic_depths(kernel: Kernel) -> Vec<usize> {
     let plain = GridSurvey { cells: [2048; 2], ..GridSurvey::smallest() };
-    let surveys = [plain, GridSurvey { wall_share: 0.5, ..plain }, GridSurvey { lane_rule_share: 0.5, ..plain }];
+    let surveys = [plain, GridSurvey { wall_share: 0.5, ..plain }, GridSurvey { curve_share: 0.5, ..plain }];
     let mut depths = BTreeSet::new();
     for kibibytes in 16..=64 {
         for sizes in [[4, 4], [4, 64], [8, 32], [32, 32], [32, 64], [64, 128]] {

@@ -125,7 +125,7 @@ fn switches(config: &ShaderConfig, extent: SlabExtent, kernel: KernelSpec) -> BT
     if let KernelSpec::March(march) = kernel {
         // A leaner kernel is given only strips that need no more.
         switches.insert("FLAGGED", march.takes > Content::Fluid);
-        if march.takes < Content::LaneRules {
+        if march.takes < Content::Curves {
             lane_rules = LaneRules::default();
         }
         switches.insert("PARTIAL", march.partial);
@@ -133,7 +133,9 @@ fn switches(config: &ShaderConfig, extent: SlabExtent, kernel: KernelSpec) -> BT
     }
     switches.insert("CURVES", lane_rules.curves);
     switches.insert("BENT_CURVES", lane_rules.bent_curves);
+    switches.insert("PINCHED_CURVES", lane_rules.pinched_curves);
     switches.insert("PUSHES", lane_rules.pushes);
+    switches.insert("STEADY_PUSHES", lane_rules.steady_pushes);
     switches.insert("CHANGING_PUSHES", lane_rules.push_signal.is_some());
     switches
 }

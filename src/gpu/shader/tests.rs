@@ -40,8 +40,7 @@ fn kernels(layout: Layout, march: MarchSpec, block: BlockSpec) -> Vec<KernelSpec
     if layout == Layout::Soa {
         kernels.push(KernelSpec::Tile(TileShape { workgroup: 256, depth: 4, side: 22 }));
         kernels.push(KernelSpec::Block(block));
-        kernels
-            .extend([Content::Fluid, Content::LaneRules].map(|takes| KernelSpec::March(MarchSpec { takes, ..march })));
+        kernels.extend([Content::Fluid, Content::Curves].map(|takes| KernelSpec::March(MarchSpec { takes, ..march })));
     }
     kernels
 }
@@ -84,7 +83,9 @@ fn shaders_of(precision: Precision, layout: Layout, sets: &[SetShader], switches
         lane_rules: LaneRules {
             curves: switch(),
             bent_curves: switch(),
+            pinched_curves: switch(),
             pushes: switch(),
+            steady_pushes: switch(),
             push_signal: switch().then_some(1),
         },
         periodic: [switch(), switch()],

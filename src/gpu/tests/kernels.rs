@@ -3,9 +3,11 @@
 use std::process::Command;
 use std::sync::Arc;
 
+use super::flows::{START, TestFlow, circles};
 use super::support::{gpu, problem, reference_state, settings, state_after, worst_difference};
 use crate::gpu::Adapter;
 use crate::gpu::choice::{Choice, MIN_STRIP_ROWS, strip_width};
+use crate::gpu::lane_rules::LaneRules;
 use crate::problem::Problem;
 use crate::solver::{Kernel, Memory, Precision, Settings, Solver};
 
@@ -18,76 +20,6 @@ pub const TILE_DEPTHS: [usize; 6] = [2, 4, 5, 6, 7, 8];
 const STEPS: u64 = 29;
 /// In f32. Rounding gives about a tenth of it.
 const TOLERANCE: f64 = 1e-5;
-
-/// The flow varies along both axes, so that a population from the wrong neighbour shows. So does the force.
-const START: &str = r#"
-    domain.cells = [192, 120]
-    initial.velocity = ["0.04*sin(2*pi*y/24) + 0.01*cos(2*pi*x/16)", "0.03*cos(2*pi*x/32 + 2*pi*y/40)"]
-    run.steps = 29
-    fluid.tau = 0.7
-"#;
-const FORCE: &str = r#"fluid.acceleration = ["1e-4*sin(2*pi*y/30)*cos(t/3)", "5e-5*cos(2*pi*x/48)"]"#;
-
-#[derive(Clone, Copy, Debug)]
-enum TestFlow {
-    /// Nothing but fluid.
-    Periodic,
-    /// A channel full of blocks, all of whose links bounce back.
-    Walled,
-    /// An inlet, an outlet and a turning cylinder.
-    Ruled,
-    /// A channel full of circles at rest, under a lid that swings. Lanes can apply all of its rules.
-    Curved,
-}
-
-impl TestFlow {
-    const ALL: [TestFlow; 4] = [TestFlow::Periodic, TestFlow::Walled, TestFlow::Ruled, TestFlow::Curved];
-
-    fn problem(self) -> Arc<Problem> {
-        let rest = match self {
-            TestFlow::Periodic => format!("{FORCE}\nboundary.all = 'periodic'"),
-            TestFlow::Walled => {
-                format!("{FORCE}\nboundary = {{ left = 'periodic', right = 'periodic', all = 'wall' }}\n{}", blocks())
-            }
-            TestFlow::Ruled => r#"
-                boundary.left = { type = "inlet", velocity = ["0.03*sin(pi*y/120) * (1 + 0.2*sin(t/4))", 0] }
-                boundary.right = "outlet"
-                boundary.all = "periodic"
-                body = [{ shape = "circle", center = [30.3, 20.6], radius = 4.2, angular_velocity = 0.005 }]
-            "#
-            .to_owned(),
-            TestFlow::Curved => {
-                let lid = "{ type = 'wall', velocity = ['0.02 + 0.01*sin(t/4)', 0] }";
-                let sides = format!("boundary = {{ top = {lid}, bottom = 'wall', all = 'periodic' }}");
-                format!("{FORCE}\n{sides}\n{}", circles(23, 0.0))
-            }
-        };
-        problem(&format!("{START}\n{rest}"))
-    }
-}
-
-/// Small rectangles all over the grid, with their edges halfway between sites.
-fn blocks() -> String {
-    let mut text = String::new();
-    for index in 0..60 {
-        let x = 2 + index * 37 % 184;
-        let y = 3 + index * 23 % 110;
-        text += &format!("[[body]]\nshape = 'rectangle'\nmin = [{x}, {y}]\nmax = [{}, {}]\n", x + 3, y + 2);
-    }
-    text
-}
-
-/// All over the grid, `pitch` apart.
-fn circles(pitch: usize, angular_velocity: f64) -> String {
-    let mut text = String::new();
-    for y in (6..114).step_by(pitch) {
-        for x in (y % 5..188).step_by(pitch) {
-            text += &format!("[[body]]\nshape = 'circle'\ncenter = [{x}.3, {y}.6]\nradius = {}\n", pitch as f64 / 4.2);
-            text += &format!("angular_velocity = {angular_velocity}\n");
-        }
-    }
-    text
-}
 
 /// How a pass was divided.
 #[derive(Debug, Default, PartialEq)]
@@ -161,13 +93,15 @@ fn assert_marches(flow: TestFlow, depths: &[usize]) {
     for &depth in depths {
         let run = checked_run(&problem, &expected, &settings(Kernel::March, depth), TOLERANCE);
         let block = match flow {
-            TestFlow::Periodic | TestFlow::Walled | TestFlow::Curved => 0,
+            TestFlow::Periodic | TestFlow::Walled | TestFlow::Pinched => 0,
+            // The lid's row, and those that it reaches in a pass.
+            TestFlow::Curved => (1 + depth) * problem.grid().nx,
             TestFlow::Ruled => sites_near_rules(&problem, run.choice),
         };
         let served = SitesServed { block, march: sites - block, ..SitesServed::default() };
         assert_eq!(run.served, served, "{flow:?} at depth {depth}");
         assert!(run.served.march > sites / 4, "{flow:?} at depth {depth} leaves too little to march");
-        assert_eq!(block > 0, matches!(flow, TestFlow::Ruled));
+        assert_eq!(block > 0, matches!(flow, TestFlow::Ruled | TestFlow::Curved));
     }
 }
 
@@ -215,8 +149,15 @@ fn march_leaves_only_the_blocks_near_irregular_rules_to_the_block_kernel_at_ever
 }
 
 #[test]
-fn march_serves_all_of_a_flow_with_curved_walls_and_a_lid_at_every_depth() {
+fn march_serves_curved_walls_and_leaves_only_a_lid_to_the_block_kernel_at_every_depth() {
     with_wide_subgroups(|depths| assert_marches(TestFlow::Curved, depths));
+}
+
+#[test]
+fn march_serves_all_of_a_flow_through_narrow_gaps_at_every_depth() {
+    let rules = LaneRules::of(&TestFlow::Pinched.problem());
+    assert!(rules.pinched_curves && rules.bent_curves);
+    with_wide_subgroups(|depths| assert_marches(TestFlow::Pinched, depths));
 }
 
 #[test]
@@ -285,7 +226,7 @@ fn march_serves_slabs_and_every_precision_at_their_usual_depths() {
 
 #[test]
 fn the_choice_of_kernel_changes_no_bit() {
-    for flow in [TestFlow::Ruled, TestFlow::Curved] {
+    for flow in [TestFlow::Ruled, TestFlow::Curved, TestFlow::Pinched] {
         let problem = flow.problem();
         let state = |kernel: Kernel, depth: usize| {
             let mut gpu = gpu(Adapter::select(None).unwrap(), &problem, &settings(kernel, depth)).unwrap();
@@ -294,6 +235,29 @@ fn the_choice_of_kernel_changes_no_bit() {
         let expected = state(Kernel::Site, 1);
         for kernel in [Kernel::March, Kernel::Block, Kernel::Tile] {
             assert!(state(kernel, 2) == expected, "{kernel} on {flow:?}");
+        }
+    }
+}
+
+#[test]
+fn nothing_that_a_solid_site_holds_reaches_the_fluid() {
+    for flow in [TestFlow::Curved, TestFlow::Pinched] {
+        let problem = flow.problem();
+        let grid = problem.grid();
+        let expected = reference_state(&problem, STEPS);
+        let mut start = reference_state(&problem, 0);
+        for (site, populations) in start.chunks_mut(problem.physics.width()).enumerate() {
+            if problem.geometry.is_solid([site % grid.nx, site / grid.nx]) {
+                populations.fill(f64::NAN);
+            }
+        }
+        for kernel in [Kernel::March, Kernel::Block] {
+            let mut gpu = gpu(Adapter::select(None).unwrap(), &problem, &settings(kernel, 2)).unwrap();
+            gpu.write_rows(0, &start).unwrap();
+            gpu.start_at(0).unwrap();
+            gpu.advance(STEPS).unwrap();
+            let found = gpu.read_rows(0..grid.ny).unwrap();
+            assert!(worst_difference(&found, &expected) < TOLERANCE, "{kernel} on {flow:?}");
         }
     }
 }

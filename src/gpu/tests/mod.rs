@@ -1,6 +1,7 @@
 //! Tests of the whole back end that need to see inside it, on whichever adapter is at hand.
 
 mod collisions;
+mod flows;
 mod kept;
 mod kernels;
 mod metal;
