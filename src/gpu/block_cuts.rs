@@ -22,6 +22,10 @@ const PLAIN_ROW_COST: usize = 10;
 const WALL_COST: usize = 3;
 /// That of an irregular site's own thread. It passes unseen beside the bands, unless the thread has rows too.
 const IRREGULAR_THREAD_COST: usize = 70;
+/// What each band adds to a step, at the barrier and by sharing its core.
+const BAND_COST: usize = 2;
+/// That of loading and storing a row, once in a pass.
+const ROW_TRANSFER_COST: usize = 10;
 
 fn rule_cost(kind: SiteKind) -> usize {
     match kind {
@@ -87,6 +91,13 @@ impl BlockColumn {
         &self.loads[index(own.start as i64 - self.depth as i64)..index((own.end + self.depth) as i64)]
     }
 
+    /// Of a whole pass of the block for `own`.
+    pub fn pass_cost(&self, own: Range<usize>) -> usize {
+        let transfers = ROW_TRANSFER_COST * self.loads_of(own.clone()).len();
+        transfers + self.depth * (self.cost(own) + BAND_COST * self.spec.bands as usize)
+    }
+
+    /// Of a step of its slowest band.
     fn cost(&self, own: Range<usize>) -> usize {
         let loads = self.loads_of(own);
         let spread = self.spec.spread(loads.len(), loads.iter().map(|load| load.irregular_sites).sum());

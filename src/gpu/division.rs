@@ -65,6 +65,12 @@ impl<'a> Piece<'a> {
     }
 }
 
+/// The region of one block.
+struct BlockPiece<'a> {
+    piece: Piece<'a>,
+    pass_cost: usize,
+}
+
 fn pieces<'a>(part: &'a SlabPart<'a>, regions: Vec<Region>) -> impl Iterator<Item = Piece<'a>> {
     regions.into_iter().map(move |region| Piece { part, region })
 }
@@ -84,11 +90,7 @@ pub fn divide(parts: &[SlabPart], choice: Choice, cores: usize) -> Division {
             division.add_tiles(&rest, tiles);
         }
         Choice::Block { blocks, tiles } => {
-            for part in parts {
-                rest.extend(pieces(part, part.contents(block_spans(part, blocks, depth), depth).with_work()));
-            }
-            let rounds = Rounds { at_once: cores, most_filled: FILLED_ROUNDS };
-            division.add_blocks(cut_into_blocks(&rest, blocks, depth, rounds), blocks, tiles);
+            division.add_blocks(all_in_blocks(parts, blocks, depth, cores), blocks, tiles);
         }
         Choice::March { strips, blocks, tiles } => {
             let mut lean = Vec::new();
@@ -114,6 +116,19 @@ pub fn divide(parts: &[SlabPart], choice: Choice, cores: usize) -> Division {
     division
 }
 
+/// What each block would cost in a pass of `blocks` alone, in the units of `block_cuts.rs`.
+pub fn block_costs(parts: &[SlabPart], blocks: BlockSpec, depth: usize, cores: usize) -> Vec<usize> {
+    all_in_blocks(parts, blocks, depth, cores).iter().map(|block| block.pass_cost).collect()
+}
+
+fn all_in_blocks<'a>(parts: &'a [SlabPart<'a>], blocks: BlockSpec, depth: usize, cores: usize) -> Vec<BlockPiece<'a>> {
+    let mut columns = Vec::new();
+    for part in parts {
+        columns.extend(pieces(part, part.contents(block_spans(part, blocks, depth), depth).with_work()));
+    }
+    cut_into_blocks(&columns, blocks, depth, Rounds { at_once: cores, most_filled: FILLED_ROUNDS })
+}
+
 /// The least of `limits` that needs no more rounds of `at_once` workgroups than the greatest does, or than `rounds`.
 fn least_limit(limits: RangeInclusive<usize>, at_once: usize, rounds: usize, count: impl Fn(usize) -> usize) -> usize {
     let allowed = count(*limits.end()).div_ceil(at_once).max(rounds) * at_once;
@@ -122,7 +137,7 @@ fn least_limit(limits: RangeInclusive<usize>, at_once: usize, rounds: usize, cou
 }
 
 /// `pieces`, which are as wide as a block, cut into the regions of blocks.
-fn cut_into_blocks<'a>(pieces: &[Piece<'a>], blocks: BlockSpec, depth: usize, rounds: Rounds) -> Vec<Piece<'a>> {
+fn cut_into_blocks<'a>(pieces: &[Piece<'a>], blocks: BlockSpec, depth: usize, rounds: Rounds) -> Vec<BlockPiece<'a>> {
     let columns: Vec<BlockColumn> =
         pieces.par_iter().map(|piece| BlockColumn::new(piece.part, &piece.region, blocks, depth)).collect();
     let count = |most_cost: Option<usize>| columns.iter().map(|column| column.cut(most_cost).len()).sum();
@@ -132,7 +147,9 @@ fn cut_into_blocks<'a>(pieces: &[Piece<'a>], blocks: BlockSpec, depth: usize, ro
     }
     let mut cut = Vec::new();
     for (piece, column) in pieces.iter().zip(&columns) {
-        cut.extend(column.cut(most_cost).into_iter().map(|rows| piece.with_rows(rows)));
+        for rows in column.cut(most_cost) {
+            cut.push(BlockPiece { pass_cost: column.pass_cost(rows.clone()), piece: piece.with_rows(rows) });
+        }
     }
     cut
 }
@@ -150,8 +167,9 @@ impl Division {
     }
 
     /// Where rules lie too thickly for even a short block, tiles take over.
-    fn add_blocks(&mut self, mut waiting: Vec<Piece>, blocks: BlockSpec, tiles: TileShape) {
+    fn add_blocks(&mut self, cut: Vec<BlockPiece>, blocks: BlockSpec, tiles: TileShape) {
         let depth = tiles.depth;
+        let mut waiting: Vec<Piece> = cut.into_iter().map(|block| block.piece).collect();
         while !waiting.is_empty() {
             let built: Vec<Option<Block>> =
                 waiting.par_iter().map(|piece| Block::new(piece.part, &piece.region, blocks, depth)).collect();

@@ -17,6 +17,7 @@ mod copy;
 mod device;
 mod dispatch;
 mod division;
+mod forecast;
 mod kept;
 mod lane_rules;
 mod monitor;

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::adapter::Adapter;
 use super::choice::{Choice, candidates, check, edge_choices, no_room_for_rules};
 use super::device::Device;
+use super::forecast::order_blocks;
 use super::kept::KeptArrays;
 use super::lane_rules::LaneRules;
 use super::monitor::Monitor;
@@ -110,6 +111,7 @@ impl Gpu {
         let config = ShaderConfig::new(&problem, settings, lane_rules, depth);
         let mut slabs = Slabs::new(Device::open(adapter)?, Arc::clone(&problem), config, depth, binding_limit)?;
         slabs.compile(&[KernelSpec::Sample, KernelSpec::Monitor])?;
+        order_blocks(&slabs, &mut candidates, capabilities.cores);
         let TunedPlan { plan, tuning_seconds } = tune(&mut slabs, &candidates, steps)?;
         let mut edge_plan = None;
         if problem.halo > 0 && !slabs.rotation.shares_its_spare() {

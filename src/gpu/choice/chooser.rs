@@ -23,6 +23,8 @@ const MARCHED_WALL_SHARE: f64 = 0.15;
 const MARCHED_CURVE_SHARE: f64 = 0.25;
 /// With more of it near other rules than this, `march` would leave nearly everything to the blocks.
 const NEARLY_ALL_OTHER_RULES: f64 = 0.6;
+/// Those with still fewer bands seldom win.
+const SHAPES_A_DEPTH: usize = 2;
 
 /// Each ends with what should not be needed: `tile` is slower than `block`, and is there for adapters without subgroups.
 pub const SITES_FIRST: [Kernel; 4] = [Kernel::Site, Kernel::March, Kernel::Block, Kernel::Tile];
@@ -150,17 +152,14 @@ impl Chooser<'_> {
         BlockFitter { capabilities: self.capabilities, survey: &self.survey, precision, workgroup }.shapes(lanes, depth)
     }
 
-    /// The likeliest shape at each depth, with the second after the first, and then the same for narrower subgroups.
+    /// The likeliest shapes at each depth, and then the same for narrower subgroups.
     fn block_guesses(&self) -> Vec<Choice> {
         let mut choices = Vec::new();
         for lanes in self.band_lanes() {
-            let mut wanted = 2;
             for depth in BLOCK_DEPTHS.map(|depth| self.depth(depth)) {
                 let Some(tiles) = self.spare_tiles(depth) else { continue };
-                for blocks in self.block_shapes(lanes, depth, self.settings.workgroup_size).into_iter().take(wanted) {
-                    choices.push(Choice::Block { blocks, tiles });
-                    wanted = 1;
-                }
+                let shapes = self.block_shapes(lanes, depth, self.settings.workgroup_size);
+                choices.extend(shapes.into_iter().take(SHAPES_A_DEPTH).map(|blocks| Choice::Block { blocks, tiles }));
             }
         }
         choices

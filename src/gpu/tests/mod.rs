@@ -2,6 +2,7 @@
 
 mod collisions;
 mod flows;
+mod forecast;
 mod kept;
 mod kernels;
 mod metal;
