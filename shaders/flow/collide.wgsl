@@ -8,6 +8,13 @@ struct Rates {
     // (1 - 1/odd_time) / 2, and 1 / (3 odd_time).
     odd_keep: Real,
     odd_gain: Real,
+    // The rest follow from those, but a kernel that is short of registers would work them out again at every site.
+    // 1 / (2 tau), and a quarter of it.
+    axial_square_gain: Real,
+    diagonal_square_gain: Real,
+    // 2 tau - 1, and odd_time - 1/2.
+    even_force_gain: Real,
+    odd_force_gain: Real,
 }
 
 // The moments before collision. The momentum j and the velocity u include half of the force.
@@ -29,10 +36,31 @@ fn stress(f: FlowPopulations, site: Moments) -> Vector {
 // The rates with Smagorinsky's eddy viscosity.
 fn eddy_rates(f: FlowPopulations, site: Moments) -> Rates {
     let viscous = stress(f, site);
-    let size = sqrt(viscous.x * viscous.x + 4.0 * viscous.y * viscous.y) / inertia(site.excess);
-    let tau = 0.5 * (model().tau + sqrt(model().tau * model().tau + model().eddy * size));
-    let odd_gain = (1.0 / 3.0) / odd_time(tau);
-    return Rates(0.5 - 0.5 / tau, (1.0 / 9.0) / tau, 0.5 - 1.5 * odd_gain, odd_gain);
+    let size = sqrt(fma(viscous.x, viscous.x, 4.0 * viscous.y * viscous.y)) / inertia(site.excess);
+    let tau = 0.5 * (model().tau + sqrt(fma(model().eddy, size, model().tau * model().tau)));
+    var rates: Rates;
+    rates.even_keep = 0.5 - 0.5 / tau;
+    rates.even_gain = (1.0 / 9.0) / tau;
+    rates.odd_gain = (1.0 / 3.0) / odd_time(tau);
+    rates.odd_keep = 0.5 - 1.5 * rates.odd_gain;
+    rates.axial_square_gain = 4.5 * rates.even_gain;
+    rates.diagonal_square_gain = 0.25 * rates.axial_square_gain;
+    rates.even_force_gain = 2.0 * tau - 1.0;
+    rates.odd_force_gain = odd_time(tau) - 0.5;
+    return rates;
+}
+
+fn fluid_rates() -> Rates {
+    return Rates(
+        model().even_keep,
+        model().even_gain,
+        model().odd_keep,
+        model().odd_gain,
+        model().axial_square_gain,
+        model().diagonal_square_gain,
+        model().even_force_gain,
+        model().odd_force_gain,
+    );
 }
 
 fn collided(f: FlowPopulations, acceleration: Vector) -> FlowPopulations {
@@ -48,7 +76,7 @@ fn collided(f: FlowPopulations, acceleration: Vector) -> FlowPopulations {
     if EDDIES {
         return relax(f, site, eddy_rates(f, site));
     }
-    return relax(f, site, Rates(model().even_keep, model().even_gain, model().odd_keep, model().odd_gain));
+    return relax(f, site, fluid_rates());
 }
 
 // The flow's part of a site's collision.

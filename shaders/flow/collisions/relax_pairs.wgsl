@@ -17,14 +17,14 @@ fn relax(f: FlowPopulations, site: Moments, rates: Rates) -> FlowPopulations {
     var odd = site.j;
     if FORCED {
         // Guo's term has the form of the equilibrium, so it enters as a shift of the momentum.
-        even = fma(Vector((2.0 / 9.0) / rates.even_gain - 1.0), site.force, even);
-        odd = fma(Vector((1.0 / 3.0) / rates.odd_gain - 0.5), site.force, odd);
+        even = fma(Vector(rates.even_force_gain), site.force, even);
+        odd = fma(Vector(rates.odd_force_gain), site.force, odd);
     }
     let u = site.u;
     let squares = u * even;
     let isotropic = fma(fma(u.x, even.x, squares.y), Real(-1.5), site.excess) * rates.even_gain;
-    let axial = vec3(isotropic, 4.5 * rates.even_gain, rates.odd_gain);
-    let diagonal = 0.25 * axial;
+    let axial = vec3(isotropic, rates.axial_square_gain, rates.odd_gain);
+    let diagonal = vec3(0.25 * isotropic, rates.diagonal_square_gain, 0.25 * rates.odd_gain);
     let x = relax_pair(f[1], f[2], rates, axial, squares.x, odd.x);
     let y = relax_pair(f[3], f[4], rates, axial, squares.y, odd.y);
     let rising = relax_pair(f[5], f[6], rates, diagonal, (u.x + u.y) * (even.x + even.y), odd.x + odd.y);
