@@ -48,10 +48,31 @@ fn step_cost(slabs: &Slabs, blocks: BlockSpec, depth: usize, cores: usize) -> f6
     let rows = [slabs.problem.members()[0].owned_rows()];
     let mut pass_cost = 0;
     for slab in 0..slabs.slabs.len() {
-        let mut costs = block_costs(&SlabPart::all_of(slabs, slab, &rows), blocks, depth, cores);
-        costs.sort_by_key(|cost| Reverse(*cost));
-        let slowest_of_rounds: usize = costs.iter().step_by(cores).sum();
-        pass_cost += DISPATCH_COST + slowest_of_rounds;
+        let costs = block_costs(&SlabPart::all_of(slabs, slab, &rows), blocks, depth, cores);
+        pass_cost += DISPATCH_COST + load_of_busiest_core(costs, cores);
     }
     pass_cost as f64 / depth as f64
+}
+
+/// If the dearest blocks start first, and each goes to the core that is free soonest.
+fn load_of_busiest_core(mut costs: Vec<usize>, cores: usize) -> usize {
+    costs.sort_by_key(|cost| Reverse(*cost));
+    let mut loads = vec![0; cores];
+    for cost in costs {
+        if let Some(least) = loads.iter_mut().min() {
+            *least += cost;
+        }
+    }
+    loads.into_iter().max().unwrap_or(0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn quick_blocks_pass_beside_a_slow_one() {
+        assert_eq!(load_of_busiest_core(vec![1, 1, 3, 1], 2), 3);
+        assert_eq!(load_of_busiest_core(vec![2, 2, 2], 2), 4);
+    }
 }
