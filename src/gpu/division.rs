@@ -65,6 +65,20 @@ impl<'a> Piece<'a> {
     }
 }
 
+/// A region that is as wide as a strip.
+struct StripColumn<'a> {
+    piece: &'a Piece<'a>,
+    /// Those that it is cut into.
+    strips: usize,
+}
+
+impl StripColumn<'_> {
+    /// That of the tallest.
+    fn height(&self) -> usize {
+        self.piece.region.rows.len().div_ceil(self.strips)
+    }
+}
+
 /// The region of one block.
 struct BlockPiece<'a> {
     piece: Piece<'a>,
@@ -156,14 +170,27 @@ fn cut_into_blocks<'a>(pieces: &[Piece<'a>], blocks: BlockSpec, depth: usize, ro
 
 impl Division {
     fn add_strips(&mut self, pieces: &[Piece], strips: StripShape, cores: usize) {
+        let at_once = cores * strips.a_core;
         let count = |height: usize| pieces.iter().map(|piece| piece.region.rows.len().div_ceil(height)).sum();
-        let height = least_limit(MIN_STRIP_ROWS..=MAX_STRIP_ROWS, cores * strips.a_core, strips.rounds, count);
-        for piece in pieces {
-            let parts = even_parts(piece.region.rows.clone(), height);
-            self.strips.extend(parts.map(|rows| piece.with_rows(rows).rectangle()));
+        let height = least_limit(MIN_STRIP_ROWS..=MAX_STRIP_ROWS, at_once, strips.rounds, count);
+        let mut columns: Vec<StripColumn> = pieces
+            .iter()
+            .map(|piece| StripColumn { piece, strips: piece.region.rows.len().div_ceil(height) })
+            .collect();
+        // Within one round, nothing is gained unless all get shorter. With more, a short strip can follow a tall one.
+        let total: usize = count(height);
+        if total > at_once {
+            columns.sort_by_key(|column| Reverse(column.height()));
+            for column in columns.iter_mut().take(total.next_multiple_of(at_once) - total) {
+                column.strips += usize::from(column.height() > MIN_STRIP_ROWS);
+            }
         }
-        // Strips that run together then share their halos in the cache.
-        self.strips.sort_by_key(|strip| (strip.y, strip.x));
+        for column in &columns {
+            let parts = even_parts(column.piece.region.rows.clone(), column.height());
+            self.strips.extend(parts.map(|rows| column.piece.with_rows(rows).rectangle()));
+        }
+        // The tallest start first. Those side by side then still run together, and share their halos in the cache.
+        self.strips.sort_by_key(|strip| (Reverse(strip.height), strip.y, strip.x));
     }
 
     /// Where rules lie too thickly for even a short block, tiles take over.

@@ -4,7 +4,7 @@ use super::block_guesses::{BLOCK_DEPTHS, BlockFitter};
 use super::candidate::{Choice, StripShape, strip_width};
 use super::guesses::{
     FURTHER_TILE_GUESSES, MarchDepths, MarchGuess, SITE_GUESSES, SMALL_TILES, USUAL_LANES, WIDEST_TILES, deep_tiles,
-    march_guesses, usual_rounds,
+    march_guesses,
 };
 use super::survey::GridSurvey;
 use crate::gpu::capabilities::Capabilities;
@@ -14,10 +14,9 @@ use crate::gpu::shader::{BlockSpec, TileShape};
 use crate::problem::Problem;
 use crate::solver::{Kernel, Layout, Settings};
 
-/// With fewer sites for each core, the strips that keep it busy would be mostly halo. Both are where `march` overtakes
-/// `block` on an H100: in plain fluid, and where it needs blocks too or has walls to pass.
-const MIN_PLAIN_MARCH_SITES_A_CORE: usize = 6000;
-const MIN_MARCH_SITES_A_CORE: usize = 8000;
+/// With fewer sites for each core, the strips that keep it busy would be mostly halo. It is about where `march`
+/// overtakes `block` on an H100.
+const MIN_MARCH_SITES_A_CORE: usize = 5500;
 /// With more of the grid near walls or near curves than this, it pays to march through those too.
 const MARCHED_WALL_SHARE: f64 = 0.15;
 const MARCHED_CURVE_SHARE: f64 = 0.25;
@@ -38,11 +37,11 @@ pub fn candidates(
     lane_rules: LaneRules,
 ) -> Vec<Choice> {
     let survey = GridSurvey::of(problem, lane_rules);
-    let least_marched = if survey.is_plain() { MIN_PLAIN_MARCH_SITES_A_CORE } else { MIN_MARCH_SITES_A_CORE };
+    let is_small = survey.sites() < MIN_MARCH_SITES_A_CORE * capabilities.cores;
     // A force that must be uploaded for every step leaves nothing for a deep pass to save.
     let kernels = if capabilities.is_software() || problem.physics.parameters.force.is_entangled() {
         SITES_FIRST
-    } else if survey.sites() < least_marched * capabilities.cores || survey.other_rule_share > NEARLY_ALL_OTHER_RULES {
+    } else if is_small || survey.other_rule_share > NEARLY_ALL_OTHER_RULES {
         BLOCKS_FIRST
     } else {
         STRIPS_FIRST
@@ -179,8 +178,7 @@ impl Chooser<'_> {
     fn march_guesses(&self) -> Vec<Choice> {
         let Some(subgroup_sizes) = self.capabilities.subgroup_sizes else { return Vec::new() };
         let depths = MarchDepths::through(self.marched_content(), self.settings.precision);
-        let rounds = usual_rounds(self.survey.sites() / self.capabilities.cores);
-        let guesses = march_guesses(depths, rounds, subgroup_sizes).into_iter();
+        let guesses = march_guesses(depths, &self.survey, self.capabilities.cores, subgroup_sizes).into_iter();
         let mut variants =
             guesses.map(|guess| self.fitted_marches(guess, subgroup_sizes)).filter(|found| !found.is_empty());
         // If the likeliest blocks cannot be built, no other guess will mend that. So their stand-ins come next.

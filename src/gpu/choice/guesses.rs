@@ -5,6 +5,7 @@
 //! guess that cites none is there for what it trades.
 
 use super::candidate::Choice;
+use super::survey::GridSurvey;
 use crate::gpu::regions::Content;
 use crate::gpu::shader::TileShape;
 use crate::solver::Precision;
@@ -67,7 +68,7 @@ pub const USUAL_LANES: u32 = 32;
 /// A shorter strip would be mostly halo.
 pub const MIN_STRIP_ROWS: usize = 16;
 /// A taller one has no halo left to save.
-pub const MAX_STRIP_ROWS: usize = 256;
+pub const MAX_STRIP_ROWS: usize = 512;
 
 /// The depths to try for one kind of flow. Registers bound them, since `march` keeps every time level there.
 #[derive(Clone, Copy)]
@@ -102,14 +103,9 @@ impl MarchDepths {
     }
 }
 
-/// The rounds of strips for a grid with so many sites for each core. Tall strips recompute fewer rows, but with one
-/// round the slowest strip is the whole pass.
-pub fn usual_rounds(sites_a_core: usize) -> usize {
-    /// From here on, the strips of two rounds are still several times as tall as their halos.
-    const TWO_ROUNDS_SITES: usize = 60_000;
-
-    if sites_a_core < TWO_ROUNDS_SITES { 1 } else { 2 }
-}
+/// With so many sites for each core, a grid is large: the strips of two rounds are still several times as tall as their
+/// halos, and wider strips leave little more to the blocks.
+const LARGE_SITES_A_CORE: usize = 60_000;
 
 #[derive(Clone, Copy)]
 pub struct MarchGuess {
@@ -123,13 +119,23 @@ pub struct MarchGuess {
 }
 
 /// The likeliest guess, and then its variations. The adapter's subgroups have from `fewest` to `most` lanes.
-pub fn march_guesses(depths: MarchDepths, rounds: usize, [fewest, most]: [u32; 2]) -> [MarchGuess; 9] {
+pub fn march_guesses(
+    depths: MarchDepths,
+    survey: &GridSurvey,
+    cores: usize,
+    [fewest, most]: [u32; 2],
+) -> [MarchGuess; 9] {
     /// At the best depth, each takes all the registers that a thread can have.
     const STRIPS_A_CORE: usize = 8;
 
-    // A workgroup must hold whole subgroups, whichever size the compiler picks.
+    let is_large = survey.sites() >= LARGE_SITES_A_CORE * cores;
+    // Tall strips recompute fewer rows, but with one round the slowest strip is the whole pass.
+    let rounds = if is_large && !survey.is_plain() { 2 } else { 1 };
     let lanes = USUAL_LANES.clamp(fewest, most);
-    let likeliest = MarchGuess { depth: depths.best, strips_a_core: STRIPS_A_CORE, rounds, lanes, workgroup: most };
+    // Two strips side by side share their halos in the cache, which gains 3% on a large grid. A workgroup must hold whole
+    // subgroups, whichever size the compiler picks.
+    let workgroup = if is_large { most.max(2 * lanes) } else { most };
+    let likeliest = MarchGuess { depth: depths.best, strips_a_core: STRIPS_A_CORE, rounds, lanes, workgroup };
     // Other cards have more or fewer registers.
     let second_depth = MarchGuess { depth: depths.second, ..likeliest };
     // The compiler may pick either end of the adapter's range.
@@ -142,7 +148,7 @@ pub fn march_guesses(depths: MarchDepths, rounds: usize, [fewest, most]: [u32; 2
     // A shallow pass needs fewer registers, so more strips run at once.
     let third_depth = MarchGuess { depth: depths.third, rounds: 2 * rounds, ..likeliest };
     let shallowest = MarchGuess { depth: SHALLOWEST_MARCH, rounds: 4 * rounds, ..likeliest };
-    // Two strips side by side share their halos in the cache.
-    let paired = MarchGuess { workgroup: 2 * most, ..likeliest };
-    [likeliest, second_depth, widest_subgroups, taller, shorter, third_depth, paired, narrowest_subgroups, shallowest]
+    // How much that sharing gains depends on the cache.
+    let wider = MarchGuess { workgroup: 2 * workgroup, ..likeliest };
+    [likeliest, second_depth, widest_subgroups, taller, shorter, third_depth, wider, narrowest_subgroups, shallowest]
 }
