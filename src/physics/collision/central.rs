@@ -65,38 +65,38 @@ pub fn relax<V: Lanes>(site: &PairedSite<V>, rates: &RelaxationRates<V>) -> [V; 
     let k10 = half * site.force[0];
     let k01 = half * site.force[1];
     let split = stress.normal * rates.even_keep;
-    let k11 = any.like(2.0) * stress.shear * rates.even_keep;
+    let k11 = stress.shear * (any.like(2.0) * rates.even_keep);
     let k20 = third.fma(site.inertia, split);
     let k02 = third * site.inertia - split;
 
     // Shifted in x only.
-    let m10 = site.j[0] + k10;
-    let s11 = ux.fma(k01, k11);
-    let s12 = ux.fma(k02, third * k10);
-    let s20 = ux * (m10 + k10);
-    let s21 = ux.fma(s11 + k11, third * k01);
-    let s22 = ux * third.fma(k10, s12);
+    let m10 = site.with_force(site.j[0], k10);
+    let s11 = site.with_force(k11, ux * k01);
+    let s12 = site.with_force(ux * k02, third * k10);
+    let s20 = ux * site.with_force(m10, k10);
+    let s21 = site.with_force(ux * (s11 + k11), third * k01);
+    let s22 = ux * site.with_force(s12, third * k10);
 
     // Then in y. The moments of the weights are left out.
-    let m01 = site.j[1] + k01;
+    let m01 = site.with_force(site.j[1], k01);
     let m11 = uy.fma(m10, s11);
     let m20 = third.fma(site.excess, split) + s20;
-    let m02 = uy.fma(m01 + k01, third * site.excess - split);
+    let m02 = uy.fma(site.with_force(m01, k01), third * site.excess - split);
     let m21 = uy.fma(k20 + s20, s21);
     let m12 = uy.fma(m11 + s11, s12);
     let m22 = uy.fma(m21 + s21, site.excess.fma(any.like(1.0 / 9.0), s22));
 
-    let quarter = any.like(0.25);
-    let x = pair(half, m20 - m22, m10 - m12);
-    let y = pair(half, m02 - m22, m01 - m21);
-    let rising = pair(quarter, m22 + m11, m12 + m21);
-    let falling = pair(quarter, m22 - m11, m12 - m21);
+    let x = pair(0.5, m20 - m22, m10 - m12);
+    let y = pair(0.5, m02 - m22, m01 - m21);
+    let rising = pair(0.25, m22 + m11, m12 + m21);
+    let falling = pair(0.25, m22 - m11, m12 - m21);
     let rest = site.excess - m20 - (m02 - m22);
     [rest, x[0], x[1], y[0], y[1], rising[0], rising[1], falling[0], falling[1]]
 }
 
 /// The forward and the backward population of a pair.
 #[inline(always)]
-fn pair<V: Lanes>(weight: V, even: V, odd: V) -> [V; 2] {
-    [weight * (even + odd), weight * (even - odd)]
+fn pair<V: Lanes>(weight: f64, even: V, odd: V) -> [V; 2] {
+    let share = even.like(weight) * even;
+    [odd.fma(odd.like(weight), share), odd.fma(odd.like(-weight), share)]
 }

@@ -37,10 +37,19 @@ impl<V: Lanes> PairedSite<V> {
         let [ux, uy] = self.u;
         let [jx, jy] = self.j;
         let [fx, fy] = self.force;
+        let normal = uy.fma(jy, self.sums[0] - self.sums[1] - ux * jx);
+        let shear = self.sums[2] - self.sums[3] - ux * jy;
         ViscousStress {
-            normal: self.sums[0] - self.sums[1] + ux * (fx - jx) - uy * (fy - jy),
-            shear: self.sums[2] - self.sums[3] - ux * jy + ux.like(0.5) * ux.fma(fy, uy * fx),
+            normal: self.with_force(normal, ux * fx - uy * fy),
+            shear: self.with_force(shear, ux.like(0.5) * ux.fma(fy, uy * fx)),
         }
+    }
+
+    /// `value` plus a `term` that is zero without a force. It is then left out, as a compiler may not drop a product
+    /// with zero.
+    #[inline(always)]
+    pub fn with_force(&self, value: V, term: V) -> V {
+        if self.is_forced { value + term } else { value }
     }
 }
 
