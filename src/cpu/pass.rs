@@ -183,7 +183,9 @@ impl<R: Real> Pass<'_, R> {
     #[inline(always)]
     fn sweep<S: Simd>(&self, simd: S, patch: &mut PatchParts<R>, stride: &Stride, force: StepForce<R>) {
         let columns = &patch.extent.columns;
-        for (index, row) in stride.swept.clone().enumerate() {
+        let has_work_between_rows = stride.upcoming.is_some() || (self.terms.forced && !force.is_uniform());
+        let together = if has_work_between_rows { 1 } else { stride.swept.len().max(1) };
+        for (index, row) in stride.swept.clone().step_by(together).enumerate() {
             if self.terms.forced && (index == 0 || !force.is_uniform()) {
                 force.sum_row(columns, patch.extent.rows.in_grid(row), patch.force);
             }
@@ -202,7 +204,7 @@ impl<R: Real> Pass<'_, R> {
                 constants: self.constants,
                 terms: self.terms,
             };
-            sweep.run(simd, patch.values, row);
+            sweep.run(simd, patch.values, row..row + together);
         }
     }
 }

@@ -129,11 +129,11 @@ impl<R: Real> Aligned<R> {
 /// Asks for `values` to be brought into the cache, so that memory works while the core computes.
 #[inline(always)]
 pub fn prefetch<T>(values: &[T]) {
-    for _line in values.chunks(CACHE_LINE_BYTES / size_of::<T>()) {
+    for _first in values.iter().step_by(CACHE_LINE_BYTES / size_of::<T>()) {
         #[cfg(target_arch = "x86_64")]
         // SAFETY: every x86-64 processor has the instruction, and it is only a hint.
         unsafe {
-            std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T1 }>(_line.as_ptr().cast());
+            std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T1 }>(std::ptr::from_ref(_first).cast());
         }
     }
 }
