@@ -61,19 +61,13 @@ impl<V: Lanes> LaneConstants<V> {
 }
 
 #[inline(always)]
-pub fn collide<V: Lanes>(
-    terms: CollisionTerms,
-    constants: &LaneConstants<V>,
-    f: [V; Q],
-    acceleration: [V; 2],
-) -> [V; Q] {
-    let site = paired_site(terms, f, acceleration);
-    let rates = if terms.eddies { constants.eddy_rates(terms.collision, &site) } else { constants.rates };
-    terms.collision.relax(&site, &rates)
+pub fn collide<V: Lanes>(terms: CollisionTerms, constants: &LaneConstants<V>, site: &PairedSite<V>) -> [V; Q] {
+    let rates = if terms.eddies { constants.eddy_rates(terms.collision, site) } else { constants.rates };
+    terms.collision.relax(site, &rates)
 }
 
 #[inline(always)]
-fn paired_site<V: Lanes>(terms: CollisionTerms, f: [V; Q], acceleration: [V; 2]) -> PairedSite<V> {
+pub fn paired_site<V: Lanes>(terms: CollisionTerms, f: [V; Q], acceleration: [V; 2]) -> PairedSite<V> {
     let one = f[0].like(1.0);
     let half = f[0].like(0.5);
     let sums = [f[1] + f[2], f[3] + f[4], f[5] + f[6], f[7] + f[8]];

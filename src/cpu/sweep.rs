@@ -4,12 +4,13 @@ use std::ops::Range;
 
 use fearless_simd::Simd;
 
-use super::collide::{CollisionTerms, LaneConstants, collide};
+use super::collide::{CollisionTerms, LaneConstants, collide, paired_site};
 use super::force::ForceLines;
 use super::planes::{Addresses, FIRST_PLACE};
 use super::wide::Wide;
 use crate::lattice::{C, Q};
 use crate::physics::KernelConstants;
+use crate::physics::collision::PairedSite;
 use crate::storage::Real;
 
 pub struct RowSweep<'a, R> {
@@ -64,7 +65,6 @@ impl<R: Real> RowSweep<'_, R> {
         constants: &LaneConstants<Wide<S, R>>,
         mut lines: [&mut [R]; Q],
     ) {
-        let zero = Wide::<S, R>::splat(simd, 0.0);
         let lanes = Wide::<S, R>::LEN;
         let vectors = self.places.div_ceil(lanes);
         // With slices of one length, the compiler checks the indices of all at once.
@@ -74,32 +74,43 @@ impl<R: Real> RowSweep<'_, R> {
         }
         let force = [&self.force[0].values()[..length], &self.force[1].values()[..length]];
 
-        // What moves right is stored a turn late, since the next vector still needs the last number that it replaces.
-        let mut earlier = [zero; Q];
-        for vector in 0..vectors {
+        // A vector's moments are found a turn ahead of its collision. That is one long chain of operations cut in two,
+        // which the core can work on side by side. And each vector is pulled before the one to its left is overwritten.
+        let mut site = pulled(simd, terms, &lines, force, FIRST_PLACE);
+        for vector in 1..vectors {
             let at = FIRST_PLACE + vector * lanes;
-            let mut f = [zero; Q];
-            for i in 0..Q {
-                f[i] = Wide::load(simd, lines[i], at.wrapping_add_signed(-C[i][0] as isize));
-                if C[i][0] > 0 {
-                    earlier[i].store(lines[i], at - lanes);
-                }
-            }
-            let mut acceleration = [zero; 2];
-            if terms.forced {
-                acceleration = [Wide::load(simd, force[0], at), Wide::load(simd, force[1], at)];
-            }
-            earlier = collide(terms, constants, f, acceleration);
-            for i in 0..Q {
-                if C[i][0] <= 0 {
-                    earlier[i].store(lines[i], at);
-                }
-            }
+            let next = pulled(simd, terms, &lines, force, at);
+            store(collide(terms, constants, &site), &mut lines, at - lanes);
+            site = next;
         }
-        for i in 0..Q {
-            if C[i][0] > 0 {
-                earlier[i].store(lines[i], FIRST_PLACE + (vectors - 1) * lanes);
-            }
-        }
+        store(collide(terms, constants, &site), &mut lines, FIRST_PLACE + (vectors - 1) * lanes);
+    }
+}
+
+/// What streams into the vector of sites that starts `at`.
+#[inline(always)]
+fn pulled<S: Simd, R: Real>(
+    simd: S,
+    terms: CollisionTerms,
+    lines: &[&mut [R]; Q],
+    force: [&[R]; 2],
+    at: usize,
+) -> PairedSite<Wide<S, R>> {
+    let zero = Wide::splat(simd, 0.0);
+    let mut f = [zero; Q];
+    for i in 0..Q {
+        f[i] = Wide::load(simd, lines[i], at.wrapping_add_signed(-C[i][0] as isize));
+    }
+    let mut acceleration = [zero; 2];
+    if terms.forced {
+        acceleration = [Wide::load(simd, force[0], at), Wide::load(simd, force[1], at)];
+    }
+    paired_site(terms, f, acceleration)
+}
+
+#[inline(always)]
+fn store<S: Simd, R: Real>(f: [Wide<S, R>; Q], lines: &mut [&mut [R]; Q], at: usize) {
+    for i in 0..Q {
+        f[i].store(lines[i], at);
     }
 }
