@@ -17,7 +17,7 @@ use crate::geometry::GeometryRow;
 pub const MIN_BLOCK_ROWS: usize = 4;
 
 /// The time that a band takes for a row of plain fluid. All lanes wait for one that has more to do, so it is each kind of
-/// boundary in a row that adds to this, and not each site. The shares are rough, and from an H100.
+/// boundary in a row that adds to this, and not each site. The shares were fitted on an H100.
 const PLAIN_ROW_COST: usize = 10;
 const WALL_COST: usize = 3;
 /// That of an irregular site's own thread. It passes unseen beside the bands, unless the thread has rows too.

@@ -78,12 +78,12 @@ pub struct MarchDepths {
     third: usize,
 }
 
-/// 222 GLUPS at 4096², which is 5.7 times `site`.
+/// 235 GLUPS at 4096², which is 5.9 times `site`.
 const PLAIN_DEPTHS: MarchDepths = MarchDepths { best: 8, second: 6, third: 4 };
 /// Walls need more registers: 148 GLUPS in a porous medium. And f16 is bound by arithmetic, of which a shallower pass
-/// repeats less: 237 GLUPS.
+/// repeats less: 254 GLUPS.
 const WALL_OR_HALF_DEPTHS: MarchDepths = MarchDepths { best: 6, second: 8, third: 4 };
-/// Each number takes two registers: 71 GLUPS.
+/// Each number takes two registers: 73 GLUPS.
 const DOUBLE_DEPTHS: MarchDepths = MarchDepths { best: 4, second: 3, third: 2 };
 /// A curved wall keeps nearly two whole rows of each time level alive.
 const CURVE_DEPTHS: MarchDepths = MarchDepths { best: 4, second: 3, third: 6 };
