@@ -9,6 +9,8 @@ pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 /// A `State` that sees items in the order of their turns, which count from 0.
+///
+/// A thread that waited here for an earlier turn would be one fewer to draw with.
 pub struct InOrder<State, Item> {
     queue: Mutex<Queue<Item>>,
     state: Mutex<State>,

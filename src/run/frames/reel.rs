@@ -138,7 +138,7 @@ impl Reel {
             self.encode(frame, ticket.number)
         });
         self.publishing.hand_in(ticket.turn, Staged { work, ticket }, |film, staged| {
-            if let Err(error) = self.publish(film, staged.ticket.turn, staged.work) {
+            if let Err(error) = guarded(|| self.publish(film, staged.ticket.turn, staged.work)) {
                 self.production.failure.get_or_init(|| error);
             }
         });
