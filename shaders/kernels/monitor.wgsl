@@ -1,4 +1,4 @@
-// Sums over sites, the surfaces of bodies and open sides, a workgroup for each job.
+// Sums over sites, probes, the surfaces of bodies and open sides, a workgroup for each job.
 //
 // Every sum is taken in a fixed order and the host adds the jobs up, so readings are repeatable.
 // src/gpu/monitor/jobs.rs makes the jobs. One with no entries sums a run of sites.
@@ -9,8 +9,9 @@ alias Output = Real;
 // The numbers that a job gives: those of `Sums`, in order.
 const RESULTS = 9u;
 // What a job's entries belong to, if not to an ordinary side.
-const NO_SIDE = 0u;
+const SURFACE = 0u;
 const DRAINING_SIDE = 2u;
+const PROBE = 3u;
 // An entry is a site's offset from the job's first, above this many bits for its links.
 const ENTRY_LINK_BITS = 8u;
 // A density that is this far from rest has blown up, and so has a speed of a cell a step.
@@ -51,6 +52,14 @@ fn of_site(first: u32, offset: u32) -> Sums {
     } else {
         sums.bad = vec3(Real(1.0), Vector(place_of(site)));
     }
+    return sums;
+}
+
+// A probe's entry is a site, and its weight in two parts.
+fn of_probe(entry: vec4u) -> Sums {
+    let weight = Real(bitcast<f32>(entry.y)) + Real(bitcast<f32>(entry.z));
+    var sums = Sums();
+    sums.good = weight * of_site(entry.x, 0u).good;
     return sums;
 }
 
@@ -107,16 +116,20 @@ fn main(
     let first_site = job.x;
     let count = job.y;
     let entries = job.z;
-    let side = job.w;
+    let kind = job.w;
     enter(first_site / PITCH);
     var sums = Sums();
     if entries == 0u {
         for (var k = thread; k < count; k += WORKGROUP) {
             sums = combined(sums, of_site(first_site, k));
         }
-    } else if side != NO_SIDE {
+    } else if kind == PROBE {
         for (var k = thread; k < count; k += WORKGROUP) {
-            sums = combined(sums, of_side(first_site, work[entries + k / 4u][k % 4u], side == DRAINING_SIDE));
+            sums = combined(sums, of_probe(work[entries + k]));
+        }
+    } else if kind != SURFACE {
+        for (var k = thread; k < count; k += WORKGROUP) {
+            sums = combined(sums, of_side(first_site, work[entries + k / 4u][k % 4u], kind == DRAINING_SIDE));
         }
     } else {
         for (var k = thread; k < count; k += WORKGROUP) {

@@ -28,10 +28,9 @@ const MAX_ENTRY_OFFSET: usize = (1 << (u32::BITS - ENTRY_LINK_BITS)) - 1;
 pub enum JobPurpose {
     /// A run of sites.
     Sites,
-    /// One site of a probe's stencil.
+    /// The sites of a probe's stencil.
     Probe {
         probe: usize,
-        weight: f64,
     },
     Surface {
         frame: usize,
@@ -50,7 +49,7 @@ pub struct SumJob {
     pub first_site: usize,
     /// Of its sites.
     count: usize,
-    /// The sites of a surface or a side.
+    /// The sites of a surface, a side or a probe.
     entries: Vec<u32>,
 }
 
@@ -62,13 +61,14 @@ pub struct JobItem {
     count: u32,
     /// The item at which its entries start, or 0 if it has none.
     entries: u32,
-    /// `NO_SIDE`, `PLAIN_SIDE` or `DRAINING_SIDE`.
-    side: u32,
+    /// What those are, as one of the constants below.
+    kind: u32,
 }
 
-const NO_SIDE: u32 = 0;
+const SURFACE: u32 = 0;
 const PLAIN_SIDE: u32 = 1;
 const DRAINING_SIDE: u32 = 2;
+const PROBE: u32 = 3;
 
 /// Entries with one key can be summed in one job.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -126,8 +126,16 @@ impl JobList<'_> {
 
     fn add_probes(&mut self, rows: &Range<usize>) {
         for (index, probe) in self.problem.probes.iter().enumerate() {
-            for term in probe.stencil.terms().filter(|term| rows.contains(&term.site[1])) {
-                self.add_job(JobPurpose::Probe { probe: index, weight: term.weight }, self.index(term.site), 1);
+            let terms = probe.stencil.terms().filter(|term| rows.contains(&term.site[1]));
+            let entries: Vec<[u32; 4]> = terms.map(|term| probe_entry(self.index(term.site), term.weight)).collect();
+            if let Some([first_site, ..]) = entries.first() {
+                self.jobs.push(SumJob {
+                    purpose: JobPurpose::Probe { probe: index },
+                    member: self.member,
+                    first_site: *first_site as usize,
+                    count: entries.len(),
+                    entries: entries.into_flattened(),
+                });
             }
         }
     }
@@ -163,6 +171,13 @@ impl JobList<'_> {
     }
 }
 
+/// A whole item: the site, and its weight as the sum of two f32, which is near enough for f64 too.
+fn probe_entry(site: usize, weight: f64) -> [u32; 4] {
+    let rounded = weight as f32;
+    let rest = (weight - f64::from(rounded)) as f32;
+    [site as u32, rounded.to_bits(), rest.to_bits(), 0]
+}
+
 impl SumJob {
     fn add_entry(&mut self, site: usize, links: u16) {
         let offset = (site - self.first_site) as u32;
@@ -182,10 +197,11 @@ pub fn work_items(jobs: &mut [SumJob]) -> Vec<JobItem> {
             first_site: job.first_site as u32,
             count: job.count as u32,
             entries: if entries.is_empty() { 0 } else { items.len() as u32 },
-            side: match job.purpose {
+            kind: match job.purpose {
                 JobPurpose::Side { drains: true, .. } => DRAINING_SIDE,
                 JobPurpose::Side { drains: false, .. } => PLAIN_SIDE,
-                _ => NO_SIDE,
+                JobPurpose::Probe { .. } => PROBE,
+                JobPurpose::Sites | JobPurpose::Surface { .. } => SURFACE,
             },
         };
         entries.resize(entries.len().next_multiple_of(ENTRIES_AN_ITEM), 0);

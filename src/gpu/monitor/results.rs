@@ -79,7 +79,7 @@ pub fn add_results(readings: &mut [Reading], slabs: &Slabs, slab: usize, jobs: &
                 bad_sites: result.bad_sites,
                 bad_position_sum: [0, 1].map(|axis| result.bad_place_sum[axis] + origin[axis] * result.bad_sites),
             }),
-            JobPurpose::Probe { probe, weight } => reading.probes[probe].add_weighted(weight, result.of_sites()),
+            JobPurpose::Probe { probe } => reading.probes[probe].add_weighted(1.0, result.of_sites()),
             JobPurpose::Surface { frame } => {
                 let frame = members[job.member].geometry.frames[frame];
                 reading.add_load(frame, centre(site_at(job.first_site)), result.of_surface());
