@@ -2,6 +2,7 @@
 //!
 //! Every object is made with a label, so that a capture or a driver's error names it.
 
+use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use super::adapter::Adapter;
@@ -11,6 +12,9 @@ use crate::text::bytes;
 
 /// A binding must hold one element of its array, even if the kernel never reads it. The largest is a link in f64.
 const MIN_BUFFER_BYTES: u64 = 64;
+/// Those of several cases, with their tuning. Compiling takes longer than a short flow, and a script may make
+/// thousands of those.
+const KEPT_KERNELS: usize = 64;
 
 pub struct Device {
     pub handle: wgpu::Device,
@@ -18,6 +22,13 @@ pub struct Device {
     pub capabilities: Capabilities,
     /// The first thing that went wrong.
     failure: Arc<OnceLock<String>>,
+    /// The latest used first.
+    kernels: Mutex<VecDeque<CompiledKernel>>,
+}
+
+struct CompiledKernel {
+    source: String,
+    pipeline: wgpu::ComputePipeline,
 }
 
 pub fn gpu_failure(cause: impl std::fmt::Display) -> Error {
@@ -54,7 +65,7 @@ impl Device {
         let on_loss = Arc::clone(&failure);
         handle.on_uncaptured_error(Arc::new(move |error: wgpu::Error| _ = on_error.set(error.to_string())));
         handle.set_device_lost_callback(move |_, message| _ = on_loss.set(format!("the device was lost ({message})")));
-        Ok(Device { handle, queue, capabilities: adapter.capabilities.clone(), failure })
+        Ok(Device { handle, queue, capabilities: adapter.capabilities.clone(), failure, kernels: Mutex::default() })
     }
 
     /// Fails if anything has gone wrong since the device was opened.
@@ -108,8 +119,24 @@ impl Device {
         self.buffer(label, size, wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST)
     }
 
-    /// Without a `layout`, the bindings are those that `source` uses.
+    /// Without a `layout`, the bindings are those that `source` uses. One source must always come with the same.
     pub fn pipeline(
+        &self,
+        label: &str,
+        source: &str,
+        layout: Option<&wgpu::PipelineLayout>,
+    ) -> Result<wgpu::ComputePipeline> {
+        let kernels = || self.kernels.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = kernels().iter().find(|kernel| kernel.source == source).map(|kernel| kernel.pipeline.clone());
+        let pipeline = known.map_or_else(|| self.compile(label, source, layout), Ok)?;
+        let mut kernels = kernels();
+        kernels.retain(|kernel| kernel.source != source);
+        kernels.push_front(CompiledKernel { source: source.to_owned(), pipeline: pipeline.clone() });
+        kernels.truncate(KEPT_KERNELS);
+        Ok(pipeline)
+    }
+
+    fn compile(
         &self,
         label: &str,
         source: &str,
