@@ -18,6 +18,12 @@ pub enum Cell {
 }
 
 impl Cell {
+    /// The text that was `written`, without the quote that kept it from being a formula.
+    pub fn unguarded(written: &str) -> String {
+        let guarded = written.strip_prefix('\'').filter(|text| text.trim_start().starts_with(FORMULA_STARTS));
+        guarded.unwrap_or(written).to_owned()
+    }
+
     /// Numbers read back exactly, and no text is taken by a spreadsheet for a formula.
     fn to_csv(&self) -> String {
         match self {

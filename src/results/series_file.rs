@@ -59,29 +59,60 @@ impl SeriesFile {
 
     /// Adds up to `most` rows to `series` from a file, which a spreadsheet may have saved or a kill cut short.
     pub fn read(path: &Path, series: &mut Series, most: usize) -> Result<()> {
+        let mut sources = Vec::new();
+        let table = SeriesTable::read(path, most, |names| {
+            let names: Vec<String> = names.iter().map(|name| comparable(name)).collect();
+            sources = match_columns(&series.headings(), &names).ok_or("does not have this case's columns")?;
+            Ok(())
+        })?;
+        for cells in table.rows {
+            let row: Vec<f64> = sources.iter().map(|source| source.map_or(f64::NAN, |at| cells[at])).collect();
+            series.push(&row);
+        }
+        Ok(())
+    }
+}
+
+/// What a `series.csv` holds, whatever its case.
+pub struct SeriesTable {
+    /// The step's and the time's come first.
+    pub names: Vec<String>,
+    /// In the order of time.
+    pub rows: Vec<Vec<f64>>,
+}
+
+impl SeriesTable {
+    /// All of a file's rows.
+    pub fn of_any_case(path: &Path) -> Result<SeriesTable> {
+        SeriesTable::read(path, usize::MAX, |names| {
+            let has_times = names.get(TIME_COLUMN).is_some_and(|name| comparable(name) == "time");
+            if has_times { Ok(()) } else { Err("does not start with the columns `step` and `time`") }
+        })
+    }
+
+    /// `check` gives the reason why a file with these headings is of no use.
+    fn read(path: &Path, most: usize, check: impl FnOnce(&[String]) -> Result<(), &str>) -> Result<SeriesTable> {
         let text = crate::input::decode(&crate::input::read(path, u64::MAX - 1)?);
         let mut reader = csv_reader(&text);
         let header = reader.headers().map_err(|cause| unusable(path, &cause.to_string()))?;
-        let names: Vec<String> = header.iter().filter(|name| !name.is_empty()).map(comparable).collect();
-        let Some(sources) = match_columns(&series.headings(), &names) else {
-            return Err(unusable(path, "does not have this case's columns"));
-        };
+        let names: Vec<String> = header.iter().filter(|name| !name.is_empty()).map(Cell::unguarded).collect();
+        check(&names).map_err(|cause| unusable(path, cause))?;
 
+        let mut rows: Vec<Vec<f64>> = Vec::new();
         let records = reader.records().flatten();
         let mut records = records.filter(|record| record.iter().any(|cell| !cell.is_empty())).peekable();
         for row_number in 1..=most {
             let Some(record) = records.next() else { break };
             let cells: Vec<f64> = record.iter().map_while(|cell| cell.replace(',', ".").parse().ok()).collect();
             let is_whole = cells.len() == names.len();
-            if is_whole && series.time().last().is_none_or(|last| cells[TIME_COLUMN] > *last) {
-                let row: Vec<f64> = sources.iter().map(|source| source.map_or(f64::NAN, |at| cells[at])).collect();
-                series.push(&row);
+            if is_whole && rows.last().is_none_or(|last| cells[TIME_COLUMN] > last[TIME_COLUMN]) {
+                rows.push(cells);
             } else if records.peek().is_some() {
                 // Only the last row can have been cut short by a kill.
                 return Err(unusable(path, &format!("is damaged in row {row_number}")));
             }
         }
-        Ok(())
+        Ok(SeriesTable { names, rows })
     }
 }
 
