@@ -2,8 +2,9 @@
 //!
 //! A step of a small grid takes a few microseconds, which is less than waking a thread does.
 
+use std::any::Any;
 use std::cell::Cell;
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 use std::sync::{Arc, Condvar, Mutex, PoisonError};
 use std::thread::JoinHandle;
@@ -71,6 +72,16 @@ pub struct Beacon {
 impl Beacon {
     pub fn raise(&self) {
         self.count.fetch_add(1, Ordering::SeqCst);
+        self.wake();
+    }
+
+    /// Ends all waiting for it, now and later.
+    pub fn release(&self) {
+        self.count.store(u64::MAX / 2, Ordering::SeqCst);
+        self.wake();
+    }
+
+    fn wake(&self) {
         if self.sleepers.load(Ordering::SeqCst) > 0 {
             drop(self.bed.lock());
             self.alarm.notify_all();
@@ -111,6 +122,16 @@ struct Board {
     posted: Beacon,
     /// It counts the jobs that each helper has done.
     done: Beacon,
+    /// That of a member in the present job.
+    panic: Mutex<Option<Box<dyn Any + Send>>>,
+}
+
+impl Board {
+    fn work_on(&self, job: &Job, member: usize) {
+        if let Err(panic) = catch_unwind(AssertUnwindSafe(|| job(member))) {
+            *self.panic.lock().unwrap_or_else(PoisonError::into_inner) = Some(panic);
+        }
+    }
 }
 
 /// The thread that owns it is member 0, and the others are its helpers.
@@ -128,10 +149,7 @@ fn help(board: &Board, member: usize) {
     for count in 1.. {
         board.posted.wait_for(count);
         let Some(job) = board.job.lock().unwrap_or_else(PoisonError::into_inner).clone() else { return };
-        // The others would wait for this one for ever. The panic has been printed.
-        if catch_unwind(AssertUnwindSafe(|| job(member))).is_err() {
-            std::process::abort();
-        }
+        board.work_on(&job, member);
         board.done.raise();
     }
 }
@@ -152,24 +170,41 @@ impl Team {
         self.board.posted.raise();
     }
 
-    /// Returns once every member has done `job`.
+    /// Returns once every member has done `job`. If one has panicked, so does this.
     pub fn run(&mut self, job: impl Fn(usize) + Send + Sync + 'static) {
         let job: Job = Arc::new(job);
         self.post(Some(Arc::clone(&job)));
-        job(0);
+        self.board.work_on(&job, 0);
         self.jobs += 1;
         self.board.done.wait_for(self.jobs * self.helpers.len() as u64);
+        let panic = self.board.panic.lock().unwrap_or_else(PoisonError::into_inner).take();
+        if let Some(panic) = panic {
+            resume_unwind(panic);
+        }
     }
 }
 
 impl Drop for Team {
     fn drop(&mut self) {
         self.post(None);
-        // A helper may be waiting for the member that has panicked.
-        if !std::thread::panicking() {
-            for helper in self.helpers.drain(..) {
-                _ = helper.join();
-            }
+        for helper in self.helpers.drain(..) {
+            _ = helper.join();
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_panic_of_any_member_reaches_the_owner_and_leaves_the_process_alive() {
+        for faulty in 0..3 {
+            let mut team = Team::new(3).unwrap();
+            let run = AssertUnwindSafe(|| team.run(move |member| assert_ne!(member, faulty, "a fault")));
+            let panic = catch_unwind(run).unwrap_err();
+            assert!(panic.downcast_ref::<String>().unwrap().contains("a fault"));
+            team.run(|_| {});
         }
     }
 }

@@ -36,6 +36,19 @@ struct TiedPatch<T: Stored> {
     awaited: Vec<usize>,
 }
 
+/// The other members would wait for ever for the patches of one that has panicked.
+struct ReleaseOnPanic<'a, T: Stored>(&'a [TiedPatch<T>]);
+
+impl<T: Stored> Drop for ReleaseOnPanic<'_, T> {
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            for patch in self.0 {
+                patch.passes.release();
+            }
+        }
+    }
+}
+
 pub struct Work<T: Stored> {
     pub problem: Arc<Problem>,
     pub constants: KernelConstants,
@@ -181,6 +194,7 @@ impl<T: Stored> Work<T> {
     /// A member's share of a pass for each round of `shift`, after `passes` earlier ones. `signals` are those of every step.
     pub fn take_passes(&self, shift: &Shift, member: usize, passes: u64, signals: &[Vec<f64>]) {
         let _flushed = FlushedSubnormals::new();
+        let _release = ReleaseOnPanic(&self.patches);
         let force_planes = self.forces();
         let mut scratch = self.scratch(member);
         let depth = self.division.depth;
