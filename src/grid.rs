@@ -6,7 +6,7 @@ use strum::{Display, IntoStaticStr, VariantArray};
 /// A point or a vector in the plane, as x and y.
 pub type Point = [f64; 2];
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Grid {
     pub nx: usize,
     pub ny: usize,

@@ -3,10 +3,10 @@
 //! On the lattice a pressure is a density, so this part would only compress the fluid. It is taken
 //! out of a case before the run, and put back into whatever is reported.
 
-use crate::expr::Expr;
+use crate::expr::{Expr, Moment};
 use crate::grid::Point;
 
-/// In the case's units. Its expressions depend on time alone.
+/// In the case's units. Its expressions do not depend on x or y.
 #[derive(Clone, Debug)]
 pub struct Level {
     pub anchor: Point,
@@ -29,8 +29,14 @@ impl Level {
         self.at_anchor.is_zero() && self.gradient.iter().all(Expr::is_zero)
     }
 
-    pub fn at(&self, time: f64) -> PressurePlane {
-        let now = |expr: &Expr| expr.eval(self.anchor, time);
+    /// With the case's values in place of its parameters.
+    pub fn frozen(&self) -> Level {
+        Level { at_anchor: self.at_anchor.frozen(), gradient: self.gradient.each_ref().map(Expr::frozen), ..*self }
+    }
+
+    pub fn at<'a>(&self, moment: impl Into<Moment<'a>>) -> PressurePlane {
+        let moment = moment.into();
+        let now = |expr: &Expr| expr.eval(self.anchor, moment);
         PressurePlane {
             anchor: self.anchor,
             at_anchor: now(&self.at_anchor),

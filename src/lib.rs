@@ -13,8 +13,8 @@
 //! # }
 //! ```
 //!
-//! [`run`] writes the same folder as `lbm run`. [`Simulation`] steps a flow and hands over its
-//! [`Fields`] without touching the disk.
+//! [`run`] writes the same folder as `lbm run`. [`Simulation`] steps a flow, changes its parameters, and hands over
+//! its [`Fields`] and forces without touching the disk.
 //!
 //! The feature `cli`, which is on by default, builds the program `lbm`. All of this API is there without it. No call
 //! prints, sets an environment variable or installs a signal handler.
@@ -77,4 +77,4 @@ pub use cli::main as lbm_main;
 pub use error::{Error, ErrorKind, Result};
 pub use fields::Fields;
 pub use results::{BodySummary, Lattice, LineSummary, ProbeSummary, SideSummary, Status, Summary};
-pub use simulation::{Simulation, run};
+pub use simulation::{Simulation, State, run};

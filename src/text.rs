@@ -2,6 +2,8 @@
 
 use strum::VariantArray;
 
+use crate::error::{Error, Result};
+
 /// Jaro and Winkler's similarity, from 0 to 1, above which a word is taken for a misspelling of another.
 const NEAR_LIKENESS: f64 = 0.75;
 
@@ -69,6 +71,12 @@ pub trait Named: Copy {
     /// The choice that `word` names, whatever its letter case and the spaces around it.
     fn named(word: &str) -> Option<Self> {
         Self::choices().into_iter().find(|choice| choice.name().eq_ignore_ascii_case(word.trim()))
+    }
+
+    /// The same for the value of an `argument`, which must be one of the choices.
+    fn from_argument(argument: &str, word: &str) -> Result<Self> {
+        let unknown = || Error::at(argument, format!("unknown value `{word}`")).help(suggestion(word, &Self::names()));
+        Self::named(word).ok_or_else(unknown)
     }
 }
 

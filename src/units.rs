@@ -1,10 +1,12 @@
 //! Between the case's own units and lattice units, in which dx, dt and the rest density are 1.
 
+use serde::{Deserialize, Serialize};
+
 use crate::expr::{Expr, Variable};
 use crate::grid::Point;
 
 /// Each method without an argument gives the size of one lattice unit in the case's units.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Units {
     pub dx: f64,
     pub dt: f64,

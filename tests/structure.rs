@@ -17,6 +17,7 @@ const LAYERS: &[&[&str]] = &[
     &["study", "simulation", "fuzzing", "testing"],
     &["distributed"],
     &["cli"],
+    &["bridge"],
 ];
 
 /// Such as `["gpu", "shader"]`.
@@ -143,7 +144,7 @@ fn breaches(is_forbidden: impl Fn(&ModulePath, &ModulePath) -> bool) -> Vec<Stri
 fn the_imports_are_found() {
     let imports = imports();
     let path = |text: &str| text.split("::").map(str::to_owned).collect::<ModulePath>();
-    assert!(imports[&path("simulation")].contains(&path("run")));
+    assert!(imports[&path("simulation::single")].contains(&path("run")));
     assert!(imports[&path("run")].contains(&path("run::recorder")));
     assert!(imports[&path("run::recorder")].contains(&path("run::tables")));
 }

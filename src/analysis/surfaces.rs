@@ -2,7 +2,7 @@
 
 use super::points::{PointValues, values_at};
 use crate::error::Result;
-use crate::geometry::shape::{OutlinePoint, Shape, dot, plus};
+use crate::geometry::shape::{OutlinePoint, Shape, dot, minus, plus, scaled};
 use crate::geometry::{Boundaries, Part};
 use crate::grid::{Grid, Point};
 use crate::physics::Model;
@@ -16,6 +16,8 @@ const NEAR: f64 = 0.75;
 const MIDDLE: f64 = 1.5;
 const FAR: f64 = 3.0;
 const DISTANCES: [f64; 3] = [NEAR, MIDDLE, FAR];
+/// In cells: how far to each side of a point the surface's own velocity is read, for its slope.
+const ALONG: f64 = 0.5;
 
 /// The stress on a point of a body, in the case's units.
 pub struct SurfacePoint {
@@ -56,25 +58,36 @@ impl Face<'_> {
         has_holes || looks_inward == self.part.invert
     }
 
-    /// The velocity along the surface at `distance` from it, less that of a fluid which turns with the body: a
-    /// surface feels no shear from that.
-    fn slip(&self, velocity: [f64; 2], distance: f64, units: Units) -> f64 {
-        let spin = self.part.angular_velocity / units.dt;
-        let radius = if let Shape::Circle { radius, .. } = self.part.shape { self.sign * radius } else { 0.0 };
+    /// The velocity along the surface at `distance` from it, less the surface's own and less what turning with the
+    /// surface would add: there is no shear in that. `step` is the flow's.
+    fn slip(&self, velocity: [f64; 2], distance: f64, units: Units, step: u64) -> f64 {
         let tangent = [-self.normal[1], self.normal[0]];
-        dot(velocity, tangent) - spin * (radius + distance) * units.dx
+        let of_surface = |along: f64| {
+            let point = plus(self.at, scaled(tangent, along));
+            let Some(velocity) = &self.part.velocity else { return [0.0; 2] };
+            velocity.each_ref().map(|component| component.expr().eval(point, step as f64) * units.velocity())
+        };
+        let turning = dot(minus(of_surface(-ALONG), of_surface(ALONG)), self.normal) / (2.0 * ALONG);
+        dot(minus(velocity, of_surface(0.0)), tangent) - turning * distance
     }
 
     /// `samples` has the flow at its three distances, from the index `near` on. `None` if it faces a solid.
-    fn stress(&self, samples: &PointValues, near: usize, units: Units, viscosity: f64) -> Option<SurfacePoint> {
+    fn stress(
+        &self,
+        samples: &PointValues,
+        near: usize,
+        units: Units,
+        viscosity: f64,
+        step: u64,
+    ) -> Option<SurfacePoint> {
         let middle = near + 1;
         let far = near + 2;
         if !self.may_be_wet() || (near..=far).any(|point| samples.is_in_solid(point)) {
             return None;
         }
         // The slope at the wall of the parabola that has no slip there.
-        let middle_slip = self.slip(samples.velocity(middle), MIDDLE, units);
-        let far_slip = self.slip(samples.velocity(far), FAR, units);
+        let middle_slip = self.slip(samples.velocity(middle), MIDDLE, units, step);
+        let far_slip = self.slip(samples.velocity(far), FAR, units, step);
         let slope = (4.0 * middle_slip - far_slip) / (FAR * units.dx);
         Some(SurfacePoint {
             body: self.part.body,
@@ -106,6 +119,7 @@ pub fn surfaces(
     boundaries: &Boundaries,
     units: Units,
     model: Model,
+    step: u64,
 ) -> Result<Vec<SurfacePoint>> {
     let faces = faces(boundaries);
     let points: Vec<Point> = faces.iter().flat_map(|face| DISTANCES.map(|distance| face.point_at(distance))).collect();
@@ -113,7 +127,7 @@ pub fn surfaces(
     let dynamic_viscosity = units.density * model.viscosity() * units.viscosity();
     let mut stresses = Vec::new();
     for (index, face) in faces.iter().enumerate() {
-        stresses.extend(face.stress(&samples, index * DISTANCES.len(), units, dynamic_viscosity));
+        stresses.extend(face.stress(&samples, index * DISTANCES.len(), units, dynamic_viscosity, step));
     }
     Ok(stresses)
 }

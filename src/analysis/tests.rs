@@ -53,7 +53,7 @@ fn the_flow_through_a_line_counts_only_its_wet_part_and_has_a_sign() {
 fn a_floor_feels_the_shear_and_the_pressure_above_it() {
     let mut run = shear_flow();
     let plan = &run.plan;
-    let mut points = surfaces(run.solver.as_mut(), &plan.boundaries, plan.units, plan.physics.flow()).unwrap();
+    let mut points = surfaces(run.solver.as_mut(), &plan.boundaries, plan.units, plan.physics.flow(), 0).unwrap();
     points.retain(|point| (1.0..3.0).contains(&point.at[0]));
     assert!(points.len() >= 9);
     for point in points {

@@ -24,8 +24,8 @@ mod tests;
 
 pub(crate) use checks::rounded_force;
 pub(crate) use choices::Hold;
-pub use file::Case;
+pub use file::{Case, CellArrays};
 pub(crate) use file::{EXAMPLES, Earlier, Example};
-pub(crate) use plan::{Every, LONGEST_UNWATCHED, Plan, PlannedPicture, PlannedProbe};
+pub(crate) use plan::{Every, LONGEST_UNWATCHED, Plan, PlannedPicture, PlannedProbe, SteerablePlan, Steering, Targets};
 pub(crate) use resume::{Identity, Release, differences};
-pub(crate) use schema::{json_schema, key_parts};
+pub(crate) use schema::{VISCOSITY, json_schema, key_parts};

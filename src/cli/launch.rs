@@ -1,5 +1,6 @@
 //! Starts the command in one process, or in each of those that an MPI launcher has started.
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 use clap::Parser;
@@ -22,11 +23,15 @@ const SLURM_WITH_PMIX: LauncherVariables = LauncherVariables { rank: "PMIX_RANK"
 /// Runs the command that the process's arguments name. No other thread may be running yet.
 pub fn main() -> ExitCode {
     silence_mesa_without_a_desktop();
-    let status = match launched_tasks() {
-        None => run_alone(),
+    ExitCode::from(run_command(std::env::args_os().collect()))
+}
+
+/// Gives the exit status. The first of the `arguments` is the program's name.
+pub fn run_command(arguments: Vec<OsString>) -> u8 {
+    match launched_tasks() {
+        None => run_alone(arguments),
         Some(tasks) => run_as_one_of(tasks),
-    };
-    ExitCode::from(status)
+    }
 }
 
 /// Without a desktop, Mesa's layer for choosing a display's GPU prints errors that mean nothing here.
@@ -56,8 +61,8 @@ fn number_in(variable: &str) -> Option<usize> {
     std::env::var(variable).ok()?.parse().ok()
 }
 
-fn run_alone() -> u8 {
-    dispatch::execute(&Cli::parse(), &Run::new, &SingleProcess).unwrap_or_else(exit_status::report)
+fn run_alone(arguments: Vec<OsString>) -> u8 {
+    dispatch::execute(&Cli::parse_from(arguments), &Run::new, &SingleProcess).unwrap_or_else(exit_status::report)
 }
 
 #[cfg(feature = "mpi")]

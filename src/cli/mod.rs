@@ -1,7 +1,7 @@
 //! The `lbm` program: its arguments, its printing and its signals.
 //!
 //! Nothing outside this module and `main.rs` prints, sets an environment variable or installs a signal handler,
-//! and `main` is the only way in.
+//! and `launch` has the only ways in.
 
 mod command_line;
 mod commands;
@@ -19,4 +19,4 @@ mod signals;
 mod study_files;
 mod table;
 
-pub use launch::main;
+pub use launch::{main, run_command};

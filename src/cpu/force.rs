@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::extent::Span;
 use super::planes::{Aligned, CHUNK, FIRST_PLACE};
 use crate::grid::Grid;
-use crate::physics::{Forcing, UNIFORM_SIGNALS};
+use crate::physics::{Controls, Forcing, UNIFORM_SIGNALS};
 use crate::storage::Real;
 
 /// The x and the y component of the acceleration along a row, laid out as a line of populations is.
@@ -42,11 +42,11 @@ impl<R: Real> ForcePlanes<R> {
     }
 
     /// Makes `planes` what they must be at `step`.
-    pub fn fill(&mut self, forcing: &Forcing, planes: Range<usize>, step: u64) {
+    pub fn fill(&mut self, forcing: &Forcing, planes: Range<usize>, step: u64, controls: &Controls) {
         let nx = self.nx;
         for plane in planes {
             self.planes[plane].par_chunks_mut(2 * nx).enumerate().for_each(|(y, row)| {
-                let values = forcing.plane_row(plane, step, nx, y).concat();
+                let values = forcing.plane_row(plane, step, nx, y, controls).concat();
                 for (to, value) in row.iter_mut().zip(values) {
                     *to = R::of(value);
                 }

@@ -29,4 +29,4 @@ mod tests;
 mod wide;
 mod work;
 
-pub use solver::solver;
+pub use solver::{solver, solver_among, thread_pool};

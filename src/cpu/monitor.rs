@@ -15,7 +15,7 @@ use crate::fields::FieldSet;
 use crate::geometry::{GaugedLinks, Link, SurfaceLinks};
 use crate::grid::centre;
 use crate::lattice::{Populations, Q};
-use crate::physics::{Load, Moments, SideSums, SiteSums};
+use crate::physics::{Controls, Load, Moments, SideSums, SiteSums};
 use crate::solver::Reading;
 use crate::storage::Stored;
 
@@ -25,6 +25,7 @@ pub struct StateReader<'a, T: Stored> {
     pub step: u64,
     /// Those of `step`.
     pub signals: &'a [f64],
+    pub controls: &'a Controls,
 }
 
 /// What the own sites of one patch add to a reading, row after row.
@@ -199,11 +200,11 @@ impl<T: Stored> StateReader<'_, T> {
     /// The flow's populations that will arrive at a site with blocked links in the next step.
     fn arriving(&self, around: &Surroundings<T>, site: [usize; 2], acceleration: [f64; 2]) -> Populations {
         let problem = &self.work.problem;
-        let rules = LinkRules { model: problem.physics.flow(), constants: &self.work.constants };
+        let rules = LinkRules { model: problem.physics.flow(), constants: &self.work.constants() };
         rules.gather(problem.geometry.flags_at(site), around.links, acceleration, around)
     }
 
     fn acceleration(&self, site: [usize; 2]) -> [f64; 2] {
-        self.work.problem.physics.parameters.force.at(site, self.step)
+        self.work.problem.physics.parameters.force.at(site, self.step, self.controls)
     }
 }

@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock, PoisonError};
 
 use num_traits::Zero;
 use rayon::prelude::*;
+use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::division::Division;
 use super::monitor::{PatchReading, StateReader};
@@ -13,8 +14,9 @@ use super::team::{Team, thread_failure};
 use super::work::{Shift, Work};
 use crate::error::Result;
 use crate::fields::FieldSet;
+use crate::geometry::SignalUse;
 use crate::machine::cores;
-use crate::physics::Forcing;
+use crate::physics::{Controls, Forcing};
 use crate::problem::Problem;
 use crate::solver::{Backend, Execution, Export, Precision, Reading, Settings, SlabSolver, Solver, Wait};
 use crate::storage::{Real, Stored};
@@ -22,17 +24,40 @@ use crate::storage::{Real, Stored};
 /// The most passes in one job, whose signals are all evaluated before it starts.
 const JOB_PASSES: u64 = 256;
 
-pub fn solver(problem: Arc<Problem>, settings: &Settings) -> Result<Box<dyn SlabSolver>> {
-    // Members of a team that had to share a core would spend their time waiting for each other.
-    let division = Division::new(&problem, settings, settings.threads.unwrap_or(usize::MAX).min(cores()));
-    divided_solver(problem, settings, division)
+/// The threads that `settings` allow, for all that a solver does but its passes and readings.
+pub fn thread_pool(settings: &Settings) -> Result<Arc<ThreadPool>> {
+    let threads = settings.threads.unwrap_or_else(cores);
+    let pool = ThreadPoolBuilder::new().num_threads(threads).build();
+    pool.map(Arc::new).map_err(|cause| thread_failure(threads, cause))
 }
 
-pub fn divided_solver(problem: Arc<Problem>, settings: &Settings, division: Division) -> Result<Box<dyn SlabSolver>> {
+pub fn solver(problem: Arc<Problem>, settings: &Settings) -> Result<Box<dyn SlabSolver>> {
+    solver_among(1, problem, settings, thread_pool(settings)?)
+}
+
+/// One of `count` solvers that work side by side, and share `pool`.
+pub fn solver_among(
+    count: usize,
+    problem: Arc<Problem>,
+    settings: &Settings,
+    pool: Arc<ThreadPool>,
+) -> Result<Box<dyn SlabSolver>> {
+    // Members of a team that had to share a core would spend their time waiting for each other.
+    let threads = (pool.current_num_threads().min(cores()) / count).max(1);
+    let division = Division::new(&problem, settings, threads);
+    divided_solver(problem, settings, division, pool)
+}
+
+pub fn divided_solver(
+    problem: Arc<Problem>,
+    settings: &Settings,
+    division: Division,
+    pool: Arc<ThreadPool>,
+) -> Result<Box<dyn SlabSolver>> {
     Ok(match settings.precision {
-        Precision::F16 => Box::new(Cpu::<half::f16>::new(problem, settings, division)?),
-        Precision::F32 => Box::new(Cpu::<f32>::new(problem, settings, division)?),
-        Precision::F64 => Box::new(Cpu::<f64>::new(problem, settings, division)?),
+        Precision::F16 => Box::new(Cpu::<half::f16>::new(problem, settings, division, pool)?),
+        Precision::F32 => Box::new(Cpu::<f32>::new(problem, settings, division, pool)?),
+        Precision::F64 => Box::new(Cpu::<f64>::new(problem, settings, division, pool)?),
     })
 }
 
@@ -41,7 +66,8 @@ struct Cpu<T: Stored> {
     settings: Settings,
     team: Team,
     /// For all but the passes and the readings.
-    pool: rayon::ThreadPool,
+    pool: Arc<ThreadPool>,
+    controls: Controls,
     /// The patches that it computes. Of a window: also those that need no halo, and those that do.
     computed: Arc<[usize]>,
     interior: Arc<[usize]>,
@@ -52,10 +78,8 @@ struct Cpu<T: Stored> {
 }
 
 impl<T: Stored> Cpu<T> {
-    fn new(problem: Arc<Problem>, settings: &Settings, division: Division) -> Result<Cpu<T>> {
-        let threads = settings.threads.unwrap_or_else(cores);
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
-        let pool = pool.map_err(|cause| thread_failure(threads, cause))?;
+    fn new(problem: Arc<Problem>, settings: &Settings, division: Division, pool: Arc<ThreadPool>) -> Result<Cpu<T>> {
+        let controls = Controls::none(problem.physics.flow());
         let [lower, upper] = problem.edge_rows(division.depth);
         let owned = problem.owned_rows();
         let work = pool.install(|| Work::new(problem, settings, division));
@@ -67,6 +91,7 @@ impl<T: Stored> Cpu<T> {
             work: Arc::new(work),
             settings: settings.clone(),
             pool,
+            controls,
             step: 0,
             passes: 0,
             readings: Vec::new(),
@@ -81,17 +106,20 @@ impl<T: Stored> Cpu<T> {
         if !planes.is_empty() {
             let forcing = self.forcing();
             let all = &self.work.force_planes;
-            self.pool.install(|| all.write().unwrap_or_else(PoisonError::into_inner).fill(forcing, planes, step));
+            let controls = &self.controls;
+            self.pool
+                .install(|| all.write().unwrap_or_else(PoisonError::into_inner).fill(forcing, planes, step, controls));
         }
     }
 
-    fn signals(&self, step: u64) -> Vec<f64> {
-        self.work.problem.signals(step, self.work.forces().count())
+    fn signals(&self, step: u64, purpose: SignalUse) -> Vec<f64> {
+        self.work.problem.signals(step, purpose, self.work.forces().count(), std::slice::from_ref(&self.controls))
     }
 
     /// Takes `patches` through the next `steps`, and leaves the counts as they are.
     fn compute(&mut self, patches: &Arc<[usize]>, steps: u64) {
-        let signals: Vec<Vec<f64>> = (self.step + 1..=self.step + steps).map(|step| self.signals(step)).collect();
+        let signals: Vec<Vec<f64>> =
+            (self.step + 1..=self.step + steps).map(|step| self.signals(step, SignalUse::Update)).collect();
         let shift = Shift::new(patches, signals.len().div_ceil(self.work.division.depth));
         let work = Arc::clone(&self.work);
         let passes = self.passes;
@@ -216,16 +244,27 @@ impl<T: Stored> Solver for Cpu<T> {
         Ok(())
     }
 
+    fn steer(&mut self, controls: &Controls) -> Result<()> {
+        let before = std::mem::replace(&mut self.controls, controls.clone());
+        self.work.set_constants(controls.model.constants(self.settings.precision.arithmetic()));
+        if controls.profile_courses != before.profile_courses {
+            let count = self.work.forces().count();
+            self.fill_force(0..count, self.step);
+        }
+        Ok(())
+    }
+
     fn request_reading(&mut self) -> Result<()> {
         let parts: Arc<[OnceLock<PatchReading>]> = (0..self.work.division.patches()).map(|_| OnceLock::new()).collect();
-        let signals = self.signals(self.step);
+        let signals = self.signals(self.step, SignalUse::Reading);
         let shift = Shift::new(&self.computed, 1);
         let Cpu { step, passes, .. } = *self;
         let work = Arc::clone(&self.work);
         let found = Arc::clone(&parts);
         let job_signals = signals.clone();
+        let controls = self.controls.clone();
         self.team.run(move |member| {
-            let reader = StateReader { work: &work, step, signals: &job_signals };
+            let reader = StateReader { work: &work, step, signals: &job_signals, controls: &controls };
             work.share(&shift, member, |turn| {
                 let mut patch = work.patch_mut(turn.patch);
                 let mut scratch = work.scratch(member);
@@ -235,7 +274,8 @@ impl<T: Stored> Solver for Cpu<T> {
             });
         });
         let parts: Vec<&PatchReading> = parts.iter().map(|part| part.get_or_init(PatchReading::default)).collect();
-        self.readings.push(StateReader { work: &self.work, step, signals: &signals }.reading(&parts));
+        let reader = StateReader { work: &self.work, step, signals: &signals, controls: &self.controls };
+        self.readings.push(reader.reading(&parts));
         Ok(())
     }
 
@@ -244,7 +284,8 @@ impl<T: Stored> Solver for Cpu<T> {
     }
 
     fn fields(&mut self, rows: Range<usize>) -> Result<FieldSet> {
-        let reader = StateReader { work: &self.work, step: self.step, signals: &self.signals(self.step) };
+        let signals = &self.signals(self.step, SignalUse::Reading);
+        let reader = StateReader { work: &self.work, step: self.step, signals, controls: &self.controls };
         Ok(self.pool.install(|| reader.fields(rows)))
     }
 

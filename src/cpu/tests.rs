@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::division::{Division, Residence};
-use super::solver::divided_solver;
+use super::solver::{divided_solver, thread_pool};
 use crate::case::Case;
 use crate::problem::Problem;
 use crate::reference::ReferenceSolver;
@@ -58,7 +58,8 @@ fn divided_outcome(problem: &Arc<Problem>, settings: &Settings, threads: usize, 
     let mut division = Division::new(problem, settings, threads);
     assert_eq!(division.threads, threads);
     division.residence = residence;
-    outcome(divided_solver(Arc::clone(problem), settings, division).unwrap().as_mut(), problem)
+    let pool = thread_pool(settings).unwrap();
+    outcome(divided_solver(Arc::clone(problem), settings, division, pool).unwrap().as_mut(), problem)
 }
 
 #[test]

@@ -51,7 +51,8 @@ impl<T: Stored> Drop for ReleaseOnPanic<'_, T> {
 
 pub struct Work<T: Stored> {
     pub problem: Arc<Problem>,
-    pub constants: KernelConstants,
+    /// They change with the viscosity, between two jobs.
+    constants: RwLock<KernelConstants>,
     pub instructions: Level,
     pub division: Division,
     pub force_planes: RwLock<ForcePlanes<T::Real>>,
@@ -128,7 +129,7 @@ impl<T: Stored> Work<T> {
             scratch: (0..division.threads).map(|_| Mutex::new(Scratch::new(&shapes, division.residence))).collect(),
             instructions: Level::new(),
             problem,
-            constants,
+            constants: RwLock::new(constants),
             division,
             patches,
             transfers,
@@ -147,6 +148,14 @@ impl<T: Stored> Work<T> {
 
     pub fn patch_mut(&self, index: usize) -> RwLockWriteGuard<'_, Patch<T>> {
         self.patches[index].patch.write().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn constants(&self) -> KernelConstants {
+        *self.constants.read().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn set_constants(&self, constants: KernelConstants) {
+        *self.constants.write().unwrap_or_else(PoisonError::into_inner) = constants;
     }
 
     pub fn forces(&self) -> RwLockReadGuard<'_, ForcePlanes<T::Real>> {
@@ -195,6 +204,7 @@ impl<T: Stored> Work<T> {
     pub fn take_passes(&self, shift: &Shift, member: usize, passes: u64, signals: &[Vec<f64>]) {
         let _flushed = FlushedSubnormals::new();
         let _release = ReleaseOnPanic(&self.patches);
+        let constants = self.constants();
         let force_planes = self.forces();
         let mut scratch = self.scratch(member);
         let depth = self.division.depth;
@@ -203,7 +213,7 @@ impl<T: Stored> Work<T> {
             let passes = passes + round as u64;
             let pass = Pass {
                 problem: &self.problem,
-                constants: &self.constants,
+                constants: &constants,
                 terms,
                 instructions: self.instructions,
                 residence: self.division.residence,

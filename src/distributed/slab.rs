@@ -13,6 +13,7 @@ use crate::fields::{BlockSums, FieldSet};
 use crate::geometry::RowResolver;
 use crate::grid::{Grid, wrap};
 use crate::machine::STOP_SIGNAL;
+use crate::physics::Controls;
 use crate::physics::quantities::FieldQuantity;
 use crate::problem::Problem;
 use crate::run::{Engine, StartState};
@@ -86,7 +87,7 @@ impl RankSlab {
     fn write_initial_state(&mut self, problem: &Problem) -> Result<()> {
         let mut state = Vec::new();
         for rows in transfer_bands(self.grid.nx, self.owned.clone()) {
-            problem.initial_state(rows.clone(), &mut state);
+            problem.initial_state(rows.clone(), &Controls::none(problem.physics.flow()), &mut state);
             self.solver.write_rows(self.local_row(rows.start), &state)?;
         }
         Ok(())

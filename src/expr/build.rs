@@ -25,18 +25,25 @@ impl Expr {
     /// The sum of weights times values at points, as a function of time alone. It is cheap to
     /// evaluate wherever space and time can be separated.
     pub fn weighted_sum(&self, samples: &[(Point, f64)]) -> Expr {
+        let Some(separated) = self.separate() else { return self.sum_point_by_point(samples) };
         let mut terms = Vec::new();
-        if let Some(separated) = self.separate() {
-            for term in &separated.terms {
+        for term in separated.terms {
+            if term.profile.has_parameters() {
+                terms.push(term.amplitude * term.profile.sum_point_by_point(samples));
+            } else {
                 terms.push(term.amplitude.scaled(sum_of_profile(&term.profile, samples)));
-            }
-        } else {
-            for &([x, y], weight) in samples {
-                let at_point = self.substitute(&[Expr::Number(x), Expr::Number(y), Expr::TIME]);
-                terms.push(at_point.scaled(weight));
             }
         }
         Expr::sum(terms)
+    }
+
+    fn sum_point_by_point(&self, samples: &[(Point, f64)]) -> Expr {
+        Expr::sum(samples.iter().map(|(point, weight)| self.at_point(*point).scaled(*weight)).collect())
+    }
+
+    /// Its value there, as a function of time alone.
+    pub fn at_point(&self, [x, y]: Point) -> Expr {
+        self.substitute(&[Expr::Number(x), Expr::Number(y), Expr::TIME])
     }
 
     /// The mean over points with weights, as a function of time alone.
@@ -59,7 +66,7 @@ impl Expr {
 
     /// How much this grows over the `interval` of time around t. Nothing is read before time 0.
     pub fn growth(&self, interval: f64) -> Expr {
-        if !self.varies_in_time() {
+        if !self.may_change() {
             return Expr::ZERO;
         }
         self.later_by(interval / 2.0) - self.later_by(-interval / 2.0)

@@ -1,10 +1,11 @@
 //! The operators and functions that an expression can call.
 
+use serde::{Deserialize, Serialize};
 use strum::{EnumIter, EnumMessage, EnumString, IntoEnumIterator};
 
 /// An expression calls one by its name in lower case, which `str::parse` reads. Those that strum is told to leave out
 /// have only a symbol, in `operator.rs`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumIter, EnumMessage, EnumString)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumIter, EnumMessage, EnumString, Serialize, Deserialize)]
 #[strum(serialize_all = "lowercase")]
 pub enum Function {
     #[strum(disabled)]

@@ -1,5 +1,6 @@
 //! Text to an expression, by precedence climbing.
 
+use std::collections::BTreeMap;
 use std::f64::consts::PI;
 
 use super::function::Function;
@@ -13,15 +14,39 @@ const MAX_LENGTH: usize = 4000;
 /// The parser recurses at each bracket and sign, so this bounds its own stack.
 const MAX_NESTING: usize = 100;
 
+/// The names that a case adds to expressions, in lower case, and what each stands for.
+pub type Definitions = BTreeMap<String, Expr>;
+
+/// Text pasted from a paper brings these with it.
+const TYPESET_MINUS: char = '\u{2212}';
+const GREEK_PI: char = '\u{3c0}';
+
+fn continues_a_name(next: char) -> bool {
+    next.is_alphanumeric() || next == '_'
+}
+
+/// Whether an expression would read all of `text` as one name, and as it is written.
+pub fn is_name(text: &str) -> bool {
+    text.starts_with(char::is_alphabetic) && text.chars().all(continues_a_name) && !text.contains(GREEK_PI)
+}
+
+/// Whether every expression knows this `name`, which is in lower case.
+pub fn is_built_in(name: &str) -> bool {
+    ["x", "y", "t", "pi"].contains(&name) || name.parse::<Function>().is_ok()
+}
+
 impl Expr {
     pub fn parse(text: &str) -> Result<Expr> {
+        Expr::parse_with(text, &Definitions::new())
+    }
+
+    pub fn parse_with(text: &str, definitions: &Definitions) -> Result<Expr> {
         if text.len() > MAX_LENGTH {
             let cause = format!("the expression has {} characters; the limit is {MAX_LENGTH}", text.len());
             return Err(Error::input(cause).help("shorten it"));
         }
-        // Text pasted from a paper brings the typeset minus and the Greek pi with it.
-        let text = text.replace('\u{2212}', "-").replace('\u{3c0}', "pi");
-        let mut parser = ExprParser { text: &text, rest: &text, nesting: 0 };
+        let text = text.replace(TYPESET_MINUS, "-").replace(GREEK_PI, "pi");
+        let mut parser = ExprParser { text: &text, rest: &text, nesting: 0, definitions, expanded: 0 };
         let expr = parser.expression(Precedence::LOOSEST)?;
         if parser.peek().is_some() {
             return Err(parser.unexpected("an operator"));
@@ -35,6 +60,9 @@ struct ExprParser<'a> {
     /// The end of `text` that is still to be read.
     rest: &'a str,
     nesting: usize,
+    definitions: &'a Definitions,
+    /// The operations that the definitions have brought in.
+    expanded: usize,
 }
 
 impl<'a> ExprParser<'a> {
@@ -106,14 +134,27 @@ impl<'a> ExprParser<'a> {
 
     /// A variable, a constant or a call.
     fn name(&mut self) -> Result<Expr> {
-        let name = self.take_while(|next| next.is_alphanumeric() || next == '_').to_lowercase();
+        let name = self.take_while(continues_a_name).to_lowercase();
         match name.as_str() {
             "x" => Ok(Expr::Variable(Variable::X)),
             "y" => Ok(Expr::Variable(Variable::Y)),
             "t" => Ok(Expr::Variable(Variable::T)),
             "pi" => Ok(Expr::Number(PI)),
-            _ => self.call(&name),
+            _ => match self.definitions.get(&name) {
+                Some(definition) => self.expand(definition),
+                None => self.call(&name),
+            },
         }
+    }
+
+    /// Parameters that are made of others could double an expression's size at each remove.
+    fn expand(&mut self, definition: &Expr) -> Result<Expr> {
+        self.expanded += definition.operations();
+        if self.expanded + self.text.len() > MAX_LENGTH {
+            let cause = format!("with its parameters written out, the expression is past the limit of {MAX_LENGTH}");
+            return Err(Error::input(cause).help("build it from fewer parameters"));
+        }
+        Ok(definition.clone())
     }
 
     fn call(&mut self, name: &str) -> Result<Expr> {
@@ -176,8 +217,12 @@ impl<'a> ExprParser<'a> {
         if self.peek() == Some('(') {
             Error::input(format!("unknown function `{name}`")).help(suggestion(name, &Function::names()))
         } else {
-            Error::input(format!("unknown variable `{name}`"))
-                .help("an expression can use x, y, t and pi; write other values as numbers")
+            let defined: Vec<&str> = self.definitions.keys().map(String::as_str).collect();
+            let mut help = "an expression can use x, y, t, pi and the names under [parameters]".to_owned();
+            if !defined.is_empty() {
+                help = format!("{help}; {}", suggestion(name, &defined));
+            }
+            Error::input(format!("unknown variable `{name}`")).help(help)
         }
     }
 

@@ -1,7 +1,7 @@
 //! Splits an expression into profiles in space times amplitudes in time.
 //!
 //! The profiles go to the solver once, and each step then costs a few numbers instead of one
-//! evaluation for every link or site.
+//! evaluation for every link or site. A parameter goes into an amplitude where it can, and else shapes a profile.
 
 use super::function::Function;
 use super::tree::Expr;
@@ -25,12 +25,18 @@ pub struct Separated {
 impl Expr {
     /// `None` where space and time are too entangled, as in `tanh(y - t)`.
     pub fn separate(&self) -> Option<Separated> {
-        if !self.varies_in_time() {
-            return Separated::of(vec![SeparatedTerm { profile: self.clone(), amplitude: Expr::ONE }]);
+        let as_profile = || Separated::of(vec![SeparatedTerm { profile: self.clone(), amplitude: Expr::ONE }]);
+        if !self.may_change() {
+            return as_profile();
         }
         if !self.varies_in_space() {
             return Separated::of(vec![SeparatedTerm { profile: Expr::ONE, amplitude: self.clone() }]);
         }
+        let separated = self.separate_call();
+        if self.varies_in_time() { separated } else { separated.or_else(as_profile) }
+    }
+
+    fn separate_call(&self) -> Option<Separated> {
         let Expr::Call(function, arguments) = self else { return None };
         match (function, &arguments[..]) {
             (Function::Negate, [a]) => Some(a.separate()?.negated()),
@@ -65,7 +71,7 @@ fn separate_branches(condition: &Expr, then: &Expr, otherwise: &Expr) -> Option<
 
 impl SeparatedTerm {
     fn factor_varying_like(&mut self, other: &Expr) -> &mut Expr {
-        if other.varies_in_time() { &mut self.amplitude } else { &mut self.profile }
+        if other.may_change() && !other.varies_in_space() { &mut self.amplitude } else { &mut self.profile }
     }
 }
 
@@ -73,7 +79,7 @@ impl Separated {
     /// Drops the terms that are zero, and merges those of one amplitude. `None` if too many are left.
     fn of(terms: Vec<SeparatedTerm>) -> Option<Separated> {
         let mut merged: Vec<SeparatedTerm> = Vec::new();
-        for term in terms.into_iter().filter(|term| !term.profile.is_zero()) {
+        for term in terms.into_iter().filter(|term| !term.profile.is_zero() && !term.amplitude.is_zero()) {
             match merged.iter_mut().find(|earlier| earlier.amplitude == term.amplitude) {
                 Some(earlier) => earlier.profile = earlier.profile.clone() + term.profile,
                 None => merged.push(term),
@@ -125,10 +131,10 @@ impl Separated {
         let mut phase = Expr::ZERO;
         let mut shift = Expr::ZERO;
         for SeparatedTerm { profile, amplitude } in self.terms {
-            if !amplitude.varies_in_time() {
-                phase = phase + profile * amplitude;
-            } else if !profile.varies_in_space() {
+            if amplitude.may_change() && !profile.varies_in_space() {
                 shift = shift + profile * amplitude;
+            } else if !amplitude.varies_in_time() {
+                phase = phase + profile * amplitude;
             } else {
                 return None;
             }

@@ -2,23 +2,18 @@
 
 use super::boundaries::Interpolation;
 use super::link::{Link, Rule, Tap};
-use super::pieces::Piece;
-use super::shape::{Shape, minus, plus, scaled};
 use super::signal::Value;
 use super::trace::TOLERANCE;
-use crate::grid::centre;
-use crate::lattice::{C, W, along};
 
 /// The link that supplies population `i` from a wall that lies a fraction `q` along it, and adds `push`.
 ///
 /// It interpolates linearly (Bouzidi, Firdaouss and Lallemand), and may be bent by the curvature of the velocity along
 /// the link. Where the site `behind` is not there to interpolate with, it does without.
-pub fn wall_link(i: usize, q: f64, push: f64, behind: Option<Tap>, interpolation: Interpolation) -> Link {
-    let value = Value::constant(push);
+pub fn wall_link(i: usize, q: f64, push: Value, behind: Option<Tap>, interpolation: Interpolation) -> Link {
     let is_halfway = (q - 0.5).abs() <= TOLERANCE;
     let is_far = q > 0.5;
     if is_halfway || (!is_far && behind.is_none()) {
-        return Link::bouncing(i, value);
+        return Link::bouncing(i, push);
     }
     let own_weight = if is_far { 1.0 - 0.5 / q } else { 0.0 };
     let weight_behind = if is_far { 0.0 } else { 1.0 - 2.0 * q };
@@ -30,20 +25,11 @@ pub fn wall_link(i: usize, q: f64, push: f64, behind: Option<Tap>, interpolation
         weight: weight_behind + bend_behind,
         own_weight: own_weight + bend,
         opposite_weight: -bend_behind,
-        ..Link::new(i, Rule::Wall, behind.unwrap_or(Tap::own(i)), value)
+        ..Link::new(i, Rule::Wall, behind.unwrap_or(Tap::own(i)), push)
     }
 }
 
 /// b = q - 1/2 below q = 1/2, and 1/2 - 1 / (8 q²) above.
 fn bend_at(q: f64) -> f64 {
     if q > 0.5 { 0.5 - 0.125 / (q * q) } else { q - 0.5 }
-}
-
-/// What the surface of a spinning circle adds to population `i` of `site`: 6 w_i c_i·U (Ladd). It lies a fraction `q`
-/// along the link.
-pub fn push_of_spin(piece: Piece, site: [usize; 2], i: usize, q: f64) -> f64 {
-    let Shape::Circle { centre: axle, .. } = piece.part.shape else { return 0.0 };
-    let on_wall = minus(centre(site), scaled(C[i].map(f64::from), q));
-    let arm = minus(on_wall, plus(axle, piece.shift));
-    6.0 * W[i] * piece.part.angular_velocity * along(i, [-arm[1], arm[0]])
 }

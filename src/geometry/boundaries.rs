@@ -1,7 +1,10 @@
 //! The sides and bodies of a problem, before they are met with the lattice.
 
+use std::sync::Arc;
+
 use super::shape::Shape;
 use super::sides::{Sides, Span, span_at};
+use super::signal::BoundaryExpr;
 use crate::grid::{Grid, Side};
 
 /// Everything that bounds the fluid, in lattice units.
@@ -25,8 +28,8 @@ pub struct Part {
     pub shape: Shape,
     /// Whether the fluid is inside the shape, and the solid outside.
     pub invert: bool,
-    /// In radians a step, anticlockwise. Only a circle can spin.
-    pub angular_velocity: f64,
+    /// The fluid's on its surface, which itself stays where it is.
+    pub velocity: Option<Arc<[BoundaryExpr; 2]>>,
 }
 
 /// What the flow is taken to do between a curved wall and the sites beside it.
@@ -47,6 +50,17 @@ impl Part {
 }
 
 impl Boundaries {
+    /// Puts the case's values in place of the parameters.
+    pub fn freeze(&mut self) {
+        for span in self.sides.iter_mut().flatten() {
+            span.velocity = span.velocity.each_ref().map(BoundaryExpr::frozen);
+            span.excess_density = span.excess_density.frozen();
+        }
+        for velocity in self.parts.iter_mut().filter_map(|part| part.velocity.as_mut()) {
+            *velocity = Arc::new(velocity.each_ref().map(BoundaryExpr::frozen));
+        }
+    }
+
     /// The spans of `side`, from its low end to its high end.
     pub fn spans(&self, side: Side) -> &[Span] {
         &self.sides[side as usize]

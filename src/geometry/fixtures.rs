@@ -7,7 +7,7 @@ use ndarray::Array2;
 use super::boundaries::{Boundaries, Interpolation, Part};
 use super::shape::{Bounds, Mask, Outline, Shape};
 use super::sides::{SideKind, Span};
-use super::signal::SideExpr;
+use super::signal::BoundaryExpr;
 use crate::expr::Expr;
 use crate::grid::{Grid, Point, Side};
 
@@ -35,14 +35,14 @@ pub fn channel(nx: usize, ny: usize) -> Boundaries {
 impl Boundaries {
     pub fn with_body(mut self, shape: Shape) -> Boundaries {
         let body = self.add_name();
-        self.parts.push(Part { body, entry: body, shape, invert: false, angular_velocity: 0.0 });
+        self.parts.push(Part { body, entry: body, shape, invert: false, velocity: None });
         self
     }
 
     /// With a body that is solid outside all of `shapes`.
     pub fn with_inverted(mut self, shapes: impl IntoIterator<Item = Shape>) -> Boundaries {
         let body = self.add_name();
-        let part = |shape: Shape| Part { body, entry: body, shape, invert: true, angular_velocity: 0.0 };
+        let part = |shape: Shape| Part { body, entry: body, shape, invert: true, velocity: None };
         self.parts.extend(shapes.into_iter().map(part));
         self
     }
@@ -58,8 +58,8 @@ impl Boundaries {
     }
 }
 
-pub fn side_expr(text: &str) -> SideExpr {
-    SideExpr::new(Expr::parse(text).unwrap())
+pub fn side_expr(text: &str) -> BoundaryExpr {
+    BoundaryExpr::new(Expr::parse(text).unwrap())
 }
 
 pub fn circle(centre: Point, radius: f64) -> Shape {

@@ -1,7 +1,7 @@
 //! Builds a row of the geometry: the flags of its sites, and the links that have rules.
 
 use super::band::{Band, Cut, SiteCuts};
-use super::body_rule::{push_of_spin, wall_link};
+use super::body_rule::wall_link;
 use super::boundaries::Boundaries;
 use super::link::{ALL_LINKS, Link, SOLID, link_bit};
 use super::obstacles::{Obstacle, Obstacles, projected};
@@ -10,7 +10,8 @@ use super::rows::{GaugedLinks, GeometryRow, RuledSite, SurfaceLinks};
 use super::side_links::{SideLink, SideLinks};
 use super::side_rule::link_to_side;
 use super::sides::SideKind;
-use super::signal::Value;
+use super::signal::{Signals, Value};
+use super::surface_push::push_terms;
 use super::window::{far_end, signed};
 use crate::lattice::{OPPOSITE, Q, is_straight, mirrored};
 
@@ -20,6 +21,9 @@ pub struct Linker<'a> {
     pub pieces: &'a Pieces<'a>,
     pub side_links: &'a SideLinks,
     pub band: &'a Band,
+    /// Those that the band's surfaces need. Links number them from `first_surface_signal`, after those of the sides.
+    pub surface_signals: Signals,
+    pub first_surface_signal: u32,
 }
 
 /// A fluid site, and what lies on its links.
@@ -30,7 +34,7 @@ struct BlockedSite<'a> {
 }
 
 impl Linker<'_> {
-    pub fn row(&self, y: usize) -> GeometryRow {
+    pub fn row(&mut self, y: usize) -> GeometryRow {
         let mut row = GeometryRow::default();
         for x in self.columns_to_visit(y) {
             let site = [x, y];
@@ -50,7 +54,7 @@ impl Linker<'_> {
     }
 
     /// The columns that a body or a side can affect, from left to right.
-    fn columns_to_visit(&self, y: usize) -> impl Iterator<Item = usize> {
+    fn columns_to_visit(&self, y: usize) -> impl Iterator<Item = usize> + use<> {
         let grid = self.boundaries.grid;
         let is_along_a_side = !grid.periodic[1] && (y == 0 || y == grid.ny - 1);
         let middle = if is_along_a_side { 0..grid.nx } else { self.band.columns.clone() };
@@ -66,14 +70,15 @@ impl Linker<'_> {
     }
 
     /// Adds a fluid site's links to `row`, and gives its flags.
-    fn add_site(&self, row: &mut GeometryRow, site: [usize; 2]) -> u16 {
+    fn add_site(&mut self, row: &mut GeometryRow, site: [usize; 2]) -> u16 {
         let is_outermost = self.is_outermost(site);
         let cuts = self.band.cuts(signed(site));
-        let through_side = |i: usize| if is_outermost { self.side_links.get(site, i) } else { None };
+        let side_links = self.side_links;
+        let through_side = |i: usize| if is_outermost { side_links.get(site, i) } else { None };
         self.add_links(row, &BlockedSite { site, cuts: &cuts, obstacles: Obstacles::new(&cuts, through_side) })
     }
 
-    fn add_links(&self, row: &mut GeometryRow, blocked: &BlockedSite) -> u16 {
+    fn add_links(&mut self, row: &mut GeometryRow, blocked: &BlockedSite) -> u16 {
         let first_link = row.links.len();
         let mut flags = 0;
         for i in 1..Q {
@@ -95,10 +100,13 @@ impl Linker<'_> {
     }
 
     /// The link for population `i`, which is also entered among the row's surface links.
-    fn body_link(&self, row: &mut GeometryRow, blocked: &BlockedSite, i: usize, cut: Cut) -> Link {
+    fn body_link(&mut self, row: &mut GeometryRow, blocked: &BlockedSite, i: usize, cut: Cut) -> Link {
         let piece = self.pieces.all[cut.piece];
         add_to_surface(&mut row.surface, blocked.site[0] as u32, i, piece.frame);
-        let push = push_of_spin(piece, blocked.site, i, cut.q);
+        let mut push = self.surface_signals.value(&push_terms(self.pieces, blocked.site, i, cut));
+        if push.signal != 0 {
+            push.signal += self.first_surface_signal;
+        }
         wall_link(i, cut.q, push, blocked.obstacles.tap_behind(i), self.boundaries.interpolation)
     }
 

@@ -30,6 +30,7 @@ mod side_rule;
 mod side_velocity;
 mod sides;
 mod signal;
+mod surface_push;
 mod trace;
 mod uncovered_side;
 mod view;
@@ -43,7 +44,7 @@ pub use periodic::periodic_shifts;
 pub use resolve::RowResolver;
 pub use rows::{Frame, GaugedLinks, Geometry, GeometryRow, RuledSite, SurfaceLinks};
 pub use sides::{Pull, SideKind, Sides, Span};
-pub use signal::{SideExpr, Value};
+pub use signal::{BoundaryExpr, SignalUse, Value};
 pub use view::View;
 
 #[cfg(test)]

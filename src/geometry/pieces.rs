@@ -7,7 +7,7 @@ use super::boundaries::{Boundaries, Part};
 use super::intersection::{Edge, meet_circle};
 use super::periodic::periodic_shifts;
 use super::rows::Frame;
-use super::shape::{Shape, minus, plus};
+use super::shape::{Shape, minus, plus, scaled};
 use crate::grid::{Point, centre};
 
 /// A taller band repeats less work on its rim. A lower one needs less memory, and shares the work among more threads.
@@ -20,6 +20,9 @@ const BAND_MARGIN: f64 = 3.0;
 /// The part of a way on which a surface counts. It leaves out more of the start than a point that was put on a surface
 /// can be off it.
 const ON_THE_WAY: RangeInclusive<f64> = 1e-5..=1.0;
+
+/// In lengths of a link. With the link itself and the width of its strip, it stays within the margin.
+const FURTHEST_HIT: f64 = 1.5;
 
 /// The rows of each band of a grid with `ny` rows.
 pub fn bands(ny: usize) -> impl Iterator<Item = Range<usize>> {
@@ -124,17 +127,29 @@ impl<'a> Pieces<'a> {
     pub fn crossings(&self, from: Point, to: Point) -> usize {
         let way = minus(to, from);
         let is_on_the_way = |fraction: &f64| ON_THE_WAY.contains(fraction);
-        let among_sites = minus(from, centre([0, 0]));
         let mut count = 0;
         for (index, edges) in self.in_band_of(from[1].max(0.0) as usize) {
-            let piece = self.all[*index];
-            count += if let Shape::Circle { centre, radius } = piece.part.shape {
-                let fractions = meet_circle(minus(from, plus(centre, piece.shift)), way, radius);
-                fractions.into_iter().flatten().filter(is_on_the_way).count()
-            } else {
-                edges.iter().filter_map(|edge| edge.meet(among_sites, way)).filter(is_on_the_way).count()
-            };
+            count += self.all[*index].meetings(edges, from, way).filter(is_on_the_way).count();
         }
         count
+    }
+
+    /// Where the line through `from` meets a piece that cuts a link of `row`, if it does so near `from`.
+    pub fn nearest_hit(&self, piece: usize, row: usize, from: Point, way: Point) -> Option<Point> {
+        let meetings = self.all[piece].meetings(self.in_band_of(row).get(&piece)?, from, way);
+        let nearest = meetings.min_by(|one, other| one.abs().total_cmp(&other.abs()))?;
+        (nearest.abs() <= FURTHEST_HIT).then(|| plus(from, scaled(way, nearest)))
+    }
+}
+
+impl Piece<'_> {
+    /// Each t at which `from + t way` lies on its circle, or on one of its `edges`.
+    fn meetings<'a>(self, edges: &'a [Edge], from: Point, way: Point) -> impl Iterator<Item = f64> + use<'a> {
+        let on_circle = match self.part.shape {
+            Shape::Circle { centre, radius } => meet_circle(minus(from, plus(centre, self.shift)), way, radius),
+            _ => None,
+        };
+        let among_sites = minus(from, centre([0, 0]));
+        on_circle.into_iter().flatten().chain(edges.iter().filter_map(move |edge| edge.meet(among_sites, way)))
     }
 }

@@ -53,22 +53,49 @@ impl<'a> RowResolver<'a> {
 
     /// The same, for callers that need no force, and so need not wait for the bodies' centres.
     pub fn rows_without_frames(&self, wanted: impl Fn(usize) -> bool + Sync) -> Geometry {
-        Geometry { rows: self.wanted_rows(&wanted), frames: Vec::new(), signals: self.signals.clone() }
+        let mut geometry = Geometry { rows: Vec::new(), frames: Vec::new(), signals: self.signals.clone() };
+        for LinkedBand { mut rows, surface_signals } in self.wanted_bands(&wanted) {
+            if surface_signals.count() > 1 {
+                self.renumber(&mut rows, &geometry.signals.absorb(&surface_signals));
+            }
+            geometry.rows.append(&mut rows);
+        }
+        geometry
     }
 
-    fn wanted_rows(&self, wanted: &(dyn Fn(usize) -> bool + Sync)) -> Vec<GeometryRow> {
+    /// Gives the links of a band's surfaces the `numbers` that their signals have in the whole geometry.
+    fn renumber(&self, rows: &mut [GeometryRow], numbers: &[u32]) {
+        for link in rows.iter_mut().flat_map(|row| &mut row.links) {
+            if let Some(in_band) = (link.value.signal as usize).checked_sub(self.signals.count()) {
+                link.value.signal = numbers[in_band];
+            }
+        }
+    }
+
+    fn wanted_bands(&self, wanted: &(dyn Fn(usize) -> bool + Sync)) -> Vec<LinkedBand> {
         let bands: Vec<Range<usize>> = bands(self.boundaries.grid.ny).collect();
-        let rows_of_band = |rows: Range<usize>| {
-            if rows.clone().any(wanted) { self.linked_rows(rows) } else { vec![GeometryRow::default(); rows.len()] }
-        };
-        bands.into_par_iter().flat_map_iter(rows_of_band).collect()
+        let blank = |count: usize| LinkedBand { rows: vec![GeometryRow::default(); count], ..LinkedBand::default() };
+        let band_of =
+            |rows: Range<usize>| if rows.clone().any(wanted) { self.linked_band(rows) } else { blank(rows.len()) };
+        bands.into_par_iter().map(band_of).collect()
     }
 
-    /// `rows` are those of one band.
-    fn linked_rows(&self, rows: Range<usize>) -> Vec<GeometryRow> {
-        let band = Band::new(&self.pieces, self.boundaries.grid.nx, rows.clone());
-        let linker =
-            Linker { boundaries: self.boundaries, pieces: &self.pieces, side_links: &self.side_links, band: &band };
-        rows.map(|y| linker.row(y)).collect()
+    fn linked_band(&self, rows: Range<usize>) -> LinkedBand {
+        let mut linker = Linker {
+            boundaries: self.boundaries,
+            pieces: &self.pieces,
+            side_links: &self.side_links,
+            band: &Band::new(&self.pieces, self.boundaries.grid.nx, rows.clone()),
+            surface_signals: Signals::default(),
+            first_surface_signal: self.signals.count() as u32,
+        };
+        let rows = rows.map(|y| linker.row(y)).collect();
+        LinkedBand { rows, surface_signals: linker.surface_signals }
     }
+}
+
+#[derive(Default)]
+struct LinkedBand {
+    rows: Vec<GeometryRow>,
+    surface_signals: Signals,
 }

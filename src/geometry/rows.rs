@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use super::link::{Link, SOLID, link_bit};
-use super::signal::Signals;
+use super::link::{Link, Rule, SOLID, link_bit};
+use super::signal::{SignalUse, Signals};
 use crate::grid::Point;
 use crate::lattice::OPPOSITE;
 
@@ -68,9 +68,29 @@ pub struct Frame {
     pub centre: Point,
 }
 
+#[derive(Clone, Copy, Default)]
+pub struct PrescribedFlow {
+    pub net: f64,
+    pub gross: f64,
+}
+
 impl Geometry {
     pub fn solid_sites(&self, rows: Range<usize>) -> usize {
         self.rows[rows].par_iter().map(GeometryRow::solid_sites).sum()
+    }
+
+    /// The mass that the sides and the surfaces whose velocity is prescribed bring in during `step`, and the mass that
+    /// they move either way.
+    pub fn prescribed_flow(&self, step: u64) -> PrescribedFlow {
+        let signals: Vec<f64> = self.signals.at((step as f64).into(), SignalUse::Update, &[]).collect();
+        let mut flow = PrescribedFlow::default();
+        for link in self.rows.iter().flat_map(|row| &row.links) {
+            if !matches!(link.rule, Rule::Pressure | Rule::Outlet) {
+                flow.net += link.value.at(&signals);
+                flow.gross += link.value.at(&signals).abs();
+            }
+        }
+        flow
     }
 
     /// Whether any link is blocked.

@@ -5,7 +5,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 use strum::{Display, IntoStaticStr, VariantArray};
 
-use super::signal::SideExpr;
+use super::signal::BoundaryExpr;
 use crate::expr::Expr;
 
 /// In the order of their claim to the link through a corner.
@@ -48,9 +48,9 @@ pub struct Span {
     pub start: f64,
     pub end: f64,
     /// Of an inlet or a wall.
-    pub velocity: [SideExpr; 2],
+    pub velocity: [BoundaryExpr; 2],
     /// Of a span that holds its pressure.
-    pub excess_density: SideExpr,
+    pub excess_density: BoundaryExpr,
     /// Of a span that holds its pressure by the characteristic rule.
     pub pull: Option<Pull>,
     /// Of an inlet that draws fluid out: the speed above which the lattice cannot resolve the layer there.
@@ -62,7 +62,7 @@ pub struct Span {
 impl Span {
     /// With all of its values zero.
     pub fn new(kind: SideKind, [start, end]: [f64; 2]) -> Span {
-        let zero = || SideExpr::new(Expr::ZERO);
+        let zero = || BoundaryExpr::new(Expr::ZERO);
         Span {
             kind,
             start,

@@ -1,10 +1,10 @@
-//! Boundary values that change with time.
+//! Boundary values that change with time, or with a parameter.
 //!
 //! The host evaluates a short list of signals for every step of a pass before it starts, and a link's value is
 //! `constant + scale * signal`. An expression that is a profile in space times an amplitude in time needs one signal,
 //! however many links it has. Any other needs a signal for each link.
 
-use crate::expr::{Expr, Separated};
+use crate::expr::{Expr, Moment, Separated};
 use crate::grid::Point;
 
 /// What a link adds or holds: `constant + scale * signal`.
@@ -26,20 +26,29 @@ impl Value {
     }
 }
 
-/// An expression on a side, split once into profiles and amplitudes for all of its links.
+/// An expression on a side or a surface, split once into profiles and amplitudes for all of its links.
 #[derive(Clone, Debug)]
-pub struct SideExpr {
+pub struct BoundaryExpr {
     expr: Expr,
     separated: Option<Separated>,
 }
 
-impl SideExpr {
-    pub fn new(expr: Expr) -> SideExpr {
-        SideExpr { separated: expr.separate(), expr }
+impl BoundaryExpr {
+    pub fn new(expr: Expr) -> BoundaryExpr {
+        BoundaryExpr { separated: expr.separate(), expr }
     }
 
     pub fn is_zero(&self) -> bool {
         self.expr.is_zero()
+    }
+
+    pub fn expr(&self) -> &Expr {
+        &self.expr
+    }
+
+    /// With the case's values in place of its parameters.
+    pub fn frozen(&self) -> BoundaryExpr {
+        BoundaryExpr::new(self.expr.frozen())
     }
 }
 
@@ -47,7 +56,7 @@ impl SideExpr {
 #[derive(Clone, Copy)]
 pub struct ValueTerm<'a> {
     pub factor: f64,
-    pub expr: &'a SideExpr,
+    pub expr: &'a BoundaryExpr,
     pub at: Point,
 }
 
@@ -58,6 +67,18 @@ pub struct Signals {
     /// Each signal, as a sum of multiples of the functions.
     sums: Vec<Vec<FunctionMultiple>>,
     shared: Vec<SharedAmplitude>,
+    /// The functions from this one on are those of the bodies' surfaces, if there are any.
+    first_of_surfaces: Option<usize>,
+}
+
+/// What the signals of a step are for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SignalUse {
+    /// The update that ends at the step.
+    Update,
+    /// A reading of the step. The force on a surface is what its links exchange in the next update, and with the last
+    /// one's velocity a surface that speeds up would feel too little.
+    Reading,
 }
 
 /// An expression at a fixed point.
@@ -70,7 +91,16 @@ struct TimeFunction {
 #[derive(Clone, Copy, Debug)]
 struct FunctionMultiple {
     function: usize,
+    /// A second function that multiplies it: a profile which a parameter shapes.
+    shape: Option<usize>,
     factor: f64,
+}
+
+impl FunctionMultiple {
+    /// Given the `values` of all the functions.
+    fn value(self, values: &[f64]) -> f64 {
+        self.factor * values[self.function] * self.shape.map_or(1.0, |shape| values[shape])
+    }
 }
 
 /// An amplitude that any number of links may use.
@@ -84,7 +114,7 @@ struct SharedAmplitude {
 impl Default for Signals {
     /// Only signal 0, which is an empty sum.
     fn default() -> Signals {
-        Signals { functions: Vec::new(), sums: vec![Vec::new()], shared: Vec::new() }
+        Signals { functions: Vec::new(), sums: vec![Vec::new()], shared: Vec::new(), first_of_surfaces: None }
     }
 }
 
@@ -93,12 +123,29 @@ impl Signals {
         self.sums.len()
     }
 
-    /// The signals for the update that ends at `step`. Populations meet a side halfway through it.
-    pub fn at(&self, step: u64) -> Vec<f64> {
-        let t = (step as f64 - 0.5).max(0.0);
-        let values: Vec<f64> = self.functions.iter().map(|function| function.expr.eval(function.at, t)).collect();
-        let value_of = |multiple: &FunctionMultiple| multiple.factor * values[multiple.function];
-        self.sums.iter().map(|sum| sum.iter().map(value_of).sum()).collect()
+    /// The signals of a `step`. Populations meet a boundary halfway through an update.
+    ///
+    /// `resting` is what that method gave, or empty.
+    pub fn at(&self, step: Moment, purpose: SignalUse, resting: &[Option<f64>]) -> impl Iterator<Item = f64> + use<'_> {
+        let before = Moment { t: (step.t - 0.5).max(0.0), ..step };
+        let after = Moment { t: step.t + 0.5, ..step };
+        let first_after = self.first_of_surfaces.filter(|_| purpose == SignalUse::Reading).unwrap_or(usize::MAX);
+        let mut values = Vec::with_capacity(self.functions.len());
+        for (index, function) in self.functions.iter().enumerate() {
+            let known = resting.get(index).copied().flatten();
+            let moment = if index < first_after { before } else { after };
+            values.push(known.unwrap_or_else(|| function.expr.eval(function.at, moment)));
+        }
+        self.sums.iter().map(move |sum| sum.iter().map(|multiple| multiple.value(&values)).sum())
+    }
+
+    /// The value at `step` of each function that will keep it, given which parameters are `level`.
+    pub fn resting(&self, step: Moment, level: &[bool]) -> Vec<Option<f64>> {
+        let value_of = |TimeFunction { expr, at }: &TimeFunction| {
+            let are_level = || Expr::parameters_of([expr]).iter().all(|parameter| level[parameter.index]);
+            (!expr.varies_in_time() && are_level()).then(|| expr.eval(*at, step))
+        };
+        self.functions.iter().map(value_of).collect()
     }
 
     /// The sum of `terms` as a link's value. It adds the signals that this needs.
@@ -107,19 +154,22 @@ impl Signals {
         let mut changing: Vec<FunctionMultiple> = Vec::new();
         for &ValueTerm { factor, expr, at } in terms.iter().filter(|term| term.factor != 0.0) {
             let Some(separated) = &expr.separated else {
-                changing.push(FunctionMultiple { function: self.add_function(&expr.expr, at), factor });
+                changing.push(FunctionMultiple { function: self.add_function(&expr.expr, at), shape: None, factor });
                 continue;
             };
             for product in &separated.terms {
-                let factor = factor * product.profile.eval(at, 0.0);
-                if product.amplitude == Expr::ONE {
+                let shape = product.profile.has_parameters().then(|| self.add_function(&product.profile, at));
+                let factor = if shape.is_some() { factor } else { factor * product.profile.eval(at, 0.0) };
+                if product.amplitude == Expr::ONE && shape.is_none() {
                     constant += factor;
                 } else {
                     let function = self.shared_function(&product.amplitude);
-                    add_multiple(&mut changing, FunctionMultiple { function, factor });
+                    add_multiple(&mut changing, FunctionMultiple { function, shape, factor });
                 }
             }
         }
+        // Beside a jet, a wall stays one that the fastest kernels can serve.
+        changing.retain(|multiple| multiple.factor != 0.0);
         self.with_signal(constant, changing)
     }
 
@@ -128,12 +178,38 @@ impl Signals {
         if changing.is_empty() {
             return Value::constant(constant);
         }
-        if let [only] = changing[..]
-            && let Some(shared) = self.shared.iter().find(|shared| shared.function == only.function)
+        if let [FunctionMultiple { function, shape: None, factor }] = changing[..]
+            && let Some(shared) = self.shared.iter().find(|shared| shared.function == function)
         {
-            return Value { constant, scale: only.factor, signal: shared.signal };
+            return Value { constant, scale: factor, signal: shared.signal };
         }
         Value { constant, scale: 1.0, signal: self.add_signal(changing) }
+    }
+
+    /// Takes over the signals of some surfaces, and gives the index that each of them has here. They share amplitudes
+    /// with those of other surfaces, but not with the sides'.
+    pub fn absorb(&mut self, other: &Signals) -> Vec<u32> {
+        if self.first_of_surfaces.is_none() {
+            self.first_of_surfaces = Some(self.functions.len());
+            self.shared.clear();
+        }
+        let mut functions = Vec::new();
+        for (index, TimeFunction { expr, at }) in other.functions.iter().enumerate() {
+            let is_shared = other.shared.iter().any(|shared| shared.function == index);
+            functions.push(if is_shared { self.shared_function(expr) } else { self.add_function(expr, *at) });
+        }
+        let renumbered = |multiple: &FunctionMultiple| FunctionMultiple {
+            function: functions[multiple.function],
+            shape: multiple.shape.map(|shape| functions[shape]),
+            factor: multiple.factor,
+        };
+        let mut signals = vec![0];
+        for (signal, sum) in (1..).zip(&other.sums[1..]) {
+            let sum: Vec<FunctionMultiple> = sum.iter().map(renumbered).collect();
+            let is_shared = other.shared.iter().any(|shared| shared.signal == signal);
+            signals.push(if is_shared { self.with_signal(0.0, sum).signal } else { self.add_signal(sum) });
+        }
+        signals
     }
 
     /// The function that is `amplitude`, which is added if it is new.
@@ -143,7 +219,7 @@ impl Signals {
         }
         // An amplitude is the same at every point.
         let function = self.add_function(amplitude, [0.0; 2]);
-        let signal = self.add_signal(vec![FunctionMultiple { function, factor: 1.0 }]);
+        let signal = self.add_signal(vec![FunctionMultiple { function, shape: None, factor: 1.0 }]);
         self.shared.push(SharedAmplitude { function, signal });
         function
     }
@@ -161,7 +237,7 @@ impl Signals {
 
 /// Multiples of one function are merged.
 fn add_multiple(sum: &mut Vec<FunctionMultiple>, multiple: FunctionMultiple) {
-    match sum.iter_mut().find(|earlier| earlier.function == multiple.function) {
+    match sum.iter_mut().find(|earlier| earlier.function == multiple.function && earlier.shape == multiple.shape) {
         Some(earlier) => earlier.factor += multiple.factor,
         None => sum.push(multiple),
     }

@@ -82,7 +82,7 @@ impl Boundaries {
             let bounds = part.shape.bounds();
             for shift in periodic_shifts(copying_grid, bounds) {
                 if is_periodic || part.invert || bounds.shifted(shift).overlaps(reach) {
-                    parts.push(Part { shape: view.shape(&part.shape, shift), angular_velocity: 0.0, ..*part });
+                    parts.push(Part { shape: view.shape(&part.shape, shift), velocity: None, ..*part });
                 }
             }
         }

@@ -6,6 +6,7 @@ use super::allotment::Allotment;
 use super::capabilities::{AdapterKind, Capabilities, CudaIdentity};
 use super::vulkan::{cores, uuid, video_memory};
 use crate::error::{Error, Result};
+use crate::machine::Origin;
 use crate::warning::Warning;
 
 const INSTALL_ADVICE: &str = "install your GPU's Vulkan driver and the Vulkan loader (Debian and Ubuntu: libvulkan1 \
@@ -22,6 +23,8 @@ const NVIDIA: u32 = 0x10de;
 pub struct Adapter {
     pub(super) handle: wgpu::Adapter,
     pub capabilities: Capabilities,
+    /// A driver does not survive a fork.
+    pub origin: Origin,
 }
 
 impl Adapter {
@@ -34,7 +37,11 @@ impl Adapter {
             if cfg!(windows) && found.is_empty() {
                 found = enumerate(wgpu::Dx12Compiler::Fxc);
             }
-            let described = |(index, handle)| Adapter { capabilities: capabilities_of(index, &handle), handle };
+            let described = |(index, handle)| Adapter {
+                capabilities: capabilities_of(index, &handle),
+                handle,
+                origin: Origin::here(),
+            };
             found.into_iter().enumerate().map(described).collect()
         })
     }

@@ -11,6 +11,7 @@ use super::slabs::Slabs;
 use super::tables::push_reals;
 use super::tally::{Receipt, Tally};
 use crate::error::Result;
+use crate::geometry::SignalUse;
 
 /// The host stays this many submissions ahead, so the GPU never waits for it.
 const MAX_IN_FLIGHT: usize = 3;
@@ -19,6 +20,8 @@ const BELT_CHUNK_BYTES: u64 = 1 << 22;
 /// The dispatches in the first submission after the GPU has run dry, so that it soon has work again. Each further one
 /// may have twice as many, since the host records faster than the GPU runs.
 const FIRST_DISPATCHES: usize = 12;
+/// The same where it has some left.
+const DISPATCHES_AFTER_A_PAUSE: usize = 4 * FIRST_DISPATCHES;
 const ENCODER_LABEL: &str = "solver commands";
 const PASS_LABEL: &str = "time steps and readings";
 
@@ -122,12 +125,16 @@ impl Batch {
 
     /// Adds a block to the schedule, which must not be full, and gives its offset.
     /// The block holds the dispatch's `argument`, and the signals of each of `steps`.
-    pub fn schedule(&mut self, slabs: &Slabs, argument: u64, steps: RangeInclusive<u64>) -> u32 {
+    pub fn schedule(&mut self, slabs: &Slabs, argument: u64, steps: RangeInclusive<u64>, purpose: SignalUse) -> u32 {
         let offset = self.schedule.len();
         let precision = slabs.config.precision;
         push_reals(&mut self.schedule, precision, [argument as f64]);
         for step in steps {
-            push_reals(&mut self.schedule, precision, slabs.problem.signals(step, slabs.config.force_planes));
+            push_reals(
+                &mut self.schedule,
+                precision,
+                slabs.problem.signals(step, purpose, slabs.config.force_planes, &slabs.controls),
+            );
             self.updates += slabs.problem.grid().sites() as u64;
         }
         self.schedule.resize(offset + slabs.block_bytes, 0);
@@ -164,6 +171,12 @@ impl Batch {
             device.poll()?;
         }
         self.check_arrived(slabs)
+    }
+
+    /// After a pause of the host's, the GPU will have little work left, and soon needs more.
+    pub fn submit_before_a_pause(&mut self, slabs: &Slabs) -> Result<()> {
+        self.max_blocks = DISPATCHES_AFTER_A_PAUSE;
+        self.submit(slabs)
     }
 
     /// Submits, and waits until everything has run.

@@ -6,6 +6,7 @@
 
 mod adapter;
 mod allotment;
+mod backup;
 mod batch;
 mod bindings;
 mod block_cuts;
@@ -17,7 +18,9 @@ mod copy;
 mod device;
 mod dispatch;
 mod division;
+mod force;
 mod forecast;
+mod inventory;
 mod kept;
 mod lane_rules;
 mod monitor;
@@ -49,5 +52,6 @@ pub use adapter::Adapter;
 pub use capabilities::Capabilities;
 pub use choice::check;
 pub use copy::Copier;
+pub use inventory::inventory;
 pub use solver::Gpu;
 pub use stack::{flows_per_stack, stacked_solvers};

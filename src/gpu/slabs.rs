@@ -2,7 +2,6 @@
 
 use std::collections::{HashMap, HashSet};
 use std::num::NonZeroU64;
-use std::ops::Range;
 use std::sync::Arc;
 
 use rayon::prelude::*;
@@ -13,8 +12,9 @@ use super::device::Device;
 use super::partition::{HaloCopy, Partition};
 use super::rotation::Rotation;
 use super::shader::{KernelSpec, ShaderConfig, kernel_source};
-use super::tables::{BoundaryTables, push_model, push_reals};
+use super::tables::{BoundaryTables, push_model};
 use crate::error::{Error, Result};
+use crate::physics::Controls;
 use crate::problem::Problem;
 
 /// The most dispatches, and about the most bytes of their signals, in one submission.
@@ -23,10 +23,10 @@ const SCHEDULE_BYTES: usize = 1 << 20;
 
 /// All of a slab's buffers but its populations.
 pub struct Slab {
-    models: wgpu::Buffer,
+    pub models: wgpu::Buffer,
     flags: wgpu::Buffer,
     links: wgpu::Buffer,
-    force: wgpu::Buffer,
+    pub force: wgpu::Buffer,
 }
 
 impl Slab {
@@ -65,6 +65,8 @@ impl Slab {
 pub struct Slabs {
     pub device: Arc<Device>,
     pub problem: Arc<Problem>,
+    /// For each member.
+    pub controls: Vec<Controls>,
     pub config: ShaderConfig,
     pub partition: Partition,
     pub slabs: Vec<Slab>,
@@ -114,6 +116,7 @@ impl Slabs {
             bindings: bind_group_layout(&device),
             pipelines: HashMap::new(),
             binding_limit: limit,
+            controls: problem.no_controls(),
             device,
             problem,
             config,
@@ -230,40 +233,5 @@ impl Slabs {
                 encoder.copy_buffer_to_buffer(source, from.start, destination, to.start, from.end - from.start);
             }
         }
-    }
-
-    /// Uploads the planes of force that a solver needs when it starts at `step`.
-    pub fn start_force(&self, step: u64) {
-        let force = &self.problem.physics.parameters.force;
-        self.upload_force(force.first_planes(step, self.config.force_planes), step);
-    }
-
-    /// Uploads the planes of force that change for `step`.
-    pub fn refresh_force(&self, step: u64) {
-        let force = &self.problem.physics.parameters.force;
-        self.upload_force(force.stale_planes(step, self.config.force_planes), step);
-    }
-
-    /// They land before the next submission.
-    fn upload_force(&self, planes: Range<usize>, step: u64) {
-        for plane in planes {
-            for (index, slab) in self.slabs.iter().enumerate() {
-                let grid_rows: Vec<usize> = self.partition.grid_rows(index).collect();
-                let rows: Vec<Vec<u8>> = grid_rows.into_par_iter().map(|y| self.force_row(plane, step, y)).collect();
-                let plane_bytes = self.partition.extent.rows * rows[0].len();
-                self.device.queue.write_buffer(&slab.force, (plane * plane_bytes) as u64, &rows.concat());
-            }
-        }
-    }
-
-    /// A vector for each site of the grid's row `y`, padded to the pitch.
-    fn force_row(&self, plane: usize, step: u64, y: usize) -> Vec<u8> {
-        let extent = self.partition.extent;
-        let precision = self.config.precision;
-        let [gx, gy] = self.problem.physics.parameters.force.plane_row(plane, step, extent.nx, y);
-        let mut bytes = Vec::new();
-        push_reals(&mut bytes, precision, gx.into_iter().zip(gy).flat_map(<[f64; 2]>::from));
-        bytes.resize(2 * precision.real_bytes() * extent.pitch, 0);
-        bytes
     }
 }

@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::adapter::Adapter;
+use super::backup::Backup;
 use super::choice::{Choice, candidates, check, edge_choices, no_room_for_rules};
 use super::device::Device;
 use super::forecast::order_blocks;
@@ -22,6 +23,7 @@ use crate::error::{ErrorKind, Result};
 use crate::fields::FieldSet;
 use crate::grid::Grid;
 use crate::level::PressurePlane;
+use crate::physics::Controls;
 use crate::physics::quantities::FieldQuantity;
 use crate::problem::Problem;
 use crate::solver::{
@@ -42,6 +44,8 @@ pub struct Gpu {
     kept: KeptArrays,
     pub(super) staging: StagingPool,
     tuning_seconds: f64,
+    /// From when it last ran ahead.
+    backup: Option<Backup>,
 }
 
 /// The depth to build the slabs for: that of the deepest candidate whose halos are worth their room.
@@ -122,7 +126,19 @@ impl Gpu {
         let monitor = Monitor::new(&mut slabs)?;
         let sampler = Sampler::new(&mut slabs, staging.clone())?;
         let kept = KeptArrays::new(problem, 0, staging.clone());
-        Ok(Gpu { state: DeviceState::new(slabs)?, plan, edge_plan, monitor, sampler, kept, staging, tuning_seconds })
+        let state = DeviceState::new(slabs)?;
+        Ok(Gpu { state, plan, edge_plan, monitor, sampler, kept, staging, tuning_seconds, backup: None })
+    }
+
+    /// Declares that what was written of a `member` is its state at `step`, which is then that of all.
+    pub(super) fn start_member_at(&mut self, member: usize, step: u64) -> Result<()> {
+        self.state.step = step;
+        self.sampler.forget();
+        self.state.slabs.start_force(member, step);
+        self.state.exchange_halos();
+        // Uploads that no submission takes would keep their buffers after the solver has gone.
+        self.state.batch.encoder(&self.state.slabs);
+        self.finish()
     }
 
     fn take_pass(&mut self, steps: u64) -> Result<()> {
@@ -223,7 +239,9 @@ impl Solver for Gpu {
             threads: None,
             ranks: 1,
             slabs: slabs.slabs.len(),
-            memory_bytes: slabs.memory_bytes() + self.kept.memory_bytes(),
+            memory_bytes: slabs.memory_bytes()
+                + self.kept.memory_bytes()
+                + self.backup.as_ref().map_or(0, Backup::memory_bytes),
             tuning_seconds: self.tuning_seconds,
         }
     }
@@ -232,6 +250,39 @@ impl Solver for Gpu {
         let end = self.state.step + steps;
         while self.state.step < end {
             self.take_pass((end - self.state.step).min(self.plan.choice.depth() as u64))?;
+        }
+        Ok(())
+    }
+
+    fn steer(&mut self, controls: &Controls) -> Result<()> {
+        self.state.steer(0, controls)
+    }
+
+    fn run_ahead(&mut self, steps: u64) -> Result<bool> {
+        let slabs = &self.state.slabs;
+        // In f16 it matters where a pass ends, and the planes of an entangled force would have to go back too.
+        let could_differ =
+            slabs.config.precision == Precision::F16 || slabs.problem.physics.parameters.force.is_entangled();
+        if could_differ || slabs.slabs.len() > 1 || slabs.config.memory == Some(Memory::Low) {
+            return Ok(false);
+        }
+        if self.backup.is_none() {
+            // A device without room for one only works less eagerly.
+            self.backup = Backup::new(&self.state).ok();
+        }
+        let Some(backup) = &mut self.backup else { return Ok(false) };
+        // A reading arrives only when its whole submission has run.
+        self.state.submit()?;
+        backup.fill(&mut self.state);
+        self.advance(steps)?;
+        self.state.batch.submit_before_a_pause(&self.state.slabs)?;
+        Ok(true)
+    }
+
+    fn go_back(&mut self) -> Result<()> {
+        if let Some(backup) = &self.backup {
+            backup.put_back(&mut self.state);
+            self.sampler.forget();
         }
         Ok(())
     }
@@ -285,10 +336,6 @@ impl Solver for Gpu {
     }
 
     fn start_at(&mut self, step: u64) -> Result<()> {
-        self.state.step = step;
-        self.sampler.forget();
-        self.state.slabs.start_force(step);
-        self.state.exchange_halos();
-        self.finish()
+        self.start_member_at(0, step)
     }
 }

@@ -12,6 +12,7 @@ use crate::error::Result;
 use crate::fields::FieldSet;
 use crate::grid::Grid;
 use crate::level::PressurePlane;
+use crate::physics::Controls;
 use crate::problem::Problem;
 use crate::solver::{
     AfterComparing, Execution, Keeper, KeptArray, Memory, Reading, Settings, Solver, VelocitySums, Wait,
@@ -145,6 +146,10 @@ impl Solver for StackMember {
         gpu.advance(self.step.saturating_sub(gpu.state.step))
     }
 
+    fn steer(&mut self, controls: &Controls) -> Result<()> {
+        self.stack().gpu.state.steer(self.index, controls)
+    }
+
     fn request_reading(&mut self) -> Result<()> {
         let mut stack = self.stack();
         stack.readings[self.index].wanted.push_back(self.step);
@@ -177,6 +182,6 @@ impl Solver for StackMember {
 
     fn start_at(&mut self, step: u64) -> Result<()> {
         self.step = step;
-        self.stack().gpu.start_at(step)
+        self.stack().gpu.start_member_at(self.index, step)
     }
 }

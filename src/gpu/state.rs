@@ -2,7 +2,10 @@
 
 use super::batch::Batch;
 use super::slabs::Slabs;
+use super::tables::{model_bytes, push_model_reals};
 use crate::error::Result;
+use crate::geometry::SignalUse;
+use crate::physics::Controls;
 
 pub struct DeviceState {
     pub slabs: Slabs,
@@ -24,14 +27,33 @@ impl DeviceState {
         }
     }
 
+    /// They hold for what is recorded from now on.
+    pub fn steer(&mut self, member: usize, controls: &Controls) -> Result<()> {
+        let before = std::mem::replace(&mut self.slabs.controls[member], controls.clone());
+        if controls.model != before.model {
+            let precision = self.slabs.config.precision;
+            let mut bytes = Vec::new();
+            push_model_reals(&mut bytes, precision, controls.model);
+            for slab in &self.slabs.slabs {
+                self.batch.write(&self.slabs, &slab.models, (member * model_bytes(precision)) as u64, &bytes);
+            }
+        }
+        if controls.profile_courses != before.profile_courses {
+            // The upload lands ahead of its whole submission, so what needs the old planes goes first.
+            self.submit()?;
+            self.slabs.start_force(member, self.step);
+        }
+        Ok(())
+    }
+
     /// Schedules the signals of the next `steps` steps, and gives the offset of their block.
     pub fn schedule_pass(&mut self, steps: u64) -> u32 {
-        self.batch.schedule(&self.slabs, steps, self.step + 1..=self.step + steps)
+        self.batch.schedule(&self.slabs, steps, self.step + 1..=self.step + steps, SignalUse::Update)
     }
 
     /// The same for a kernel that reads the state, with the signals of the current step.
     pub fn schedule_reading(&mut self, argument: u64) -> u32 {
-        self.batch.schedule(&self.slabs, argument, self.step..=self.step)
+        self.batch.schedule(&self.slabs, argument, self.step..=self.step, SignalUse::Reading)
     }
 
     /// Makes the result of a pass of `steps` the state.

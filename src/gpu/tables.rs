@@ -151,6 +151,23 @@ pub fn push_model(
     owned: &Range<usize>,
     tables: &BoundaryTables,
 ) {
+    let rows = ModelRows {
+        first_row: owned.start as u32,
+        owned_rows: owned.len() as u32,
+        least_pushed_flags: tables.least_flags(SiteKind::Pushed),
+        least_curved_flags: tables.least_flags(SiteKind::Curved),
+    };
+    push_model_reals(bytes, precision, model);
+    bytes.extend(bytemuck::bytes_of(&rows));
+}
+
+/// Of one `Model`.
+pub fn model_bytes(precision: Precision) -> usize {
+    size_in_reals::<ModelReals>(precision) + size_of::<ModelRows>()
+}
+
+/// Adds the first part of a `Model`, which is all that changes with the viscosity.
+pub fn push_model_reals(bytes: &mut Vec<u8>, precision: Precision, model: Model) {
     let constants = model.constants(precision.arithmetic());
     let reals = ModelReals {
         even_keep: 0.5 - 0.5 * constants.even_rate,
@@ -166,14 +183,7 @@ pub fn push_model(
         pressure_shear: constants.pressure_shear,
         outlet_speed: constants.outlet_speed,
     };
-    let rows = ModelRows {
-        first_row: owned.start as u32,
-        owned_rows: owned.len() as u32,
-        least_pushed_flags: tables.least_flags(SiteKind::Pushed),
-        least_curved_flags: tables.least_flags(SiteKind::Curved),
-    };
     push_record(bytes, precision, reals);
-    bytes.extend(bytemuck::bytes_of(&rows));
 }
 
 /// The flags of every site of a slab, and the links that they point to.

@@ -8,6 +8,7 @@ use super::plan::PassPlan;
 use super::slabs::Slabs;
 use super::tuning_cache::TuningCache;
 use crate::error::Result;
+use crate::geometry::SignalUse;
 
 /// Of a run's time. It leaves a margin under 5% for a trial that takes longer than foreseen.
 const BUDGET: f64 = 0.035;
@@ -133,7 +134,7 @@ fn time_steps(slabs: &Slabs, plan: &PassPlan, hopeless: f64) -> Result<f64> {
 fn time_passes(slabs: &Slabs, batch: &mut Batch, plan: &PassPlan, passes: u64) -> Result<f64> {
     let depth = plan.choice.depth() as u64;
     let start = Instant::now();
-    let offset = batch.schedule(slabs, depth, 1..=depth);
+    let offset = batch.schedule(slabs, depth, 1..=depth, SignalUse::Update);
     for _ in 0..passes {
         plan.record(batch.pass(slabs), 0, depth, offset);
     }

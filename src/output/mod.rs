@@ -22,7 +22,7 @@ pub use film::{GifColours, GifFilm, GifFrame, animate, require_ffmpeg};
 pub use folder::Folder;
 pub use manifest::Manifest;
 pub use names::file_stem;
-pub use png::{draft_png, read_frame, write_png};
+pub use png::{draft_png, encode_png, read_frame, write_png};
 pub use snapshots::{FieldsDescription, FieldsWriter};
 pub use table::{Cell, csv_row, write_csv};
 pub use worker::{Worker, thread_failure};

@@ -14,12 +14,15 @@ pub fn write_png(path: &Path, picture: &RgbImage) -> Result<()> {
 
 /// Writes all of the file, and leaves it to the caller to give it its name.
 pub fn draft_png(path: &Path, picture: &RgbImage) -> Result<Draft> {
+    let bytes = encode_png(picture).map_err(|cause| Error::writing(path, cause))?;
+    Draft::with_contents(path, &bytes)
+}
+
+pub fn encode_png(picture: &RgbImage) -> Result<Vec<u8>, ImageError> {
     let mut bytes = Vec::new();
     let encoder = PngEncoder::new_with_quality(&mut bytes, CompressionType::Fast, FilterType::Up);
-    encoder
-        .write_image(picture, picture.width(), picture.height(), ExtendedColorType::Rgb8)
-        .map_err(|cause| Error::writing(path, cause))?;
-    Draft::with_contents(path, &bytes)
+    encoder.write_image(picture, picture.width(), picture.height(), ExtendedColorType::Rgb8)?;
+    Ok(bytes)
 }
 
 /// Reads back a frame that a run has drawn.

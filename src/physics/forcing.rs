@@ -5,7 +5,8 @@
 
 use std::ops::Range;
 
-use crate::expr::Expr;
+use super::controls::Controls;
+use crate::expr::{Expr, Moment, Parameter};
 use crate::grid::{centres, wrap};
 
 /// A step's amplitudes start with the two components of the uniform part.
@@ -23,7 +24,7 @@ pub struct Forcing {
 
 #[derive(Clone, Debug)]
 struct ForcePlane {
-    /// A function of x and y.
+    /// A function of x and y, which parameters may shape.
     profile: [Expr; 2],
     /// A function of time.
     amplitude: Expr,
@@ -70,9 +71,23 @@ impl Forcing {
         self.planes.is_none()
     }
 
-    pub fn at(&self, [x, y]: [usize; 2], step: u64) -> [f64; 2] {
+    /// Those that shape a plane, which must be filled again when one of them changes.
+    pub fn shaping_parameters(&self) -> Vec<Parameter> {
+        Expr::parameters_of(self.planes.iter().flatten().flat_map(|plane| &plane.profile))
+    }
+
+    pub fn at(&self, [x, y]: [usize; 2], step: u64, controls: &Controls) -> [f64; 2] {
         let point = [x as f64 + 0.5, self.height(y)];
-        self.acceleration.each_ref().map(|component| component.eval(point, step as f64))
+        let now = controls.moment(step);
+        let Some(planes) = self.planes.as_ref().filter(|_| !controls.profile_courses.is_empty()) else {
+            return self.acceleration.each_ref().map(|component| component.eval(point, now));
+        };
+        let held = Moment { courses: &controls.profile_courses, ..now };
+        [0, 1].map(|axis| {
+            let of_plane =
+                |plane: &ForcePlane| plane.amplitude.eval(point, now) * plane.profile[axis].eval(point, held);
+            self.uniform[axis].eval(point, now) + planes.iter().map(of_plane).sum::<f64>()
+        })
     }
 
     /// How many planes a solver needs for passes of `depth` steps.
@@ -81,8 +96,8 @@ impl Forcing {
     }
 
     /// The two uniform components at `step`, then the amplitude of each of `count` planes.
-    pub fn amplitudes(&self, step: u64, count: usize) -> impl Iterator<Item = f64> + '_ {
-        let now = move |expr: &Expr| expr.eval([0.0; 2], step as f64);
+    pub fn amplitudes(&self, step: u64, count: usize, controls: &Controls) -> impl Iterator<Item = f64> {
+        let now = move |expr: &Expr| expr.eval([0.0; 2], controls.moment(step));
         let amplitude = move |plane: usize| match &self.planes {
             Some(planes) => now(&planes[plane].amplitude),
             None if plane == plane_of_step(step, count) => 1.0,
@@ -106,13 +121,15 @@ impl Forcing {
     }
 
     /// Both components of a plane along row `y`, as it must be at `step`.
-    pub fn plane_row(&self, plane: usize, step: u64, nx: usize, y: usize) -> [Vec<f64>; 2] {
-        let profile = match &self.planes {
-            Some(planes) => &planes[plane].profile,
-            None => &self.acceleration,
-        };
+    pub fn plane_row(&self, plane: usize, step: u64, nx: usize, y: usize, controls: &Controls) -> [Vec<f64>; 2] {
+        let mut moment = controls.moment(step);
+        let mut profile = &self.acceleration;
+        if let Some(planes) = &self.planes {
+            profile = &planes[plane].profile;
+            moment.courses = &controls.profile_courses;
+        }
         let xs = centres(nx);
-        profile.each_ref().map(|component| component.eval_row(&xs, self.height(y), step as f64))
+        profile.each_ref().map(|component| component.eval_row(&xs, self.height(y), moment))
     }
 
     /// The centre of the solver's row `y`, in the whole domain.

@@ -3,6 +3,7 @@
 
 pub mod collision;
 mod constants;
+mod controls;
 mod description;
 mod equilibrium;
 mod forcing;
@@ -15,6 +16,7 @@ mod sums;
 
 pub use collision::Collision;
 pub use constants::KernelConstants;
+pub use controls::Controls;
 pub use description::Physics;
 pub use equilibrium::Equilibrium;
 pub use forcing::{Forcing, UNIFORM_SIGNALS};

@@ -9,7 +9,7 @@ use crate::geometry::{Boundaries, Geometry, GeometryRow};
 use crate::grid::{Grid, wrap};
 
 impl Problem {
-    /// The `members` one above the other. They have one grid and one kind of model, and no planes of force.
+    /// The `members` one above the other. They have one grid and one kind of model, and as many planes of force.
     pub fn stack(members: Vec<Arc<Problem>>) -> Problem {
         let rows = members.iter().flat_map(|member| member.geometry.rows.iter().cloned()).collect();
         let mut stack = members[0].with_rows(rows);

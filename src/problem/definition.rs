@@ -9,9 +9,9 @@ use rayon::prelude::*;
 use super::initial::Initial;
 use super::probe::Probe;
 use crate::fields::FieldSet;
-use crate::geometry::{Boundaries, Geometry};
+use crate::geometry::{Boundaries, Geometry, SignalUse};
 use crate::grid::Grid;
-use crate::physics::{Moments, Physics};
+use crate::physics::{Controls, Moments, Physics};
 use crate::units::Units;
 
 pub struct Problem {
@@ -50,16 +50,21 @@ impl Problem {
         if self.stacked.is_empty() { vec![self] } else { self.stacked.iter().map(Arc::as_ref).collect() }
     }
 
-    /// All that changes with time, for the update that ends at `step`: the links' signals, the
+    /// For each member, while nobody steers it.
+    pub fn no_controls(&self) -> Vec<Controls> {
+        self.members().into_iter().map(|member| Controls::none(member.physics.flow())).collect()
+    }
+
+    /// All that changes with time, at `step`: the links' signals, the
     /// uniform force, and the amplitude of each of `planes` planes of force. A stack has these for each member.
-    pub fn signals(&self, step: u64, planes: usize) -> Vec<f64> {
+    pub fn signals(&self, step: u64, purpose: SignalUse, planes: usize, controls: &[Controls]) -> Vec<f64> {
         let before_force = self.force_signal();
         let mut signals = Vec::new();
-        for member in self.members() {
+        for (member, controls) in self.members().into_iter().zip(controls) {
             let start = signals.len();
-            signals.extend(member.geometry.signals.at(step));
+            signals.extend(member.geometry.signals.at(controls.moment(step), purpose, &controls.resting));
             signals.resize(start + before_force, 0.0);
-            signals.extend(member.physics.parameters.force.amplitudes(step, planes));
+            signals.extend(member.physics.parameters.force.amplitudes(step, planes, controls));
         }
         signals
     }

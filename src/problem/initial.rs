@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::expr::Expr;
+use crate::expr::{Course, Expr, Moment};
 use crate::grid::{Grid, Point};
 use crate::physics::Moments;
 
@@ -67,11 +67,12 @@ impl Swirl {
 
 impl InitialFlow {
     /// The moments at the points `xs` along the height `y`.
-    pub fn row(&self, xs: &[f64], y: f64) -> InitialRow {
+    pub fn row(&self, xs: &[f64], y: f64, courses: &[Course]) -> InitialRow {
+        let start = Moment { t: 0.0, courses };
         match self {
             InitialFlow::Formulas { excess_density, velocity } => InitialRow {
-                excess_density: excess_density.eval_row(xs, y, 0.0),
-                velocity: velocity.each_ref().map(|component| component.eval_row(xs, y, 0.0)),
+                excess_density: excess_density.eval_row(xs, y, start),
+                velocity: velocity.each_ref().map(|component| component.eval_row(xs, y, start)),
             },
             InitialFlow::Sampled(sample) => {
                 let sites: Vec<Moments> = xs.iter().map(|x| sample([*x, y])).collect();
@@ -85,6 +86,11 @@ impl InitialFlow {
 }
 
 impl Initial {
+    pub fn has_parameters(&self) -> bool {
+        let InitialFlow::Formulas { excess_density, velocity } = &self.flow else { return false };
+        excess_density.has_parameters() || velocity.iter().any(Expr::has_parameters)
+    }
+
     /// Whether the fluid is known to be at rest, at the density of rest.
     pub(super) fn is_still(&self) -> bool {
         let InitialFlow::Formulas { excess_density, velocity } = &self.flow else { return false };
@@ -92,8 +98,8 @@ impl Initial {
     }
 
     /// The moments at the points `xs` along the height `y`.
-    pub(super) fn row(&self, grid: Grid, xs: &[f64], y: f64) -> InitialRow {
-        let mut row = self.flow.row(xs, y);
+    pub(super) fn row(&self, grid: Grid, xs: &[f64], y: f64, courses: &[Course]) -> InitialRow {
+        let mut row = self.flow.row(xs, y, courses);
         if let Some(swirl) = self.swirl {
             swirl.add_to_row(grid, xs, y, &mut row.velocity);
         }

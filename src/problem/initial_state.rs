@@ -6,9 +6,10 @@ use rayon::prelude::*;
 
 use super::definition::Problem;
 use super::initial::InitialRow;
+use crate::expr::Moment;
 use crate::grid::centres;
 use crate::lattice::{C, OPPOSITE, Populations, W, along};
-use crate::physics::{Dynamics, Model};
+use crate::physics::{Controls, Dynamics, Model};
 
 /// Rows that one thread makes together, so that few are evaluated twice for the gradients.
 const ROWS_TOGETHER: usize = 8;
@@ -26,35 +27,36 @@ impl Problem {
     }
 
     /// Replaces `state` with that of `rows` at step 0, in the form that `Solver::write_rows` takes.
-    pub fn initial_state(&self, rows: Range<usize>, state: &mut Vec<f64>) {
+    pub fn initial_state(&self, rows: Range<usize>, controls: &Controls, state: &mut Vec<f64>) {
         let row_length = self.grid().nx * self.physics.width();
         state.resize(rows.len() * row_length, 0.0);
         state.par_chunks_mut(ROWS_TOGETHER * row_length).enumerate().for_each(|(index, band)| {
             for set in &self.physics.sets {
                 match set.dynamics {
-                    Dynamics::Flow(model) => self.start_flow(model, rows.start + index * ROWS_TOGETHER, band),
+                    Dynamics::Flow(_) => self.start_flow(controls, rows.start + index * ROWS_TOGETHER, band),
                 }
             }
         });
     }
 
     /// Writes the flow's populations into every site of `band`, which holds whole rows from `first_row` on.
-    fn start_flow(&self, model: Model, first_row: usize, band: &mut [f64]) {
+    fn start_flow(&self, controls: &Controls, first_row: usize, band: &mut [f64]) {
         let grid = self.grid();
         let width = self.physics.width();
         let xs = centres(grid.nx);
+        let start = Moment { t: 0.0, courses: &controls.courses };
         let row_beside = |y: usize, up: i32| {
             let [_, y] = grid.wrapped([0, y], [0, up]);
-            self.initial.row(grid, &xs, y as f64 + 0.5)
+            self.initial.row(grid, &xs, y as f64 + 0.5, &controls.courses)
         };
         let mut rows = [InitialRow::default(), row_beside(first_row, -1), row_beside(first_row, 0)];
         for (y, sites) in (first_row..).zip(band.chunks_mut(grid.nx * width)) {
             rows.rotate_left(1);
             rows[2] = row_beside(y, 1);
             let acceleration = &self.physics.parameters.force.acceleration;
-            let [gx, gy] = acceleration.each_ref().map(|component| component.eval_row(&xs, y as f64 + 0.5, 0.0));
+            let [gx, gy] = acceleration.each_ref().map(|component| component.eval_row(&xs, y as f64 + 0.5, start));
             for (x, site) in sites.chunks_exact_mut(width).enumerate() {
-                let f = self.initial_flow_at(model, [x, y], &rows, [gx[x], gy[x]]);
+                let f = self.initial_flow_at(controls.model, [x, y], &rows, [gx[x], gy[x]]);
                 site[..f.len()].copy_from_slice(&f);
             }
         }

@@ -10,10 +10,11 @@ use super::collide::{collide, density, momentum};
 use super::stream::Neighbourhood;
 use crate::error::Result;
 use crate::fields::FieldSet;
+use crate::geometry::SignalUse;
 use crate::grid::centre;
 use crate::lattice::{Populations, W};
 use crate::physics::collision::WholePopulations;
-use crate::physics::{Dynamics, Load, Model, Moments, SideSums};
+use crate::physics::{Controls, Dynamics, Load, Moments, SideSums};
 use crate::problem::Problem;
 use crate::solver::{Backend, Execution, Layout, Precision, Reading, Solver, Wait};
 
@@ -22,6 +23,7 @@ pub struct ReferenceSolver {
     /// The flow's populations after collision, indexed `[y, x]`.
     f: Array2<WholePopulations>,
     step: u64,
+    controls: Controls,
     readings: Vec<Reading>,
 }
 
@@ -32,25 +34,30 @@ fn less_weights(f: &WholePopulations) -> Populations {
 impl ReferenceSolver {
     pub fn new(problem: Arc<Problem>) -> ReferenceSolver {
         let f = Array2::from_elem((problem.grid().ny, problem.grid().nx), W);
-        ReferenceSolver { problem, f, step: 0, readings: Vec::new() }
+        ReferenceSolver { controls: Controls::none(problem.physics.flow()), problem, f, step: 0, readings: Vec::new() }
     }
 
     fn acceleration(&self, site: [usize; 2]) -> [f64; 2] {
-        self.problem.physics.parameters.force.at(site, self.step)
+        self.problem.physics.parameters.force.at(site, self.step, &self.controls)
+    }
+
+    fn signals(&self, purpose: SignalUse) -> Vec<f64> {
+        self.problem.geometry.signals.at(self.controls.moment(self.step), purpose, &[]).collect()
     }
 
     fn around<'a>(&'a self, site: [usize; 2], signals: &'a [f64]) -> Neighbourhood<'a> {
-        Neighbourhood { problem: &self.problem, f: &self.f, site, signals, acceleration: self.acceleration(site) }
+        let acceleration = self.acceleration(site);
+        Neighbourhood { problem: &self.problem, model: self.controls.model, f: &self.f, site, signals, acceleration }
     }
 
     /// The flow's populations after the update that ends at the current step.
-    fn updated_flow(&self, model: Model, signals: &[f64]) -> Array2<WholePopulations> {
+    fn updated_flow(&self, signals: &[f64]) -> Array2<WholePopulations> {
         Array2::from_shape_fn(self.f.dim(), |(y, x)| {
             if self.problem.geometry.is_solid([x, y]) {
                 return W;
             }
             let neighbourhood = self.around([x, y], signals);
-            collide(model, neighbourhood.stream(), neighbourhood.acceleration)
+            collide(self.controls.model, neighbourhood.stream(), neighbourhood.acceleration)
         })
     }
 
@@ -77,7 +84,7 @@ impl ReferenceSolver {
         for surface in &row.surface {
             let site = [surface.x as usize, y];
             // No rule on a body's link reads the force.
-            let around = Neighbourhood { problem: &self.problem, f: &self.f, site, signals, acceleration: [0.0; 2] };
+            let around = Neighbourhood { acceleration: [0.0; 2], ..self.around(site, signals) };
             let load = Load::of_site(surface.links, &less_weights(around.own()), &less_weights(&around.stream()));
             reading.add_load(geometry.frames[surface.frame as usize], centre(site), load);
         }
@@ -114,19 +121,24 @@ impl Solver for ReferenceSolver {
     fn advance(&mut self, steps: u64) -> Result<()> {
         for _ in 0..steps {
             self.step += 1;
-            let signals = self.problem.geometry.signals.at(self.step);
+            let signals = self.signals(SignalUse::Update);
             for set in &self.problem.physics.sets {
                 match set.dynamics {
-                    Dynamics::Flow(model) => self.f = self.updated_flow(model, &signals),
+                    Dynamics::Flow(_) => self.f = self.updated_flow(&signals),
                 }
             }
         }
         Ok(())
     }
 
+    fn steer(&mut self, controls: &Controls) -> Result<()> {
+        self.controls.clone_from(controls);
+        Ok(())
+    }
+
     fn request_reading(&mut self) -> Result<()> {
         let mut reading = Reading::new(self.step, &self.problem.boundaries);
-        let signals = self.problem.geometry.signals.at(self.step);
+        let signals = self.signals(SignalUse::Reading);
         for y in 0..self.problem.grid().ny {
             self.add_row_to(&mut reading, y, &signals);
         }

@@ -8,6 +8,7 @@ use super::collide::{density, equilibrium, momentum};
 use crate::geometry::shape::dot;
 use crate::geometry::{Link, Rule, link_bit};
 use crate::lattice::{C, OPPOSITE, SOUND_SPEED, W, is_straight};
+use crate::physics::Model;
 use crate::physics::collision::WholePopulations;
 use crate::problem::Problem;
 
@@ -17,6 +18,7 @@ const LEAST_PUSH: f64 = 1e-6;
 /// All that a site's update may read.
 pub struct Neighbourhood<'a> {
     pub problem: &'a Problem,
+    pub model: Model,
     /// The whole flow after the last collision, indexed `[y, x]`.
     pub f: &'a Array2<WholePopulations>,
     pub site: [usize; 2],
@@ -95,7 +97,7 @@ impl Neighbourhood<'_> {
 
     /// The population that holds the density `rho` at the side.
     fn anti_bounce_back(&self, link: &Link, rho: f64) -> f64 {
-        let model = self.problem.physics.flow();
+        let model = self.model;
         let i = link.direction;
         let j = momentum(self.own());
         let j_beside = momentum(self.at(link.tap_offset));
@@ -108,7 +110,7 @@ impl Neighbourhood<'_> {
 
     /// How much denser the fluid just outside must be than at the site for no wave to come in.
     fn outlet_density_step(&self, f: &WholePopulations, links: &[&Link]) -> f64 {
-        let model = self.problem.physics.flow();
+        let model = self.model;
         let own = self.own();
         let mass = weighted_sum(links, |_| 1.0);
         let inward: [f64; 2] = from_fn(|axis| weighted_sum(links, |link| f64::from(C[link.direction][axis])));

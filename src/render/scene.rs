@@ -1,17 +1,20 @@
 //! What pictures need to know of a case.
 
+use serde::{Deserialize, Serialize};
+
 use crate::geometry::Boundaries;
 use crate::grid::Grid;
 use crate::picture::PictureField;
 use crate::units::Units;
 
 /// Lengths, speeds and the pressure are in the case's units.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Scene {
     pub name: String,
     pub grid: Grid,
     pub units: Units,
     /// Without them, bodies are drawn from their cells.
+    #[serde(skip)]
     pub boundaries: Option<Boundaries>,
     /// The reference length.
     pub length: f64,

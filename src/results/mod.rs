@@ -11,5 +11,5 @@ mod summary;
 pub use of_places::{BodySummary, ForceSignal, LineSummary, ProbeSummary, SideSummary};
 pub use place::{Number, Place};
 pub use series::{PlaceSeries, Series};
-pub use series_file::SeriesFile;
+pub use series_file::{SeriesFile, SeriesTable};
 pub use summary::{Divergence, Lattice, Status, Summary};

@@ -3,7 +3,7 @@
 use super::place::Place;
 use crate::analysis::statistics::History;
 use crate::case::Plan;
-use crate::physics::quantities::{CD, CL, Column, Declaration, KINETIC_ENERGY, MAX_SPEED, Quantity};
+use crate::physics::quantities::{CD, CL, Column, Declaration, KINETIC_ENERGY, MASS, MAX_SPEED, Quantity};
 
 /// The values of one quantity at one place, a row each.
 #[derive(Clone, Debug)]
@@ -131,6 +131,10 @@ impl Series {
 
     pub fn time(&self) -> &[f64] {
         &self.time
+    }
+
+    pub fn mass(&self) -> &[f64] {
+        self.domain.of(MASS)
     }
 
     pub fn energy(&self) -> &[f64] {

@@ -130,7 +130,9 @@ pub struct ReferenceScales {
 pub struct Divergence {
     /// The last step that was seen healthy, and the first that was not.
     pub steps: [u64; 2],
+    /// The place near which it began.
     pub at: [f64; 2],
+    /// With its cure.
     pub message: String,
 }
 
@@ -138,7 +140,7 @@ impl Divergence {
     /// Joins what happened to its cure, in `message`.
     pub const TO_CURE: &str = ". To cure it, ";
 
-    pub fn warning(&self) -> Warning {
+    pub(crate) fn warning(&self) -> Warning {
         let (finding, fix) = self.message.split_once(Divergence::TO_CURE).unwrap_or((&self.message, "use more cells"));
         Warning::new(Code::Diverged, finding, fix)
     }

@@ -36,7 +36,13 @@ pub fn late_warnings(run: &Run, summary: &Summary) -> Vec<Warning> {
     if matches!(summary.status, Status::Diverged | Status::Interrupted) {
         return warnings;
     }
-    let found = [too_fast(run), compression(run), imbalance(run), echo(&run.plan, summary), round_off(run)];
+    let found = [
+        too_fast(&run.plan, late_peak_speed(run)),
+        compression(run),
+        imbalance(run),
+        echo(&run.plan, summary),
+        round_off(run),
+    ];
     for warning in found.into_iter().flatten() {
         let is_known = run.plan.warnings.iter().chain(&warnings).any(|known| known.code == warning.code);
         if !is_known {
@@ -92,11 +98,11 @@ fn late_peak_speed(run: &Run) -> f64 {
     speeds.iter().copied().fold(0.0, f64::max) / run.plan.units.velocity()
 }
 
-fn too_fast(run: &Run) -> Option<Warning> {
-    let peak = late_peak_speed(run);
+/// `peak` is in cells a step.
+pub fn too_fast(plan: &Plan, peak: f64) -> Option<Warning> {
     let mach = peak / SOUND_SPEED;
     let finding = format!("the flow reached {} cells a step, where compressibility spoils the result", short(peak));
-    (mach > RISKY_MACH).then(|| Warning::new(Code::Compressibility, finding, run.plan.slower()).measured(mach))
+    (mach > RISKY_MACH).then(|| Warning::new(Code::Compressibility, finding, plan.slower()).measured(mach))
 }
 
 /// The largest difference of density between two sides, at the end.
@@ -123,8 +129,18 @@ struct FlowBalance {
 impl FlowBalance {
     fn in_row(run: &Run, row: usize) -> FlowBalance {
         let rates = || run.series.sides.iter().map(|side| side.of(FLOW_RATE)[row]);
-        FlowBalance { net: rates().sum(), through: rates().map(f64::abs).sum::<f64>() / 2.0 }
+        // What surfaces blow is in no column, but the mass tells what stays of it all.
+        let net = if run.plan.has_permeable_surface { growth_of_volume(run, row) } else { rates().sum() };
+        FlowBalance { net, through: rates().map(f64::abs).sum::<f64>() / 2.0 }
     }
+}
+
+/// The rate at which fluid has gathered since the row before.
+fn growth_of_volume(run: &Run, row: usize) -> f64 {
+    let Some(before) = row.checked_sub(1) else { return 0.0 };
+    let mass = run.series.mass();
+    let time = run.series.time();
+    (mass[row] - mass[before]) / (time[row] - time[before]) / run.plan.units.density
 }
 
 /// What flows in and not out, whether that is sound which rings or fluid that is being compressed.

@@ -14,6 +14,9 @@ use crate::warning::{Code, Warning};
 /// Of a GPU's memory. The driver and the display need some, and past it some systems swap in place of failing.
 const USABLE_SHARE: f64 = 0.95;
 
+const FORKED: &str = "this process was forked from one that had opened the GPUs, and their drivers do not survive that";
+const AVOID_THE_FORK: &str = "start it with `spawn` in place of `fork`, or set solver.backend = \"cpu\"";
+
 /// A back end, with the adapter that it runs on.
 #[derive(Clone, Copy)]
 pub enum Engine {
@@ -48,6 +51,9 @@ impl Engine {
             (None, None) => Engine::automatic(settings, warnings),
         };
         match engine {
+            Engine::Gpu(adapter) if adapter.origin.is_before_a_fork() => {
+                return Err(Error::machine(FORKED).help(AVOID_THE_FORK));
+            }
             Engine::Gpu(adapter) => {
                 warnings.extend(Adapter::allotment_warning(Some(adapter)));
                 gpu::check(&adapter.capabilities, settings)?;
@@ -72,6 +78,10 @@ impl Engine {
             warnings.extend(Adapter::allotment_warning(None));
             return Engine::Cpu;
         };
+        if adapter.origin.is_before_a_fork() {
+            warnings.push(Warning::new(Code::Machine, format!("{FORKED}, so this runs on the CPU"), AVOID_THE_FORK));
+            return Engine::Cpu;
+        }
         if adapter.capabilities.supports(settings.precision) {
             return Engine::taking_turns(adapter);
         }
@@ -99,6 +109,17 @@ impl Engine {
                 require_memory("GPU memory", solver_bytes(plan), available)?;
             }
             None => in_main_memory += solver_bytes(plan),
+        }
+        require_memory("main memory", in_main_memory, available_memory())
+    }
+
+    /// Fails unless `count` flows of `plan` fit side by side.
+    pub fn require_room_for(self, count: usize, plan: &Plan) -> Result<()> {
+        let size = plan.size(self.backend());
+        let mut in_main_memory = size.host;
+        match self.own_memory() {
+            Some(available) => require_memory("GPU memory", count as f64 * size.solver, available)?,
+            None => in_main_memory += count as f64 * size.solver,
         }
         require_memory("main memory", in_main_memory, available_memory())
     }

@@ -63,7 +63,7 @@ pub struct Run {
 }
 
 /// How many steps the run can count on to pay for tuning.
-fn expected_steps(plan: &Plan) -> u64 {
+pub fn expected_steps(plan: &Plan) -> u64 {
     if plan.steady.is_none() {
         return plan.steps;
     }
@@ -93,7 +93,7 @@ impl Run {
         Run {
             series: Series::new(&plan),
             last: Reading::new(0, &plan.boundaries),
-            loads_per_pressure: if plan.level.is_none() { Vec::new() } else { plan.boundaries.loads_per_pressure() },
+            loads_per_pressure: plan.loads_per_pressure(),
             lines: BTreeMap::new(),
             steady: plan.steady.map(|tolerance| SteadyCheck::new(&plan, tolerance, solver.as_mut())),
             mean: plan.outputs.mean.then(|| Mean::new(&plan, solver.as_mut())),
@@ -136,6 +136,7 @@ impl Run {
             reading: &self.last,
             loads_per_pressure: &self.loads_per_pressure,
             fluid_sites: self.fluid_sites,
+            level: self.plan.level.at(self.plan.units.time(self.last.step)),
         }
     }
 
@@ -328,11 +329,15 @@ impl Run {
     }
 
     pub fn fields(&mut self) -> Result<Fields> {
-        let grid = self.plan.grid();
-        let mut fields = FieldSet::zeros(&self.plan.physics.quantities.fields, grid.ny, grid.nx);
-        for rows in transfer_bands(grid.nx, 0..grid.ny) {
-            fields.assign_rows(rows.start, &self.solver.fields(rows)?);
-        }
-        Ok(Fields::from_set(fields))
+        whole_fields(self.solver.as_mut(), &self.plan).map(Fields::from_set)
     }
+}
+
+pub fn whole_fields(solver: &mut dyn Solver, plan: &Plan) -> Result<FieldSet> {
+    let grid = plan.grid();
+    let mut fields = FieldSet::zeros(&plan.physics.quantities.fields, grid.ny, grid.nx);
+    for rows in transfer_bands(grid.nx, 0..grid.ny) {
+        fields.assign_rows(rows.start, &solver.fields(rows)?);
+    }
+    Ok(fields)
 }

@@ -22,7 +22,7 @@ pub struct Levelled {
 
 /// Adds `level` to the quantities that are measured from it. `place` gives the point, in the case's units, of a
 /// column and a row of the fields.
-fn raise(fields: &mut FieldSet, level: PressurePlane, place: impl Fn([usize; 2]) -> Point + Sync) {
+pub fn raise(fields: &mut FieldSet, level: PressurePlane, place: impl Fn([usize; 2]) -> Point + Sync) {
     for field in fields.fields.iter_mut().filter(|field| field.quantity.datum == Datum::PressureLevel) {
         Zip::indexed(&mut field.values).and(&fields.solid).par_for_each(|(y, x), value, is_solid| {
             if !is_solid {

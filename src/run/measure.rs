@@ -16,6 +16,8 @@ pub struct Measurement<'a> {
     /// Of each body. Empty if there is no level of pressure.
     pub loads_per_pressure: &'a [LoadPerPressure],
     pub fluid_sites: usize,
+    /// Of pressure, at the reading's time.
+    pub level: PressurePlane,
 }
 
 /// Those of `quantities` that the summary lists, and that have a value at `source`.
@@ -37,15 +39,11 @@ fn extend_row<Source>(row: &mut Vec<f64>, quantities: &[Quantity<Source>], sourc
 }
 
 impl Measurement<'_> {
-    fn level(self) -> PressurePlane {
-        self.plan.level.at(self.plan.units.time(self.reading.step))
-    }
-
     /// What the level of pressure alone exerts on a body, which is its buoyancy.
     pub fn load_at_rest(self, body: usize) -> Load {
         let Some(per_pressure) = self.loads_per_pressure.get(body) else { return Load::default() };
         let units = self.plan.units;
-        let level = self.level();
+        let level = self.level;
         let gradient_per_cell = level.gradient.map(|slope| slope * units.dx);
         let in_cells = per_pressure.under(level.pressure(units.origin), gradient_per_cell);
         Load { force: in_cells.force.map(|force| force * units.dx), torque: in_cells.torque * units.dx * units.dx }
@@ -70,7 +68,7 @@ impl Measurement<'_> {
         match quantity.datum {
             Datum::Zero => value,
             Datum::PressureLevel if plan.buried_probes.contains(&probe) => value,
-            Datum::PressureLevel => value + self.level().pressure(plan.units.to_case(plan.outputs.probes[probe].at)),
+            Datum::PressureLevel => value + self.level.pressure(plan.units.to_case(plan.outputs.probes[probe].at)),
         }
     }
 
@@ -78,12 +76,26 @@ impl Measurement<'_> {
         SideFlow {
             sums: self.reading.sides[gauge],
             units: self.plan.units,
-            pressure_level: self.level().pressure(self.plan.gauges[gauge].middle),
+            pressure_level: self.level.pressure(self.plan.gauges[gauge].middle),
         }
     }
 
     pub fn domain(self) -> DomainTotals {
         DomainTotals { sums: self.reading.sums, fluid_sites: self.fluid_sites, units: self.plan.units }
+    }
+
+    pub fn body_numbers(self, body: usize) -> Vec<Number> {
+        final_numbers(&self.plan.physics.quantities.bodies, &self.body(body))
+    }
+
+    pub fn probe_numbers(self, probe: usize) -> Vec<Number> {
+        let number =
+            |quantity: &FieldQuantity| Number::new(quantity.name, quantity.dimension, self.at_probe(probe, quantity));
+        self.plan.physics.quantities.fields.iter().map(number).collect()
+    }
+
+    pub fn side_numbers(self, gauge: usize) -> Vec<Number> {
+        final_numbers(&self.plan.physics.quantities.sides, &self.side(gauge))
     }
 
     /// Over the whole domain, with solids as zero.

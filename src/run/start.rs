@@ -12,8 +12,11 @@ use crate::results::{Status, Summary};
 /// What to do with a run that the folder already holds.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Existing {
+    /// Leave it, and fail.
     Refuse,
+    /// Start again.
     Replace,
+    /// Go on from its checkpoint.
     Resume,
 }
 
@@ -26,7 +29,7 @@ pub enum StartingPoint {
 
 impl Existing {
     /// The plan for a run of `case` into `folder`.
-    pub fn plan(self, case: &Case, folder: &Folder) -> Result<Plan> {
+    pub(crate) fn plan(self, case: &Case, folder: &Folder) -> Result<Plan> {
         match self {
             Existing::Resume => resume::continued(case, folder)?.plan(),
             Existing::Refuse | Existing::Replace => case.plan(),

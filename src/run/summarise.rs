@@ -53,7 +53,7 @@ impl Run {
     }
 
     fn body_numbers(&self, body: usize, rows: usize, verdict: Verdict) -> Vec<Number> {
-        let mut numbers = final_numbers(&self.plan.physics.quantities.bodies, &self.measurement().body(body));
+        let mut numbers = self.measurement().body_numbers(body);
         if let Verdict::Unsteady(found) = verdict {
             numbers.extend(self.statistics(body, rows, found));
         }
@@ -75,11 +75,7 @@ impl Run {
 
     fn add_probes(&self, summary: &mut Summary) {
         for (probe, PlannedProbe { name, .. }) in self.plan.outputs.probes.iter().enumerate() {
-            let mut numbers = Vec::new();
-            for quantity in &self.plan.physics.quantities.fields {
-                let value = self.measurement().at_probe(probe, quantity);
-                numbers.push(Number::new(quantity.name, quantity.dimension, value));
-            }
+            let numbers = self.measurement().probe_numbers(probe);
             summary.probes.insert(name.clone(), ProbeSummary::of(&numbers));
             summary.numbers.insert(Place::Probe(name.clone()), numbers);
         }
@@ -87,7 +83,7 @@ impl Run {
 
     fn add_sides(&self, summary: &mut Summary) {
         for (index, gauge) in self.plan.gauges.iter().enumerate() {
-            let numbers = final_numbers(&self.plan.physics.quantities.sides, &self.measurement().side(index));
+            let numbers = self.measurement().side_numbers(index);
             summary.sides.insert(gauge.name.clone(), SideSummary::of(&numbers));
             summary.numbers.insert(Place::Side(gauge.name.clone()), numbers);
         }

@@ -55,7 +55,7 @@ pub fn write_surfaces(folder: &Folder, run: &mut Run) -> Result<()> {
     }
     let mut header = vec!["x", "y", "nx", "ny"];
     header.extend(plan.physics.quantities.surfaces.iter().map(|quantity| quantity.name));
-    let mut points = surfaces(run.solver.as_mut(), &plan.boundaries, plan.units, plan.physics.flow())?;
+    let mut points = surfaces(run.solver.as_mut(), &plan.boundaries, plan.units, plan.physics.flow(), run.step)?;
     points.sort_by_key(|point| point.body);
     for of_body in points.chunk_by(|a, b| a.body == b.body) {
         let name = &plan.boundaries.bodies[of_body[0].body];

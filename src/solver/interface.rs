@@ -7,9 +7,10 @@ use super::keeper::Keeper;
 use super::packed::PackedRows;
 use super::reading::{Reading, Wait};
 use super::settings::Execution;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::fields::{BlockSums, FieldSet};
 use crate::grid::Grid;
+use crate::physics::Controls;
 use crate::physics::quantities::FieldQuantity;
 
 /// Reduced fields that are still to be computed or fetched. Any thread may call it.
@@ -21,6 +22,22 @@ pub trait Solver: Send {
 
     /// May return before the work is done. Later calls see its result.
     fn advance(&mut self, steps: u64) -> Result<()>;
+
+    /// They hold for all later steps and readings.
+    fn steer(&mut self, _controls: &Controls) -> Result<()> {
+        Err(Error::input("this solver cannot be steered").help("run the flow in one process"))
+    }
+
+    /// Keeps a copy of the state, and starts on `steps` more. It gives `false`, and does nothing, where that would
+    /// gain nothing or could change a result.
+    fn run_ahead(&mut self, _steps: u64) -> Result<bool> {
+        Ok(false)
+    }
+
+    /// Makes the copy that `run_ahead` has kept the state again, with its step.
+    fn go_back(&mut self) -> Result<()> {
+        Ok(())
+    }
 
     /// Waits for the work that `advance` has queued.
     fn finish(&mut self) -> Result<()> {

@@ -14,4 +14,4 @@ pub use keeper::{AfterComparing, Keeper, KeptArray, VelocitySums};
 pub use packed::{NumberChecksum, PackedRows};
 pub use reading::{Reading, Wait};
 pub use settings::{Backend, Execution, Kernel, LOW_MEMORY_SLABS, Layout, MAX_DEPTH, Memory, Precision, Settings};
-pub use start::initialise;
+pub use start::{initialise, write_initial_state};

@@ -11,6 +11,8 @@ use crate::physics::{Load, Moments, SideSums, SiteSums};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Wait {
     ForAll,
+    /// For those, but not for the steps that `Solver::run_ahead` has queued after them.
+    ForReadings,
     No,
 }
 

@@ -3,17 +3,24 @@
 use super::bands::transfer_bands;
 use super::interface::Solver;
 use crate::error::Result;
+use crate::physics::Controls;
 use crate::problem::Problem;
 
 /// Gives a new solver the problem's state at step 0.
 pub fn initialise(solver: &mut dyn Solver, problem: &Problem) -> Result<()> {
     if !problem.starts_at_rest() {
-        let grid = problem.grid();
-        let mut state = Vec::new();
-        for rows in transfer_bands(grid.nx, 0..grid.ny) {
-            problem.initial_state(rows.clone(), &mut state);
-            solver.write_rows(rows.start, &state)?;
-        }
+        write_initial_state(solver, problem, &Controls::none(problem.physics.flow()))?;
     }
     solver.start_at(0)
+}
+
+/// Writes over whatever state the solver has.
+pub fn write_initial_state(solver: &mut dyn Solver, problem: &Problem, controls: &Controls) -> Result<()> {
+    let grid = problem.grid();
+    let mut state = Vec::new();
+    for rows in transfer_bands(grid.nx, 0..grid.ny) {
+        problem.initial_state(rows.clone(), controls, &mut state);
+        solver.write_rows(rows.start, &state)?;
+    }
+    Ok(())
 }

@@ -24,5 +24,5 @@ pub fn add_solid_cells(plan: &mut Plan, solid: Array2<bool>) {
     let whole_grid = Bounds { min: [0.0; 2], max: plan.grid().size() };
     let shape = Shape::Mask(Mask { solid: Arc::new(solid), bounds: whole_grid });
     plan.boundaries.bodies.push("solid".to_owned());
-    plan.boundaries.parts.push(Part { body: 0, entry: 0, shape, invert: false, angular_velocity: 0.0 });
+    plan.boundaries.parts.push(Part { body: 0, entry: 0, shape, invert: false, velocity: None });
 }

@@ -14,6 +14,7 @@ mod resume;
 mod scaling;
 mod settling;
 mod shapes;
+mod steering;
 mod storage;
 mod studies;
 mod support;

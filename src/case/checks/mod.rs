@@ -7,4 +7,4 @@ pub mod sealing;
 mod values;
 
 pub use risks::{Risks, kept_level, rounded_force};
-pub use values::{LatticePeaks, ValueCheck};
+pub use values::{CheckedValues, LatticePeaks, ValueCheck};

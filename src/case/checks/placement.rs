@@ -37,10 +37,13 @@ pub(super) fn and_others(count: usize) -> String {
     if count > 1 { format!(" (and {} more)", count - 1) } else { String::new() }
 }
 
-pub fn warnings(boundaries: &Boundaries) -> Vec<Warning> {
+/// Only parts from the first `tables` entries are looked at, since a program knows its own array.
+pub fn warnings(boundaries: &Boundaries, tables: usize) -> Vec<Warning> {
     let grid = boundaries.grid;
     let mut entries = Vec::new();
-    for parts in boundaries.parts.chunk_by(|one, other| one.entry == other.entry) {
+    for parts in
+        boundaries.parts.chunk_by(|one, other| one.entry == other.entry).filter(|parts| parts[0].entry < tables)
+    {
         entries.push(BodyEntry { first_part: &parts[0], bounds: Bounds::around(parts.iter().map(|part| &part.shape)) });
     }
     // The first entry that has a fault, and how many more have it.

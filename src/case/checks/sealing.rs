@@ -4,12 +4,15 @@ use crate::case::choices::ThroughFlow;
 use crate::case::prescribed::{CaseSpan, Drivers};
 use crate::expr::Expr;
 use crate::geometry::shape::Shape;
+use crate::geometry::{Boundaries, Geometry};
 use crate::warning::{Code, Warning};
 
 /// The moments of the run at which the inlets' flow is summed.
 const MOMENTS: usize = 256;
 /// Of all that the inlets pass: what may be left over without a way out, since their rates are only sampled.
 const LEFT_OVER: f64 = 0.02;
+/// The moments at which that of the links is, of which there may be very many.
+const LINK_MOMENTS: u64 = 13;
 /// One warning for each side is enough, however many spans they have.
 const MOST_BURIED_SHOWN: usize = 4;
 
@@ -54,7 +57,9 @@ fn dead_end(drivers: &Drivers, through: &ThroughFlow) -> Option<Warning> {
 
 /// Where no side holds a pressure, the inlets must draw out what they send in.
 fn trapped_inflow(drivers: &Drivers, end_time: f64) -> Option<Warning> {
-    if drivers.spans.iter().any(CaseSpan::holds_pressure) {
+    // With surfaces that blow, only the links can tell.
+    if drivers.spans.iter().any(CaseSpan::holds_pressure) || drivers.surfaces.iter().any(|surface| surface.is_permeable)
+    {
         return None;
     }
     let inlets = drivers.spans.iter().filter(|span| span.kind.is_open() && !span.is_buried());
@@ -70,4 +75,21 @@ fn trapped_inflow(drivers: &Drivers, end_time: f64) -> Option<Warning> {
     let finding = "the inlet's flow has no way out, so the pressure will grow until it blows up";
     (net > LEFT_OVER * gross)
         .then(|| Warning::new(Code::Sealed, finding, "make a side an `outlet`").measured(net / gross))
+}
+
+/// The same where surfaces blow or suck, for a run of `steps`.
+pub fn trapped_blowing(boundaries: &Boundaries, geometry: &Geometry, steps: u64) -> Option<Warning> {
+    if boundaries.sides.iter().flatten().any(|span| span.kind.holds_pressure()) {
+        return None;
+    }
+    let mut net = 0.0;
+    let mut gross = 0.0;
+    for moment in 1..=LINK_MOMENTS {
+        let flow = geometry.prescribed_flow(steps / LINK_MOMENTS * moment);
+        net += flow.net.abs();
+        gross += flow.gross;
+    }
+    let finding = "what the surfaces blow or suck has no way out or in, so the pressure will drift until it blows up";
+    let fix = "make a side an `outlet`, or give the surfaces no net flow";
+    (net > LEFT_OVER * gross).then(|| Warning::new(Code::Sealed, finding, fix).measured(net / gross))
 }

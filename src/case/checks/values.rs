@@ -6,9 +6,9 @@ use crate::case::choices::MAX_LATTICE_SPEED;
 use crate::case::prescribed::{CaseSpan, Drivers, UnitSystem, domain_points};
 use crate::case::schema::joined;
 use crate::error::{Error, Result};
-use crate::expr::Expr;
+use crate::expr::{Course, Expr, Moment};
 use crate::geometry::SideKind;
-use crate::grid::Point;
+use crate::grid::{Point, centre};
 use crate::level::Level;
 use crate::text::short;
 use crate::units::Units;
@@ -30,37 +30,52 @@ pub struct LatticePeaks {
     pub push: f64,
 }
 
+/// The values of the parameters that are checked.
+#[derive(Clone, Copy)]
+pub enum CheckedValues<'a> {
+    /// All that the case allows for.
+    Ranges,
+    /// These, as a program sets them. What has no parameter has been checked already.
+    Set(&'a [Course]),
+}
+
 /// Looks at values at sample points over the run's time.
 pub struct ValueCheck<'a> {
     pub drivers: &'a Drivers<'a>,
     /// With the time step.
     pub units: Units,
     pub end_time: f64,
+    pub values: CheckedValues<'a>,
 }
 
 impl ValueCheck<'_> {
     pub fn check(&self, level: &Level) -> Result<LatticePeaks> {
-        let Drivers { grid, spans, parts, acceleration, .. } = *self.drivers;
+        let peaks = self.check_drivers(level)?;
+        Ok(LatticePeaks { speed: peaks.speed.max(self.check_start()?), ..peaks })
+    }
+
+    /// All but the initial flow.
+    pub fn check_drivers(&self, level: &Level) -> Result<LatticePeaks> {
+        let Drivers { grid, spans, surfaces, acceleration, .. } = *self.drivers;
         self.check_level(level)?;
         let mut speed = 0f64;
         for span in spans {
             speed = speed.max(self.check_span(span)?);
         }
-        for part in parts {
-            let key = format!("body.{}.angular_velocity", part.entry);
-            speed = speed.max(self.lattice_speed(&key, self.drivers.surface_speed(part))?);
+        for surface in surfaces {
+            let peak = self.largest(&surface.key, &surface.velocity, &surface.points(), self.end_time)?;
+            speed = speed.max(self.lattice_speed(&surface.key, peak)?);
         }
         let points = domain_points(grid, self.units, FORCE_POINTS);
-        let push = largest("fluid.acceleration", acceleration, &points, self.end_time)?;
-        speed = speed.max(self.check_start()?);
+        let push = self.largest("fluid.acceleration", acceleration, &points, self.end_time)?;
         Ok(LatticePeaks { speed, push: push / self.units.acceleration() })
     }
 
     /// An error names the key that the level was taken from.
     fn check_level(&self, level: &Level) -> Result<()> {
-        largest("fluid.acceleration", &level.gradient, &[level.anchor], self.end_time)?;
+        self.largest("fluid.acceleration", &level.gradient, &[level.anchor], self.end_time)?;
         let holder = self.drivers.held_spans().next().map_or("initial", |span| &span.key);
-        largest(&joined(holder, "pressure"), from_ref(&level.at_anchor), &[level.anchor], self.end_time)?;
+        self.largest(&joined(holder, "pressure"), from_ref(&level.at_anchor), &[level.anchor], self.end_time)?;
         Ok(())
     }
 
@@ -68,8 +83,8 @@ impl ValueCheck<'_> {
     fn check_span(&self, span: &CaseSpan) -> Result<f64> {
         let points = span.points(self.drivers.grid, self.units);
         let key = joined(&span.key, if span.given_rate.is_some() { "flow_rate" } else { "velocity" });
-        let speed = largest(&key, &span.velocity, &points, self.end_time)?;
-        let normal_speed = largest(&key, from_ref(span.normal_velocity()), &points, self.end_time)?;
+        let speed = self.largest(&key, &span.velocity, &points, self.end_time)?;
+        let normal_speed = self.largest(&key, from_ref(span.normal_velocity()), &points, self.end_time)?;
         if span.kind == SideKind::Wall && normal_speed > ROUNDING * speed {
             let message = format!("a wall can only move along itself, but this goes through the {} side", span.side);
             return Err(Error::at(&key, message).help("make that component 0, or use type = \"inlet\""));
@@ -82,13 +97,30 @@ impl ValueCheck<'_> {
     /// Gives the initial flow's peak speed on the lattice.
     fn check_start(&self) -> Result<f64> {
         let start = self.drivers.start;
+        if start.has_arrays() {
+            return self.check_arrays();
+        }
         let points = domain_points(self.drivers.grid, self.units, START_POINTS);
         let Some(formulas) = start.formulas() else {
-            let speed = points.iter().map(|point| start.speed(*point)).fold(0.0, f64::max);
+            let speed = points.iter().map(|point| start.speed(*point, &[])).fold(0.0, f64::max);
             return self.lattice_speed("initial.from", speed);
         };
         self.check_pressure("initial.pressure", &formulas.pressure, &points, 0.0)?;
-        let speed = largest("initial.velocity", &formulas.velocity, &points, 0.0)?;
+        let speed = self.largest("initial.velocity", &formulas.velocity, &points, 0.0)?;
+        self.lattice_speed("initial.velocity", speed)
+    }
+
+    /// The same for a start from arrays, in which any one cell may be wrong.
+    fn check_arrays(&self) -> Result<f64> {
+        let Drivers { grid, start, .. } = *self.drivers;
+        let mut speed = 0f64;
+        let mut pressure = 0f64;
+        for site in 0..grid.sites() {
+            let point = self.units.to_case(centre([site % grid.nx, site / grid.nx]));
+            speed = speed.max(start.speed(point, &[]));
+            pressure = pressure.max(start.pressure_above_level(point).abs());
+        }
+        self.require_carried_pressure("initial.pressure", pressure)?;
         self.lattice_speed("initial.velocity", speed)
     }
 
@@ -107,9 +139,12 @@ impl ValueCheck<'_> {
         }))
     }
 
-    /// One lattice unit of pressure would leave no fluid, or twice as much.
     fn check_pressure(&self, key: &str, pressure: &Expr, points: &[Point], end_time: f64) -> Result<()> {
-        let size = largest(key, from_ref(pressure), points, end_time)?;
+        self.require_carried_pressure(key, self.largest(key, from_ref(pressure), points, end_time)?)
+    }
+
+    /// One lattice unit of pressure would leave no fluid, or twice as much.
+    fn require_carried_pressure(&self, key: &str, size: f64) -> Result<()> {
         if size / self.units.pressure() < 1.0 {
             return Ok(());
         }
@@ -121,24 +156,37 @@ impl ValueCheck<'_> {
         Err(Error::at(key, message)
             .help("give all pressures on one scale, absolute or relative; or lower solver.lattice_velocity"))
     }
+
+    /// The largest size of the vector `exprs` up to `end_time`. It must be finite everywhere.
+    fn largest(&self, key: &str, exprs: &[Expr], points: &[Point], end_time: f64) -> Result<f64> {
+        let settings = match self.values {
+            CheckedValues::Ranges => Expr::settings_of(exprs),
+            CheckedValues::Set(courses) if exprs.iter().any(Expr::has_parameters) => vec![courses.to_vec()],
+            CheckedValues::Set(_) => Vec::new(),
+        };
+        let last_moment = if exprs.iter().any(Expr::varies_in_time) && end_time > 0.0 { MOMENTS } else { 0 };
+        let points = if exprs.iter().any(Expr::varies_in_space) { points } else { &points[..1] };
+        let mut largest = 0f64;
+        for courses in &settings {
+            for moment in 0..=last_moment {
+                let t = end_time * moment as f64 / MOMENTS as f64;
+                largest = largest.max(largest_at(key, exprs, points, Moment { t, courses })?);
+            }
+        }
+        Ok(largest)
+    }
 }
 
-/// The largest size of the vector `exprs` up to `end_time`. It must be finite everywhere.
-fn largest(key: &str, exprs: &[Expr], points: &[Point], end_time: f64) -> Result<f64> {
-    let last_moment = if exprs.iter().any(Expr::varies_in_time) && end_time > 0.0 { MOMENTS } else { 0 };
-    let points = if exprs.iter().any(Expr::varies_in_space) { points } else { &points[..1] };
+fn largest_at(key: &str, exprs: &[Expr], points: &[Point], moment: Moment) -> Result<f64> {
     let mut largest = 0f64;
-    for moment in 0..=last_moment {
-        let t = end_time * moment as f64 / MOMENTS as f64;
-        for point in points {
-            let size = exprs.iter().map(|expr| expr.eval(*point, t)).fold(0.0, f64::hypot);
-            if !size.is_finite() {
-                let place = format!("x = {}, y = {}, t = {}", short(point[0]), short(point[1]), short(t));
-                return Err(Error::at(key, format!("the value is not finite at {place}"))
-                    .help("guard a division, root or logarithm with if(...) or max(...)"));
-            }
-            largest = largest.max(size);
+    for point in points {
+        let size = exprs.iter().map(|expr| expr.eval(*point, moment)).fold(0.0, f64::hypot);
+        if !size.is_finite() {
+            let place = format!("x = {}, y = {}, t = {}", short(point[0]), short(point[1]), short(moment.t));
+            return Err(Error::at(key, format!("the value is not finite at {place}"))
+                .help("guard a division, root or logarithm with if(...) or max(...)"));
         }
+        largest = largest.max(size);
     }
     Ok(largest)
 }

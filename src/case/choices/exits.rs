@@ -8,8 +8,8 @@ use super::scales::Scales;
 use super::speeds::{PEAK_VELOCITY, USUAL_VELOCITY};
 use super::through::ThroughFlow;
 use crate::case::prescribed::{CaseSpan, Drivers, holds_both_ends, peak_over_time};
-use crate::expr::Expr;
-use crate::geometry::{Pull, SideExpr, SideKind, SideOpening, Sides, Span};
+use crate::expr::{Expr, Moment};
+use crate::geometry::{BoundaryExpr, Pull, SideKind, SideOpening, Sides, Span};
 use crate::grid::{Grid, Side};
 use crate::lattice::SOUND_SPEED;
 use crate::units::Units;
@@ -151,7 +151,7 @@ impl Exits<'_> {
             target = target - self.expected_growth(span).scaled(1.0 / pull.strength);
         }
         let drain_speed = if span.kind == SideKind::Inlet { self.drain_speed(span) } else { None };
-        Span { excess_density: SideExpr::new(target), pull, drain_speed, ..span.to_lattice(self.units) }
+        Span { excess_density: BoundaryExpr::new(target), pull, drain_speed, ..span.to_lattice(self.units) }
     }
 
     fn held(&self) -> impl Iterator<Item = &CaseSpan> {
@@ -171,7 +171,8 @@ impl Exits<'_> {
     fn is_pressure_driven(&self) -> bool {
         let falls_through =
             |axis: usize| !self.drivers.acceleration[axis].is_zero() && holds_both_ends(self.drivers.spans, axis);
-        self.through.pressure_range > 0.0 || (0..2).any(falls_through)
+        let may_differ = self.held().any(|span| span.pressure.has_parameters());
+        self.through.pressure_range > 0.0 || may_differ || (0..2).any(falls_through)
     }
 
     fn is_one_exit(&self) -> bool {
@@ -198,19 +199,18 @@ impl Exits<'_> {
         self.through.is_suction() && friction < gain
     }
 
-    /// The growth in a step of the speed at which the inlets' flow leaves through the `span`, in lattice units.
+    /// The growth in a step of the speed at which the prescribed flow leaves through the `span`, in lattice units.
     fn expected_growth(&self, span: &CaseSpan) -> Expr {
         // A stream goes straight on, if it can.
         let faces_inlet = |span: &CaseSpan| self.through.driving_side == Some(span.side.opposite());
         let any_faces_inlet = self.held().any(faces_inlet);
         let takes_flow = |span: &CaseSpan| faces_inlet(span) || !any_faces_inlet;
-        match &self.through.inflow {
-            Some(inflow) if takes_flow(span) => {
-                let sites: f64 = self.held().filter(|span| takes_flow(span)).map(CaseSpan::open_width).sum();
-                self.units.expr_to_lattice(inflow, sites * self.units.dx * self.units.velocity()).growth(1.0)
-            }
-            _ => Expr::ZERO,
+        if !takes_flow(span) {
+            return Expr::ZERO;
         }
+        let inflow = self.through.inflow.clone().unwrap_or(Expr::ZERO) + self.through.blown.clone();
+        let sites: f64 = self.held().filter(|span| takes_flow(span)).map(CaseSpan::open_width).sum();
+        self.units.expr_to_lattice(&inflow, sites * self.units.dx * self.units.velocity()).growth(1.0)
     }
 
     /// In cells a step: the fastest outflow whose layer the lattice can hold, for an inlet that draws out faster.
@@ -218,7 +218,8 @@ impl Exits<'_> {
         let normal = span.normal_velocity();
         let points = span.few_points(self.drivers.grid, self.units);
         let outward = -span.side.inward();
-        let fastest = |t: f64| points.iter().map(|point| outward * normal.eval(*point, t)).fold(0.0, f64::max);
+        let fastest =
+            |moment: Moment| points.iter().map(|point| outward * normal.eval(*point, moment)).fold(0.0, f64::max);
         let peak = peak_over_time(std::slice::from_ref(normal), &fastest).unwrap_or(f64::MAX);
         let resolved = DRAIN_CELL_REYNOLDS * self.scales.viscosity / self.units.dx;
         (peak > resolved).then(|| resolved / self.units.velocity())

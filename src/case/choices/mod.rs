@@ -15,8 +15,8 @@ mod time_step;
 
 pub use disturbance::Disturbance;
 pub use exits::{Exits, Hold};
-pub use model::{TRT_CELL_REYNOLDS, choose_interpolation, choose_model};
-pub use scales::{Scales, choose_scales};
+pub use model::{TRT_CELL_REYNOLDS, choose_interpolation, choose_model, relaxation_time};
+pub use scales::{Scales, choose_scales, viscosity_law};
 pub use sound::SoundDemands;
 pub use speeds::MAX_LATTICE_SPEED;
 pub use through::ThroughFlow;

@@ -35,13 +35,17 @@ pub fn choose_model(
         return Err(Error::at("solver.smagorinsky", "the constant must be from 0 to 1")
             .help("0.1 to 0.2 is usual, and 0 turns it off"));
     }
-    let tau = 0.5 + 3.0 * scales.viscosity / units.viscosity();
-    if !USABLE_TAU.contains(&tau) {
-        let message = format!("this viscosity gives tau = {tau}, which must be above 0.5 by 1e-7 and below 10000");
-        return Err(Error::at("fluid", message)
-            .help("check the viscosity's units, or change the spacing or solver.lattice_velocity"));
-    }
+    let tau = relaxation_time(scales.viscosity, units).map_err(|error| error.with_key("fluid"))?;
     Ok(Model { collision, equilibrium, tau, smagorinsky: solver.smagorinsky, outlet_speed })
+}
+
+pub fn relaxation_time(viscosity: f64, units: Units) -> Result<f64> {
+    let tau = 0.5 + 3.0 * viscosity / units.viscosity();
+    if USABLE_TAU.contains(&tau) {
+        return Ok(tau);
+    }
+    let message = format!("this viscosity gives tau = {tau}, which must be above 0.5 by 1e-7 and below 10000");
+    Err(Error::input(message).help("check the viscosity's units, or change the spacing or solver.lattice_velocity"))
 }
 
 fn choose_collision(cell_reynolds: f64, equilibrium: Option<Equilibrium>, notes: &mut Vec<String>) -> Collision {

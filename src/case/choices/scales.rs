@@ -1,10 +1,12 @@
 //! The reference length and velocity, and the viscosity.
 
 use super::speeds::{PEAK_VELOCITY, PrescribedSpeeds, Reasoned, driven_speed, released_speed};
+use crate::case::file::Case;
 use crate::case::keys::{FluidKeys, ReferenceKeys};
 use crate::case::prescribed::{Drivers, UnitSystem};
-use crate::case::schema::{joined, missing_alternative};
+use crate::case::schema::{Parameters, joined, missing_alternative};
 use crate::error::{Error, Result};
+use crate::expr::{Expr, Moment};
 use crate::geometry::SideKind;
 use crate::text::{rounded, short};
 
@@ -14,6 +16,8 @@ pub struct Scales {
     pub length: f64,
     pub velocity: f64,
     pub viscosity: f64,
+    /// The lowest and the highest that the ranges of the parameters allow.
+    pub viscosity_range: [f64; 2],
     /// The largest speed that the case prescribes or leads one to expect.
     pub peak_speed: f64,
     /// The largest that it prescribes, which may be 0.
@@ -27,7 +31,7 @@ impl Scales {
 
     /// On the peak speed and a cell of side `dx`.
     pub fn cell_reynolds(self, dx: f64) -> f64 {
-        self.peak_speed * dx / self.viscosity
+        self.peak_speed * dx / self.viscosity_range[0]
     }
 
     /// In which the flow changes: by being carried along, or by diffusion if that is quicker.
@@ -59,7 +63,34 @@ pub fn choose_scales(
     let velocity = known_velocity.unwrap_or_else(|| noted("velocity", estimate_velocity(drivers, length, viscosity)));
 
     let peak_speed = if speeds.peak > 0.0 { speeds.peak } else { velocity };
-    Ok(Scales { length, velocity, viscosity, peak_speed, prescribed_speed: speeds.peak })
+    let viscosity_range = [viscosity; 2];
+    Ok(Scales { length, velocity, viscosity, viscosity_range, peak_speed, prescribed_speed: speeds.peak })
+}
+
+/// The viscosity as a function of the parameters. Their ranges widen that of the `scales`.
+pub fn viscosity_law(case: &Case, parameters: &Parameters, scales: &mut Scales) -> Result<Expr> {
+    let given = |name: &&'static str| Some((*name, parameters.expression_at(case.table(), "fluid", name)?));
+    let Some((name, value)) = FluidKeys::VISCOSITY.iter().find_map(given).filter(|(_, value)| value.has_parameters())
+    else {
+        return Ok(Expr::Number(scales.viscosity));
+    };
+    let of_tau = |tau: Expr| (tau - Expr::Number(0.5)) / Expr::Number(3.0);
+    let law = match name {
+        "reynolds" => Expr::Number(scales.velocity * scales.length) / value,
+        "tau" => of_tau(value),
+        "omega" => of_tau(Expr::ONE / value),
+        _ => value,
+    };
+    for courses in &Expr::settings_of([&law]) {
+        let viscosity = law.eval([0.0; 2], Moment { t: 0.0, courses });
+        if !(viscosity > 0.0 && viscosity.is_finite()) {
+            let cause = format!("within the ranges of its parameters, this gives a viscosity of {}", short(viscosity));
+            return Err(Error::at(&joined("fluid", name), cause).help("narrow their `min` and `max`"));
+        }
+        let [lowest, highest] = scales.viscosity_range;
+        scales.viscosity_range = [lowest.min(viscosity), highest.max(viscosity)];
+    }
+    Ok(law)
 }
 
 fn infer_length(drivers: &Drivers) -> Reasoned {

@@ -6,7 +6,7 @@ use std::f64::consts::PI;
 use super::scales::Scales;
 use super::speeds::{Reasoned, instant};
 use super::through::ThroughFlow;
-use crate::case::prescribed::{Drivers, even_samples, frequency};
+use crate::case::prescribed::{CaseSurface, Drivers, even_samples, frequency};
 use crate::expr::Expr;
 use crate::geometry::SideKind;
 use crate::lattice::SOUND_SPEED;
@@ -117,7 +117,10 @@ impl SoundDemands {
         let fluid_area = if area > 0.0 { area } else { nx * ny * dx * dx };
         let lag = (swing * impedance * area).max(swing * swing * fluid_area / 4.0);
         let longest_side = nx.max(ny) * dx;
-        let shaking = (shaking_frequency(drivers, scales).unwrap_or(0.0) * longest_side).powi(2);
+        let across_domain = shaking_frequency(drivers, scales).unwrap_or(0.0) * longest_side;
+        let across_bodies =
+            drivers.surfaces.iter().map(|surface| blowing_frequency(surface, dx, scales) * surface.size);
+        let shaking = across_bodies.fold(across_domain, f64::max).powi(2);
 
         // 1 / c² at a time step of 1.
         let softness = 1.0 / (SOUND_SPEED * dx).powi(2);
@@ -183,6 +186,16 @@ impl SoundDemands {
             _ => None,
         }
     }
+}
+
+/// That of a surface which blows, or else 0. The fluid need only get round its body.
+fn blowing_frequency(surface: &CaseSurface, dx: f64, scales: Scales) -> f64 {
+    if !surface.is_permeable {
+        return 0.0;
+    }
+    let amplitudes = surface.velocity.iter().filter_map(Expr::separate).flat_map(|separated| separated.terms);
+    let instant = instant(dx, scales.velocity);
+    amplitudes.filter_map(|term| frequency(&term.amplitude, instant)).fold(0.0, f64::max)
 }
 
 /// The highest frequency of the walls and forces that push fluid against something, so that pressure must follow.

@@ -1,6 +1,7 @@
 //! The speeds that a case prescribes or leads one to expect, and those that suit the lattice.
 
-use crate::case::prescribed::{CaseSpan, Drivers, StartOrigin, domain_points, peak_over_time};
+use crate::case::prescribed::{CaseSurface, Drivers, domain_points, peak_over_time};
+use crate::expr::{Course, Expr, Moment, Parameter};
 use crate::geometry::SideKind;
 use crate::grid::Point;
 use crate::text::rounded;
@@ -41,22 +42,55 @@ pub struct PrescribedSpeeds {
     pub typical: Option<Reasoned>,
     /// The largest of those that have a bound. It may be 0.
     pub peak: f64,
-    /// Whether that of an inlet or a wall grows with time without bound.
+    /// Whether that of an inlet, a wall or a surface grows with time without bound.
     pub is_unbounded: bool,
 }
 
-impl PrescribedSpeeds {
-    pub fn of(drivers: &Drivers) -> PrescribedSpeeds {
-        let inlet_mean = fastest_span(drivers, SideKind::Inlet, mean_speed);
-        let inlet_peak = fastest_span(drivers, SideKind::Inlet, peak_speed);
-        let wall_peak = fastest_span(drivers, SideKind::Wall, peak_speed);
-        let turning = largest(drivers.parts.iter().map(|part| drivers.surface_speed(part)));
-        let initial = initial_peak(drivers, &|point| drivers.start.speed(point));
+/// Which values of the parameters count.
+#[derive(Clone, Copy)]
+enum Reach {
+    /// Those that the case gives.
+    Own,
+    Ranges,
+}
 
-        let driven = largest([inlet_peak, wall_peak, Some(turning)].into_iter().flatten());
+impl Reach {
+    /// `exprs`, with only the parameters whose ranges count.
+    fn of(self, exprs: &[Expr]) -> Vec<Expr> {
+        match self {
+            Reach::Own => exprs.iter().map(Expr::frozen).collect(),
+            Reach::Ranges => exprs.to_vec(),
+        }
+    }
+}
+
+impl PrescribedSpeeds {
+    /// The peak is over the ranges of the parameters, but coefficients should be based on the case's own values.
+    pub fn of(drivers: &Drivers) -> PrescribedSpeeds {
+        let own = PrescribedSpeeds::within(drivers, Reach::Own);
+        let of_spans = drivers.spans.iter().flat_map(|span| &span.velocity);
+        let of_surfaces = drivers.surfaces.iter().flat_map(|surface| &surface.velocity);
+        let parameters = Expr::parameters_of(of_spans.chain(of_surfaces).chain(drivers.start.velocity_formulas()));
+        if !parameters.into_iter().any(Parameter::has_range) {
+            return own;
+        }
+        let widest = PrescribedSpeeds::within(drivers, Reach::Ranges);
+        PrescribedSpeeds { typical: own.typical.or(widest.typical), ..widest }
+    }
+
+    fn within(drivers: &Drivers, reach: Reach) -> PrescribedSpeeds {
+        let inlet_mean = fastest_span(drivers, reach, SideKind::Inlet, mean_speed);
+        let inlet_peak = fastest_span(drivers, reach, SideKind::Inlet, peak_speed);
+        let wall_peak = fastest_span(drivers, reach, SideKind::Wall, peak_speed);
+        let turning = fastest_surface(drivers.surfaces.iter().filter(|surface| !surface.is_permeable), reach);
+        let blowing = fastest_surface(drivers.surfaces.iter().filter(|surface| surface.is_permeable), reach);
+        let at_start = |courses: &Vec<Course>| initial_peak(drivers, &|point| drivers.start.speed(point, courses));
+        let initial = largest(Expr::settings_of(&reach.of(drivers.start.velocity_formulas())).iter().map(at_start));
+
+        let driving_peaks = [inlet_peak, wall_peak, turning, blowing];
+        let driven = largest(driving_peaks.into_iter().flatten());
         // A run that starts from another must not get another time step or collision just for that.
-        let is_own_flow =
-            matches!(drivers.start.origin, StartOrigin::AnotherRun(_)) && initial <= DEVELOPED_PEAK * driven;
+        let is_own_flow = drivers.start.is_sampled() && initial <= DEVELOPED_PEAK * driven;
         let peak = if is_own_flow { driven } else { driven.max(initial) };
 
         let candidate = |speed: Option<f64>, reason: &'static str| {
@@ -65,9 +99,10 @@ impl PrescribedSpeeds {
         };
         let typical = candidate(inlet_mean, "the inlet's mean speed")
             .or(candidate(wall_peak, "the moving wall's speed"))
-            .or(candidate(Some(turning), "the speed of the turning surface"))
-            .or(candidate(Some(initial), "the initial flow's peak speed"));
-        PrescribedSpeeds { typical, peak, is_unbounded: inlet_peak.is_none() || wall_peak.is_none() }
+            .or(candidate(turning, "the speed of the turning surface"))
+            .or(candidate(Some(initial), "the initial flow's peak speed"))
+            .or(candidate(blowing, "the peak of the surface velocity"));
+        PrescribedSpeeds { typical, peak, is_unbounded: driving_peaks.contains(&None) }
     }
 }
 
@@ -113,34 +148,46 @@ fn initial_peak(drivers: &Drivers, size: &dyn Fn(Point) -> f64) -> f64 {
 fn peak_force(drivers: &Drivers, axis: usize) -> f64 {
     let force = &drivers.acceleration[axis];
     let points = domain_points(drivers.grid, drivers.units, FORCE_POINTS);
-    let size_at = |t: f64| largest(points.iter().map(|point| force.eval(*point, t).abs()));
+    let size_at = |moment: Moment| largest(points.iter().map(|point| force.eval(*point, moment).abs()));
     peak_over_time(std::slice::from_ref(force), &size_at).unwrap_or(0.0)
 }
 
-/// One speed for a span at a time, from its weighted points.
-type SpanSpeed = fn(&CaseSpan, &[(Point, f64)], f64) -> f64;
+/// One speed for a velocity at a moment, from its weighted points.
+type SpeedMeasure = fn(&[Expr], &[(Point, f64)], Moment) -> f64;
 
 /// The largest `speed` that a span of one kind ever has, or `None` if one grows without bound.
-fn fastest_span(drivers: &Drivers, kind: SideKind, speed: SpanSpeed) -> Option<f64> {
+fn fastest_span(drivers: &Drivers, reach: Reach, kind: SideKind, speed: SpeedMeasure) -> Option<f64> {
     let mut peaks = Vec::new();
     for span in drivers.spans.iter().filter(|span| span.kind == kind) {
         let samples = span.quadrature(drivers.grid, drivers.units);
-        peaks.push(peak_over_time(&span.velocity, &|t| speed(span, &samples, t))?);
+        let velocity = reach.of(&span.velocity);
+        peaks.push(peak_over_time(&velocity, &|moment| speed(&velocity, &samples, moment))?);
     }
     Some(largest(peaks))
 }
 
-fn speed_at(span: &CaseSpan, point: Point, t: f64) -> f64 {
-    span.velocity[0].eval(point, t).hypot(span.velocity[1].eval(point, t))
+/// The same for the peak speed of `surfaces`.
+fn fastest_surface<'a>(surfaces: impl Iterator<Item = &'a CaseSurface>, reach: Reach) -> Option<f64> {
+    let mut peaks = Vec::new();
+    for surface in surfaces {
+        let samples: Vec<(Point, f64)> = surface.points().into_iter().map(|point| (point, 1.0)).collect();
+        let velocity = reach.of(&surface.velocity);
+        peaks.push(peak_over_time(&velocity, &|moment| peak_speed(&velocity, &samples, moment))?);
+    }
+    Some(largest(peaks))
 }
 
-fn peak_speed(span: &CaseSpan, samples: &[(Point, f64)], t: f64) -> f64 {
-    samples.iter().map(|(point, _)| speed_at(span, *point, t)).fold(0.0, f64::max)
+fn speed_at(velocity: &[Expr], point: Point, moment: Moment) -> f64 {
+    velocity[0].eval(point, moment).hypot(velocity[1].eval(point, moment))
+}
+
+fn peak_speed(velocity: &[Expr], samples: &[(Point, f64)], moment: Moment) -> f64 {
+    samples.iter().map(|(point, _)| speed_at(velocity, *point, moment)).fold(0.0, f64::max)
 }
 
 /// Where the velocity is not a number at some point, the peak of the rest stands in.
-fn mean_speed(span: &CaseSpan, samples: &[(Point, f64)], t: f64) -> f64 {
+fn mean_speed(velocity: &[Expr], samples: &[(Point, f64)], moment: Moment) -> f64 {
     let length: f64 = samples.iter().map(|(_, weight)| weight).sum();
-    let mean = samples.iter().map(|(point, weight)| speed_at(span, *point, t) * weight).sum::<f64>() / length;
-    if mean.is_nan() { peak_speed(span, samples, t) } else { mean }
+    let mean = samples.iter().map(|(point, weight)| speed_at(velocity, *point, moment) * weight).sum::<f64>() / length;
+    if mean.is_nan() { peak_speed(velocity, samples, moment) } else { mean }
 }

@@ -40,7 +40,7 @@ fn refused_key(changes: Changes) -> String {
 /// At a reference velocity of 3.
 fn through(changes: Changes) -> ThroughFlow {
     let case = case(changes);
-    let given = Prescription::read(&case, &read_case(case.table()).unwrap()).unwrap();
+    let given = Prescription::read(&case, &read_case(case.table(), &Default::default()).unwrap()).unwrap();
     ThroughFlow::new(&case, &given.drivers(), &given.boundaries, 3.0)
 }
 

@@ -3,10 +3,10 @@
 use super::speeds::instant;
 use crate::analysis::passage::{Passage, Survey, survey};
 use crate::case::file::Case;
-use crate::case::prescribed::{CaseSpan, Drivers, frequency, peak_over_time};
-use crate::expr::Expr;
+use crate::case::prescribed::{CaseSpan, CaseSurface, Drivers, frequency, peak_over_time};
+use crate::expr::{Expr, Moment};
 use crate::geometry::{Boundaries, SideKind, SideOpening};
-use crate::grid::Side;
+use crate::grid::{Point, Side};
 
 /// A developed flow's peak speed over its mean.
 const PEAK_TO_MEAN: f64 = 1.5;
@@ -15,11 +15,15 @@ const PEAK_TO_MEAN: f64 = 1.5;
 const MAINLY_OUT: f64 = 2.0;
 /// Of the pressure that is furthest from the level: a side that holds more than this drives the flow too.
 const DRIVING_SHARE: f64 = 0.5;
+/// Of the inlets' flow, or of that through one cell: what surfaces must blow for its swings to matter far from them.
+const NOTICEABLE_BLOWING: f64 = 0.1;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct ThroughFlow {
     /// The sum of the inlets' flow rates into the domain, as a function of time.
     pub inflow: Option<Expr>,
+    /// The same for the surfaces of bodies.
+    pub blown: Expr,
     /// The largest rate that the inlets send along the passage. It is negative where they draw fluid out.
     pub peak_rate: f64,
     /// The largest difference between the pressures that the sides hold.
@@ -37,13 +41,25 @@ pub struct ThroughFlow {
 impl ThroughFlow {
     /// `usual_speed` is the reference velocity.
     pub fn new(case: &Case, drivers: &Drivers, boundaries: &Boundaries, usual_speed: f64) -> ThroughFlow {
-        let inlets = flowing_inlets(drivers, usual_speed);
+        let mut inlets = open_inlets(drivers, usual_speed);
+        // A parameter may start one that is at rest.
+        let may_flow = |inlet: &&InletRate| inlet.peak != 0.0 || inlet.rate.has_parameters();
+        let rates: Vec<Expr> = inlets.iter().filter(may_flow).map(|inlet| inlet.rate.clone()).collect();
+        inlets.retain(|inlet| inlet.peak != 0.0);
         let route = FlowRoute::find(drivers, &inlets);
-        let rates: Vec<Expr> = inlets.iter().map(|inlet| inlet.rate.clone()).collect();
+        let peak_rate: f64 = route.driving_inlets.iter().map(|inlet| inlet.peak).sum();
+
+        let blown = Expr::sum(drivers.surfaces.iter().map(CaseSurface::flow_rate).collect());
+        let mut swinging_rates = rates.clone();
+        let scale = if peak_rate == 0.0 { usual_speed * drivers.units.dx } else { peak_rate.abs() };
+        if peak_size(&blown, [0.0; 2]) > NOTICEABLE_BLOWING * scale {
+            swinging_rates.push(blown.clone());
+        }
         let mut through = ThroughFlow {
-            peak_rate: route.driving_inlets.iter().map(|inlet| inlet.peak).sum(),
+            peak_rate,
+            blown,
             pressure_range: drivers.pressure_range(),
-            frequency: highest_frequency(drivers, &rates, usual_speed),
+            frequency: highest_frequency(drivers, &swinging_rates, usual_speed),
             inflow: (!rates.is_empty()).then(|| Expr::sum(rates)),
             driving_side: route.driving_side(),
             passage: None,
@@ -104,7 +120,7 @@ impl<'a> InletRate<'a> {
         // It stands in for a rate that grows without bound.
         let usual_rate = usual_speed * span.open_width() * drivers.units.dx;
         let extreme = |sign: f64| {
-            let size_at = |t: f64| (sign * rate.eval([0.0; 2], t)).max(0.0);
+            let size_at = |moment: Moment| (sign * rate.eval([0.0; 2], moment)).max(0.0);
             peak_over_time(std::slice::from_ref(&rate), &size_at).unwrap_or(usual_rate)
         };
         let most_in = extreme(1.0);
@@ -114,9 +130,9 @@ impl<'a> InletRate<'a> {
     }
 }
 
-fn flowing_inlets<'a>(drivers: &Drivers<'a>, usual_speed: f64) -> Vec<InletRate<'a>> {
+fn open_inlets<'a>(drivers: &Drivers<'a>, usual_speed: f64) -> Vec<InletRate<'a>> {
     let inlets = drivers.spans.iter().filter(|span| span.kind == SideKind::Inlet && !span.is_buried());
-    inlets.map(|span| InletRate::new(span, drivers, usual_speed)).filter(|inlet| inlet.peak != 0.0).collect()
+    inlets.map(|span| InletRate::new(span, drivers, usual_speed)).collect()
 }
 
 /// The spans at which the flow is driven, and those at its other end. Under suction, it runs from exits to entries.
@@ -155,18 +171,18 @@ impl<'a> FlowRoute<'a> {
     }
 }
 
+fn peak_size(value: &Expr, at: Point) -> f64 {
+    peak_over_time(std::slice::from_ref(value), &|moment| value.eval(at, moment).abs()).unwrap_or(f64::MAX)
+}
+
 /// The spans whose pressures are furthest from the level, above or below.
 fn furthest_from_level<'a>(drivers: &Drivers, held: &[&'a CaseSpan]) -> Vec<&'a CaseSpan> {
-    let size = |span: &CaseSpan| {
-        let middle = span.middle(drivers.grid, drivers.units);
-        let size_at = |t: f64| span.pressure.eval(middle, t).abs();
-        peak_over_time(std::slice::from_ref(&span.pressure), &size_at).unwrap_or(f64::MAX)
-    };
+    let size = |span: &CaseSpan| peak_size(&span.pressure, span.middle(drivers.grid, drivers.units));
     let largest = held.iter().map(|span| size(span)).fold(0.0, f64::max);
     held.iter().copied().filter(|span| size(span) > DRIVING_SHARE * largest).collect()
 }
 
-/// Of the inlets' `rates` and the pressures that the sides hold.
+/// Of the flow `rates` and the pressures that the sides hold.
 fn highest_frequency(drivers: &Drivers, rates: &[Expr], usual_speed: f64) -> Option<f64> {
     let mut signals = rates.to_vec();
     signals.extend(drivers.held_spans().map(|span| span.pressure.mean(&span.quadrature(drivers.grid, drivers.units))));

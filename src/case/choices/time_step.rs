@@ -55,7 +55,7 @@ fn automatic_step(scales: Scales, sound: &SoundDemands, dx: f64) -> Reasoned {
         reason: "keeps the Mach number of the peak speed low",
     };
     let by_tau = Reasoned {
-        value: (LARGEST_AUTO_TAU - 0.5) / 3.0 * dx * dx / scales.viscosity,
+        value: (LARGEST_AUTO_TAU - 0.5) / 3.0 * dx * dx / scales.viscosity_range[1],
         reason: "keeps tau at or below 1",
     };
     let usual = shorter(shorter(by_velocity, by_peak), by_tau);

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use toml::Table;
 
+use super::arrays::CellArrays;
 use super::earlier::Earlier;
 use super::examples::{Example, ExampleFile};
 use super::memo::Memo;
@@ -28,6 +29,7 @@ pub struct Case {
     overrides: Vec<KeyOverride>,
     /// The files of a built-in example.
     built_in: &'static [ExampleFile],
+    pub(crate) arrays: CellArrays,
     /// The run that it resumes.
     pub(crate) earlier: Option<Earlier>,
     /// What it shares with the other variants of a sweep.
@@ -85,6 +87,7 @@ impl Case {
             text: text.into(),
             overrides: Vec::new(),
             built_in: &[],
+            arrays: CellArrays::default(),
             earlier: None,
             memo: None,
         };
@@ -111,6 +114,11 @@ impl Case {
         let mut table = schema::set(self.table().clone(), parts, schema::parse_value(value)?)?;
         schema::normalise(&mut table)?;
         Ok(table)
+    }
+
+    /// With all that has been set.
+    pub(crate) fn to_toml(&self) -> String {
+        self.table.to_string()
     }
 
     pub(in crate::case) fn table(&self) -> &Table {

@@ -3,7 +3,7 @@
 use toml::Value;
 
 use super::case::Case;
-use crate::case::schema::{read_solver, value_at_mut};
+use crate::case::schema::{Parameters, read_solver, value_at_mut};
 use crate::error::Result;
 use crate::solver::Settings;
 
@@ -12,17 +12,18 @@ const EVERY_SNAPSHOT: &str = "1e-30";
 
 impl Case {
     /// Makes each of `changes` in a copy.
-    pub(crate) fn with<V: AsRef<str>>(&self, changes: &[(&str, V)]) -> Result<Case> {
+    pub(crate) fn with<K: AsRef<str>, V: AsRef<str>>(&self, changes: &[(K, V)]) -> Result<Case> {
         let mut case = self.clone();
         for (key, value) in changes {
-            case.set(key, value.as_ref())?;
+            case.set(key.as_ref(), value.as_ref())?;
         }
         Ok(case)
     }
 
     /// The `[solver]` settings alone, which need no more of a case.
     pub(crate) fn settings(&self) -> Result<Settings> {
-        Ok(read_solver(self.table())?.settings())
+        let parameters = Parameters::read(self.table())?;
+        Ok(read_solver(self.table(), &parameters.definitions)?.settings())
     }
 
     /// Takes a key out of the table at the dotted `path`.

@@ -1,5 +1,6 @@
 //! A case as it was written: its text, its overrides, and the files that it names.
 
+mod arrays;
 mod case;
 mod earlier;
 mod edits;
@@ -9,6 +10,7 @@ mod shared_work;
 mod text;
 mod typos;
 
+pub use arrays::CellArrays;
 pub use case::Case;
 pub use earlier::Earlier;
 pub use examples::{EXAMPLES, Example};

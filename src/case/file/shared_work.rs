@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use super::case::Case;
 use super::memo::Memo;
+use crate::case::schema::PARAMETERS;
 use crate::geometry::{Boundaries, Span};
 use crate::units::Units;
 
@@ -31,7 +32,7 @@ impl Case {
 
     /// As inputs: where the bodies lie on a lattice with these `units`, given its grid.
     pub(in crate::case) fn bodies_as_inputs(&self, units: Units) -> impl Debug {
-        (self.table().get("body"), units.dx, units.origin)
+        (self.table().get("body"), self.table().get(PARAMETERS), units.dx, units.origin)
     }
 
     /// As inputs: which links of the case's own `boundaries` are blocked, whatever the values on them are.

@@ -6,6 +6,7 @@ use strum::{Display, IntoStaticStr, VariantArray};
 
 use super::marks::{Holds, TableForm, owned};
 use super::values::Word;
+use crate::expr::Expr;
 use crate::grid::Point;
 use crate::shapes::{Fit, Tone};
 use crate::text::Named;
@@ -23,9 +24,12 @@ pub struct BodyKeys {
     /// Of a circle.
     #[schemars(extend("holds" = Holds::Positive))]
     pub radius: Option<f64>,
-    /// Of a circle's surface, anticlockwise.
+    /// Of a circle's surface, anticlockwise. It may change with time.
     #[schemars(extend("default" = 0))]
-    pub angular_velocity: f64,
+    pub angular_velocity: Expr,
+    /// The fluid's velocity on the outline, which blows, sucks or slides.
+    #[schemars(extend("default" = [0, 0]))]
+    pub surface_velocity: [Expr; 2],
     /// The lower left corner of a rectangle, picture or drawing.
     pub min: Option<Point>,
     /// The upper right corner of a rectangle, picture or drawing.
@@ -91,7 +95,7 @@ fn body_forms() -> Vec<TableForm> {
             key: "shape".to_owned(),
             word: Some(kind.to_string()),
             description: format!("the shape `{kind}`"),
-            keys: owned(&[&["name", "shape", "invert"], own].concat()),
+            keys: owned(&[&["name", "shape", "invert"], own, &["surface_velocity"]].concat()),
         }
     };
     ShapeKind::choices().into_iter().map(form).collect()

@@ -33,6 +33,8 @@ pub enum Holds {
     Formula,
     /// A word, a table or a list of tables. The type `SideKeys` brings this mark with it.
     Side,
+    /// Names of the user's own, each with a number or a table. The type `ParameterTable` brings this mark with it.
+    Parameters,
 }
 
 /// One form of a table, to which only some of its keys apply.

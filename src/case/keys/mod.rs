@@ -8,7 +8,7 @@
 //! | `f64` | a number, or a constant expression such as `"1/3"` |
 //! | `u64`, `usize` or `u32`, with `range(max = ..)` | a whole number from 1 to that |
 //! | `bool`, `String` | a flag; text |
-//! | `Expr` | a number, or an expression in x, y and t |
+//! | `Expr` | a number, or an expression in x, y, t and the parameters |
 //! | `Word<T>` | the name of a variant of `T`, in any letter case |
 //! | `[T; 2]`, `Vec<T>` | a pair; a list, of at most `length(max = ..)` tables |
 //! | `Option<T>` | that, or nothing |
@@ -31,6 +31,7 @@ mod boundary;
 mod flow;
 mod marks;
 mod output;
+mod parameters;
 mod root;
 mod run;
 mod values;
@@ -40,6 +41,7 @@ pub use boundary::{BoundaryKeys, Profile, SideKeys, SpanKeys};
 pub use flow::{DomainKeys, FluidKeys, InitialKeys, ReferenceKeys};
 pub use marks::{Holds, Role, TableForm};
 pub use output::{ImageKeys, LineKeys, ProbeKeys};
+pub use parameters::ParameterKeys;
 pub use root::CaseKeys;
 pub use run::{MAX_STEPS, RunKeys, SolverKeys};
 pub use values::Word;

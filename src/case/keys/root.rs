@@ -8,6 +8,7 @@ use super::boundary::BoundaryKeys;
 use super::flow::{DomainKeys, FluidKeys, InitialKeys, ReferenceKeys};
 use super::marks::Role;
 use super::output::{LineKeys, OutputKeys, ProbeKeys};
+use super::parameters::ParameterTable;
 use super::run::{RunKeys, SolverKeys};
 
 // Each limit is far above what a case needs, and bounds the work that a mistaken one can cause.
@@ -18,6 +19,10 @@ const MAX_LINES: usize = 1000;
 /// All that a case says, with each value checked against its type.
 #[derive(Deserialize, JsonSchema)]
 pub struct CaseKeys {
+    /// Named numbers that any expression may use.
+    #[schemars(extend("role" = Role::Physics))]
+    #[expect(dead_code, reason = "it only declares the table")]
+    parameters: Option<ParameterTable>,
     /// The rectangle and its cells.
     #[schemars(extend("role" = Role::Physics))]
     pub domain: DomainKeys,

@@ -5,7 +5,6 @@ use std::borrow::Cow;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer};
-use serde_json::Value as Json;
 
 use super::marks::Holds;
 use crate::expr::Expr;
@@ -40,10 +39,7 @@ impl<T: Named> JsonSchema for Word<T> {
 
 impl<'de> Deserialize<'de> for Expr {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        match Json::deserialize(deserializer)? {
-            Json::String(text) => Expr::parse(&text).map_err(D::Error::custom),
-            other => other.as_f64().map(Expr::Number).ok_or_else(|| D::Error::custom("not an expression")),
-        }
+        Expr::from_postfix(Vec::deserialize(deserializer)?).ok_or_else(|| D::Error::custom("not an expression"))
     }
 }
 

@@ -6,11 +6,12 @@ use crate::analysis::passage::Passage;
 use crate::case::choices::{Hold, Scales};
 use crate::case::file::Case;
 use crate::case::prescribed::{Gauge, UnitSystem};
-use crate::geometry::Boundaries;
+use crate::expr::Expr;
+use crate::geometry::{Boundaries, LoadPerPressure};
 use crate::grid::Grid;
 use crate::lattice::SOUND_SPEED;
 use crate::level::Level;
-use crate::physics::Physics;
+use crate::physics::{Forcing, Physics};
 use crate::problem::Initial;
 use crate::solver::{Backend, Precision, Settings};
 use crate::units::Units;
@@ -35,6 +36,8 @@ pub struct Plan {
     pub subtracts_level: bool,
     /// Whether the case has a level of pressure or a weight, on the lattice or off it.
     pub has_level: bool,
+    /// Whether fluid may cross the surface of a body.
+    pub has_permeable_surface: bool,
     /// Of the outlets.
     pub hold: Hold,
     /// The way from the entries to the exits, if there is a flow along one.
@@ -65,6 +68,15 @@ impl Plan {
         self.boundaries.grid
     }
 
+    /// Puts the case's values in place of its parameters, for a run in which they do not change. That can only make
+    /// it quicker.
+    pub(super) fn freeze(&mut self) {
+        self.boundaries.freeze();
+        self.level = self.level.frozen();
+        let force = &mut self.physics.parameters.force;
+        *force = Forcing::new(force.acceleration.each_ref().map(Expr::frozen));
+    }
+
     /// The reference velocity, in cells a step.
     pub fn lattice_velocity(&self) -> f64 {
         self.scales.velocity / self.units.velocity()
@@ -82,6 +94,11 @@ impl Plan {
     /// That of the populations, on the back end that the case names.
     pub fn precision(&self) -> Precision {
         if self.settings.backend == Some(Backend::Reference) { Precision::F64 } else { self.settings.precision }
+    }
+
+    /// Of each body. Empty if there is no level of pressure.
+    pub fn loads_per_pressure(&self) -> Vec<LoadPerPressure> {
+        if self.level.is_none() { Vec::new() } else { self.boundaries.loads_per_pressure() }
     }
 
     /// The level of pressure in the middle of the domain at time 0.

@@ -8,8 +8,10 @@ mod planner;
 mod problem;
 mod resolved;
 mod size;
+mod steering;
 mod varying;
 
 pub use description::Plan;
 pub use every::Every;
 pub use outputs::{LONGEST_UNWATCHED, PlannedPicture, PlannedProbe};
+pub use steering::{SteerablePlan, Steering, Targets};

@@ -1,19 +1,23 @@
 //! Makes a plan: reads the keys, makes each choice from those before it, and gathers the warnings.
 
+use std::collections::HashMap;
+
 use super::corrections::corrections;
 use super::description::Plan;
 use super::outputs::Outputs;
+use super::steering::{SteerablePlan, Steering};
 use super::varying::VaryingValues;
-use crate::case::checks::{LatticePeaks, Risks, ValueCheck, gaps, kept_level, placement, sealing};
+use crate::case::checks::{CheckedValues, LatticePeaks, Risks, ValueCheck, gaps, kept_level, placement, sealing};
 use crate::case::choices::{
     Disturbance, Exits, Hold, Scales, SoundDemands, ThroughFlow, choose_interpolation, choose_model, choose_scales,
-    choose_time_step,
+    choose_time_step, viscosity_law,
 };
 use crate::case::file::Case;
 use crate::case::keys::{CaseKeys, MAX_STEPS, RunKeys};
 use crate::case::prescribed::Prescription;
-use crate::case::schema::{missing_alternative, read_case};
+use crate::case::schema::{ParameterUse, Parameters, missing_alternative, read_case};
 use crate::error::{Error, Result};
+use crate::expr::Expr;
 use crate::geometry::shape::Shape;
 use crate::geometry::{Boundaries, Sides};
 use crate::physics::{Model, Physics};
@@ -22,30 +26,44 @@ use crate::units::Units;
 use crate::warning::{Code, Warning};
 
 impl Case {
+    /// For a run in which the parameters keep their values.
     pub(crate) fn plan(&self) -> Result<Plan> {
+        let SteerablePlan { mut plan, steering } = self.steerable_plan()?;
+        if !steering.parameters.all.is_empty() {
+            plan.freeze();
+        }
+        Ok(plan)
+    }
+
+    pub(crate) fn steerable_plan(&self) -> Result<SteerablePlan> {
         make_plan(self).map_err(|error| self.locate(error))
     }
 }
 
-fn make_plan(case: &Case) -> Result<Plan> {
-    let keys = read_case(case.table())?;
+fn make_plan(case: &Case) -> Result<SteerablePlan> {
+    let parameters = Parameters::read(case.table())?;
+    let keys = read_case(case.table(), &parameters.definitions)?;
     let given = Prescription::read(case, &keys)?;
-    let chosen = PlanChoices::make(case, &keys, &given)?;
+    let chosen = PlanChoices::make(case, &keys, &parameters, &given)?;
     let peaks = chosen.peaks;
+    let viscosity_law = chosen.viscosity_law.clone();
     let gap = gaps::beside_outlines(&given.boundaries, chosen.units);
 
-    let mut plan = assemble(case, &keys, given, chosen)?;
+    let mut plan = assemble(case, &keys, &given, chosen)?;
     plan.warnings.extend(risks(&plan, peaks).warnings());
     plan.warnings.extend(output_warnings(&plan));
-    plan.warnings.extend(placement::warnings(&plan.boundaries));
+    plan.warnings.extend(unused_warnings(&parameters));
+    plan.warnings.extend(placement::warnings(&plan.boundaries, keys.body.as_ref().map_or(0, Vec::len)));
     plan.has_warned_of_gap |= gap.is_some();
     plan.warnings.extend(gap);
-    Ok(plan)
+    let steering = Steering::new(&plan, parameters, viscosity_law, given);
+    Ok(SteerablePlan { plan, steering })
 }
 
 /// All that follows from a prescription.
 struct PlanChoices {
     scales: Scales,
+    viscosity_law: Expr,
     through: ThroughFlow,
     sound: SoundDemands,
     /// With the time step.
@@ -61,11 +79,12 @@ struct PlanChoices {
 }
 
 impl PlanChoices {
-    fn make(case: &Case, keys: &CaseKeys, given: &Prescription) -> Result<PlanChoices> {
+    fn make(case: &Case, keys: &CaseKeys, parameters: &Parameters, given: &Prescription) -> Result<PlanChoices> {
         let drivers = &given.drivers();
         let mut notes = Vec::new();
 
         let mut scales = choose_scales(&keys.reference, &keys.fluid, drivers, &mut notes)?;
+        let viscosity_law = viscosity_law(case, parameters, &mut scales)?;
         let through = ThroughFlow::new(case, drivers, &given.boundaries, scales.velocity);
         scales.peak_speed = through.peak_speed(scales.peak_speed, given.units.dx);
 
@@ -73,7 +92,8 @@ impl PlanChoices {
         let dt = choose_time_step(keys.solver.lattice_velocity, drivers, scales, &sound, &mut notes)?;
         let units = Units { dt, ..given.units };
         let steps = count_steps(&keys.run, dt)?;
-        let peaks = ValueCheck { drivers, units, end_time: units.time(steps) }.check(&given.level)?;
+        let value_check = ValueCheck { drivers, units, end_time: units.time(steps), values: CheckedValues::Ranges };
+        let peaks = value_check.check(&given.level)?;
 
         let exits = Exits { drivers, through: &through, scales, units };
         let model = choose_model(&keys.solver, scales, units, exits.outlet_speed(), &mut notes)?;
@@ -83,7 +103,7 @@ impl PlanChoices {
 
         let disturbance = Disturbance { drivers, boundaries: &given.boundaries, through: &through, scales };
         let swirl = disturbance.choose(keys.initial.disturbance, scales.velocity / units.velocity(), &mut notes)?;
-        Ok(PlanChoices { scales, through, sound, units, steps, peaks, model, hold, sides, swirl, notes })
+        Ok(PlanChoices { scales, viscosity_law, through, sound, units, steps, peaks, model, hold, sides, swirl, notes })
     }
 }
 
@@ -100,7 +120,7 @@ fn count_steps(run: &RunKeys, dt: f64) -> Result<u64> {
 }
 
 /// The plan in lattice units, with the warnings that need the prescription.
-fn assemble(case: &Case, keys: &CaseKeys, given: Prescription, chosen: PlanChoices) -> Result<Plan> {
+fn assemble(case: &Case, keys: &CaseKeys, given: &Prescription, chosen: PlanChoices) -> Result<Plan> {
     let PlanChoices { scales, units, steps, model, .. } = chosen;
     let drivers = given.drivers();
     let schedule = VaryingValues::new(&drivers, scales);
@@ -114,9 +134,11 @@ fn assemble(case: &Case, keys: &CaseKeys, given: Prescription, chosen: PlanChoic
     warnings.extend(kept_level(given.kept_pressure / units.pressure()));
 
     let interpolation = choose_interpolation(model, scales, units.dx);
-    let mut boundaries = Boundaries { sides: chosen.sides, interpolation, ..given.boundaries };
+    let mut boundaries = Boundaries { sides: chosen.sides, interpolation, ..given.boundaries.clone() };
+    let velocities =
+        HashMap::<usize, _>::from_iter(given.surfaces.iter().map(|surface| (surface.entry, surface.to_lattice(units))));
     for part in &mut boundaries.parts {
-        part.angular_velocity *= units.dt;
+        part.velocity = velocities.get(&part.entry).cloned();
     }
     warnings.extend(corrections(case, &boundaries, &given.shape_findings.corrections));
 
@@ -129,10 +151,11 @@ fn assemble(case: &Case, keys: &CaseKeys, given: Prescription, chosen: PlanChoic
         unit_system: given.unit_system,
         scales,
         physics: Physics::of_fluid(model, acceleration),
-        gauges: given.gauges,
+        gauges: given.gauges.clone(),
         has_level: !given.level.is_none() || given.kept_pressure > 0.0,
-        level: given.level,
+        level: given.level.clone(),
         subtracts_level: keys.solver.subtract_level,
+        has_permeable_surface: given.surfaces.iter().any(|surface| surface.is_permeable),
         hold: chosen.hold,
         passage: chosen.through.passage,
         push: chosen.peaks.push,
@@ -174,4 +197,13 @@ fn output_warnings(plan: &Plan) -> Vec<Warning> {
         warnings.push(Warning::new(Code::Output, finding, "draw it as an SVG"));
     }
     warnings
+}
+
+/// `--set` adds a parameter whose name is misspelt, and this is the only sign of it.
+fn unused_warnings(parameters: &Parameters) -> Vec<Warning> {
+    let unused = parameters.all.iter().filter(|parameter| parameter.usage == ParameterUse::Nothing);
+    let warning = |name: &String| {
+        Warning::new(Code::Setting, format!("no key uses the parameter `{name}`"), "check its spelling, or remove it")
+    };
+    unused.map(|parameter| warning(&parameter.name)).collect()
 }

@@ -3,7 +3,7 @@
 use std::fmt::Debug;
 
 use super::description::Plan;
-use crate::case::checks::gaps;
+use crate::case::checks::{gaps, sealing};
 use crate::error::{Error, Result};
 use crate::geometry::{Frame, Geometry, GeometryRow, RowResolver};
 use crate::grid::Point;
@@ -43,12 +43,15 @@ impl Plan {
             let frames = self.case.shared(self.layout(), weigh, || resolver.frames());
             Geometry { frames, ..resolver.rows_without_frames(|_| true) }
         };
-        let spins = Vec::from_iter(boundaries.parts.iter().map(|part| part.angular_velocity));
-        let inputs = (self.layout(), &boundaries.sides, boundaries.interpolation, spins);
+        let surfaces = Vec::from_iter(boundaries.parts.iter().map(|part| &part.velocity));
+        let inputs = (self.layout(), &boundaries.sides, boundaries.interpolation, surfaces);
         self.case.shared(inputs, |geometry: &Geometry| geometry.rows.iter().map(GeometryRow::bytes).sum(), resolve)
     }
 
     fn checked_problem(&mut self, geometry: Geometry) -> Result<Problem> {
+        if self.has_permeable_surface {
+            self.warnings.extend(sealing::trapped_blowing(&self.boundaries, &geometry, self.steps));
+        }
         let problem = self.problem_with(geometry);
         self.fluid_sites(problem.geometry.solid_sites(0..self.grid().ny))?;
         Ok(problem)

@@ -1,11 +1,18 @@
 //! The resolved case, which a run stores with its results.
 
-use toml::Table;
+use toml::{Table, Value};
 
 use super::description::Plan;
 use crate::case::prescribed::UnitSystem;
-use crate::case::schema::{ValueKind, given_keys, put, value_at_mut};
+use crate::case::schema::{ValueKind, given_keys, joined, put, value_at_mut};
 use crate::text::rounded;
+
+/// A key that a case may leave open, and what was chosen for it.
+struct Choice {
+    section: &'static str,
+    name: &'static str,
+    value: Value,
+}
 
 impl Plan {
     /// The case with its choices written in and its paths absolute, so that it gives this run from anywhere.
@@ -17,15 +24,31 @@ impl Plan {
     }
 
     fn write_choices(&self, table: &mut Table) {
-        let model = self.physics.flow();
-        put(table, "reference", "length", self.scales.length.into());
-        put(table, "reference", "velocity", self.scales.velocity.into());
-        put(table, "solver", "collision", model.collision.to_string().into());
-        put(table, "solver", "equilibrium", model.equilibrium.to_string().into());
-        put(table, "solver", "subtract_level", self.subtracts_level.into());
-        if self.unit_system == UnitSystem::Own {
-            put(table, "solver", "lattice_velocity", rounded(self.lattice_velocity(), 15).into());
+        for Choice { section, name, value } in self.choices() {
+            put(table, section, name, value);
         }
+    }
+
+    /// As dotted keys and TOML values, which make another case choose the same.
+    pub fn choices_as_keys(&self) -> Vec<(String, String)> {
+        let as_key = |choice: Choice| (joined(choice.section, choice.name), choice.value.to_string());
+        self.choices().into_iter().map(as_key).collect()
+    }
+
+    fn choices(&self) -> Vec<Choice> {
+        let choice = |section, name, value| Choice { section, name, value };
+        let model = self.physics.flow();
+        let mut choices = vec![
+            choice("reference", "length", self.scales.length.into()),
+            choice("reference", "velocity", self.scales.velocity.into()),
+            choice("solver", "collision", model.collision.to_string().into()),
+            choice("solver", "equilibrium", model.equilibrium.to_string().into()),
+            choice("solver", "subtract_level", self.subtracts_level.into()),
+        ];
+        if self.unit_system == UnitSystem::Own {
+            choices.push(choice("solver", "lattice_velocity", rounded(self.lattice_velocity(), 15).into()));
+        }
+        choices
     }
 
     /// A file that is not on the disk, such as one of a built-in example, keeps its name.

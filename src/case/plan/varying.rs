@@ -63,6 +63,11 @@ impl VaryingValues {
             }
             add(&span.pressure, &points, units.density * acceleration * scales.length);
         }
+        for surface in drivers.surfaces {
+            for component in &surface.velocity {
+                add(component, &|| surface.points(), scales.velocity);
+            }
+        }
         for component in drivers.acceleration {
             add(component, &|| domain_points(grid, units, FORCE_POINTS), acceleration);
         }

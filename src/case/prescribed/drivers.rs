@@ -3,9 +3,9 @@
 use super::domain::UnitSystem;
 use super::span::{CaseSpan, pressure_range};
 use super::start::StartingFlow;
+use super::surface::CaseSurface;
 use crate::expr::Expr;
 use crate::geometry::Part;
-use crate::geometry::shape::Shape;
 use crate::grid::{Grid, Point};
 use crate::units::Units;
 
@@ -18,6 +18,7 @@ pub struct Drivers<'a> {
     pub unit_system: UnitSystem,
     pub spans: &'a [CaseSpan],
     pub parts: &'a [Part],
+    pub surfaces: &'a [CaseSurface],
     pub body_length: Option<f64>,
     pub acceleration: &'a [Expr; 2],
     pub start: &'a StartingFlow,
@@ -37,13 +38,5 @@ impl<'a> Drivers<'a> {
     /// The largest difference that there ever is between the pressures that the sides hold.
     pub fn pressure_range(&self) -> f64 {
         pressure_range(self.spans, self.grid, self.units, &|span| span.pressure.clone())
-    }
-
-    /// Only a circle's surface can turn.
-    pub fn surface_speed(&self, part: &Part) -> f64 {
-        match part.shape {
-            Shape::Circle { radius, .. } => (part.angular_velocity * radius * self.units.dx).abs(),
-            _ => 0.0,
-        }
     }
 }

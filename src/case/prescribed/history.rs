@@ -3,7 +3,7 @@
 use std::f64::consts::PI;
 use std::ops::Range;
 
-use crate::expr::Expr;
+use crate::expr::{Course, Expr, Moment};
 use crate::text::rounded;
 
 /// The powers of ten of the times in which a peak is sought. They are wide, as the unit of time is the user's.
@@ -26,11 +26,19 @@ const ENOUGH_LEGS: usize = 9;
 /// How many samples before a late swing the dense ones start, so that they do not miss its beginning.
 const LEAD_SAMPLES: f64 = 4.0;
 
-/// The largest that `size`, a function of time made from `exprs`, ever is. `None` if it grows without bound.
-pub fn peak_over_time(exprs: &[Expr], size: &dyn Fn(f64) -> f64) -> Option<f64> {
-    if !exprs.iter().any(Expr::varies_in_time) {
-        return Some(size(0.0));
+/// The largest that `size`, which is made from `exprs`, ever is, over time and over the ranges of their parameters.
+/// `None` if it grows without bound.
+pub fn peak_over_time(exprs: &[Expr], size: &dyn Fn(Moment) -> f64) -> Option<f64> {
+    let varies_in_time = exprs.iter().any(Expr::varies_in_time);
+    let mut peaks = Vec::new();
+    for courses in &Expr::settings_of(exprs) {
+        let size_at = |t: f64| size(Moment { t, courses });
+        peaks.push(if varies_in_time { bounded_peak(&size_at)? } else { size_at(0.0) });
     }
+    peaks.into_iter().reduce(f64::max)
+}
+
+fn bounded_peak(size: &dyn Fn(f64) -> f64) -> Option<f64> {
     let largest_in = |decades: Range<i32>| {
         let moments = decades.start * MOMENTS_A_DECADE..decades.end * MOMENTS_A_DECADE;
         let times = moments.map(|moment| 10f64.powf(f64::from(moment) / f64::from(MOMENTS_A_DECADE)));
@@ -41,12 +49,17 @@ pub fn peak_over_time(exprs: &[Expr], size: &dyn Fn(f64) -> f64) -> Option<f64> 
     is_bounded.then(|| rounded(peak, 3))
 }
 
-/// The angular frequency at which a function of time swings or pulses. A ramp or a jump has none.
-/// `instant` is a time in which nothing happens.
+/// The highest angular frequency at which a function of time swings or pulses, over the ranges of its parameters. A
+/// ramp or a jump has none. `instant` is a time in which nothing happens.
 pub fn frequency(signal: &Expr, instant: f64) -> Option<f64> {
     if !signal.varies_in_time() {
         return None;
     }
+    let with = |courses: &Vec<Course>| frequency_of(&|t| signal.eval([0.0; 2], Moment { t, courses }), instant);
+    Expr::settings_of([signal]).iter().filter_map(with).reduce(f64::max)
+}
+
+fn frequency_of(signal: &dyn Fn(f64) -> f64, instant: f64) -> Option<f64> {
     let coarse = samples(signal, 0.0, instant);
     let least_swing = RIPPLE * coarse.iter().map(|sample| sample.value.abs()).fold(0.0, f64::max);
 
@@ -69,12 +82,12 @@ struct SignalSample {
 }
 
 /// The finite values from the time `from` on, ever further apart.
-fn samples(signal: &Expr, from: f64, instant: f64) -> Vec<SignalSample> {
+fn samples(signal: &dyn Fn(f64) -> f64, from: f64, instant: f64) -> Vec<SignalSample> {
     let mut samples = Vec::new();
     let mut delay = instant;
     while delay < SEARCHED * instant {
         let time = from + delay - instant;
-        let value = signal.eval([0.0; 2], time);
+        let value = signal(time);
         if value.is_finite() {
             samples.push(SignalSample { time, value });
         }

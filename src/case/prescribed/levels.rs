@@ -58,7 +58,7 @@ impl PressuresAndForce<'_> {
         let at_anchor = self.held_level(&slope).unwrap_or_else(|| Expr::Number(self.initial_level(&slope)));
         let level = Level { at_anchor, ..slope };
         let held_range = self.range_above(&level);
-        self.level_sides(&level, held_range);
+        self.level_sides(&level);
         for (force, uniform) in self.acceleration.iter_mut().zip(borne) {
             *force = force.clone() - uniform;
         }
@@ -80,7 +80,11 @@ impl PressuresAndForce<'_> {
         let samples = even_samples(self.grid, self.units, FORCE_POINTS);
         [0, 1].map(|axis| {
             let force = &self.acceleration[axis];
-            if self.grid.periodic[axis] || force.separate().is_none() { Expr::ZERO } else { force.mean(&samples) }
+            if self.grid.periodic[axis] || force.frozen().separate().is_none() {
+                Expr::ZERO
+            } else {
+                force.mean(&samples)
+            }
         })
     }
 
@@ -128,7 +132,10 @@ impl PressuresAndForce<'_> {
             let share = 1.0 / means.len() as f64;
             return Some(Expr::sum(means).scaled(share));
         }
-        means.iter().map(|mean| mean.eval([0.0; 2], 0.0)).reduce(f64::min).map(Expr::Number)
+        let value = |mean: &Expr| mean.eval([0.0; 2], 0.0);
+        let lowest = means.iter().min_by(|one, other| value(one).total_cmp(&value(other)))?;
+        // It follows a parameter only if no side would be left standing.
+        Some(if means.iter().all(Expr::has_parameters) { lowest.clone() } else { lowest.frozen() })
     }
 
     /// Where no side holds a pressure, the start sets the level.
@@ -151,10 +158,15 @@ impl PressuresAndForce<'_> {
     }
 
     /// Sides that differ from the level only by rounding get exactly none, so that they drive no flow.
-    fn level_sides(&mut self, level: &Level, held_range: f64) {
-        let given_range = pressure_range(self.spans, self.grid, self.units, &|span| span.pressure.clone());
-        let size = given_range + level.at(0.0).pressure(self.units.origin).abs();
-        let are_separable = self.spans.iter().all(|span| span.pressure.separate().is_some());
+    fn level_sides(&mut self, level: &Level) {
+        // Two sides that a parameter can part are not even, though they start so.
+        let range_of = |pressure: &dyn Fn(&CaseSpan) -> Expr| {
+            let widened = |span: &CaseSpan| pressure(span).with_parameters(&|parameter| Some(parameter.widened()));
+            pressure_range(self.spans, self.grid, self.units, &widened)
+        };
+        let held_range = range_of(&|span| level.taken_from(&span.pressure));
+        let size = range_of(&|span| span.pressure.clone()) + level.at(0.0).pressure(self.units.origin).abs();
+        let are_separable = self.spans.iter().all(|span| span.pressure.frozen().separate().is_some());
         let is_even = held_range <= ROUNDING * size && are_separable;
         for span in self.spans.iter_mut().filter(|span| span.kind.holds_pressure()) {
             span.pressure = if is_even || span.is_buried() { Expr::ZERO } else { level.taken_from(&span.pressure) };

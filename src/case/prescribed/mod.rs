@@ -13,6 +13,7 @@ mod sampling;
 mod sides;
 mod span;
 mod start;
+mod surface;
 
 pub use domain::UnitSystem;
 pub use drivers::Drivers;
@@ -21,4 +22,4 @@ pub use history::{frequency, peak_over_time};
 pub use prescription::Prescription;
 pub use sampling::{domain_points, even_samples};
 pub use span::{CaseSpan, holds_both_ends};
-pub use start::StartOrigin;
+pub use surface::CaseSurface;

@@ -9,7 +9,8 @@ use super::levels::PressuresAndForce;
 use super::sides::{bare_sides, periodic_axes, read_spans};
 use super::span::CaseSpan;
 use super::start::StartingFlow;
-use crate::case::file::Case;
+use super::surface::{CaseSurface, read_surfaces};
+use crate::case::file::{Case, CellArrays};
 use crate::case::keys::CaseKeys;
 use crate::error::Result;
 use crate::expr::Expr;
@@ -26,6 +27,8 @@ pub struct Prescription {
     /// Where the sides and the bodies lie. The sides have no values or rules yet.
     pub boundaries: Boundaries,
     pub spans: Vec<CaseSpan>,
+    /// Those that move.
+    pub surfaces: Vec<CaseSurface>,
     pub gauges: Vec<Gauge>,
     pub body_length: Option<f64>,
     pub acceleration: [Expr; 2],
@@ -42,7 +45,13 @@ impl Prescription {
         let units = Units { dx, dt: 1.0, density: keys.fluid.density, origin: keys.domain.origin };
         let mut spans = read_spans(&keys.boundary, cells, units)?;
         let grid = Grid { nx: cells[0], ny: cells[1], periodic: periodic_axes(&spans)? };
-        let bodies = read_bodies(case, keys.body.as_deref().unwrap_or_default(), grid, units)?;
+        let entries = keys.body.as_deref().unwrap_or_default();
+        let mut bodies = read_bodies(case, entries, grid, units)?;
+        let surfaces = read_surfaces(entries, &bodies.parts, grid, units)?;
+        case.arrays.require_shape(grid)?;
+        if let Some(solid) = &case.arrays.solid {
+            bodies.add_cells(CellArrays::BODY, entries.len(), solid, grid);
+        }
         let boundaries = Boundaries {
             grid,
             sides: bare_sides(&spans),
@@ -59,10 +68,11 @@ impl Prescription {
             unit_system,
             boundaries,
             spans,
+            surfaces,
             gauges,
             body_length: bodies.length,
             acceleration: keys.fluid.acceleration.clone(),
-            start: StartingFlow::read(case, &keys.initial)?,
+            start: StartingFlow::read(case, &keys.initial, units)?,
             level: Level::NONE,
             kept_pressure: 0.0,
             shape_findings: bodies.findings,
@@ -93,6 +103,7 @@ impl Prescription {
             unit_system: self.unit_system,
             spans: &self.spans,
             parts: &self.boundaries.parts,
+            surfaces: &self.surfaces,
             body_length: self.body_length,
             acceleration: &self.acceleration,
             start: &self.start,

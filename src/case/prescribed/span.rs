@@ -2,8 +2,8 @@
 
 use super::history::peak_over_time;
 use crate::case::keys::Profile;
-use crate::expr::Expr;
-use crate::geometry::{SideExpr, SideKind, SideOpening, Span};
+use crate::expr::{Expr, Moment};
+use crate::geometry::{BoundaryExpr, SideKind, SideOpening, Span};
 use crate::grid::{Grid, Point, Side};
 use crate::units::Units;
 
@@ -128,7 +128,7 @@ impl CaseSpan {
         if self.kind == SideKind::Wall {
             velocity[self.side.axis()] = Expr::ZERO;
         }
-        Span { velocity: velocity.map(SideExpr::new), gauge: self.gauge, ..Span::new(self.kind, self.ends) }
+        Span { velocity: velocity.map(BoundaryExpr::new), gauge: self.gauge, ..Span::new(self.kind, self.ends) }
     }
 }
 
@@ -154,12 +154,12 @@ pub fn pressure_range(spans: &[CaseSpan], grid: Grid, units: Units, pressure: &d
     let held = || spans.iter().filter(|span| span.holds_pressure());
     let pressures: Vec<Expr> = held().map(pressure).collect();
     let points: Vec<Vec<Point>> = held().map(|span| span.few_points(grid, units)).collect();
-    let range_at = |t: f64| {
+    let range_at = |moment: Moment| {
         let mut low = f64::MAX;
         let mut high = f64::MIN;
         for (pressure, points) in pressures.iter().zip(&points) {
             for point in points {
-                let value = pressure.eval(*point, t);
+                let value = pressure.eval(*point, moment);
                 low = low.min(value);
                 high = high.max(value);
             }
@@ -167,5 +167,5 @@ pub fn pressure_range(spans: &[CaseSpan], grid: Grid, units: Units, pressure: &d
         (high - low).max(0.0)
     };
     // A difference that grows without bound has no peak, so its first unit of time stands for it.
-    peak_over_time(&pressures, &range_at).unwrap_or_else(|| range_at(0.0).max(range_at(1.0)))
+    peak_over_time(&pressures, &range_at).unwrap_or_else(|| range_at(0.0.into()).max(range_at(1.0.into())))
 }

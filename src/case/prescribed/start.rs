@@ -1,11 +1,13 @@
-//! `[initial]`: formulas, or the last snapshot of another run.
+//! `[initial]`: formulas, or the last snapshot of another run. A program's arrays take the place of either.
 
 use std::sync::Arc;
 
-use crate::case::file::Case;
+use ndarray::Array2;
+
+use crate::case::file::{Case, CellArrays};
 use crate::case::keys::InitialKeys;
 use crate::error::Result;
-use crate::expr::Expr;
+use crate::expr::{Course, Expr, Moment};
 use crate::grid::Point;
 use crate::level::Level;
 use crate::physics::Moments;
@@ -17,13 +19,15 @@ use crate::units::Units;
 /// The flow at time 0, in the case's units.
 #[derive(Clone)]
 pub struct StartingFlow {
-    pub origin: StartOrigin,
+    origin: StartOrigin,
+    arrays: CellArrays,
+    units: Units,
     /// What is taken out of its pressure.
     pub level: Level,
 }
 
 #[derive(Clone)]
-pub enum StartOrigin {
+enum StartOrigin {
     /// Without a pressure, the fluid starts at its level.
     Formulas {
         velocity: [Expr; 2],
@@ -55,31 +59,67 @@ impl StartOrigin {
 }
 
 impl StartingFlow {
-    pub fn read(case: &Case, keys: &InitialKeys) -> Result<StartingFlow> {
-        Ok(StartingFlow { origin: StartOrigin::read(case, keys)?, level: Level::NONE })
+    pub fn read(case: &Case, keys: &InitialKeys, units: Units) -> Result<StartingFlow> {
+        let origin = StartOrigin::read(case, keys)?;
+        Ok(StartingFlow { origin, arrays: case.arrays.clone(), units, level: Level::NONE })
+    }
+
+    pub fn has_arrays(&self) -> bool {
+        self.arrays.velocity.is_some() || self.arrays.pressure.is_some()
+    }
+
+    /// The value of the cell that `point` lies in, or is nearest to.
+    fn in_cell(&self, values: &Array2<f64>, point: Point) -> f64 {
+        let [x, y] = self.units.to_lattice(point).map(|cells| cells as usize);
+        values[[y.min(values.nrows() - 1), x.min(values.ncols() - 1)]]
     }
 
     pub fn has_even_pressure(&self) -> bool {
         match &self.origin {
+            _ if self.arrays.pressure.is_some() => false,
             StartOrigin::Formulas { pressure, .. } => !pressure.as_ref().is_some_and(Expr::varies_in_space),
             StartOrigin::AnotherRun(_) => false,
         }
     }
 
-    pub fn velocity(&self, point: Point) -> Point {
+    /// Whether its velocity is given cell by cell.
+    pub fn is_sampled(&self) -> bool {
+        self.velocity_formulas().is_empty()
+    }
+
+    pub fn velocity_formulas(&self) -> &[Expr] {
         match &self.origin {
-            StartOrigin::Formulas { velocity, .. } => velocity.each_ref().map(|formula| formula.eval(point, 0.0)),
+            StartOrigin::Formulas { velocity, .. } if self.arrays.velocity.is_none() => velocity,
+            _ => &[],
+        }
+    }
+
+    pub fn velocity(&self, point: Point) -> Point {
+        self.velocity_with(point, &[])
+    }
+
+    fn velocity_with(&self, point: Point, courses: &[Course]) -> Point {
+        if let Some(velocity) = &self.arrays.velocity {
+            return velocity.each_ref().map(|component| self.in_cell(component, point));
+        }
+        match &self.origin {
+            StartOrigin::Formulas { velocity, .. } => {
+                velocity.each_ref().map(|formula| formula.eval(point, Moment { t: 0.0, courses }))
+            }
             StartOrigin::AnotherRun(snapshot) => [UX, UY].map(|quantity| snapshot.at(quantity, point)),
         }
     }
 
-    pub fn speed(&self, point: Point) -> f64 {
-        let [ux, uy] = self.velocity(point);
+    pub fn speed(&self, point: Point, courses: &[Course]) -> f64 {
+        let [ux, uy] = self.velocity_with(point, courses);
         ux.hypot(uy)
     }
 
     /// As it was given, if it was.
     pub fn true_pressure(&self, point: Point) -> Option<f64> {
+        if let Some(pressure) = &self.arrays.pressure {
+            return Some(self.in_cell(pressure, point));
+        }
         match &self.origin {
             StartOrigin::Formulas { pressure, .. } => pressure.as_ref().map(|pressure| pressure.eval(point, 0.0)),
             StartOrigin::AnotherRun(snapshot) => {
@@ -95,8 +135,11 @@ impl StartingFlow {
         self.true_pressure(point).map_or(0.0, |pressure| pressure - self.level.at(0.0).pressure(point))
     }
 
-    /// `None` for a start from another run.
+    /// `None` for a start from another run, or from arrays.
     pub fn formulas(&self) -> Option<StartFormulas> {
+        if self.has_arrays() {
+            return None;
+        }
         let StartOrigin::Formulas { velocity, pressure } = &self.origin else { return None };
         let pressure = pressure.as_ref().map_or(Expr::ZERO, |pressure| self.level.taken_from(pressure));
         Some(StartFormulas { velocity: velocity.clone(), pressure })

@@ -8,7 +8,7 @@ use super::continuing::subtracted_level;
 use super::zeros::{given_side, is_zero_left_out, telling_zeros};
 use crate::case::keys::Role;
 use crate::case::plan::Plan;
-use crate::case::schema::{GivenKey, ValueKind, given_keys, with_plain_spaces};
+use crate::case::schema::{GivenKey, PARAMETERS, ValueKind, given_keys, joined, with_plain_spaces};
 use crate::grid::Side;
 
 /// The file has been read for the plan already, under the limit of its kind.
@@ -30,7 +30,7 @@ impl Plan {
     pub fn identity(&self) -> Identity {
         let mut identity = self.derived_identity();
         for given in given_keys(&with_sides_spelt_out(self.case.table())) {
-            let is_value = given.key.kind.table().is_none();
+            let is_value = given.key.kind.table().is_none() && given.path != PARAMETERS;
             if is_value && given.key.role == Role::Physics {
                 let text = self.recorded_text(&given);
                 if !is_left_out(&given, &text) {
@@ -38,6 +38,7 @@ impl Plan {
                 }
             }
         }
+        identity.extend(parameter_values(self.case.table()));
         identity
     }
 
@@ -106,6 +107,16 @@ impl Plan {
             (_, value) => canonical(value),
         }
     }
+}
+
+/// Their ranges matter only through what is chosen for them, which is recorded by itself.
+fn parameter_values(case: &Table) -> Identity {
+    let mut values = Identity::new();
+    for (name, entry) in case.get(PARAMETERS).and_then(Value::as_table).into_iter().flatten() {
+        let value = entry.get("value").unwrap_or(entry);
+        values.insert(joined(PARAMETERS, name.to_lowercase()), shortened(canonical(value)));
+    }
+    values
 }
 
 /// Whether a key with this canonical `text` is recorded as if it were not given.

@@ -35,8 +35,10 @@ fn remove_null(schema: &mut Json) {
             }
         }
     }
-    if let Some(items) = schema.get_mut("items") {
-        remove_null(items);
+    for keyword in ["items", "additionalProperties"] {
+        if let Some(inner) = schema.get_mut(keyword) {
+            remove_null(inner);
+        }
     }
     if let Some(Json::Object(properties)) = schema.get_mut("properties") {
         for property in properties.values_mut() {

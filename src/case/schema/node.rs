@@ -5,7 +5,7 @@ use std::fmt::Display;
 use toml::Value;
 
 use crate::error::{Error, Result};
-use crate::expr::Expr;
+use crate::expr::{Definitions, Expr};
 use crate::text::{short, suggestion};
 
 /// Far beyond any physical value, and small enough that products of a few stay finite.
@@ -34,11 +34,13 @@ pub fn is_auto(value: &Value) -> bool {
 pub struct Node<'a> {
     pub path: String,
     pub value: Option<&'a Value>,
+    /// Of the case's parameters.
+    pub definitions: &'a Definitions,
 }
 
 impl<'a> Node<'a> {
     pub fn get(&self, name: &str) -> Node<'a> {
-        Node { path: joined(&self.path, name), value: self.value.and_then(|value| value.get(name)) }
+        Node { path: joined(&self.path, name), value: self.value.and_then(|value| value.get(name)), ..*self }
     }
 
     pub fn is_given(&self) -> bool {
@@ -73,7 +75,8 @@ impl<'a> Node<'a> {
 
     pub fn items(&self, what: &str) -> Result<Vec<Node<'a>>> {
         let items = self.value.and_then(Value::as_array).ok_or_else(|| self.expected(what))?;
-        let node = |(index, item): (usize, &'a Value)| Node { path: joined(&self.path, index), value: Some(item) };
+        let node =
+            |(index, item): (usize, &'a Value)| Node { path: joined(&self.path, index), value: Some(item), ..*self };
         Ok(items.iter().enumerate().map(node).collect())
     }
 
@@ -102,23 +105,30 @@ impl<'a> Node<'a> {
         let expr = match self.value {
             Some(Value::Integer(number)) => Expr::Number(*number as f64),
             Some(Value::Float(number)) => Expr::Number(*number),
-            Some(Value::String(text)) => Expr::parse(text).map_err(|error| error.with_key(&self.path))?,
+            Some(Value::String(text)) => self.parse(text).map_err(|error| error.with_key(&self.path))?,
             _ => return Err(self.expected("a number, or an expression in quotes")),
         };
-        match expr {
+        match expr.frozen() {
             Expr::Number(number) if number.is_nan() || number.abs() > LARGEST => Err(self
                 .error(format!("{number:e} is not a finite number of a usable size"))
                 .help("give a number between -1e30 and 1e30")),
-            expr => Ok(expr),
+            _ => Ok(expr),
         }
     }
 
-    /// A number, which may be written as a constant expression like `"1/3"`.
+    fn parse(&self, text: &str) -> Result<Expr> {
+        Expr::parse_with(text, self.definitions)
+    }
+
+    /// A number, which may be written as a constant expression like `"1/3"`, in which parameters have their values.
     pub fn number(&self) -> Result<f64> {
-        let is_plain_word = |text: &str| !text.contains(|c: char| c.is_ascii_digit()) && Expr::parse(text).is_err();
+        // Among parameters, a word is more likely a misspelt one, which the parser's own message helps with.
+        let is_plain_word = |text: &str| {
+            self.definitions.is_empty() && !text.contains(|c: char| c.is_ascii_digit()) && self.parse(text).is_err()
+        };
         match self.value {
             Some(Value::String(text)) if is_plain_word(text) => Err(self.expected("a number")),
-            Some(Value::String(_) | Value::Integer(_) | Value::Float(_)) => match self.expression()? {
+            Some(Value::String(_) | Value::Integer(_) | Value::Float(_)) => match self.expression()?.frozen() {
                 Expr::Number(number) => Ok(number),
                 _ => Err(self.expected("a number that does not depend on x, y or t")),
             },

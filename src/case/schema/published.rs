@@ -27,6 +27,9 @@ fn published(declared: &Json) -> Json {
         return json!({ "enum": words });
     }
     match declared["type"].as_str() {
+        Some("object") if declared["additionalProperties"].is_object() => {
+            json!({ "type": "object", "additionalProperties": published(&declared["additionalProperties"]) })
+        }
         Some("object") => {
             json!({ "type": "object", "additionalProperties": false, "properties": properties(declared) })
         }

@@ -8,17 +8,17 @@ use serde_json::{Map, Value as Json, json};
 use toml::{Table, Value};
 
 use super::node::{Node, is_auto, joined};
-use super::tree::{CASE, Key, KeyTable, ValueKind};
-use crate::case::keys::{CaseKeys, SolverKeys, TableForm};
+use super::tree::{CASE, Key, KeyTable, PARAMETERS, ValueKind};
+use crate::case::keys::{CaseKeys, ParameterKeys, SolverKeys, TableForm};
 use crate::error::{Error, Result};
-use crate::expr::Expr;
+use crate::expr::Definitions;
 use crate::grid::Side;
 use crate::text::Named;
 
-pub fn read_case(case: &Table) -> Result<CaseKeys> {
+pub fn read_case(case: &Table, definitions: &Definitions) -> Result<CaseKeys> {
     let mut tables = Map::new();
     for key in &CASE.keys {
-        if let Some(table) = read_top_level(case, key)? {
+        if let Some(table) = read_top_level(case, key, definitions)? {
             tables.insert(key.name.clone(), table);
         }
     }
@@ -26,14 +26,22 @@ pub fn read_case(case: &Table) -> Result<CaseKeys> {
 }
 
 /// `[solver]` alone, which needs no more of a case.
-pub fn read_solver(case: &Table) -> Result<SolverKeys> {
-    typed(read_top_level(case, declared("solver"))?.unwrap_or_default())
+pub fn read_solver(case: &Table, definitions: &Definitions) -> Result<SolverKeys> {
+    typed(read_top_level(case, declared("solver"), definitions)?.unwrap_or_default())
+}
+
+/// A parameter that is given as a table.
+pub(super) fn read_parameter(node: &Node) -> Result<ParameterKeys> {
+    let ValueKind::Parameters { with_range } = &declared(PARAMETERS).kind else {
+        unreachable!("`keys/` declares the parameters as such");
+    };
+    typed(read_table(node, with_range)?)
 }
 
 /// The `value` of a key of the table at `path`, which only some forms of that table need.
 pub fn required<T>(value: Option<T>, path: &str, name: &str) -> Result<T> {
     value.ok_or_else(|| {
-        let absent = Node { path: joined(path, name), value: None };
+        let absent = Node { path: joined(path, name), value: None, definitions: &Definitions::new() };
         // Reading nothing gives the error that says what to write.
         let error = read_value(&absent, &declared(&absent.path).kind).err();
         error.unwrap_or_else(|| absent.error("this key is required").help("add it"))
@@ -54,8 +62,8 @@ fn typed<T: DeserializeOwned>(checked: Json) -> Result<T> {
     serde_json::from_value(checked).map_err(|error| Error::input(format!("the case cannot be read: {error}")))
 }
 
-fn read_top_level(case: &Table, key: &Key) -> Result<Option<Json>> {
-    read_key(Node { path: key.name.clone(), value: case.get(&key.name) }, key)
+fn read_top_level(case: &Table, key: &Key, definitions: &Definitions) -> Result<Option<Json>> {
+    read_key(Node { path: key.name.clone(), value: case.get(&key.name), definitions }, key)
 }
 
 /// `None` where the key's field stays empty.
@@ -81,16 +89,14 @@ fn read_value(node: &Node, kind: &ValueKind) -> Result<Json> {
         ValueKind::Text | ValueKind::File => node.text()?.into(),
         ValueKind::Name => node.name()?.into(),
         ValueKind::NacaDigits => node.naca_digits()?.into(),
-        ValueKind::Formula => match node.expression()? {
-            Expr::Number(number) => number.into(),
-            _ => node.text()?.into(),
-        },
+        ValueKind::Formula => json!(node.expression()?.to_postfix()),
         ValueKind::Word(words) => node.word(words)?.into(),
         ValueKind::Pair { item, expected } => read_items(&node.pair(expected)?, item)?,
         ValueKind::List { item, expected } => read_items(&node.items(expected)?, item)?,
         ValueKind::Table(table) => read_table(node, table)?,
         ValueKind::Tables { table, most } => read_tables(node, table, *most)?,
         ValueKind::Side { span, most } => read_side(node, span, *most)?,
+        ValueKind::Parameters { .. } => Json::Null,
     })
 }
 
@@ -115,7 +121,7 @@ fn read_side(side: &Node, span: &KeyTable, most: usize) -> Result<Json> {
         word => {
             // The word stands for the span's `type`, but an error in it belongs to the side.
             let child = |name: &str| match name {
-                "type" => Node { path: side.path.clone(), value: word },
+                "type" => Node { path: side.path.clone(), value: word, ..*side },
                 _ => side.get(name),
             };
             Ok(json!({ "Single": read_keys(span, &child)? }))

@@ -2,7 +2,7 @@
 
 use toml::{Table, Value};
 
-use super::tree::{CASE, KeyTable};
+use super::tree::{CASE, KeyTable, PARAMETERS};
 use crate::error::{Error, Result};
 use crate::grid::Side;
 use crate::text::Named;
@@ -25,12 +25,18 @@ pub fn parse_value(text: &str) -> Result<Value> {
 
 /// The parts of a dotted key, as the case spells them: `Body[0].radius` is `body.0.radius`.
 pub fn key_parts(key: &str) -> Vec<String> {
-    key.replace('[', ".").replace(']', "").split('.').map(|part| part.trim().to_lowercase()).collect()
+    let mut parts: Vec<String> = Vec::new();
+    for part in key.replace('[', ".").replace(']', "").split('.') {
+        let is_users_name = parts == [PARAMETERS];
+        parts.push(if is_users_name { part.trim().to_owned() } else { part.trim().to_lowercase() });
+    }
+    parts
 }
 
 /// Puts `value` at the key with these `parts`, and makes the tables and lists on the way to it.
 pub fn set(mut case: Table, parts: &[String], value: Value) -> Result<Table> {
     copy_all_to_side(&mut case, parts);
+    let parts = &key_of_parameter(&mut case, parts, &value);
     let mut root = Value::Table(case);
     let mut place = &mut root;
     let mut declared = Some(&*CASE);
@@ -64,6 +70,25 @@ fn copy_all_to_side(case: &mut Table, parts: &[String]) {
     {
         sides.entry(side).or_insert(all);
     }
+}
+
+/// A parameter is found in any letter case, and keeps its range when it is given a number.
+fn key_of_parameter(case: &mut Table, parts: &[String], value: &Value) -> Vec<String> {
+    let mut parts = parts.to_vec();
+    if let [section, name, within @ ..] = &mut parts[..]
+        && section == PARAMETERS
+        && let Some(Value::Table(parameters)) = case.get_mut(PARAMETERS)
+        && let Some((spelling, entry)) =
+            parameters.iter_mut().find(|(own, _)| own.to_lowercase() == name.to_lowercase())
+    {
+        name.clone_from(spelling);
+        if !within.is_empty() && !entry.is_table() {
+            *entry = Value::Table(Table::from_iter([("value".to_owned(), entry.clone())]));
+        } else if within.is_empty() && entry.is_table() && !value.is_table() {
+            parts.push("value".to_owned());
+        }
+    }
+    parts
 }
 
 /// Takes out the keys that say the same thing as `name`, and those that go with them.

@@ -45,8 +45,20 @@ fn normalise_value(value: &mut Value, kind: &ValueKind, path: &str) -> Result<()
                 }
             }
         }
+        (ValueKind::Parameters { with_range }, Value::Table(table)) => normalise_parameters(table, with_range, path)?,
         (ValueKind::Name | ValueKind::File, _) => {}
         (_, value) => make_spaces_plain(value),
+    }
+    Ok(())
+}
+
+/// Their names keep their letter case.
+fn normalise_parameters(table: &mut Table, with_range: &KeyTable, path: &str) -> Result<()> {
+    for (name, value) in table {
+        match value {
+            Value::Table(keys) => normalise_table(keys, with_range, &joined(path, name))?,
+            other => make_spaces_plain(other),
+        }
     }
     Ok(())
 }

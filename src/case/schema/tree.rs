@@ -13,8 +13,12 @@ use crate::case::keys::{Holds, Role, TableForm};
 /// The keys at the top of a case.
 pub static CASE: LazyLock<KeyTable> = LazyLock::new(|| KeyTable::new(&declared_schema(), Role::Physics));
 
+/// The table whose keys the user names.
+pub const PARAMETERS: &str = "parameters";
+
 /// The keywords of schemars and the marks that are understood. Any other would silently do nothing.
 const KEYWORDS: &[&str] = &[
+    "additionalProperties",
     "anyOf",
     "description",
     "enum",
@@ -73,6 +77,7 @@ pub enum ValueKind {
     Table(KeyTable),
     Tables { table: KeyTable, most: usize },
     Side { span: KeyTable, most: usize },
+    Parameters { with_range: KeyTable },
 }
 
 fn mark<T: DeserializeOwned>(schema: &Json, name: &str) -> Option<T> {
@@ -129,6 +134,9 @@ impl ValueKind {
         }
         match (schema["type"].as_str(), holds) {
             (Some("object"), None) => ValueKind::Table(KeyTable::new(schema, role)),
+            (Some("object"), Some(Holds::Parameters)) => {
+                ValueKind::Parameters { with_range: KeyTable::new(&schema["additionalProperties"]["anyOf"][1], role) }
+            }
             (Some("array"), _) => ValueKind::of_array(schema, holds, role),
             (Some("boolean"), None) => ValueKind::Flag,
             (Some("integer"), None) => {

@@ -1,29 +1,17 @@
 //! `lbm devices`.
 
-use serde_json::{Value, json};
-
 use crate::cli::print::{self, ResultFormat};
 use crate::cli::table::TextTable;
-use crate::gpu::{Adapter, Capabilities};
+use crate::gpu::{Adapter, inventory};
 use crate::machine::{cores, cpu_name};
-use crate::solver::Backend;
 use crate::text::bytes;
 
 pub fn devices(format: ResultFormat) {
-    print::result(format, &document(), &describe_all);
+    print::result(format, &inventory(), &describe_all);
     // This says why there is no GPU, and what to do about it.
     if let Err(error) = Adapter::select(None) {
         print::message(&error.to_string());
     }
-}
-
-fn document() -> Value {
-    let adapters: Vec<&Capabilities> = Adapter::all().iter().map(|adapter| &adapter.capabilities).collect();
-    let automatic = match Adapter::automatic() {
-        Some(adapter) => json!({ "backend": Backend::Gpu, "index": adapter.capabilities.index }),
-        None => json!({ "backend": Backend::Cpu, "index": null }),
-    };
-    json!({ "adapters": adapters, "cpu": { "name": cpu_name(), "threads": cores() }, "auto": automatic })
 }
 
 fn describe_all() -> String {

@@ -11,9 +11,7 @@ pub use area::Lamina;
 pub use bounds::Bounds;
 pub use kinds::{Mask, Outline, Shape};
 pub use outline_points::OutlinePoint;
-#[cfg(test)]
-pub use plane::edges;
-pub use plane::{cross, distance, dot, minus, plus, scaled, signed_area};
+pub use plane::{cross, distance, dot, edges, minus, plus, scaled, signed_area};
 pub use region::{Region, tangled};
 
 #[cfg(test)]

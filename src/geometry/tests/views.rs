@@ -29,10 +29,10 @@ fn every_kind_of_shape_is_moved_and_scaled() {
         .with_body(circle([4.0, 5.0], 1.0))
         .with_body(rectangle(min, max))
         .with_body(picture(&["#"], min, max));
-    boundaries.parts[0].angular_velocity = 1.0;
+    boundaries.parts[0].velocity = Some([side_expr("1"), side_expr("0")].into());
     let seen = boundaries.seen_through(View::of(bounds([2.0, 1.0], [8.0, 8.0]), 3.0));
     assert_eq!(bounds_of_parts(&seen), [bounds([3.0, 9.0], [9.0, 15.0]); 3]);
-    assert_eq!(seen.parts[0].angular_velocity, 0.0);
+    assert!(seen.parts[0].velocity.is_none());
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! The weights of the links that end on bodies.
 
 use super::{EAST, NORTH, NORTH_EAST, NORTH_WEST, SOUTH, SOUTH_EAST, SOUTH_WEST, flags_of, link_at};
-use crate::geometry::fixtures::{assert_near, circle, domain, periodic, rectangle, sites};
+use crate::geometry::fixtures::{assert_near, circle, domain, periodic, rectangle, side_expr, sites};
 use crate::geometry::shape::{Shape, cross, minus};
 use crate::geometry::{Boundaries, Geometry, Interpolation, Link, Rule, SideKind};
 use crate::grid::centre;
@@ -81,7 +81,7 @@ fn beyond_a_side_the_site_behind_is_taken_from_along_it() {
 #[test]
 fn a_spinning_circle_pushes_with_the_speed_of_its_surface() {
     let mut boundaries = periodic(12, 12).with_body(circle([11.2, 6.3], 2.6));
-    boundaries.parts[0].angular_velocity = 0.02;
+    boundaries.parts[0].velocity = Some([side_expr("0.02 * (6.3 - y)"), side_expr("0.02 * (x - 11.2)")].into());
     let geometry = Geometry::resolve(&boundaries);
     for site in sites(boundaries.grid).filter(|site| !geometry.is_solid(*site)) {
         let axle = if site[0] < 5 { [-0.8, 6.3] } else { [11.2, 6.3] };

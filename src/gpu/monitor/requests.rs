@@ -125,7 +125,7 @@ impl Monitor {
 
     /// Each request gives a reading for each member. To wait for all, they must have been submitted.
     pub fn collect(&mut self, slabs: &Slabs, wait: Wait) -> Result<Vec<Reading>> {
-        let is_due = |group: &&ReadingGroup| wait == Wait::ForAll || group.readback.is_ready();
+        let is_due = |group: &&ReadingGroup| wait != Wait::No || group.readback.is_ready();
         let due_count = self.pending.iter().take_while(is_due).count();
         let due: Vec<ReadingGroup> = self.pending.drain(..due_count).collect();
         let mut readings = Vec::new();

@@ -15,17 +15,15 @@ pub struct DomainTotals {
 
 type OfDomain = Quantity<DomainTotals>;
 
+pub const MASS: OfDomain = OfDomain::new("mass", Dimension::MASS, mass).with_column(Column::Always).in_series_only();
+
 pub const KINETIC_ENERGY: OfDomain =
     OfDomain::new("kinetic_energy", Dimension::ENERGY, kinetic_energy).with_column(Column::Always).in_series_only();
 
 pub const MAX_SPEED: OfDomain =
     OfDomain::new("max_speed", Dimension::VELOCITY, max_speed).with_column(Column::Always).in_series_only();
 
-pub const OF_FLUID: &[OfDomain] = &[
-    OfDomain::new("mass", Dimension::MASS, mass).with_column(Column::Always).in_series_only(),
-    KINETIC_ENERGY,
-    MAX_SPEED,
-];
+pub const OF_FLUID: &[OfDomain] = &[MASS, KINETIC_ENERGY, MAX_SPEED];
 
 fn mass(domain: &DomainTotals) -> Option<f64> {
     let mass_at_rest = domain.fluid_sites as f64;

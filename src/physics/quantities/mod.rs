@@ -15,7 +15,7 @@ mod surface;
 
 pub use body::{BodyLoad, CD, CL, STROUHAL};
 pub use dimension::Dimension;
-pub use domain::{DomainTotals, KINETIC_ENERGY, MAX_SPEED};
+pub use domain::{DomainTotals, KINETIC_ENERGY, MASS, MAX_SPEED};
 pub use field::{Datum, FieldQuantity, FieldShape, PRESSURE, Sign, UX, UY};
 pub use line::LineFlow;
 pub use lists::Quantities;

@@ -2,13 +2,13 @@
 
 use std::collections::VecDeque;
 use std::sync::mpsc::{Receiver, Sender, channel};
-use std::sync::{Arc, Condvar, LazyLock, Mutex, PoisonError};
+use std::sync::{Arc, Condvar, Mutex, PoisonError};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::in_order::lock;
 use crate::error::Result;
-use crate::machine::{cores, drawing_memory};
+use crate::machine::{Threaded, cores, drawing_memory, is_forked};
 use crate::output::thread_failure;
 
 /// One core in so many is left to the solver's thread and the GPU's driver, so that drawing does not delay a pass.
@@ -125,7 +125,7 @@ impl Studio {
                 rings: Arc::clone(&rings),
                 waiting: Arc::clone(&studio.waiting),
                 own_pool: ThreadPoolBuilder::new().num_threads(1).build().map_err(thread_failure)?,
-                most_shared: threads.div_ceil(THREADS_PER_SHARED_JOB),
+                most_shared: if is_forked() { 0 } else { threads.div_ceil(THREADS_PER_SHARED_JOB) },
             };
             let builder = std::thread::Builder::new().name("drawing".to_owned());
             builder.spawn(move || drawer.draw_when_rung()).map_err(thread_failure)?;
@@ -135,9 +135,14 @@ impl Studio {
 
     /// That of this process. The first call starts its threads.
     pub fn shared() -> Result<Arc<Studio>> {
-        static SHARED: LazyLock<Result<Arc<Studio>>> =
-            LazyLock::new(|| Studio::new(cores() - cores() / CORES_PER_SPARED_CORE, drawing_memory()));
-        SHARED.clone()
+        static SHARED: Mutex<Option<Threaded<Arc<Studio>>>> = Mutex::new(None);
+        let mut shared = lock(&SHARED);
+        if let Some(studio) = shared.as_ref().and_then(Threaded::get) {
+            return Ok(Arc::clone(studio));
+        }
+        let studio = Studio::new(cores() - cores() / CORES_PER_SPARED_CORE, drawing_memory())?;
+        *shared = Some(Threaded::new(Arc::clone(&studio)));
+        Ok(studio)
     }
 
     /// Waits until there is room for `bytes`, or nothing else is being drawn. The frame counts as `unfinished` until

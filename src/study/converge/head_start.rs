@@ -68,7 +68,7 @@ fn keep_mass(sites: &mut Array2<Moments>, regions: &FluidRegions, own: &InitialF
     let xs = centres(sites.ncols());
     let mut deficits = vec![MassDeficit::default(); regions.anchors.len()];
     for (y, height) in centres(sites.nrows()).into_iter().enumerate() {
-        for (x, wanted) in own.row(&xs, height).excess_density.into_iter().enumerate() {
+        for (x, wanted) in own.row(&xs, height, &[]).excess_density.into_iter().enumerate() {
             if let Some(region) = regions.of_site[[y, x]] {
                 let deficit = &mut deficits[region as usize];
                 deficit.sum += wanted - sites[[y, x]].excess_density;

@@ -1,5 +1,6 @@
 //! From a picture to its figures, and to the warnings that go with them.
 
+use std::fmt::Display;
 use std::path::Path;
 
 use ndarray::{Array2, Zip};
@@ -14,7 +15,7 @@ use crate::fields::Fields;
 use crate::grid::Grid;
 use crate::results::Status;
 use crate::run::{Observer, Run, StartState};
-use crate::shapes::{Tone, mask};
+use crate::shapes::{ShapeReading, Tone, mask};
 use crate::study::outcome::Outcome;
 use crate::study::plans::Overrides;
 use crate::warning::{Code, Warning};
@@ -51,17 +52,42 @@ pub fn permeability(
     options.check()?;
     let bytes = crate::input::read(path, mask::MAX_BYTES)?;
     let picture = mask::decode(&bytes, options.solid).map_err(|error| error.about(path.display()))?;
+    measure(picture, &path.display(), options, overrides, observer)
+}
+
+/// The same for the cells that are true in `solid`, which is indexed `[y, x]` with row 0 lowest.
+pub fn permeability_of_cells(
+    solid: Array2<bool>,
+    options: &PermeabilityOptions,
+    overrides: &Overrides,
+    observer: &dyn Observer,
+) -> Result<Permeability> {
+    options.check()?;
+    if solid.is_empty() {
+        return Err(Error::input("the array has no cells").help("give one of at least a row and a column"));
+    }
+    measure(ShapeReading { shape: solid, doubts: Vec::new() }, &"the array", options, overrides, observer)
+}
+
+/// Messages call the picture by its `name`.
+fn measure(
+    picture: ShapeReading<Array2<bool>>,
+    name: &dyn Display,
+    options: &PermeabilityOptions,
+    overrides: &Overrides,
+    observer: &dyn Observer,
+) -> Result<Permeability> {
     let solid = picture.shape;
     let has_solid = solid.iter().any(|is_solid| *is_solid);
     if !has_solid && options.drive == Drive::PeriodicForce {
-        return Err(Error::input(format!("{} has no solid pixel, so nothing resists a periodic flow", path.display()))
+        return Err(Error::input(format!("{name} has no solid pixel, so nothing resists a periodic flow"))
             .help("check --solid"));
     }
 
     let open = pores::flowing_pores(&solid, options.direction.axis(), options.drive.tiling());
     let mut found = Permeability::without_a_flow(&solid, &open);
     for doubt in picture.doubts {
-        found.warnings.push(doubt.about(path.display()));
+        found.warnings.push(doubt.about(name));
     }
     if !found.connected {
         found.warnings.push(wrong_tone_warning("no path of pores leads from face to face", options.solid));

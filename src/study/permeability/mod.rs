@@ -5,5 +5,5 @@ mod measure;
 mod options;
 mod settle;
 
-pub use measure::{Permeability, permeability};
+pub use measure::{Permeability, permeability, permeability_of_cells};
 pub use options::{Drive, FlowDirection, PermeabilityOptions};

@@ -4,9 +4,13 @@
 
 use toml::{Table, Value};
 
-use crate::case::key_parts;
 use crate::error::{Error, Result};
 use crate::grid::Side;
+
+/// In lower case, which the name of a parameter need not be.
+fn key_parts(key: &str) -> Vec<String> {
+    crate::case::key_parts(&key.to_lowercase())
+}
 
 pub fn refuse_repeats(keys: &[&str]) -> Result<()> {
     for (index, key) in keys.iter().enumerate() {
@@ -79,8 +83,10 @@ fn table_that_lacks<'a>(case: &Value, place: &'a [String]) -> Option<&'a [String
     let mut holder = case;
     for (depth, part) in place.iter().enumerate() {
         holder = match holder {
-            Value::Table(table) if !table.contains_key(part) => return Some(&place[..depth]),
-            Value::Table(table) => &table[part],
+            Value::Table(table) => match table.iter().find(|(name, _)| name.to_lowercase() == *part) {
+                Some((_, inner)) => inner,
+                None => return Some(&place[..depth]),
+            },
             other => other.get(part.parse::<usize>().ok()?)?,
         };
     }

@@ -63,7 +63,7 @@ fn collide_alike(a: Dynamics, b: Dynamics) -> bool {
     }
 }
 
-/// A force that varies in space needs planes of its own, which a stack does not have.
+/// Forces that vary in space may need different planes.
 fn have_like_forces(a: &Plan, b: &Plan) -> bool {
     let a = &a.physics.parameters.force;
     let b = &b.physics.parameters.force;

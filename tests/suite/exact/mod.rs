@@ -4,5 +4,6 @@ mod bodies;
 mod conservation;
 mod profiles;
 mod published;
+mod surfaces;
 mod velocity_error;
 mod waves;

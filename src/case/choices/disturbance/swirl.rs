@@ -75,7 +75,7 @@ impl Disturbance<'_> {
 
     fn may_be_unstable(&self, wake: Wake) -> bool {
         let is_one_circle = matches!(&self.boundaries.parts[..], [part] if matches!(part.shape, Shape::Circle { .. }));
-        let is_turning = self.drivers.parts.iter().any(|part| part.angular_velocity != 0.0);
+        let is_turning = self.drivers.surfaces.iter().any(|surface| surface.turns);
         let stable = if is_one_circle { STABLE_CIRCLE } else { STABLE_OTHERS };
         wake.is_symmetric && !is_turning && self.reynolds(wake) > stable
     }

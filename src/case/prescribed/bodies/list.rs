@@ -1,6 +1,9 @@
 //! Reads the `[[body]]` tables, and joins those that share a name.
 
 use std::collections::HashMap;
+use std::sync::Arc;
+
+use ndarray::Array2;
 
 use super::periods::gather;
 use super::reader::{BodyReader, ShapeFindings};
@@ -9,7 +12,7 @@ use crate::case::keys::{BodyKeys, ShapeKind};
 use crate::case::schema::joined;
 use crate::error::{Error, Result};
 use crate::geometry::Part;
-use crate::geometry::shape::{Bounds, Shape};
+use crate::geometry::shape::{Bounds, Mask, Shape};
 use crate::grid::Grid;
 use crate::shapes::MAX_POINTS;
 use crate::text::rounded;
@@ -24,11 +27,23 @@ const DEFAULT_NAME: &str = "body";
 #[derive(Clone, Default)]
 pub struct Bodies {
     pub names: Vec<String>,
-    /// Their angular velocities are still in the case's units.
+    /// Their surfaces have no velocity yet.
     pub parts: Vec<Part>,
     /// The length that the first body plainly has, in the case's units.
     pub length: Option<f64>,
     pub findings: ShapeFindings,
+}
+
+impl Bodies {
+    /// Adds the cells that are true in `solid` to the body of this `name`, as if they were the table at `entry`.
+    pub fn add_cells(&mut self, name: &str, entry: usize, solid: &Arc<Array2<bool>>, grid: Grid) {
+        let body = self.names.iter().position(|known| known == name).unwrap_or(self.names.len());
+        if body == self.names.len() {
+            self.names.push(name.to_owned());
+        }
+        let shape = Shape::Mask(Mask { solid: Arc::clone(solid), bounds: Bounds { min: [0.0; 2], max: grid.size() } });
+        self.parts.push(Part { body, entry, shape, invert: false, velocity: None });
+    }
 }
 
 /// `entries` are the case's own.
@@ -59,13 +74,7 @@ fn read_afresh(case: &Case, entries: &[BodyKeys], grid: Grid, units: Units) -> R
             if let Shape::Outline(outline) = &shape {
                 corners += outline.corner_count();
             }
-            bodies.parts.push(Part {
-                body,
-                entry,
-                shape,
-                invert: keys.invert,
-                angular_velocity: keys.angular_velocity,
-            });
+            bodies.parts.push(Part { body, entry, shape, invert: keys.invert, velocity: None });
         }
         if corners > MAX_CORNERS {
             return Err(Error::at(&path, format!("the outlines so far have more than {MAX_CORNERS} points in all"))

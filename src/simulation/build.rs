@@ -1,0 +1,93 @@
+//! Makes the members of a batch: their plans, and their solvers on one GPU or on the CPU's threads.
+
+use std::sync::Arc;
+
+use rayon::ThreadPool;
+use rayon::prelude::*;
+
+use super::member::Member;
+use super::setup::Setup;
+use crate::case::{Case, CellArrays, Plan};
+use crate::cpu;
+use crate::error::Result;
+use crate::gpu::{Adapter, flows_per_stack, stacked_solvers};
+use crate::problem::Problem;
+use crate::run::{Engine, expected_steps};
+use crate::solver::{Solver, initialise};
+
+pub struct Members {
+    pub all: Vec<Member>,
+    /// On which they work side by side. On a GPU they take turns to give it work.
+    pub pool: Option<Arc<ThreadPool>>,
+    pub steps_per_pass: usize,
+}
+
+impl Members {
+    /// `arrays` are for all `count` of them, or else one for each.
+    pub fn new(case: &Case, count: usize, arrays: &[CellArrays]) -> Result<Members> {
+        let setups = setups(case, count, arrays)?;
+        let Setup { plan, engine, .. } = &*setups[0];
+        let problems: Vec<Arc<Problem>> = setups.iter().map(|setup| Arc::clone(&setup.problem)).collect();
+        let pool = match engine {
+            Engine::Cpu | Engine::Reference if count > 1 => Some(cpu::thread_pool(&plan.settings)?),
+            _ => None,
+        };
+        let solvers = match (engine, &pool) {
+            (Engine::Gpu(adapter), _) => on_gpu(adapter, &problems, plan),
+            (Engine::Cpu, Some(pool)) => on_threads(pool, &problems, plan),
+            _ => problems.iter().map(|problem| alone(*engine, problem, plan)).collect(),
+        };
+        let solvers = solvers.map_err(|error| case.locate(error))?;
+        let steps_per_pass = solvers[0].execution().steps_per_pass;
+
+        let mut all = Vec::new();
+        for (setup, mut solver) in setups.iter().zip(solvers) {
+            initialise(solver.as_mut(), &setup.problem)?;
+            all.push(Member::new(Arc::clone(setup), solver));
+        }
+        Ok(Members { all, pool, steps_per_pass })
+    }
+}
+
+/// One for each member.
+fn setups(case: &Case, count: usize, arrays: &[CellArrays]) -> Result<Vec<Arc<Setup>>> {
+    let with_arrays = |case: &Case, arrays: &CellArrays| {
+        let mut case = case.clone();
+        case.arrays = arrays.clone();
+        case
+    };
+    if let [shared] = arrays {
+        return Ok(vec![Arc::new(Setup::new(&with_arrays(case, shared), count)?); count]);
+    }
+    // They step together, so all take what is chosen for the one that asks the most of the lattice.
+    let plans: Vec<Plan> = arrays.par_iter().map(|own| with_arrays(case, own).plan()).collect::<Result<_>>()?;
+    let demand = |plan: &Plan| [-plan.units.dt, plan.scales.peak_speed];
+    let hardest = plans.iter().reduce(|one, other| if demand(other) > demand(one) { other } else { one });
+    let common = case.with(&hardest.map(Plan::choices_as_keys).unwrap_or_default())?;
+    arrays.par_iter().map(|own| Setup::new(&with_arrays(&common, own), count).map(Arc::new)).collect()
+}
+
+fn alone(engine: Engine, problem: &Arc<Problem>, plan: &Plan) -> Result<Box<dyn Solver>> {
+    engine.solver(Arc::clone(problem), &plan.settings, expected_steps(plan))
+}
+
+/// In as few stacks as hold them, all of about one size.
+fn on_gpu(adapter: &'static Adapter, problems: &[Arc<Problem>], plan: &Plan) -> Result<Vec<Box<dyn Solver>>> {
+    let capacity = flows_per_stack(adapter, plan.grid(), plan.physics.width(), &plan.settings);
+    let stacks = problems.len().div_ceil(capacity);
+    let mut solvers = Vec::new();
+    for stack in problems.chunks(problems.len().div_ceil(stacks)) {
+        match stack {
+            [only] => solvers.push(alone(Engine::Gpu(adapter), only, plan)?),
+            _ => solvers.extend(stacked_solvers(adapter, stack, &plan.settings, expected_steps(plan))?),
+        }
+    }
+    Ok(solvers)
+}
+
+fn on_threads(pool: &Arc<ThreadPool>, problems: &[Arc<Problem>], plan: &Plan) -> Result<Vec<Box<dyn Solver>>> {
+    let solver = |problem: &Arc<Problem>| -> Result<Box<dyn Solver>> {
+        Ok(cpu::solver_among(problems.len(), Arc::clone(problem), &plan.settings, Arc::clone(pool))?)
+    };
+    pool.install(|| problems.par_iter().map(solver).collect())
+}

@@ -1,0 +1,226 @@
+//! One flow of a batch.
+//!
+//! Its solver counts steps by the batch's `clock`, which only goes forward. The flow has a step of its own.
+
+use std::sync::Arc;
+
+use super::eager::EagerSolver;
+use super::helm::Helm;
+use super::setup::Setup;
+use super::state::State;
+use crate::case::{Targets, VISCOSITY};
+use crate::error::Result;
+use crate::expr::Moment;
+use crate::fields::Fields;
+use crate::grid::centre;
+use crate::level::PressurePlane;
+use crate::physics::Controls;
+use crate::results::Divergence;
+use crate::run::{Measurement, describe_divergence, raise, too_fast, whole_fields};
+use crate::solver::{Reading, Solver, Wait, transfer_bands, write_initial_state};
+use crate::warning::Warning;
+
+pub struct Member {
+    pub setup: Arc<Setup>,
+    pub helm: Helm,
+    pub step: u64,
+    pub divergence: Option<Divergence>,
+    /// From the first reading that was too fast for the lattice.
+    pub speed_warning: Option<Warning>,
+    solver: EagerSolver,
+    clock: u64,
+    /// What the solver has been given.
+    controls: Controls,
+    /// The latest healthy reading, with the flow's own step.
+    last: Reading,
+    /// Whether a reading of the present state has been asked for.
+    is_read: bool,
+}
+
+impl Member {
+    /// `solver` is at the start.
+    pub fn new(setup: Arc<Setup>, solver: Box<dyn Solver>) -> Member {
+        Member {
+            helm: Helm::new(&setup),
+            step: 0,
+            divergence: None,
+            speed_warning: None,
+            solver: EagerSolver::new(solver),
+            clock: 0,
+            controls: Controls::none(setup.plan.physics.flow()),
+            last: Reading::new(0, &setup.plan.boundaries),
+            is_read: false,
+            setup,
+        }
+    }
+
+    pub fn time(&self) -> f64 {
+        self.setup.plan.units.time(self.step)
+    }
+
+    /// The name and the present value of each parameter, and of the viscosity.
+    pub fn values(&self) -> impl Iterator<Item = (&str, f64)> {
+        let now = self.step as f64 * self.setup.plan.units.dt;
+        let courses = self.setup.steering.names().zip(&self.helm.courses).chain([(VISCOSITY, &self.helm.viscosity)]);
+        courses.map(move |(name, course)| (name, course.present(now)))
+    }
+
+    /// Sets the helm, with `ramp` in the case's time. What is set at once at step 0 holds from the very start.
+    pub fn turn(&mut self, targets: &Targets, ramp: f64) -> Result<()> {
+        self.helm.turn(targets, ramp, self.step, self.setup.plan.units.dt);
+        if self.step > 0 || ramp > 0.0 {
+            return Ok(());
+        }
+        let problem = &self.setup.problem;
+        let is_forced = problem.physics.parameters.force.acceleration.iter().any(|part| part.has_parameters());
+        if is_forced || problem.initial.has_parameters() || targets.viscosity.is_some() {
+            return self.start();
+        }
+        self.take_readings(Wait::ForAll)?;
+        self.is_read = false;
+        self.prepare().map(drop)
+    }
+
+    fn steer(&mut self) -> Result<()> {
+        let controls = self.helm.controls(self.step, self.clock, &self.setup)?;
+        if controls != self.controls {
+            self.solver.present()?.steer(&controls)?;
+            self.controls = controls;
+        }
+        Ok(())
+    }
+
+    /// Readies the solver for the next steps, and gives how many it may take before it must be readied again.
+    pub fn prepare(&mut self) -> Result<u64> {
+        let end = self.helm.hold_from(self.step, &self.setup);
+        self.steer()?;
+        Ok(end.map_or(u64::MAX, |end| end - self.step))
+    }
+
+    pub fn advance(&mut self, steps: u64) -> Result<()> {
+        self.solver.advance(steps)?;
+        self.step += steps;
+        self.clock += steps;
+        self.is_read = false;
+        Ok(())
+    }
+
+    /// The steps that its solver has taken on a guess, which cost nothing if they are asked for all at once.
+    pub fn steps_ahead(&self) -> u64 {
+        self.solver.steps_ahead()
+    }
+
+    /// Lets the solver take `steps` on the guess that they will be asked for next.
+    pub fn run_ahead(&mut self, steps: u64) -> Result<()> {
+        if self.holds_its_course()? { self.solver.run_ahead(steps) } else { Ok(()) }
+    }
+
+    /// Whether the next steps are to be taken just as the last were.
+    fn holds_its_course(&self) -> Result<bool> {
+        let mut helm = self.helm.clone();
+        let is_climbing = helm.hold_from(self.step, &self.setup).is_some();
+        Ok(!is_climbing && helm.controls(self.step, self.clock, &self.setup)? == self.controls)
+    }
+
+    pub fn request_reading(&mut self) -> Result<()> {
+        if !self.is_read {
+            self.solver.request_reading()?;
+            self.is_read = true;
+        }
+        Ok(())
+    }
+
+    pub fn take_readings(&mut self, wait: Wait) -> Result<()> {
+        for mut reading in self.solver.readings(wait)? {
+            reading.step = reading.step.saturating_add_signed(self.controls.lead);
+            if self.divergence.is_some() {
+                break;
+            }
+            if reading.sums.bad_sites > 0.0 {
+                self.divergence = Some(describe_divergence(self.measurement(), &reading));
+                break;
+            }
+            if self.speed_warning.is_none() {
+                self.speed_warning = too_fast(&self.setup.plan, reading.sums.peak_speed_squared.sqrt());
+            }
+            self.last = reading;
+        }
+        Ok(())
+    }
+
+    /// Of the latest healthy reading.
+    pub fn measurement(&self) -> Measurement<'_> {
+        Measurement {
+            plan: &self.setup.plan,
+            reading: &self.last,
+            loads_per_pressure: &self.setup.loads_per_pressure,
+            fluid_sites: self.setup.fluid_sites,
+            level: self.level_at(self.last.step),
+        }
+    }
+
+    fn level_at(&self, step: u64) -> PressurePlane {
+        let plan = &self.setup.plan;
+        plan.level.at(Moment { t: plan.units.time(step), courses: &self.helm.courses })
+    }
+
+    pub fn fields(&mut self) -> Result<Fields> {
+        let plan = &self.setup.plan;
+        let mut fields = whole_fields(self.solver.present()?, plan)?;
+        if !plan.level.is_none() {
+            let units = plan.units;
+            raise(&mut fields, self.level_at(self.step), |site| units.to_case(centre(site)));
+        }
+        Ok(Fields::from_set(fields))
+    }
+
+    pub fn save(&mut self) -> Result<State> {
+        let grid = self.setup.plan.grid();
+        let mut populations = Vec::with_capacity(grid.sites() * self.setup.plan.physics.width());
+        for rows in transfer_bands(grid.nx, 0..grid.ny) {
+            populations.extend(self.solver.present()?.read_rows(rows)?);
+        }
+        let identity = Arc::clone(&self.setup.identity);
+        Ok(State { identity, step: self.step, helm: self.helm.clone(), populations: Arc::new(populations) })
+    }
+
+    /// `state` must fit.
+    pub fn restore(&mut self, state: &State) -> Result<()> {
+        self.take_readings(Wait::ForAll)?;
+        self.step = state.step;
+        self.helm = state.helm.clone();
+        self.steer()?;
+        let grid = self.setup.plan.grid();
+        let row_length = grid.nx * self.setup.plan.physics.width();
+        for rows in transfer_bands(grid.nx, 0..grid.ny) {
+            self.solver
+                .present()?
+                .write_rows(rows.start, &state.populations[rows.start * row_length..rows.end * row_length])?;
+        }
+        self.begin_afresh()
+    }
+
+    /// Goes back to step 0, and to the case's own values.
+    pub fn reset(&mut self) -> Result<()> {
+        self.helm = Helm::new(&self.setup);
+        self.start()
+    }
+
+    /// Goes to step 0, with the values that the helm has then.
+    fn start(&mut self) -> Result<()> {
+        self.take_readings(Wait::ForAll)?;
+        self.step = 0;
+        self.prepare()?;
+        write_initial_state(self.solver.present()?, &self.setup.problem, &self.controls)?;
+        self.begin_afresh()
+    }
+
+    /// Forgets all that was seen of the state which has just been written over.
+    fn begin_afresh(&mut self) -> Result<()> {
+        self.divergence = None;
+        self.speed_warning = None;
+        self.last = Reading::new(self.step, &self.setup.plan.boundaries);
+        self.is_read = false;
+        self.solver.present()?.start_at(self.clock)
+    }
+}

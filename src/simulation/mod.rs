@@ -1,0 +1,17 @@
+//! The library's ways to run a case: to its end into a folder, or step by step under a program's control.
+//!
+//! A `Batch` is any number of flows of one case, and a [`Simulation`] is a batch of one. Each flow is a `Member`,
+//! whose `Helm` has what the program has set.
+
+mod batch;
+mod build;
+mod eager;
+mod helm;
+mod member;
+mod setup;
+mod single;
+mod state;
+
+pub use batch::Batch;
+pub use single::{Simulation, run};
+pub use state::State;

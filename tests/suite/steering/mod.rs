@@ -1,0 +1,4 @@
+//! `[parameters]`, in cases and under a program's control.
+
+mod changes;
+mod in_cases;
