@@ -26,6 +26,10 @@
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 mod analysis;
+/// What the Python package is built on. It is no part of the library's interface.
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod bridge;
 mod case;
 #[cfg(feature = "cli")]
 #[allow(clippy::print_stdout, clippy::print_stderr, clippy::disallowed_methods)]

@@ -1,0 +1,40 @@
+//! Draws fields that a program holds.
+
+use ndarray::Array2;
+use serde::{Deserialize, Serialize};
+
+use crate::error::{Error, Result};
+use crate::fields::{BlockSums, Field, FieldSet};
+use crate::output::encode_png;
+use crate::physics::quantities::{PRESSURE, UX, UY};
+use crate::picture::{PictureField, Style};
+use crate::render::{AutoRange, Painter, PictureKind, Scene, Subject};
+use crate::text::Named;
+
+/// What a picture needs to know of its case. Once it has been serialised, bodies are drawn from their cells.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Backdrop(pub(super) Scene);
+
+impl Backdrop {
+    /// A PNG of one `field`. The `values` are ux, uy and the pressure.
+    pub fn draw(&self, field: &str, values: [Array2<f64>; 3], solid: Array2<bool>, time: f64) -> Result<Vec<u8>> {
+        let scene = &self.0;
+        let shape = (scene.grid.ny, scene.grid.nx);
+        if solid.dim() != shape || values.iter().any(|array| array.dim() != shape) {
+            return Err(Error::input(format!("the arrays must have the grid's shape, {shape:?}"))
+                .help("draw other arrays with a plotting library"));
+        }
+        let style = Style::of(PictureField::from_argument("field", field)?);
+        style.validate(scene.grid).map_err(|refusal| refusal.error)?;
+
+        let quantities = [UX, UY, PRESSURE];
+        let fields = quantities.into_iter().zip(values).map(|(quantity, values)| Field { quantity, values }).collect();
+        let mut blocks = BlockSums::new(&quantities, scene.grid, style.block_side(scene.grid));
+        blocks.add_rows(0, &FieldSet { fields, solid });
+
+        let subject = Subject::new(scene, &style, blocks.means());
+        let painter = Painter::new(scene, &style, &subject, PictureKind::Still);
+        let range = painter.range(&subject, &mut AutoRange::default());
+        encode_png(&painter.frame(subject, time, range)).map_err(|cause| Error::machine(cause.to_string()))
+    }
+}
