@@ -1,0 +1,85 @@
+"""Velocity and pressure over the grid."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from . import _ninefold
+from ._arguments import Flags, Floats, refusal
+
+if TYPE_CHECKING:
+    import xarray
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Fields:
+    """The flow at one moment, in the case's units.
+
+    Arrays are indexed `[y, x]` with row 0 at the lowest y, and are zero inside solids. Those of a batch have a first
+    axis for the flow, and `fields[3]` picks one. In a notebook, fields show themselves as a picture.
+    """
+
+    ux: Floats
+    """Velocity to the right."""
+    uy: Floats
+    """Velocity upwards."""
+    pressure: Floats
+    """On the scale of the pressures in the case, with the weight of the fluid."""
+    solid: Flags
+    """Whether a cell's centre is inside a body."""
+    x: Floats
+    """The centres of the columns."""
+    y: Floats
+    """The centres of the rows."""
+    time: float | Floats
+    _backdrops: Sequence[_ninefold.Backdrop] = field(kw_only=True)
+
+    @property
+    def speed(self) -> Floats:
+        """The size of the velocity."""
+        return np.hypot(self.ux, self.uy)
+
+    @property
+    def _is_of_batch(self) -> bool:
+        return self.ux.ndim == 3
+
+    def __getitem__(self, flow: int) -> "Fields":
+        if not self._is_of_batch:
+            raise TypeError("only the fields of a batch have an index; for an array, write fields.ux")
+        time = float(np.asarray(self.time)[flow])
+        arrays = self.ux[flow], self.uy[flow], self.pressure[flow]
+        return Fields(*arrays, self.solid[flow], self.x, self.y, time, _backdrops=[self._backdrops[flow]])
+
+    def to_xarray(self) -> "xarray.Dataset":
+        """The arrays with the named axes `y` and `x`, and for a batch `flow` before them."""
+        import xarray
+
+        of_flows = ("flow",) if self._is_of_batch else ()
+        arrays = {"ux": self.ux, "uy": self.uy, "pressure": self.pressure, "solid": self.solid}
+        return xarray.Dataset(
+            {name: ((*of_flows, "y", "x"), values) for name, values in arrays.items()},
+            coords={"x": self.x, "y": self.y, "time": (of_flows, self.time)},
+        )
+
+    def to_png(self, field: str = "speed") -> bytes:
+        """A picture of `speed`, `vorticity`, `pressure`, `ux`, `uy` or `streamlines`, as a run draws it."""
+        if self._is_of_batch:
+            raise refusal("a picture is of one flow", "pick one of the batch, as in fields[0]")
+        return self._backdrops[0].draw(field, [self.ux, self.uy, self.pressure], self.solid, float(self.time))
+
+    def save_png(self, path: str | os.PathLike[str], field: str = "speed") -> None:
+        """Write the picture of `to_png` to a file."""
+        Path(path).write_bytes(self.to_png(field))
+
+    def _repr_png_(self) -> bytes:
+        return (self[0] if self._is_of_batch else self).to_png()
+
+    def __repr__(self) -> str:
+        cells = f"{len(self.x)} x {len(self.y)} cells"
+        if self._is_of_batch:
+            return f"<ninefold.Fields of {len(self.ux)} flows, {cells}>"
+        return f"<ninefold.Fields at t = {self.time:g}, {cells}>"

@@ -1,0 +1,134 @@
+"""What a `Simulation` and a `Batch` share."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from . import _ninefold
+from ._arguments import MAX_STEPS, Floats, cell_arrays, finite_array, real_number, refusal, whole_number
+from ._case import Case, native_case
+from ._errors import warn
+from ._fields import Fields
+from ._progress import progress_bar
+
+
+def _velocity_arrays(velocity: Any, count: int | None) -> list[list[Floats]]:
+    """The arrays of ux, and those of uy."""
+    if velocity is None:
+        return [[], []]
+    try:
+        ux, uy = velocity
+    except (TypeError, ValueError):
+        raise refusal("`velocity` is not a pair", "give (ux, uy), with two arrays indexed [y, x]") from None
+    return [cell_arrays("ux", ux, count), cell_arrays("uy", uy, count)]
+
+
+class Flows:
+    """Flows of one case on one device. `count` is None for a lone one."""
+
+    def __init__(
+        self, case: Case, count: int | None, solid: ArrayLike | None, velocity: Any, pressure: ArrayLike | None
+    ) -> None:
+        ux, uy = _velocity_arrays(velocity, count)
+        arrays: _ninefold.GivenArrays = {
+            "solid": [] if solid is None else [mask != 0 for mask in cell_arrays("solid", solid, count)],
+            "ux": ux,
+            "uy": uy,
+            "pressure": [] if pressure is None else cell_arrays("pressure", pressure, count),
+        }
+        self._count = count or 1
+        self._native = _ninefold.Flows(native_case(case), self._count, arrays)
+        self._name = case.name
+        self._layout = self._native.layout()
+        self._names = {kind: self._native.names(kind) for kind in ("bodies", "probes", "sides")}
+        self._warned: set[str] = set()
+        self._warn(calls_below_user=2)
+
+    @property
+    def dt(self) -> float:
+        """The time step."""
+        return self._layout["dt"]
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        """That of an array over the cells: (ny, nx)."""
+        nx, ny = self._layout["cells"]
+        return ny, nx
+
+    @property
+    def x(self) -> Floats:
+        """The centres of the columns."""
+        return self._centres(axis=0)
+
+    @property
+    def y(self) -> Floats:
+        """The centres of the rows."""
+        return self._centres(axis=1)
+
+    def _centres(self, axis: int) -> Floats:
+        cells = np.arange(self._layout["cells"][axis], dtype=np.float64)
+        return self._layout["origin"][axis] + (cells + 0.5) * self._layout["dx"]
+
+    @property
+    def warnings(self) -> list[str]:
+        """Why the results may be wrong. Each is also given once as a `FlowWarning`."""
+        return self._native.warnings()
+
+    def _warn(self, calls_below_user: int) -> None:
+        new = [text for text in self.warnings if text not in self._warned]
+        self._warned.update(new)
+        warn(new, calls_below_user=calls_below_user + 1)
+
+    def _count_steps(self, steps: int | None, time: float | None) -> int:
+        if (steps is None) == (time is None):
+            raise refusal("advance needs one of `steps` and `time`", "write advance(1000) or advance(time=0.5)")
+        if steps is not None:
+            return whole_number("steps", steps, 0, MAX_STEPS)
+        duration = real_number("time", time)
+        if not 0 <= duration <= MAX_STEPS * self.dt:
+            raise refusal(f"a flow cannot advance by a time of {duration:g}", "give 0 or more, in the case's units")
+        # A loop that waits for a time must get there.
+        return max(round(duration / self.dt), int(duration > 0))
+
+    def _turns(self, steps: int, *, progress: bool) -> Iterator[None]:
+        """Take `steps`, and pause after each moment of work. Python hears a Ctrl-C there."""
+        with progress_bar(is_shown=progress) as show:
+            taken = 0
+            while True:
+                taken += self._native.advance(steps - taken)
+                if show is not None:
+                    show(taken, steps, "")
+                yield
+                if taken == steps:
+                    return
+
+    def _set(self, values: Mapping[str, ArrayLike], ramp: float) -> None:
+        of_flows = []
+        for name, value in values.items():
+            array = finite_array(name, value)
+            if array.shape not in {(), (self._count,)}:
+                for_each = f", or an array of the shape ({self._count},)" if self._count > 1 else ""
+                raise refusal(f"`{name}` has the shape {array.shape}", f"give one number{for_each}")
+            of_flows.append((name, array.tolist() if array.ndim else [array.item()] * self._count))
+        self._native.set(of_flows, real_number("ramp", ramp))
+
+    def _probe_array(self, quantity: str) -> Floats:
+        known = self._names["probes"]["quantities"]
+        if quantity not in known:
+            raise refusal(f"a probe has no {quantity!r}", f"the choices are: {', '.join(known)}")
+        return self._native.values("probes")[:, :, known.index(quantity)]
+
+    def _fields_of(self, flow: int) -> Fields:
+        return Fields(**self._native.fields(flow), x=self.x, y=self.y, _backdrops=[self._native.backdrop(flow)])
+
+    def __reduce__(self) -> str:
+        raise TypeError("a running flow cannot be copied or pickled, but its Case and its saved State can")
+
+
+def require_state(state: object) -> _ninefold.State:
+    """Refuse anything but what `save` gives."""
+    if not isinstance(state, _ninefold.State):
+        raise refusal(f"a saved state is needed, and not a {type(state).__name__}", "give what save() has returned")
+    return state

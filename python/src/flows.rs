@@ -1,0 +1,208 @@
+//! The flows behind `Simulation` and `Batch`. Threads that share them take turns.
+
+use std::sync::{Arc, Mutex};
+
+use ninefold::bridge::{self, CellArrays, Layout, PlaceKind, PlaceNames, Threaded};
+use numpy::ndarray::Array2;
+use numpy::{Element, IntoPyArray, PyArray1, PyArray3, PyReadonlyArray2};
+use pyo3::prelude::*;
+use pyo3::types::PyDict;
+
+use crate::calls::{Patience, call, call_watched, input_error, machine_error};
+use crate::case::Case;
+use crate::picture::Backdrop;
+
+const INHERITED: &str = "this flow was made before its process was forked, and its threads did not come along\n\
+    help: make a new one here, and restore a state that the parent has saved";
+const BROKEN: &str = "this flow failed in an earlier call\nhelp: make a new one";
+
+/// A flow at one step, as `save` gives it. It can be pickled, for another process with the same release.
+#[pyclass(frozen, module = "ninefold._ninefold")]
+pub struct State(ninefold::State);
+
+#[pymethods]
+impl State {
+    /// For pickle, like `__getnewargs__`.
+    #[new]
+    fn new(bytes: &[u8]) -> PyResult<State> {
+        postcard::from_bytes(bytes).map(State).map_err(|cause| input_error(format!("this is no saved state: {cause}")))
+    }
+
+    fn __getnewargs__(&self) -> PyResult<(Vec<u8>,)> {
+        Ok((postcard::to_stdvec(&self.0).map_err(|cause| machine_error(cause.to_string()))?,))
+    }
+
+    #[getter]
+    fn step(&self) -> u64 {
+        self.0.step()
+    }
+
+    fn __repr__(&self) -> String {
+        format!("<ninefold.State at step {}>", self.0.step())
+    }
+}
+
+/// Each list has no array, one for all flows, or one for each.
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+pub struct GivenArrays<'py> {
+    solid: Vec<PyReadonlyArray2<'py, bool>>,
+    ux: Vec<PyReadonlyArray2<'py, f64>>,
+    uy: Vec<PyReadonlyArray2<'py, f64>>,
+    pressure: Vec<PyReadonlyArray2<'py, f64>>,
+}
+
+fn owned<T: Element + Clone>(arrays: &[PyReadonlyArray2<T>]) -> Vec<Arc<Array2<T>>> {
+    arrays.iter().map(|array| Arc::new(array.as_array().to_owned())).collect()
+}
+
+fn of_flow<T: Clone>(list: &[T], flow: usize) -> Option<T> {
+    list.get(flow).or(list.first()).cloned()
+}
+
+impl GivenArrays<'_> {
+    fn by_flow(&self) -> Vec<CellArrays> {
+        let solid = owned(&self.solid);
+        let ux = owned(&self.ux);
+        let uy = owned(&self.uy);
+        let pressure = owned(&self.pressure);
+        let count = [solid.len(), ux.len(), uy.len(), pressure.len()].into_iter().fold(1, usize::max);
+        let arrays = |flow: usize| CellArrays {
+            solid: of_flow(&solid, flow),
+            velocity: of_flow(&ux, flow).zip(of_flow(&uy, flow)).map(Into::into),
+            pressure: of_flow(&pressure, flow),
+        };
+        (0..count).map(arrays).collect()
+    }
+}
+
+fn place_kind(name: &str) -> PlaceKind {
+    match name {
+        "bodies" => PlaceKind::Bodies,
+        "probes" => PlaceKind::Probes,
+        _ => PlaceKind::Sides,
+    }
+}
+
+#[pyclass(frozen, module = "ninefold._ninefold")]
+pub struct Flows(Threaded<Mutex<bridge::Flows>>);
+
+impl Flows {
+    fn with<T: Send>(
+        &self,
+        py: Python,
+        work: impl FnOnce(&mut bridge::Flows) -> ninefold::Result<T> + Send,
+    ) -> PyResult<T> {
+        let flows = self.0.get().ok_or_else(|| machine_error(INHERITED))?;
+        let outcome = call(py, || flows.lock().ok().map(|mut flows| work(&mut flows)).transpose())?;
+        outcome.ok_or_else(|| machine_error(BROKEN))
+    }
+}
+
+#[pymethods]
+impl Flows {
+    #[new]
+    fn new(py: Python, case: &Case, count: usize, arrays: GivenArrays) -> PyResult<Flows> {
+        let case = case.0.clone();
+        let arrays = arrays.by_flow();
+        let flows = call_watched(py, None, Patience::Brief, move |_| bridge::Flows::new(&case, count, &arrays))?;
+        Ok(Flows(Threaded::new(Mutex::new(flows))))
+    }
+
+    fn layout<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
+        let Layout { cells, origin, dx, dt } = self.with(py, |flows| Ok(flows.layout()))?;
+        let layout = PyDict::new(py);
+        layout.set_item("cells", cells)?;
+        layout.set_item("origin", origin)?;
+        layout.set_item("dx", dx)?;
+        layout.set_item("dt", dt)?;
+        Ok(layout)
+    }
+
+    fn backdrop(&self, py: Python, flow: usize) -> PyResult<Backdrop> {
+        self.with(py, |flows| Ok(Backdrop(flows.backdrop(flow))))
+    }
+
+    fn advance(&self, py: Python, steps: u64) -> PyResult<u64> {
+        self.with(py, |flows| flows.advance(steps))
+    }
+
+    fn steps(&self, py: Python) -> PyResult<Vec<u64>> {
+        self.with(py, |flows| Ok(flows.steps()))
+    }
+
+    fn times(&self, py: Python) -> PyResult<Vec<f64>> {
+        self.with(py, |flows| Ok(flows.times()))
+    }
+
+    fn diverged<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray1<bool>>> {
+        let flags: Vec<bool> = self.with(py, |flows| Ok(flows.divergences().map(|found| found.is_some()).collect()))?;
+        Ok(flags.into_pyarray(py))
+    }
+
+    fn divergence<'py>(&self, py: Python<'py>, flow: usize) -> PyResult<Option<Bound<'py, PyDict>>> {
+        let found = self.with(py, |flows| Ok(flows.divergences().nth(flow).flatten().cloned()))?;
+        let Some(found) = found else { return Ok(None) };
+        let divergence = PyDict::new(py);
+        divergence.set_item("message", found.message)?;
+        divergence.set_item("steps", found.steps)?;
+        divergence.set_item("at", found.at)?;
+        Ok(Some(divergence))
+    }
+
+    fn warnings(&self, py: Python) -> PyResult<Vec<String>> {
+        self.with(py, |flows| Ok(flows.warnings()))
+    }
+
+    fn names<'py>(&self, py: Python<'py>, kind: &str) -> PyResult<Bound<'py, PyDict>> {
+        let PlaceNames { places, quantities } = self.with(py, |flows| Ok(flows.names(place_kind(kind))))?;
+        let names = PyDict::new(py);
+        names.set_item("places", places)?;
+        names.set_item("quantities", quantities)?;
+        Ok(names)
+    }
+
+    fn values<'py>(&self, py: Python<'py>, kind: &str) -> PyResult<Bound<'py, PyArray3<f64>>> {
+        Ok(self.with(py, |flows| flows.values(place_kind(kind)))?.into_pyarray(py))
+    }
+
+    /// With the time, which another thread could change before a second call.
+    fn fields<'py>(&self, py: Python<'py>, flow: usize) -> PyResult<Bound<'py, PyDict>> {
+        let mut time = 0.0;
+        let fields = self.with(py, |flows| {
+            time = flows.time(flow);
+            flows.fields(flow)
+        })?;
+        let arrays = PyDict::new(py);
+        arrays.set_item("ux", fields.ux.into_pyarray(py))?;
+        arrays.set_item("uy", fields.uy.into_pyarray(py))?;
+        arrays.set_item("pressure", fields.pressure.into_pyarray(py))?;
+        arrays.set_item("solid", fields.solid.into_pyarray(py))?;
+        arrays.set_item("time", time)?;
+        Ok(arrays)
+    }
+
+    fn parameters(&self, py: Python) -> PyResult<Vec<(String, Vec<f64>)>> {
+        self.with(py, |flows| Ok(flows.parameters()))
+    }
+
+    fn set(&self, py: Python, values: Vec<(String, Vec<f64>)>, ramp: f64) -> PyResult<()> {
+        self.with(py, |flows| flows.set(&values, ramp))
+    }
+
+    fn save(&self, py: Python, flow: usize) -> PyResult<State> {
+        self.with(py, |flows| flows.save(flow).map(State))
+    }
+
+    fn require_fit(&self, py: Python, flow: usize, state: &State) -> PyResult<()> {
+        self.with(py, |flows| flows.require_fit(flow, &state.0))
+    }
+
+    fn restore(&self, py: Python, flow: usize, state: &State) -> PyResult<()> {
+        self.with(py, |flows| flows.restore(flow, &state.0))
+    }
+
+    fn reset(&self, py: Python, flow: usize) -> PyResult<()> {
+        self.with(py, |flows| flows.reset(flow))
+    }
+}
