@@ -31,7 +31,7 @@ def finite_array(name: str, values: ArrayLike) -> Floats:
         raise refusal(f"`{name}` is not an array: {error}", "give rows of one length") from None
     if array.dtype.kind not in "biuf":
         raise refusal(f"`{name}` holds {array.dtype}, and not real numbers", "give booleans, integers or floats")
-    floats = np.require(array, np.float64, ["C", "A"])
+    floats = array.astype(np.float64, order="C")
     is_finite = np.isfinite(floats)
     if not is_finite.all():
         first = np.argwhere(~is_finite)[0].tolist()
@@ -53,6 +53,8 @@ def cell_arrays(name: str, values: ArrayLike, count: int | None) -> list[Floats]
 
 def real_number(name: str, value: Any) -> float:
     """Any one real number, NumPy's too."""
+    if isinstance(value, float) and math.isfinite(value):
+        return float(value)
     array = finite_array(name, value)
     if array.size != 1:
         raise refusal(f"`{name}` has the shape {array.shape}", "give one number")

@@ -129,6 +129,25 @@ def settled_shedding(case_text: str) -> Shedding:
     return Shedding(states, float(np.mean(drags)))
 
 
+@dataclass(frozen=True)
+class Sight:
+    """What is seen of each flow. The coefficients include the thrust of the jets."""
+
+    observations: Signals
+    """Those of a flow that has blown up are zero."""
+    cd: Floats
+    cl: Floats
+    diverged: Flags
+
+    def info_of_first(self) -> Info:
+        """For a single environment."""
+        return {"cd": float(self.cd[0]), "cl": float(self.cl[0])}
+
+    def info_of_all(self) -> Info:
+        """For a vector of them. Gymnasium marks which of the environments have each value."""
+        return {"cd": self.cd, "cl": self.cl, "_cd": np.ones_like(self.diverged), "_cl": np.ones_like(self.diverged)}
+
+
 class JetFlows:
     """The flows behind both kinds of environment, with the coefficients of their last period."""
 
@@ -147,27 +166,26 @@ class JetFlows:
         self.recent_cd[flow] = self.shedding.mean_cd
         self.recent_cl[flow] = 0
 
-    def act(self, actions: ArrayLike) -> Floats:
-        """Move the jets evenly to the actions, and give the rewards."""
-        jets = np.clip(np.ravel(actions), -1, 1)
-        self.batch.set(jet=jets, ramp=ACTION_TIME)
+    def act(self, actions: ArrayLike) -> None:
+        """Move the jets evenly to the actions."""
+        self.batch.set(jet=np.ravel(actions).clip(-1, 1), ramp=ACTION_TIME)
         self.batch.advance(time=ACTION_TIME)
-        now = self.coefficients()
-        self.recent_cd = np.column_stack([self.recent_cd[:, 1:], now["cd"]])
-        self.recent_cl = np.column_stack([self.recent_cl[:, 1:], now["cl"]])
-        saved_drag = self.shedding.mean_cd - self.recent_cd.mean(axis=1)
-        rewards = saved_drag - LIFT_COST * np.abs(self.recent_cl.mean(axis=1))
-        return np.where(self.batch.diverged, BLOW_UP_REWARD, rewards)
 
-    def coefficients(self) -> dict[str, Floats]:
-        """They include the thrust of the jets."""
+    def rewards(self, seen: Sight) -> Floats:
+        """For the action after which the flows were `seen`."""
+        for recent, now in [(self.recent_cd, seen.cd), (self.recent_cl, seen.cl)]:
+            recent[:, :-1] = recent[:, 1:]
+            recent[:, -1] = now
+        costs = self.recent_cd.sum(axis=1) + LIFT_COST * np.abs(self.recent_cl.sum(axis=1))
+        return np.where(seen.diverged, BLOW_UP_REWARD, self.shedding.mean_cd - costs / ACTIONS_A_PERIOD)
+
+    def look(self) -> Sight:
+        """At all the flows, as they are now."""
         cylinder = self.batch.bodies()["cylinder"]
-        return {"cd": cylinder["cd"], "cl": cylinder["cl"]}
-
-    def observations(self) -> Signals:
-        """Those of a flow that has blown up are zero."""
-        pressures = self.batch.probe_array("pressure").clip(-PRESSURE_BOUND, PRESSURE_BOUND)
-        return np.where(self.batch.diverged[:, None], 0, pressures).astype(np.float32)
+        diverged = self.batch.diverged
+        observations = self.batch.probe_array("pressure").clip(-PRESSURE_BOUND, PRESSURE_BOUND).astype(np.float32)
+        observations[diverged] = 0
+        return Sight(observations, cylinder["cd"], cylinder["cl"], diverged)
 
 
 class CylinderJets(gymnasium.Env[Signals, Signals]):
@@ -184,19 +202,19 @@ class CylinderJets(gymnasium.Env[Signals, Signals]):
         self.action_space = self.flows.action_space
         self.observation_space = self.flows.observation_space
 
-    def _info(self) -> Info:
-        return {name: float(values[0]) for name, values in self.flows.coefficients().items()}
-
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Signals, Info]:
         """Start from a shedding flow, with the jets off."""
         super().reset(seed=seed)
         self.flows.restart(0, self.np_random)
-        return self.flows.observations()[0], self._info()
+        seen = self.flows.look()
+        return seen.observations[0], seen.info_of_first()
 
     def step(self, action: Signals) -> tuple[Signals, float, bool, bool, Info]:
         """It terminates only if the flow blows up."""
-        reward = float(self.flows.act(action)[0])
-        return self.flows.observations()[0], reward, bool(self.flows.batch.diverged[0]), False, self._info()
+        self.flows.act(action)
+        seen = self.flows.look()
+        reward = float(self.flows.rewards(seen)[0])
+        return seen.observations[0], reward, bool(seen.diverged[0]), False, seen.info_of_first()
 
 
 class CylinderJetsVector(VectorEnv[Signals, Signals, NDArray[Any]]):
@@ -229,26 +247,25 @@ class CylinderJetsVector(VectorEnv[Signals, Signals, NDArray[Any]]):
         self._actions_taken[chosen] = 0
         self._has_ended[chosen] = False
 
-    def _info(self) -> Info:
-        # Gymnasium marks which of the environments have each value.
-        has_it = np.ones(self.num_envs, dtype=np.bool_)
-        return {**self.flows.coefficients(), "_cd": has_it, "_cl": has_it.copy()}
-
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Signals, Info]:
         """Start all again, or those that are true in `options["reset_mask"]`."""
         super().reset(seed=seed)
         self._restart((options or {}).get("reset_mask", np.ones(self.num_envs, dtype=np.bool_)))
-        return self.flows.observations(), self._info()
+        seen = self.flows.look()
+        return seen.observations, seen.info_of_all()
 
     def step(self, actions: Signals) -> tuple[Signals, Floats, Flags, Flags, Info]:
         """`actions` has the shape `(num_envs, 1)`."""
-        rewards = np.where(self._has_ended, 0.0, self.flows.act(actions))
+        self.flows.act(actions)
+        seen = self.flows.look()
+        rewards = np.where(self._has_ended, 0.0, self.flows.rewards(seen))
         self._actions_taken += 1
-        self._restart(self._has_ended.copy())
-        terminated = self.flows.batch.diverged
+        if self._has_ended.any():
+            self._restart(self._has_ended.copy())
+            seen = self.flows.look()
         truncated = self._actions_taken >= self.max_episode_steps
-        self._has_ended = terminated | truncated
-        return self.flows.observations(), rewards, terminated, truncated, self._info()
+        self._has_ended = seen.diverged | truncated
+        return seen.observations, rewards, seen.diverged, truncated, seen.info_of_all()
 
 
 gymnasium.register(
