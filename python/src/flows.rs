@@ -105,7 +105,8 @@ impl Flows {
     fn new(py: Python, case: &Case, count: usize, arrays: GivenArrays) -> PyResult<Flows> {
         let case = case.0.clone();
         let arrays = arrays.by_flow();
-        let flows = call_watched(py, None, Patience::Brief, move |_| bridge::Flows::new(&case, count, &arrays))?;
+        let flows =
+            call_watched(py, None, Patience::Brief, move |watch| bridge::Flows::new(&case, count, &arrays, watch))?;
         Ok(Flows(Threaded::new(Mutex::new(flows))))
     }
 

@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 use ndarray::{Array3, Axis};
 
 use super::picture::Backdrop;
+use super::tasks::Watch;
 use crate::case::{Case, CellArrays};
 use crate::error::Result;
 use crate::fields::Fields;
@@ -68,8 +69,8 @@ impl PlaceKind {
 
 impl Flows {
     /// `arrays` are for all `count` flows, or else one for each.
-    pub fn new(case: &Case, count: usize, arrays: &[CellArrays]) -> Result<Flows> {
-        Batch::new(case, count, arrays).map(Flows)
+    pub fn new(case: &Case, count: usize, arrays: &[CellArrays], watch: &Watch) -> Result<Flows> {
+        Batch::new(case, count, arrays, watch).map(Flows)
     }
 
     pub fn layout(&self) -> Layout {

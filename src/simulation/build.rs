@@ -9,11 +9,12 @@ use super::member::Member;
 use super::setup::Setup;
 use crate::case::{Case, CellArrays, Plan};
 use crate::cpu;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::gpu::{Adapter, flows_per_stack, stacked_solvers};
+use crate::physics::Controls;
 use crate::problem::Problem;
-use crate::run::{Engine, expected_steps};
-use crate::solver::{Solver, initialise};
+use crate::run::{Engine, Observer, expected_steps};
+use crate::solver::{Solver, write_initial_state};
 
 pub struct Members {
     pub all: Vec<Member>,
@@ -24,8 +25,10 @@ pub struct Members {
 
 impl Members {
     /// `arrays` are for all `count` of them, or else one for each.
-    pub fn new(case: &Case, count: usize, arrays: &[CellArrays]) -> Result<Members> {
+    pub fn new(case: &Case, count: usize, arrays: &[CellArrays], observer: &dyn Observer) -> Result<Members> {
+        let go_on = || if observer.should_stop() { Err(Error::machine("the set-up was stopped")) } else { Ok(()) };
         let setups = setups(case, count, arrays)?;
+        go_on()?;
         let Setup { plan, engine, .. } = &*setups[0];
         let problems: Vec<Arc<Problem>> = setups.iter().map(|setup| Arc::clone(&setup.problem)).collect();
         let pool = match engine {
@@ -42,7 +45,11 @@ impl Members {
 
         let mut all = Vec::new();
         for (setup, mut solver) in setups.iter().zip(solvers) {
-            initialise(solver.as_mut(), &setup.problem)?;
+            if !setup.problem.starts_at_rest() {
+                let controls = Controls::none(setup.plan.physics.flow());
+                write_initial_state(solver.as_mut(), &setup.problem, &controls, &go_on)?;
+            }
+            solver.start_at(0)?;
             all.push(Member::new(Arc::clone(setup), solver));
         }
         Ok(Members { all, pool, steps_per_pass })

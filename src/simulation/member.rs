@@ -211,7 +211,7 @@ impl Member {
         self.take_readings(Wait::ForAll)?;
         self.step = 0;
         self.prepare()?;
-        write_initial_state(self.solver.present()?, &self.setup.problem, &self.controls)?;
+        write_initial_state(self.solver.present()?, &self.setup.problem, &self.controls, &|| Ok(()))?;
         self.begin_afresh()
     }
 
