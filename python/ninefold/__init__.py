@@ -11,9 +11,11 @@
 by your own code, and a `Batch` is many of them at once.
 """
 
+import atexit
 import os
 import sys
 
+from . import _ninefold
 from ._batch import Batch
 from ._case import Case
 from ._errors import Diverged, FlowWarning, InputError, MachineError
@@ -43,6 +45,10 @@ __all__ = [
     "permeability",
     "run",
 ]
+
+atexit.register(_ninefold.wait_for_work)
+if sys.platform != "win32":
+    os.register_at_fork(after_in_child=_ninefold.forget_work)
 
 # Without a desktop, Mesa's layer for choosing a display's GPU prints errors that mean nothing here.
 if sys.platform == "linux" and "XDG_RUNTIME_DIR" not in os.environ:

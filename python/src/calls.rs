@@ -10,6 +10,8 @@ use ninefold::ErrorKind;
 use ninefold::bridge::{Progress, Watch, with_live_threads};
 use pyo3::prelude::*;
 
+use crate::exit::{AtWork, is_left_behind};
+
 pyo3::import_exception!(ninefold._errors, InputError);
 pyo3::import_exception!(ninefold._errors, MachineError);
 
@@ -47,7 +49,10 @@ fn guarded<T: Send>(work: impl FnOnce() -> ninefold::Result<T> + Send) -> PyResu
 
 /// For work that is soon done.
 pub fn call<T: Send>(py: Python, work: impl FnOnce() -> ninefold::Result<T> + Send) -> PyResult<T> {
-    py.detach(|| guarded(work))
+    py.detach(|| {
+        let _at_work = AtWork::begin();
+        guarded(work)
+    })
 }
 
 /// How long an interrupted call waits for its work to stop. A second interruption always ends the wait.
@@ -79,11 +84,19 @@ pub fn call_watched<T: Send + 'static>(
     let (sender, receiver) = channel();
     let watched = Arc::clone(&watch);
     let thread = std::thread::Builder::new().stack_size(STACK_BYTES);
-    let started = thread.spawn(move || _ = sender.send(guarded(|| work(&watched))));
+    let at_work = py.detach(AtWork::begin);
+    let started = thread.spawn(move || {
+        // A result that nobody waits for is dropped here, which is work too.
+        _ = sender.send(guarded(|| work(&watched)));
+        drop(at_work);
+    });
     started.map_err(|cause| machine_error(format!("cannot start a thread: {cause}")))?;
 
     let outcome = Mutex::new(receiver);
     loop {
+        if is_left_behind() {
+            watch.stop();
+        }
         let result = wait(py, &outcome);
         let heard = py.check_signals().and_then(|()| report(on_progress, watch.progress()));
         match (result, heard) {

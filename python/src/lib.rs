@@ -4,6 +4,7 @@
 
 mod calls;
 mod case;
+mod exit;
 mod flows;
 mod picture;
 mod tasks;
@@ -12,6 +13,8 @@ mod tasks;
 mod _ninefold {
     #[pymodule_export]
     use super::case::{Case, example_names};
+    #[pymodule_export]
+    use super::exit::{forget_work, wait_for_work};
     #[pymodule_export]
     use super::flows::{Flows, State};
     #[pymodule_export]

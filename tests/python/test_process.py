@@ -144,3 +144,24 @@ def test_flows_that_are_dropped_leave_nothing_behind(python, backend, count):
     """)
     memory, files, threads = map(int, printed.split())
     assert memory < 8e6 and files <= 0 and threads <= 0
+
+
+@posix_only
+def test_the_interpreter_exits_cleanly_while_threads_are_at_work_on_a_gpu(python):
+    python("""
+        import os, signal, sys, threading, time, warnings
+        import ninefold
+
+        warnings.simplefilter("ignore")
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        case = ninefold.Case.load(sys.argv[1]).set("solver.backend", "gpu").set("run.time", 1e6)
+        threading.Thread(target=ninefold.Simulation(case).advance, args=[10**12], daemon=True).start()
+        threading.Thread(target=ninefold.run, args=[case, "run"], daemon=True).start()
+        threading.Timer(1, os.kill, [os.getpid(), signal.SIGINT]).start()
+        try:
+            while True:
+                ninefold.Simulation(case.copy().set("domain.cells", [3000, 1000]))
+        except KeyboardInterrupt:
+            pass
+    """)
+    assert ninefold.open("run").summary["status"] == "interrupted"
