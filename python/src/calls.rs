@@ -58,7 +58,7 @@ pub fn call<T: Send>(py: Python, work: impl FnOnce() -> ninefold::Result<T> + Se
 /// How long an interrupted call waits for its work to stop. A second interruption always ends the wait.
 #[derive(Clone, Copy)]
 pub enum Patience {
-    /// The work leaves nothing behind, and may end by itself later.
+    /// The work writes no files, and may end by itself later.
     Brief,
     /// It has files to leave whole.
     UntilStopped,

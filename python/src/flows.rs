@@ -1,20 +1,17 @@
-//! The flows behind `Simulation` and `Batch`. Threads that share them take turns.
+//! The flows behind `Simulation` and `Batch`.
 
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
-use ninefold::bridge::{self, CellArrays, Layout, PlaceKind, PlaceNames, Threaded};
+use ninefold::bridge::{self, CellArrays, Layout, PlaceKind, PlaceNames};
 use numpy::ndarray::Array2;
 use numpy::{Element, IntoPyArray, PyArray1, PyArray3, PyReadonlyArray2};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
-use crate::calls::{Patience, call, call_watched, input_error, machine_error};
+use crate::calls::{Patience, call_watched, input_error, machine_error};
 use crate::case::Case;
 use crate::picture::Backdrop;
-
-const INHERITED: &str = "this flow was made before its process was forked, and its threads did not come along\n\
-    help: make a new one here, and restore a state that the parent has saved";
-const BROKEN: &str = "this flow failed in an earlier call\nhelp: make a new one";
+use crate::shared::{Reach, SharedFlows};
 
 /// A flow at one step, as `save` gives it. It can be pickled, for another process with the same release.
 #[pyclass(frozen, module = "ninefold._ninefold")]
@@ -76,6 +73,12 @@ impl GivenArrays<'_> {
     }
 }
 
+/// Both come from one call, since another thread could step the flow between two.
+struct Snapshot {
+    fields: ninefold::Fields,
+    time: f64,
+}
+
 fn place_kind(name: &str) -> PlaceKind {
     match name {
         "bodies" => PlaceKind::Bodies,
@@ -85,19 +88,7 @@ fn place_kind(name: &str) -> PlaceKind {
 }
 
 #[pyclass(frozen, module = "ninefold._ninefold")]
-pub struct Flows(Threaded<Mutex<bridge::Flows>>);
-
-impl Flows {
-    fn with<T: Send>(
-        &self,
-        py: Python,
-        work: impl FnOnce(&mut bridge::Flows) -> ninefold::Result<T> + Send,
-    ) -> PyResult<T> {
-        let flows = self.0.get().ok_or_else(|| machine_error(INHERITED))?;
-        let outcome = call(py, || flows.lock().ok().map(|mut flows| work(&mut flows)).transpose())?;
-        outcome.ok_or_else(|| machine_error(BROKEN))
-    }
-}
+pub struct Flows(SharedFlows);
 
 #[pymethods]
 impl Flows {
@@ -107,11 +98,11 @@ impl Flows {
         let arrays = arrays.by_flow();
         let flows =
             call_watched(py, None, Patience::Brief, move |watch| bridge::Flows::new(&case, count, &arrays, watch))?;
-        Ok(Flows(Threaded::new(Mutex::new(flows))))
+        Ok(Flows(SharedFlows::new(flows)))
     }
 
     fn layout<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
-        let Layout { cells, origin, dx, dt } = self.with(py, |flows| Ok(flows.layout()))?;
+        let Layout { cells, origin, dx, dt } = self.0.with(py, |flows| Ok(flows.layout()))?;
         let layout = PyDict::new(py);
         layout.set_item("cells", cells)?;
         layout.set_item("origin", origin)?;
@@ -121,28 +112,29 @@ impl Flows {
     }
 
     fn backdrop(&self, py: Python, flow: usize) -> PyResult<Backdrop> {
-        self.with(py, |flows| Ok(Backdrop(flows.backdrop(flow))))
+        self.0.with(py, |flows| Ok(Backdrop(flows.backdrop(flow))))
     }
 
     fn advance(&self, py: Python, steps: u64) -> PyResult<u64> {
-        self.with(py, |flows| flows.advance(steps))
+        self.0.work(py, Reach::AllFlows, move |flows| flows.advance(steps))
     }
 
     fn steps(&self, py: Python) -> PyResult<Vec<u64>> {
-        self.with(py, |flows| Ok(flows.steps()))
+        self.0.with(py, |flows| Ok(flows.steps()))
     }
 
     fn times(&self, py: Python) -> PyResult<Vec<f64>> {
-        self.with(py, |flows| Ok(flows.times()))
+        self.0.with(py, |flows| Ok(flows.times()))
     }
 
     fn diverged<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray1<bool>>> {
-        let flags: Vec<bool> = self.with(py, |flows| Ok(flows.divergences().map(|found| found.is_some()).collect()))?;
+        let flags: Vec<bool> =
+            self.0.with(py, |flows| Ok(flows.divergences().map(|found| found.is_some()).collect()))?;
         Ok(flags.into_pyarray(py))
     }
 
     fn divergence<'py>(&self, py: Python<'py>, flow: usize) -> PyResult<Option<Bound<'py, PyDict>>> {
-        let found = self.with(py, |flows| Ok(flows.divergences().nth(flow).flatten().cloned()))?;
+        let found = self.0.with(py, |flows| Ok(flows.divergences().nth(flow).flatten().cloned()))?;
         let Some(found) = found else { return Ok(None) };
         let divergence = PyDict::new(py);
         divergence.set_item("message", found.message)?;
@@ -152,11 +144,11 @@ impl Flows {
     }
 
     fn warnings(&self, py: Python) -> PyResult<Vec<String>> {
-        self.with(py, |flows| Ok(flows.warnings()))
+        self.0.with(py, |flows| Ok(flows.warnings()))
     }
 
     fn names<'py>(&self, py: Python<'py>, kind: &str) -> PyResult<Bound<'py, PyDict>> {
-        let PlaceNames { places, quantities } = self.with(py, |flows| Ok(flows.names(place_kind(kind))))?;
+        let PlaceNames { places, quantities } = self.0.with(py, |flows| Ok(flows.names(place_kind(kind))))?;
         let names = PyDict::new(py);
         names.set_item("places", places)?;
         names.set_item("quantities", quantities)?;
@@ -164,15 +156,12 @@ impl Flows {
     }
 
     fn values<'py>(&self, py: Python<'py>, kind: &str) -> PyResult<Bound<'py, PyArray3<f64>>> {
-        Ok(self.with(py, |flows| flows.values(place_kind(kind)))?.into_pyarray(py))
+        Ok(self.0.with(py, |flows| flows.values(place_kind(kind)))?.into_pyarray(py))
     }
 
-    /// With the time, which another thread could change before a second call.
     fn fields<'py>(&self, py: Python<'py>, flow: usize) -> PyResult<Bound<'py, PyDict>> {
-        let mut time = 0.0;
-        let fields = self.with(py, |flows| {
-            time = flows.time(flow);
-            flows.fields(flow)
+        let Snapshot { fields, time } = self.0.work(py, Reach::OneFlow, move |flows| {
+            Ok(Snapshot { fields: flows.fields(flow)?, time: flows.time(flow) })
         })?;
         let arrays = PyDict::new(py);
         arrays.set_item("ux", fields.ux.into_pyarray(py))?;
@@ -184,26 +173,27 @@ impl Flows {
     }
 
     fn parameters(&self, py: Python) -> PyResult<Vec<(String, Vec<f64>)>> {
-        self.with(py, |flows| Ok(flows.parameters()))
+        self.0.with(py, |flows| Ok(flows.parameters()))
     }
 
     fn set(&self, py: Python, values: Vec<(String, Vec<f64>)>, ramp: f64) -> PyResult<()> {
-        self.with(py, |flows| flows.set(&values, ramp))
+        self.0.work(py, Reach::AllFlows, move |flows| flows.set(&values, ramp))
     }
 
     fn save(&self, py: Python, flow: usize) -> PyResult<State> {
-        self.with(py, |flows| flows.save(flow).map(State))
+        self.0.work(py, Reach::OneFlow, move |flows| flows.save(flow).map(State))
     }
 
     fn require_fit(&self, py: Python, flow: usize, state: &State) -> PyResult<()> {
-        self.with(py, |flows| flows.require_fit(flow, &state.0))
+        self.0.with(py, |flows| flows.require_fit(flow, &state.0))
     }
 
     fn restore(&self, py: Python, flow: usize, state: &State) -> PyResult<()> {
-        self.with(py, |flows| flows.restore(flow, &state.0))
+        let state = state.0.clone();
+        self.0.work(py, Reach::OneFlow, move |flows| flows.restore(flow, &state))
     }
 
     fn reset(&self, py: Python, flow: usize) -> PyResult<()> {
-        self.with(py, |flows| flows.reset(flow))
+        self.0.work(py, Reach::OneFlow, move |flows| flows.reset(flow))
     }
 }

@@ -7,6 +7,7 @@ mod case;
 mod exit;
 mod flows;
 mod picture;
+mod shared;
 mod tasks;
 
 #[pyo3::pymodule]

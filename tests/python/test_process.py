@@ -66,6 +66,29 @@ def test_ctrl_c_ends_every_long_call_and_loses_nothing(python):
 
 
 @posix_only
+def test_a_large_batch_is_whole_after_ctrl_c(python):
+    python("""
+        import os, signal, sys, threading
+        import numpy as np
+        import ninefold
+
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        case = ninefold.Case.load(sys.argv[1]).set("solver.backend", "cpu")
+        lone = ninefold.Simulation(case)
+        batch = ninefold.Batch(case, 5_000_000 // np.prod(lone.shape))
+        threading.Timer(1, os.kill, [os.getpid(), signal.SIGINT]).start()
+        try:
+            batch.advance(10**12)
+        except KeyboardInterrupt:
+            pass
+        [step] = set(batch.step)
+        assert step > 0
+        lone.advance(step)
+        np.testing.assert_allclose(batch.fields(len(batch) - 1).ux, lone.fields().ux, atol=1e-6)
+    """)
+
+
+@posix_only
 def test_a_forked_process_can_make_its_own_flows_but_not_on_a_gpu(python):
     printed = python("""
         import multiprocessing, sys, warnings
