@@ -64,7 +64,8 @@ fn setups(case: &Case, count: usize, arrays: &[CellArrays]) -> Result<Vec<Arc<Se
         case
     };
     if let [shared] = arrays {
-        return Ok(vec![Arc::new(Setup::new(&with_arrays(case, shared), count)?); count]);
+        let setup = Arc::new(Setup::new(&with_arrays(case, shared), count)?);
+        return Ok(vec![setup; count]);
     }
     // They step together, so all take what is chosen for the one that asks the most of the lattice.
     let plans: Vec<Plan> = arrays.par_iter().map(|own| with_arrays(case, own).plan()).collect::<Result<_>>()?;

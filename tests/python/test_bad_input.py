@@ -35,7 +35,12 @@ MISTAKES = [
     (lambda case: Simulation(case, velocity=(CELLS, WITH_NAN)), "`uy` is not finite"),
     (lambda case: Simulation(case, velocity=(CELLS + 0j, CELLS)), "complex128"),
     (lambda case: Simulation(case, velocity=(CELLS, np.ma.masked_invalid(WITH_NAN))), "masked"),
-    (lambda case: Simulation(case.set("solver.lattice_velocity", 0.02).set("reference.velocity", 1), velocity=SPIKES), "the limit"),
+    (
+        lambda case: Simulation(
+            case.set("solver.lattice_velocity", 0.02).set("reference.velocity", 1), velocity=SPIKES
+        ),
+        "the limit",
+    ),
     (lambda case: Simulation(case, pressure=1e6 * WITH_SPIKE), "more than this time step can carry"),
     (lambda case: Simulation(case).advance(), "one of `steps` and `time`"),
     (lambda case: Simulation(case).advance(-1), "whole number"),
