@@ -71,7 +71,7 @@ fn setups(case: &Case, count: usize, arrays: &[CellArrays]) -> Result<Vec<Arc<Se
     let plans: Vec<Plan> = arrays.par_iter().map(|own| with_arrays(case, own).plan()).collect::<Result<_>>()?;
     let demand = |plan: &Plan| [-plan.units.dt, plan.scales.peak_speed];
     let hardest = plans.iter().reduce(|one, other| if demand(other) > demand(one) { other } else { one });
-    let common = case.with(&hardest.map(Plan::choices_as_keys).unwrap_or_default())?;
+    let common = case.adapted(&hardest.map(Plan::choices_as_keys).unwrap_or_default())?;
     arrays.par_iter().map(|own| Setup::new(&with_arrays(&common, own), count).map(Arc::new)).collect()
 }
 

@@ -14,7 +14,7 @@ pub type Overrides = Vec<(&'static str, String)>;
 
 /// The plan of a run whose only results are numbers.
 pub fn quiet_plan(case: &Case) -> Result<Plan> {
-    case.with(&[("output.image", "[]"), ("output.mean", "false")])?.plan()
+    case.adapted(&[("output.image", "[]"), ("output.mean", "false")])?.plan()
 }
 
 /// Gives a plan that has no bodies one, made of the cells that are true in `solid`.

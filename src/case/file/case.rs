@@ -24,7 +24,9 @@ pub struct Case {
     folder: PathBuf,
     /// Its keys are known and spelt as declared, but its values are checked only when it is planned. It is
     /// shared, as a plan holds a copy of its case and a polygon can make this large.
-    table: Arc<Table>,
+    pub(super) table: Arc<Table>,
+    /// What `table` was before Ninefold set keys for ends of its own, if it has.
+    pub(super) users_table: Option<Arc<Table>>,
     text: Arc<CaseText>,
     overrides: Vec<KeyOverride>,
     /// The files of a built-in example.
@@ -84,6 +86,7 @@ impl Case {
             name: name.to_owned(),
             folder: folder.to_owned(),
             table: text.parse()?.into(),
+            users_table: None,
             text: text.into(),
             overrides: Vec::new(),
             built_in: &[],

@@ -1,9 +1,11 @@
 //! Changes that studies and `lbm render` make to a case.
 
+use std::sync::Arc;
+
 use toml::Value;
 
 use super::case::Case;
-use crate::case::schema::{Parameters, read_solver, value_at_mut};
+use crate::case::schema::{ParameterUse, Parameters, read_solver, value_at_mut};
 use crate::error::Result;
 use crate::solver::Settings;
 
@@ -18,6 +20,20 @@ impl Case {
             case.set(key.as_ref(), value.as_ref())?;
         }
         Ok(case)
+    }
+
+    /// The same for changes that are Ninefold's and not the user's, who is then not warned of what they leave unused.
+    pub(crate) fn adapted<K: AsRef<str>, V: AsRef<str>>(&self, changes: &[(K, V)]) -> Result<Case> {
+        let mut case = self.with(changes)?;
+        case.users_table.get_or_insert_with(|| Arc::clone(&self.table));
+        Ok(case)
+    }
+
+    /// The names of those that none of the user's keys uses.
+    pub(in crate::case) fn unused_parameters(&self) -> Result<Vec<String>> {
+        let parameters = Parameters::read(self.users_table.as_deref().unwrap_or(self.table()))?;
+        let unused = parameters.all.into_iter().filter(|parameter| parameter.usage == ParameterUse::Nothing);
+        Ok(unused.map(|parameter| parameter.name).collect())
     }
 
     /// The `[solver]` settings alone, which need no more of a case.

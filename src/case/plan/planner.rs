@@ -15,7 +15,7 @@ use crate::case::choices::{
 use crate::case::file::Case;
 use crate::case::keys::{CaseKeys, MAX_STEPS, RunKeys};
 use crate::case::prescribed::Prescription;
-use crate::case::schema::{ParameterUse, Parameters, missing_alternative, read_case};
+use crate::case::schema::{Parameters, missing_alternative, read_case};
 use crate::error::{Error, Result};
 use crate::expr::Expr;
 use crate::geometry::shape::Shape;
@@ -52,7 +52,7 @@ fn make_plan(case: &Case) -> Result<SteerablePlan> {
     let mut plan = assemble(case, &keys, &given, chosen)?;
     plan.warnings.extend(risks(&plan, peaks).warnings());
     plan.warnings.extend(output_warnings(&plan));
-    plan.warnings.extend(unused_warnings(&parameters));
+    plan.warnings.extend(case.unused_parameters()?.iter().map(|name| unused_warning(name)));
     plan.warnings.extend(placement::warnings(&plan.boundaries, keys.body.as_ref().map_or(0, Vec::len)));
     plan.has_warned_of_gap |= gap.is_some();
     plan.warnings.extend(gap);
@@ -200,10 +200,6 @@ fn output_warnings(plan: &Plan) -> Vec<Warning> {
 }
 
 /// `--set` adds a parameter whose name is misspelt, and this is the only sign of it.
-fn unused_warnings(parameters: &Parameters) -> Vec<Warning> {
-    let unused = parameters.all.iter().filter(|parameter| parameter.usage == ParameterUse::Nothing);
-    let warning = |name: &String| {
-        Warning::new(Code::Setting, format!("no key uses the parameter `{name}`"), "check its spelling, or remove it")
-    };
-    unused.map(|parameter| warning(&parameter.name)).collect()
+fn unused_warning(name: &str) -> Warning {
+    Warning::new(Code::Setting, format!("no key uses the parameter `{name}`"), "check its spelling, or remove it")
 }

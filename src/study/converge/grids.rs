@@ -60,7 +60,7 @@ fn refined(base: &Plan, factor: f64) -> Result<Plan> {
         ("solver.collision", base.physics.flow().collision.to_string()),
         ("solver.equilibrium", base.physics.flow().equilibrium.to_string()),
     ];
-    let mut plan = quiet_plan(&base.case.with(&changes)?)?;
+    let mut plan = quiet_plan(&base.case.adapted(&changes)?)?;
     plan.boundaries.interpolation = base.boundaries.interpolation;
     Ok(plan)
 }

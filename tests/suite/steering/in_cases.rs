@@ -2,7 +2,7 @@
 
 use ninefold::{Case, Simulation};
 
-use crate::support::{WorkDir, assert_near, case, changed, difference, fields_after, run};
+use crate::support::{WorkDir, assert_near, case, changed, difference, fields_after, list, run};
 
 const NAMED: &str = "
     [parameters]
@@ -120,4 +120,14 @@ fn sweeps_vary_parameters_and_a_resume_keeps_them() {
     dir.lbm(&format!("{one} --resume --set run.time=0.2")).exits(0);
     dir.lbm(&format!("{one} --resume --set parameters.g=1")).exits(2).says("parameters.g was 9.8 and is now 1");
     dir.lbm("render one --field pressure").exits(0);
+}
+
+#[test]
+fn a_study_warns_only_of_parameters_that_the_user_left_unused() {
+    let dir = WorkDir::with(NAMED);
+    // Its finer grids have their own cells and viscosity, and so no use for `n` and `Re`.
+    let study = dir.lbm("converge case.toml --backend cpu --set parameters.Ree=3 --json").json();
+    let texts = list(&study["warnings"]).iter().map(|warning| warning.to_string());
+    let unused: Vec<String> = texts.filter(|text| text.contains("no key uses")).collect();
+    assert!(unused.len() == 1 && unused[0].contains("`Ree`"), "{unused:?}");
 }
