@@ -19,9 +19,9 @@ const MAX_IN_FLIGHT: usize = 3;
 const BELT_CHUNK_BYTES: u64 = 1 << 22;
 /// The dispatches in the first submission after the GPU has run dry, so that it soon has work again. Each further one
 /// may have twice as many, since the host records faster than the GPU runs.
-const FIRST_DISPATCHES: usize = 12;
-/// The same where it has some left.
-const DISPATCHES_AFTER_A_PAUSE: usize = 4 * FIRST_DISPATCHES;
+const FIRST_DISPATCHES: usize = 4;
+/// The same where it has some left. Each submission costs it a gap, so one should hold all of a usual call.
+const DISPATCHES_AFTER_A_PAUSE: usize = 128;
 const ENCODER_LABEL: &str = "solver commands";
 const PASS_LABEL: &str = "time steps and readings";
 
@@ -185,6 +185,7 @@ impl Batch {
         self.max_blocks = FIRST_DISPATCHES;
         if let Some(last) = self.in_flight.pop_back() {
             self.in_flight.clear();
+            slabs.device.spin_until_idle()?;
             slabs.device.wait(Some(last))?;
         }
         self.tally.as_mut().map_or(Ok(()), |tally| tally.check_all(&slabs.device))

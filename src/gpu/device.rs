@@ -4,9 +4,10 @@
 
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::time::{Duration, Instant};
 
 use super::adapter::Adapter;
-use super::capabilities::Capabilities;
+use super::capabilities::{AdapterKind, Capabilities};
 use crate::error::{Error, Result};
 use crate::text::bytes;
 
@@ -15,6 +16,8 @@ const MIN_BUFFER_BYTES: u64 = 64;
 /// Those of several cases, with their tuning. Compiling takes longer than a short flow, and a script may make
 /// thousands of those.
 const KEPT_KERNELS: usize = 64;
+/// Waking a thread can take 0.2 ms, which hardly counts beside work that is longer than this.
+const LONGEST_SPIN: Duration = Duration::from_millis(1);
 
 pub struct Device {
     pub handle: wgpu::Device,
@@ -205,6 +208,22 @@ impl Device {
     /// Waits for one submission, or for all.
     pub fn wait(&self, submission_index: Option<wgpu::SubmissionIndex>) -> Result<()> {
         self.poll_with(wgpu::PollType::Wait { submission_index, timeout: None })
+    }
+
+    /// Gives up after a moment. It sees the end of short work sooner than `wait`, whose thread must first be woken.
+    pub fn spin_until_idle(&self) -> Result<()> {
+        // A software adapter needs the core.
+        if self.capabilities.kind == AdapterKind::Software {
+            return Ok(());
+        }
+        let began = Instant::now();
+        while began.elapsed() < LONGEST_SPIN {
+            self.check()?;
+            if self.handle.poll(wgpu::PollType::Poll).map_err(gpu_failure)?.is_queue_empty() {
+                break;
+            }
+        }
+        Ok(())
     }
 
     /// Lets finished readbacks be seen.
