@@ -17,6 +17,8 @@ pyo3::import_exception!(ninefold._errors, MachineError);
 
 /// Between two looks at signals, and two updates of a bar.
 const LISTENING_INTERVAL: Duration = Duration::from_millis(50);
+/// How long an interrupted call waits for work that has no files to leave whole, and may end by itself later.
+const PATIENCE: Duration = Duration::from_millis(300);
 /// That of a program's main thread on Linux, for which the limits on input were chosen.
 const STACK_BYTES: usize = 8 << 20;
 
@@ -55,29 +57,10 @@ pub fn call<T: Send>(py: Python, work: impl FnOnce() -> ninefold::Result<T> + Se
     })
 }
 
-/// How long an interrupted call waits for its work to stop. A second interruption always ends the wait.
-#[derive(Clone, Copy)]
-pub enum Patience {
-    /// The work writes no files, and may end by itself later.
-    Brief,
-    /// It has files to leave whole.
-    UntilStopped,
-}
-
-impl Patience {
-    fn limit(self) -> Duration {
-        match self {
-            Patience::Brief => Duration::from_millis(300),
-            Patience::UntilStopped => Duration::MAX,
-        }
-    }
-}
-
 /// For work of any length. `on_progress` is called with the step, the most steps and a study's note.
 pub fn call_watched<T: Send + 'static>(
     py: Python,
     on_progress: Option<&Bound<PyAny>>,
-    patience: Patience,
     work: impl FnOnce(&Watch) -> ninefold::Result<T> + Send + 'static,
 ) -> PyResult<T> {
     let watch = Arc::new(Watch::default());
@@ -105,7 +88,8 @@ pub fn call_watched<T: Send + 'static>(
             (None, Err(interruption)) => {
                 watch.stop();
                 let stopped = Instant::now();
-                while wait(py, &outcome).is_none() && stopped.elapsed() < patience.limit() {
+                while wait(py, &outcome).is_none() && (watch.is_writing() || stopped.elapsed() < PATIENCE) {
+                    // A second interruption always ends the wait.
                     py.check_signals()?;
                 }
                 return Err(interruption);

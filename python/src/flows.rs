@@ -8,7 +8,7 @@ use numpy::{Element, IntoPyArray, PyArray1, PyArray3, PyReadonlyArray2};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
-use crate::calls::{Patience, call_watched, input_error, machine_error};
+use crate::calls::{call_watched, input_error, machine_error};
 use crate::case::Case;
 use crate::picture::Backdrop;
 use crate::shared::{Reach, SharedFlows};
@@ -96,8 +96,7 @@ impl Flows {
     fn new(py: Python, case: &Case, count: usize, arrays: GivenArrays) -> PyResult<Flows> {
         let case = case.0.clone();
         let arrays = arrays.by_flow();
-        let flows =
-            call_watched(py, None, Patience::Brief, move |watch| bridge::Flows::new(&case, count, &arrays, watch))?;
+        let flows = call_watched(py, None, move |watch| bridge::Flows::new(&case, count, &arrays, watch))?;
         Ok(Flows(SharedFlows::new(flows)))
     }
 

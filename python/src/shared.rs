@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 use ninefold::bridge::{Flows, Threaded};
 use pyo3::prelude::*;
 
-use crate::calls::{Patience, call, call_watched, machine_error};
+use crate::calls::{call, call_watched, machine_error};
 
 const INHERITED: &str = "this flow was made before its process was forked, and its threads did not come along\n\
     help: make a new one here, and restore a state that the parent has saved";
@@ -63,7 +63,7 @@ impl SharedFlows {
             return self.with(py, task);
         }
         let flows = Arc::clone(self.live()?);
-        call_watched(py, None, Patience::Brief, move |_| take_turn(&flows, task))?.ok_or_else(|| machine_error(BROKEN))
+        call_watched(py, None, move |_| take_turn(&flows, task))?.ok_or_else(|| machine_error(BROKEN))
     }
 }
 

@@ -8,7 +8,7 @@ use numpy::{IntoPyArray, PyReadonlyArray2};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
-use crate::calls::{Patience, call, call_watched};
+use crate::calls::{call, call_watched};
 use crate::case::Case;
 
 #[pyfunction]
@@ -28,7 +28,7 @@ pub fn run(
         Existing::Refuse
     };
     let case = case.0.clone();
-    call_watched(py, on_progress, Patience::UntilStopped, move |watch| bridge::run(&case, &folder, existing, watch))
+    call_watched(py, on_progress, move |watch| bridge::run(&case, &folder, existing, watch))
 }
 
 #[pyfunction]
@@ -39,7 +39,7 @@ pub fn converge(
     on_progress: Option<&Bound<PyAny>>,
 ) -> PyResult<String> {
     let case = case.0.clone();
-    call_watched(py, on_progress, Patience::Brief, move |watch| bridge::converge(&case, refine, watch))
+    call_watched(py, on_progress, move |watch| bridge::converge(&case, refine, watch))
 }
 
 #[derive(FromPyObject)]
@@ -77,7 +77,7 @@ pub fn permeability(
         options;
     let request =
         PermeabilityRequest { pores, solid, direction, pixel_size, periodic, tau, backend, device, precision, threads };
-    call_watched(py, on_progress, Patience::Brief, move |watch| bridge::permeability(request, watch))
+    call_watched(py, on_progress, move |watch| bridge::permeability(request, watch))
 }
 
 #[pyfunction]

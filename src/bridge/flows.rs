@@ -70,7 +70,7 @@ impl PlaceKind {
 impl Flows {
     /// `arrays` are for all `count` flows, or else one for each.
     pub fn new(case: &Case, count: usize, arrays: &[CellArrays], watch: &Watch) -> Result<Flows> {
-        Batch::new(case, count, arrays, watch).map(Flows)
+        Batch::new(&watch.over(case), count, arrays).map(Flows)
     }
 
     pub fn layout(&self) -> Layout {

@@ -11,6 +11,7 @@ use crate::case::Case;
 use crate::error::{Error, Result};
 use crate::output::Folder;
 use crate::run::{Existing, Observer, Run};
+use crate::solver::StopSignal;
 use crate::study::permeability::{Drive, PermeabilityOptions, permeability_of_cells};
 use crate::study::{self, Overrides};
 use crate::text::Named;
@@ -27,7 +28,8 @@ pub struct Progress {
 #[derive(Default)]
 pub struct Watch {
     progress: Mutex<Progress>,
-    is_stopped: AtomicBool,
+    stop: StopSignal,
+    is_writing: AtomicBool,
 }
 
 impl Watch {
@@ -35,9 +37,21 @@ impl Watch {
         self.progress.lock().unwrap_or_else(PoisonError::into_inner).clone()
     }
 
-    /// A run then writes its checkpoint, and ends as interrupted.
+    /// A set-up then fails, and a run that has begun writes its checkpoint and ends as interrupted.
     pub fn stop(&self) {
-        self.is_stopped.store(true, Ordering::Relaxed);
+        self.stop.raise();
+    }
+
+    /// Whether a run has begun to change its folder. If none has by the time of a `stop`, none will.
+    pub fn is_writing(&self) -> bool {
+        self.is_writing.load(Ordering::SeqCst)
+    }
+
+    /// A copy of `case` whose set-up this can stop.
+    pub(super) fn over(&self, case: &Case) -> Case {
+        let mut case = case.clone();
+        case.stop = self.stop.clone();
+        case
     }
 }
 
@@ -53,7 +67,7 @@ impl Observer for Watch {
     }
 
     fn should_stop(&self) -> bool {
-        self.is_stopped.load(Ordering::Relaxed)
+        self.stop.is_raised()
     }
 }
 
@@ -62,12 +76,19 @@ fn json(document: &impl Serialize) -> Result<String> {
 }
 
 pub fn run(case: &Case, folder: &Path, existing: Existing, watch: &Watch) -> Result<String> {
-    let plan = existing.plan(case, &Folder::at(folder))?;
-    json(&crate::run::run(plan, folder, existing, &Run::new, watch)?.document())
+    let plan = existing.plan(&watch.over(case), &Folder::at(folder))?;
+    let build = |plan, state| {
+        let run = Run::new(plan, state)?;
+        // In this order, whoever stops it either finds it writing or keeps it from starting to.
+        watch.is_writing.store(true, Ordering::SeqCst);
+        watch.stop.check()?;
+        Ok(run)
+    };
+    json(&crate::run::run(plan, folder, existing, &build, watch)?.document())
 }
 
 pub fn converge(case: &Case, refinements: Option<Vec<f64>>, watch: &Watch) -> Result<String> {
-    json(&study::converge::converge(case, refinements, watch)?)
+    json(&study::converge::converge(&watch.over(case), refinements, watch)?)
 }
 
 pub fn devices() -> Result<String> {
@@ -114,4 +135,27 @@ pub fn permeability(request: PermeabilityRequest, watch: &Watch) -> Result<Strin
         Pores::Picture(path) => study::permeability::permeability(&path, &options, &overrides, watch)?,
         Pores::Cells(solid) => permeability_of_cells(solid, &options, &overrides, watch)?,
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_run_that_is_stopped_in_its_set_up_leaves_the_folder_as_it_was() {
+        let changes = [("domain.cells", "[16, 16]"), ("fluid.reynolds", "10"), ("run", "{ steps = 5 }")];
+        let case = Case::example("cavity").unwrap().with(&changes).unwrap();
+        let folder = tempfile::tempdir().unwrap();
+        let summary = || std::fs::read(folder.path().join("summary.json")).unwrap();
+        let first = Watch::default();
+        run(&case, folder.path(), Existing::Refuse, &first).unwrap();
+        assert!(first.is_writing());
+        let before = summary();
+
+        let stopped = Watch::default();
+        stopped.stop();
+        let error = run(&case, folder.path(), Existing::Replace, &stopped).unwrap_err();
+        assert!(error.to_string().contains("was stopped"), "{error}");
+        assert_eq!(summary(), before);
+    }
 }

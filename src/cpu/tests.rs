@@ -45,7 +45,7 @@ struct Outcome {
 }
 
 fn outcome(solver: &mut dyn Solver, problem: &Problem) -> Outcome {
-    initialise(solver, problem).unwrap();
+    initialise(solver, problem, &Default::default()).unwrap();
     for steps in STEPS {
         solver.advance(steps).unwrap();
         solver.request_reading().unwrap();

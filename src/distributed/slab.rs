@@ -17,7 +17,9 @@ use crate::physics::Controls;
 use crate::physics::quantities::FieldQuantity;
 use crate::problem::Problem;
 use crate::run::{Engine, StartState};
-use crate::solver::{Backend, Execution, PackedRows, Precision, Reading, SlabSolver, Wait, transfer_bands};
+use crate::solver::{
+    Backend, Execution, PackedRows, Precision, Reading, SlabSolver, TuningBudget, Wait, transfer_bands,
+};
 
 /// A pass of fewer updates takes about a millisecond at most, and starting a thread for it would cost a twentieth.
 const FEWEST_ATTENDED_UPDATES: u64 = 1 << 22;
@@ -66,7 +68,7 @@ impl RankSlab {
         let mut slab = RankSlab {
             job: job.clone(),
             // With no steps to pay for it, the solver is not tuned.
-            solver: engine.slab_solver(window, &plan.settings, 0)?,
+            solver: engine.slab_solver(window, &plan.settings, &TuningBudget::default())?,
             backend,
             grid,
             quantities: plan.physics.quantities.fields.clone(),

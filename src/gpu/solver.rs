@@ -28,7 +28,7 @@ use crate::physics::quantities::FieldQuantity;
 use crate::problem::Problem;
 use crate::solver::{
     AfterComparing, Backend, Execution, Export, Keeper, KeptArray, Memory, Precision, Preview, Reading, Settings,
-    SlabSolver, Solver, VelocitySums, Wait,
+    SlabSolver, Solver, TuningBudget, VelocitySums, Wait,
 };
 
 /// A slab should have at least this many rows for each row of one halo, so that it owns half of them.
@@ -78,11 +78,10 @@ fn first_plan_over(slabs: &mut Slabs, choices: &[Choice], rows: &[Range<usize>])
 }
 
 impl Gpu {
-    /// `steps` is about how long the run will be, which sets how much tuning it can afford.
-    pub fn new(adapter: &Adapter, problem: Arc<Problem>, settings: &Settings, steps: u64) -> Result<Gpu> {
+    pub fn new(adapter: &Adapter, problem: Arc<Problem>, settings: &Settings, budget: &TuningBudget) -> Result<Gpu> {
         check(&adapter.capabilities, settings)?;
         let lane_rules = LaneRules::of(&problem);
-        let attempt = |settings, lane_rules| Gpu::with(adapter, Arc::clone(&problem), settings, lane_rules, steps);
+        let attempt = |settings, lane_rules| Gpu::with(adapter, Arc::clone(&problem), settings, lane_rules, budget);
         match attempt(settings, lane_rules) {
             // A binding that is too small for the records may still hold the links.
             Err(error) if error.kind() == ErrorKind::Input && lane_rules != LaneRules::default() => {
@@ -101,7 +100,7 @@ impl Gpu {
         problem: Arc<Problem>,
         settings: &Settings,
         lane_rules: LaneRules,
-        steps: u64,
+        budget: &TuningBudget,
     ) -> Result<Gpu> {
         let capabilities = &adapter.capabilities;
         let binding_limit = capabilities.binding_limit(settings);
@@ -116,7 +115,7 @@ impl Gpu {
         let mut slabs = Slabs::new(Device::open(adapter)?, Arc::clone(&problem), config, depth, binding_limit)?;
         slabs.compile(&[KernelSpec::Sample, KernelSpec::Monitor])?;
         order_blocks(&slabs, &mut candidates, capabilities.cores);
-        let TunedPlan { plan, tuning_seconds } = tune(&mut slabs, &candidates, steps)?;
+        let TunedPlan { plan, tuning_seconds } = tune(&mut slabs, &candidates, budget)?;
         let mut edge_plan = None;
         if problem.halo > 0 && !slabs.rotation.shares_its_spare() {
             let choices = edge_choices(capabilities, settings, &problem.physics, plan.choice)?;

@@ -15,7 +15,7 @@ use crate::level::PressurePlane;
 use crate::physics::Controls;
 use crate::problem::Problem;
 use crate::solver::{
-    AfterComparing, Execution, Keeper, KeptArray, Memory, Reading, Settings, Solver, VelocitySums, Wait,
+    AfterComparing, Execution, Keeper, KeptArray, Memory, Reading, Settings, Solver, TuningBudget, VelocitySums, Wait,
 };
 
 /// Enough to fill a large card.
@@ -64,9 +64,9 @@ pub fn stacked_solvers(
     adapter: &Adapter,
     problems: &[Arc<Problem>],
     settings: &Settings,
-    steps: u64,
+    budget: &TuningBudget,
 ) -> Result<Vec<Box<dyn Solver>>> {
-    let gpu = Gpu::new(adapter, Arc::new(Problem::stack(problems.to_vec())), settings, steps)?;
+    let gpu = Gpu::new(adapter, Arc::new(Problem::stack(problems.to_vec())), settings, budget)?;
     let staging = gpu.staging.clone();
     let stack = Arc::new(Mutex::new(Stack { gpu, readings: vec![MemberReadings::default(); problems.len()] }));
     let mut members: Vec<Box<dyn Solver>> = Vec::new();

@@ -9,6 +9,7 @@ use super::slabs::Slabs;
 use super::tuning_cache::TuningCache;
 use crate::error::Result;
 use crate::geometry::SignalUse;
+use crate::solver::TuningBudget;
 
 /// Of a run's time. It leaves a margin under 5% for a trial that takes longer than foreseen.
 const BUDGET: f64 = 0.035;
@@ -33,10 +34,10 @@ pub struct TunedPlan {
     pub tuning_seconds: f64,
 }
 
-/// The fastest of `candidates` that a run of `steps` can find.
+/// The fastest of `candidates` that `budget` allows it to find.
 ///
 /// A candidate that the adapter turns out not to build is passed over, as long as there is another.
-pub fn tune(slabs: &mut Slabs, candidates: &[Choice], steps: u64) -> Result<TunedPlan> {
+pub fn tune(slabs: &mut Slabs, candidates: &[Choice], budget: &TuningBudget) -> Result<TunedPlan> {
     let mut cache = TuningCache::open(slabs);
     let known_best = fastest_known(&cache, candidates);
     let first = known_best.unwrap_or(candidates[0]);
@@ -46,12 +47,12 @@ pub fn tune(slabs: &mut Slabs, candidates: &[Choice], steps: u64) -> Result<Tune
     let plan = match PassPlan::new(slabs, first) {
         Ok(plan) => plan,
         Err(error) if others.is_empty() || slabs.device.check().is_err() => return Err(error),
-        Err(_) => return tune(slabs, &others, steps),
+        Err(_) => return tune(slabs, &others, budget),
     };
     if known_best.is_some() {
         others.retain(|choice| cache.seconds_a_step(*choice).is_none());
     }
-    if others.is_empty() || steps < MIN_PASSES * first.depth() as u64 {
+    if others.is_empty() || budget.steps < MIN_PASSES * first.depth() as u64 {
         return Ok(TunedPlan { plan, tuning_seconds: 0.0 });
     }
 
@@ -61,7 +62,7 @@ pub fn tune(slabs: &mut Slabs, candidates: &[Choice], steps: u64) -> Result<Tune
     let mut contest = KernelContest { best: plan, seconds_a_step, dearest_trial: building.elapsed().as_secs_f64() };
     for rival in others {
         let foreseen = start.elapsed().as_secs_f64() + contest.dearest_trial.max(LEAST_TRIAL_COST_SECONDS);
-        if foreseen > BUDGET * contest.seconds_a_step * steps as f64 {
+        if foreseen > BUDGET * contest.seconds_a_step * budget.steps as f64 || budget.stop.is_raised() {
             break;
         }
         contest.try_rival(slabs, rival, &mut cache)?;

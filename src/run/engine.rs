@@ -8,7 +8,7 @@ use crate::gpu::{self, Adapter, Gpu};
 use crate::machine::{available_memory, cpu_name, require_memory};
 use crate::problem::Problem;
 use crate::reference::ReferenceSolver;
-use crate::solver::{Backend, Memory, Settings, SlabSolver, Solver};
+use crate::solver::{Backend, Memory, Settings, SlabSolver, Solver, TuningBudget};
 use crate::warning::{Code, Warning};
 
 /// Of a GPU's memory. The driver and the display need some, and past it some systems swap in place of failing.
@@ -144,18 +144,22 @@ impl Engine {
         if let Engine::Gpu(adapter) = self { adapter.capabilities.name.clone() } else { cpu_name() }
     }
 
-    /// `steps` is how long the run may be, which sets how much tuning it can afford.
-    pub fn solver(self, problem: Arc<Problem>, settings: &Settings, steps: u64) -> Result<Box<dyn Solver>> {
+    pub fn solver(self, problem: Arc<Problem>, settings: &Settings, budget: &TuningBudget) -> Result<Box<dyn Solver>> {
         match self {
             Engine::Reference => Ok(Box::new(ReferenceSolver::new(problem))),
-            _ => Ok(self.slab_solver(problem, settings, steps)?),
+            _ => Ok(self.slab_solver(problem, settings, budget)?),
         }
     }
 
     /// For a problem that may have halos, which the reference cannot take.
-    pub fn slab_solver(self, problem: Arc<Problem>, settings: &Settings, steps: u64) -> Result<Box<dyn SlabSolver>> {
+    pub fn slab_solver(
+        self,
+        problem: Arc<Problem>,
+        settings: &Settings,
+        budget: &TuningBudget,
+    ) -> Result<Box<dyn SlabSolver>> {
         match self {
-            Engine::Gpu(adapter) => Ok(Box::new(Gpu::new(adapter, problem, settings, steps)?)),
+            Engine::Gpu(adapter) => Ok(Box::new(Gpu::new(adapter, problem, settings, budget)?)),
             Engine::Cpu => crate::cpu::solver(problem, settings),
             Engine::Reference => Err(Error::at("solver.backend", "the reference runs in one process")
                 .help("use the cpu or the gpu back end under mpirun")),

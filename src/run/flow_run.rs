@@ -18,7 +18,7 @@ use crate::error::Result;
 use crate::fields::{FieldSet, Fields};
 use crate::geometry::LoadPerPressure;
 use crate::results::{Divergence, Number, Series, Status};
-use crate::solver::{Reading, Solver, Wait, initialise, transfer_bands};
+use crate::solver::{Reading, Solver, TuningBudget, Wait, initialise, transfer_bands};
 
 /// A run that may stop once it is steady counts on this many reference times to pay for tuning.
 const USUAL_SETTLING_TIMES: u64 = 20;
@@ -63,12 +63,16 @@ pub struct Run {
 }
 
 /// How many steps the run can count on to pay for tuning.
-pub fn expected_steps(plan: &Plan) -> u64 {
+fn expected_steps(plan: &Plan) -> u64 {
     if plan.steady.is_none() {
         return plan.steps;
     }
     let reference_steps = (plan.scales.time() / plan.units.dt) as u64;
     plan.steps.min(USUAL_SETTLING_TIMES.saturating_mul(reference_steps))
+}
+
+pub fn tuning_budget(plan: &Plan) -> TuningBudget {
+    TuningBudget { steps: expected_steps(plan), stop: plan.case.stop.clone() }
 }
 
 impl Run {
@@ -78,10 +82,10 @@ impl Run {
         let engine = Engine::for_plan(&mut plan, 1)?;
         let problem = Arc::new(plan.problem()?);
         let mut solver = engine
-            .solver(Arc::clone(&problem), &plan.settings, expected_steps(&plan))
+            .solver(Arc::clone(&problem), &plan.settings, &tuning_budget(&plan))
             .map_err(|error| plan.case.locate(error))?;
         if state == StartState::Initial {
-            initialise(solver.as_mut(), &problem)?;
+            initialise(solver.as_mut(), &problem, &plan.case.stop)?;
         }
         let fluid_sites = plan.grid().sites() - problem.geometry.solid_sites(0..plan.grid().ny);
         let setup_seconds = start.elapsed().as_secs_f64();

@@ -39,7 +39,7 @@ pub use checks::too_fast;
 pub use divergence::describe as describe_divergence;
 pub use drive::{compute, drive};
 pub use engine::Engine;
-pub use flow_run::{Run, StartState, expected_steps, whole_fields};
+pub use flow_run::{Run, StartState, tuning_budget, whole_fields};
 pub use into_folder::{Builder, run};
 pub use levelled::raise;
 pub use measure::Measurement;

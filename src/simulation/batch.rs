@@ -11,7 +11,7 @@ use super::member::Member;
 use super::state::State;
 use crate::case::{Case, CellArrays, Every, LONGEST_UNWATCHED, Plan, Targets};
 use crate::error::{Error, Result};
-use crate::run::{Observer, Slice};
+use crate::run::Slice;
 use crate::solver::Wait;
 use crate::warning::Warning;
 
@@ -34,13 +34,13 @@ pub struct Batch {
 }
 
 impl Batch {
-    /// `arrays` are for all `count` flows, or else one for each. It fails if `observer` stops it.
-    pub fn new(case: &Case, count: usize, arrays: &[CellArrays], observer: &dyn Observer) -> Result<Batch> {
+    /// `arrays` are for all `count` flows, or else one for each.
+    pub fn new(case: &Case, count: usize, arrays: &[CellArrays]) -> Result<Batch> {
         if !(1..=MAX_MEMBERS).contains(&count) {
             return Err(Error::input(format!("a batch cannot have {count} flows"))
                 .help(format!("give a number from 1 to {MAX_MEMBERS}")));
         }
-        let Members { all, pool, steps_per_pass } = Members::new(case, count, arrays, observer)?;
+        let Members { all, pool, steps_per_pass } = Members::new(case, count, arrays)?;
         let rows = all[0].setup.plan.outputs.series_every;
         let watch = Every::steps(rows.interval().min(LONGEST_UNWATCHED));
         Ok(Batch {

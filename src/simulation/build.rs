@@ -9,12 +9,11 @@ use super::member::Member;
 use super::setup::Setup;
 use crate::case::{Case, CellArrays, Plan};
 use crate::cpu;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::gpu::{Adapter, flows_per_stack, stacked_solvers};
-use crate::physics::Controls;
 use crate::problem::Problem;
-use crate::run::{Engine, Observer, expected_steps};
-use crate::solver::{Solver, write_initial_state};
+use crate::run::{Engine, tuning_budget};
+use crate::solver::{Solver, initialise};
 
 pub struct Members {
     pub all: Vec<Member>,
@@ -25,10 +24,9 @@ pub struct Members {
 
 impl Members {
     /// `arrays` are for all `count` of them, or else one for each.
-    pub fn new(case: &Case, count: usize, arrays: &[CellArrays], observer: &dyn Observer) -> Result<Members> {
-        let go_on = || if observer.should_stop() { Err(Error::machine("the set-up was stopped")) } else { Ok(()) };
+    pub fn new(case: &Case, count: usize, arrays: &[CellArrays]) -> Result<Members> {
         let setups = setups(case, count, arrays)?;
-        go_on()?;
+        case.stop.check()?;
         let Setup { plan, engine, .. } = &*setups[0];
         let problems: Vec<Arc<Problem>> = setups.iter().map(|setup| Arc::clone(&setup.problem)).collect();
         let pool = match engine {
@@ -45,11 +43,7 @@ impl Members {
 
         let mut all = Vec::new();
         for (setup, mut solver) in setups.iter().zip(solvers) {
-            if !setup.problem.starts_at_rest() {
-                let controls = Controls::none(setup.plan.physics.flow());
-                write_initial_state(solver.as_mut(), &setup.problem, &controls, &go_on)?;
-            }
-            solver.start_at(0)?;
+            initialise(solver.as_mut(), &setup.problem, &case.stop)?;
             all.push(Member::new(Arc::clone(setup), solver));
         }
         Ok(Members { all, pool, steps_per_pass })
@@ -76,7 +70,7 @@ fn setups(case: &Case, count: usize, arrays: &[CellArrays]) -> Result<Vec<Arc<Se
 }
 
 fn alone(engine: Engine, problem: &Arc<Problem>, plan: &Plan) -> Result<Box<dyn Solver>> {
-    engine.solver(Arc::clone(problem), &plan.settings, expected_steps(plan))
+    engine.solver(Arc::clone(problem), &plan.settings, &tuning_budget(plan))
 }
 
 /// In as few stacks as hold them, all of about one size.
@@ -87,7 +81,7 @@ fn on_gpu(adapter: &'static Adapter, problems: &[Arc<Problem>], plan: &Plan) -> 
     for stack in problems.chunks(problems.len().div_ceil(stacks)) {
         match stack {
             [only] => solvers.push(alone(Engine::Gpu(adapter), only, plan)?),
-            _ => solvers.extend(stacked_solvers(adapter, stack, &plan.settings, expected_steps(plan))?),
+            _ => solvers.extend(stacked_solvers(adapter, stack, &plan.settings, &tuning_budget(plan))?),
         }
     }
     Ok(solvers)

@@ -17,7 +17,7 @@ use crate::level::PressurePlane;
 use crate::physics::Controls;
 use crate::results::Divergence;
 use crate::run::{Measurement, describe_divergence, raise, too_fast, whole_fields};
-use crate::solver::{Reading, Solver, Wait, transfer_bands, write_initial_state};
+use crate::solver::{Reading, Solver, StopSignal, Wait, transfer_bands, write_initial_state};
 use crate::warning::Warning;
 
 pub struct Member {
@@ -211,7 +211,7 @@ impl Member {
         self.take_readings(Wait::ForAll)?;
         self.step = 0;
         self.prepare()?;
-        write_initial_state(self.solver.present()?, &self.setup.problem, &self.controls, &|| Ok(()))?;
+        write_initial_state(self.solver.present()?, &self.setup.problem, &self.controls, &StopSignal::default())?;
         self.begin_afresh()
     }
 

@@ -47,7 +47,7 @@ pub struct Simulation(Batch);
 impl Simulation {
     /// Sets the flow up at step 0, on the back end that the case names.
     pub fn new(case: &Case) -> Result<Simulation> {
-        Batch::new(case, 1, &[CellArrays::default()], &()).map(Simulation)
+        Batch::new(case, 1, &[CellArrays::default()]).map(Simulation)
     }
 
     fn flow(&self) -> &Member {

@@ -6,6 +6,7 @@ mod keeper;
 mod packed;
 mod reading;
 mod settings;
+mod setup;
 mod start;
 
 pub use bands::transfer_bands;
@@ -14,4 +15,5 @@ pub use keeper::{AfterComparing, Keeper, KeptArray, VelocitySums};
 pub use packed::{NumberChecksum, PackedRows};
 pub use reading::{Reading, Wait};
 pub use settings::{Backend, Execution, Kernel, LOW_MEMORY_SLABS, Layout, MAX_DEPTH, Memory, Precision, Settings};
+pub use setup::{StopSignal, TuningBudget};
 pub use start::{initialise, write_initial_state};

@@ -2,29 +2,30 @@
 
 use super::bands::transfer_bands;
 use super::interface::Solver;
+use super::setup::StopSignal;
 use crate::error::Result;
 use crate::physics::Controls;
 use crate::problem::Problem;
 
 /// Gives a new solver the problem's state at step 0.
-pub fn initialise(solver: &mut dyn Solver, problem: &Problem) -> Result<()> {
+pub fn initialise(solver: &mut dyn Solver, problem: &Problem, stop: &StopSignal) -> Result<()> {
     if !problem.starts_at_rest() {
-        write_initial_state(solver, problem, &Controls::none(problem.physics.flow()), &|| Ok(()))?;
+        write_initial_state(solver, problem, &Controls::none(problem.physics.flow()), stop)?;
     }
     solver.start_at(0)
 }
 
-/// Writes over whatever state the solver has. `go_on` is asked before each band, and may fail to stop the work.
+/// Writes over whatever state the solver has.
 pub fn write_initial_state(
     solver: &mut dyn Solver,
     problem: &Problem,
     controls: &Controls,
-    go_on: &dyn Fn() -> Result<()>,
+    stop: &StopSignal,
 ) -> Result<()> {
     let grid = problem.grid();
     let mut state = Vec::new();
     for rows in transfer_bands(grid.nx, 0..grid.ny) {
-        go_on()?;
+        stop.check()?;
         problem.initial_state(rows.clone(), controls, &mut state);
         solver.write_rows(rows.start, &state)?;
     }

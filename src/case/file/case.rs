@@ -12,6 +12,7 @@ use super::memo::Memo;
 use super::text::{CaseText, MAX_BYTES};
 use crate::case::schema::{self, key_parts, with_plain_spaces};
 use crate::error::{Error, Result};
+use crate::solver::StopSignal;
 
 /// Of the value of a `--set` that an error points to, so that a long list does not bury the message.
 const MAX_SHOWN_CHARACTERS: usize = 80;
@@ -36,6 +37,8 @@ pub struct Case {
     pub(crate) earlier: Option<Earlier>,
     /// What it shares with the other variants of a sweep.
     pub(super) memo: Option<Arc<Memo>>,
+    /// For the set-up of its flows.
+    pub(crate) stop: StopSignal,
 }
 
 /// A key that was set after the text was read.
@@ -93,6 +96,7 @@ impl Case {
             arrays: CellArrays::default(),
             earlier: None,
             memo: None,
+            stop: StopSignal::default(),
         };
         schema::normalise(case.table_mut()).map_err(|error| case.locate(error))?;
         Ok(case)

@@ -29,7 +29,7 @@ fn solver(adapter: &Adapter, kernel: Kernel, steps_per_pass: Option<usize>) -> R
     let problem = problem(SHEAR);
     let settings = Settings { kernel: Some(kernel), steps_per_pass, ..Settings::default() };
     let mut gpu = gpu(adapter, &problem, &settings)?;
-    initialise(&mut gpu, &problem)?;
+    initialise(&mut gpu, &problem, &Default::default())?;
     Ok(gpu)
 }
 

@@ -17,12 +17,12 @@ pub fn settings(kernel: Kernel, depth: usize) -> Settings {
 
 /// It is not tuned.
 pub fn gpu(adapter: &Adapter, problem: &Arc<Problem>, settings: &Settings) -> Result<Gpu> {
-    Gpu::new(adapter, Arc::clone(problem), settings, 0)
+    Gpu::new(adapter, Arc::clone(problem), settings, &Default::default())
 }
 
 /// Every population, `steps` after the start.
 pub fn state_after(solver: &mut dyn Solver, problem: &Problem, steps: u64) -> Vec<f64> {
-    initialise(solver, problem).unwrap();
+    initialise(solver, problem, &Default::default()).unwrap();
     solver.advance(steps).unwrap();
     solver.read_rows(0..problem.grid().ny).unwrap()
 }

@@ -10,7 +10,7 @@ use crate::gpu::{Adapter, flows_per_stack, stacked_solvers};
 use crate::physics::Dynamics;
 use crate::problem::Problem;
 use crate::run::{Engine, Run};
-use crate::solver::initialise;
+use crate::solver::{TuningBudget, initialise};
 
 /// The variants of a stack all hold their shapes while it runs. This is some fifty pictures of 20 megapixels.
 const MOST_SHAPE_BYTES: usize = 1 << 30;
@@ -84,11 +84,12 @@ pub fn stacked_runs(
     let (plans, problems): (Vec<Plan>, Vec<Arc<Problem>>) = resolved.into_iter().unzip();
     // A run that may stop early cannot count on its length to pay for tuning.
     let certain_steps = plans.iter().filter(|plan| plan.steady.is_none()).map(|plan| plan.steps).max().unwrap_or(0);
-    let solvers = stacked_solvers(adapter, &problems, &plans[0].settings, certain_steps)?;
+    let budget = TuningBudget { steps: certain_steps, stop: plans[0].case.stop.clone() };
+    let solvers = stacked_solvers(adapter, &problems, &plans[0].settings, &budget)?;
 
     let mut runs = Vec::new();
     for ((plan, problem), mut solver) in plans.into_iter().zip(problems).zip(solvers) {
-        initialise(solver.as_mut(), &problem)?;
+        initialise(solver.as_mut(), &problem, &budget.stop)?;
         let fluid_sites = plan.fluid_sites(problem.geometry.solid_sites(0..plan.grid().ny))?;
         runs.push(Run::with_solver(plan, solver, fluid_sites));
     }
