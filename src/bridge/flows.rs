@@ -146,8 +146,9 @@ impl Flows {
             if member.divergence.is_none()
                 && let Some(of_flow) = of_flow.as_slice_mut()
             {
+                let now = member.measurement();
                 for (place, of_place) in of_flow.chunks_mut(quantities.len()).enumerate() {
-                    kind.fill(member.measurement(), place, of_place);
+                    kind.fill(now, place, of_place);
                 }
             }
         }
