@@ -17,8 +17,9 @@ use crate::warning::Warning;
 
 /// It is far more than fill a GPU, and bounds what a mistaken number can allocate.
 const MAX_MEMBERS: usize = 1 << 16;
-/// The work that keeps a GPU busy between two calls, with room to spare. A wrong guess wastes as much.
-const PAUSE: Duration = Duration::from_micros(800);
+/// The work that keeps a GPU busy between two calls, and while a slow host records the second. A wrong guess wastes
+/// as much.
+const PAUSE: Duration = Duration::from_micros(1600);
 /// Of the last call's steps.
 const MOST_SHARE_AHEAD: f64 = 0.5;
 
