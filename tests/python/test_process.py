@@ -180,6 +180,8 @@ def test_the_interpreter_exits_cleanly_while_threads_are_at_work_on_a_gpu(python
         case = ninefold.Case.load(sys.argv[1]).set("solver.backend", "gpu").set("run.time", 1e6)
         threading.Thread(target=ninefold.Simulation(case).advance, args=[10**12], daemon=True).start()
         threading.Thread(target=ninefold.run, args=[case, "run"], daemon=True).start()
+        while not os.path.exists("run/series.csv"):
+            time.sleep(0.01)
         threading.Timer(1, os.kill, [os.getpid(), signal.SIGINT]).start()
         try:
             while True:
