@@ -65,9 +65,9 @@ fn work_that_is_dropped_in_silence_is_an_error() {
         gpu.advance(10).unwrap();
         gpu.finish().unwrap();
         let submission = gpu.state.batch.submission();
-        gpu.advance(2).unwrap();
+        gpu.advance(1).unwrap();
         gpu.state.batch.lose_recorded_work();
-        gpu.advance(2).unwrap();
+        gpu.advance(1).unwrap();
         assert_eq!(gpu.state.batch.submission(), submission);
         gpu
     };
