@@ -31,7 +31,7 @@ def finite_array(name: str, values: ArrayLike) -> Floats:
         raise refusal(f"`{name}` is not an array: {error}", "give rows of one length") from None
     if array.dtype.kind not in "biuf":
         raise refusal(f"`{name}` holds {array.dtype}, and not real numbers", "give booleans, integers or floats")
-    floats = array.astype(np.float64, order="C")
+    floats = np.require(array, np.float64, ["C", "A"])
     is_finite = np.isfinite(floats)
     if not is_finite.all():
         first = np.argwhere(~is_finite)[0].tolist()
