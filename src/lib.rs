@@ -74,10 +74,10 @@ mod units;
 mod warning;
 
 pub use case::Case;
-/// The `lbm` program. It is no part of the library's interface.
+/// The `lbm` program and its allocator. They are no part of the library's interface.
 #[cfg(feature = "cli")]
 #[doc(hidden)]
-pub use cli::main as lbm_main;
+pub use cli::{CheckedAllocator as LbmAllocator, main as lbm_main};
 pub use error::{Error, ErrorKind, Result};
 pub use fields::Fields;
 pub use results::{BodySummary, Lattice, LineSummary, ProbeSummary, SideSummary, Status, Summary};

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use clap::Parser;
 
 use super::command_line::Cli;
-use super::{dispatch, exit_status};
+use super::{dispatch, exhaustion, exit_status};
 use crate::run::Run;
 use crate::study::sweep::SingleProcess;
 
@@ -28,6 +28,7 @@ pub fn main() -> ExitCode {
 
 /// Gives the exit status. The first of the `arguments` is the program's name.
 pub fn run_command(arguments: Vec<OsString>) -> u8 {
+    exhaustion::prepare();
     match launched_tasks() {
         None => run_alone(arguments),
         Some(tasks) => run_as_one_of(tasks),

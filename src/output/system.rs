@@ -15,14 +15,10 @@ pub fn is_held(error: &io::Error) -> bool {
 /// Closes a file and hears the answer. A network file system may only now say that the disk is full.
 #[cfg(unix)]
 pub fn close(file: File) -> io::Result<()> {
-    use std::ffi::c_int;
     use std::os::fd::IntoRawFd;
 
-    unsafe extern "C" {
-        fn close(descriptor: c_int) -> c_int;
-    }
     // SAFETY: the descriptor is ours, and is not used again.
-    if unsafe { close(file.into_raw_fd()) } == 0 { Ok(()) } else { Err(io::Error::last_os_error()) }
+    if unsafe { libc::close(file.into_raw_fd()) } == 0 { Ok(()) } else { Err(io::Error::last_os_error()) }
 }
 
 #[cfg(not(unix))]
