@@ -1,9 +1,11 @@
 //! Memory and threads that run out.
 //!
 //! A grid that cannot fit is refused before it is allocated. But memory and threads can run out
-//! anywhere, and the program would then abort or panic. Here that becomes a failure of the machine like any other.
+//! anywhere, and the program would then crash or panic. Here that becomes a failure of the machine like any other.
 
 mod allocator;
+#[cfg(target_os = "linux")]
+mod crashes;
 
 use std::io::Write;
 use std::panic::PanicHookInfo;
@@ -23,6 +25,8 @@ const SIGNS_OF_A_FAILED_THREAD: [&str; 3] = ["ThreadPoolBuildError", "failed to 
 pub fn prepare() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     share_one_heap_if_addresses_are_limited();
+    #[cfg(target_os = "linux")]
+    crashes::explain_if_memory_is_limited();
     give_up_if_a_thread_cannot_start();
 }
 
