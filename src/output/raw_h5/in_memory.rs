@@ -29,13 +29,15 @@ pub fn build_in_memory(
     table_bytes: usize,
     fill: &mut dyn FnMut(&hdf5::File) -> hdf5::Result<()>,
 ) -> hdf5::Result<Vec<u8>> {
-    let mut buffer: Vec<u8> = Vec::new();
+    // A file that fails to close stays open, and the library may write to it as late as the exit. So only a
+    // clean close takes the buffer back.
+    let buffer: *mut Vec<u8> = Box::into_raw(Box::default());
     let mut callbacks = H5FD_file_image_callbacks_t {
         image_realloc: Some(resize),
         image_free: Some(keep_bytes),
         udata_copy: Some(share_buffer),
         udata_free: Some(keep_buffer),
-        udata: (&raw mut buffer).cast(),
+        udata: buffer.cast(),
         ..Default::default()
     };
     let oldest = match format {
@@ -49,15 +51,17 @@ pub fn build_in_memory(
         .fclose_degree(FileCloseDegree::Strong)
         .finish()?;
     let name = CString::new(name).map_err(|cause| cause.to_string())?;
-    // SAFETY: the pointers outlive the calls, which hold the library's lock. The file is closed before
-    // `buffer` is moved or dropped, and its strong close leaves no other handle that could write there.
+    // SAFETY: the pointers outlive the calls, which hold the library's lock, and `buffer` outlives the file.
     let file: hdf5::File = hdf5::sync::sync(|| unsafe {
         h5check(h5p::H5Pset_file_image_callbacks(access.id(), &mut callbacks))?;
         hdf5::from_id(h5check(h5f::H5Fcreate(name.as_ptr(), h5f::H5F_ACC_TRUNC, h5p::H5P_DEFAULT, access.id()))?)
     })?;
-    fill(&file)?;
+    let filled = fill(&file);
     file.close()?;
-    Ok(buffer)
+    // SAFETY: it is the box from above, and a strong close leaves no other handle that could write there.
+    let bytes = unsafe { Box::from_raw(buffer) };
+    filled?;
+    Ok(*bytes)
 }
 
 // The library calls these in place of its own allocator. It may resize the buffer, but never copies or frees it.
