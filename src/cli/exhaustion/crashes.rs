@@ -1,8 +1,9 @@
 //! Crashes of C code that a limit on memory has caused.
 //!
 //! C code allocates behind the back of Rust's allocator, and often does not survive a refusal. glibc aborts if it has
-//! no room for a new thread's destructors, and HDF5 follows a null pointer if it has none for a file's cache. Such
-//! a crash cannot be headed off, since any thread may take the last bytes at any moment. It can be recognised.
+//! no room for a new thread's destructors. HDF5 follows a null pointer if it has none for a file's cache, and exits
+//! without a word if it has none for its table of handles. Such a crash cannot be headed off, since any thread may
+//! take the last bytes at any moment. It can be recognised.
 
 use std::ffi::c_int;
 use std::{io, mem, ptr};
@@ -25,6 +26,8 @@ pub fn explain_if_memory_is_limited() {
     if is_limited(Resource::AS) || is_limited(Resource::DATA) {
         handle(SIGABRT);
         handle(SIGSEGV);
+        #[cfg(target_env = "gnu")]
+        handle_silent_exit();
     }
 }
 
@@ -42,6 +45,29 @@ fn handle(signal: c_int) {
 
 /// A crash with any other cause is a bug, and must still end the program by its signal.
 extern "C" fn on_crash(signal: c_int) {
+    give_up_if_memory_is_used_up();
+    let _ = low_level::emulate_default_handler(signal);
+}
+
+/// Only glibc tells an exit handler the status, which sets HDF5's exit apart from those of the program.
+#[cfg(target_env = "gnu")]
+fn handle_silent_exit() {
+    use std::ffi::c_void;
+
+    const HDF5_GAVE_UP: c_int = -1;
+    unsafe extern "C" {
+        fn on_exit(handler: extern "C" fn(c_int, *mut c_void), argument: *mut c_void) -> c_int;
+    }
+    extern "C" fn check_status(status: c_int, _: *mut c_void) {
+        if status == HDF5_GAVE_UP {
+            give_up_if_memory_is_used_up();
+        }
+    }
+    // SAFETY: the handler ignores its argument, and stays loaded, since Python never unloads a module.
+    unsafe { on_exit(check_status, ptr::null_mut()) };
+}
+
+fn give_up_if_memory_is_used_up() {
     // Neither sign is enough alone: a later call may have set errno, or another thread may have freed its memory.
     let was_refused = io::Error::last_os_error().raw_os_error() == Some(libc::ENOMEM);
     if was_refused || !has_room() {
@@ -49,7 +75,6 @@ extern "C" fn on_crash(signal: c_int) {
         write_without_a_lock(HELP);
         low_level::exit(MACHINE_FAILED.into());
     }
-    let _ = low_level::emulate_default_handler(signal);
 }
 
 /// A private mapping that can be written counts against both limits. The program is ending, so it is not given back.
@@ -143,6 +168,25 @@ mod tests {
             use_unchecked(ptr::null_mut());
         });
         assert_explained(&output);
+    }
+
+    #[cfg(target_env = "gnu")]
+    #[test]
+    fn the_silent_exit_of_hdf5_is_explained() {
+        let output = in_own_process(Resource::DATA, || {
+            lower(Resource::DATA, SPENT_LIMIT);
+            std::process::exit(-1);
+        });
+        assert_explained(&output);
+    }
+
+    #[test]
+    fn an_exit_of_the_program_at_the_limit_keeps_its_status() {
+        let output = in_own_process(Resource::DATA, || {
+            lower(Resource::DATA, SPENT_LIMIT);
+            std::process::exit(3);
+        });
+        assert_eq!(output.status.code(), Some(3));
     }
 
     #[test]
