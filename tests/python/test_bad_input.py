@@ -1,5 +1,6 @@
 """Every mistake raises `InputError`, with its cause."""
 
+import os
 import re
 import subprocess
 import sys
@@ -78,6 +79,16 @@ def test_a_bad_case_has_the_message_of_the_command_line(channel, channel_file):
         ninefold.run(channel.set("body.0.radius", -1), "run")
     assert (printed.returncode, printed.stderr) == (2, f"error: {raised.value}\n")
     assert raised.value.key == "body.0.radius"
+
+
+def test_the_command_says_when_a_thread_cannot_start(channel_file):
+    command = [sys.executable, "-m", "ninefold", "run", channel_file]
+    # No system has room for such a stack.
+    environment = os.environ | {"RUST_MIN_STACK": str(2**60)}
+    printed = subprocess.run(command, capture_output=True, text=True, env=environment)
+    assert printed.returncode == 1
+    assert "help: use fewer cells or threads" in printed.stderr
+    assert "panicked" not in printed.stderr
 
 
 def test_a_batch_that_cannot_fit_is_refused_with_its_size(channel):
