@@ -8,7 +8,7 @@
 use std::ffi::c_int;
 use std::{io, mem, ptr};
 
-use libc::{SIGABRT, SIGSEGV};
+use libc::{SIGABRT, SIGBUS, SIGSEGV};
 use rlimit::Resource;
 use signal_hook::low_level;
 
@@ -25,6 +25,7 @@ const LEAST_ROOM_BYTES: usize = 8 << 20;
 pub fn explain_if_memory_is_limited() {
     if is_limited(Resource::AS) || is_limited(Resource::DATA) {
         handle(SIGABRT);
+        handle(SIGBUS);
         handle(SIGSEGV);
         #[cfg(target_env = "gnu")]
         handle_silent_exit();
