@@ -2,7 +2,7 @@
 
 use std::alloc::{GlobalAlloc, Layout, System};
 
-use super::give_up;
+use super::ending::give_up;
 
 /// The system's allocator, which ends the program with a message where Rust would abort.
 pub struct CheckedAllocator;

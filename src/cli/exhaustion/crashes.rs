@@ -9,10 +9,10 @@ use std::ffi::c_int;
 use std::{io, mem, ptr};
 
 use libc::{SIGABRT, SIGBUS, SIGSEGV};
-use rlimit::Resource;
 use signal_hook::low_level;
 
-use super::{HELP, MACHINE_FAILED, is_limited};
+use super::ending::HELP;
+use crate::cli::exit_status::MACHINE_FAILED;
 
 const CAUSE: &str = "error: there is not enough memory: the program could not go on at the limit\n";
 
@@ -20,16 +20,13 @@ const CAUSE: &str = "error: there is not enough memory: the program could not go
 /// the step by which a heap grows.
 const LEAST_ROOM_BYTES: usize = 8 << 20;
 
-/// Without a limit the system kills a program rather than refuse it a little memory. The handlers are then left
-/// alone, among them Rust's, which names a stack overflow.
-pub fn explain_if_memory_is_limited() {
-    if is_limited(Resource::AS) || is_limited(Resource::DATA) {
-        handle(SIGABRT);
-        handle(SIGBUS);
-        handle(SIGSEGV);
-        #[cfg(target_env = "gnu")]
-        handle_silent_exit();
-    }
+/// From here on, a crash for lack of memory ends the program as a failure of the machine.
+pub fn explain() {
+    handle(SIGABRT);
+    handle(SIGBUS);
+    handle(SIGSEGV);
+    #[cfg(target_env = "gnu")]
+    handle_silent_exit();
 }
 
 /// signal-hook refuses SIGSEGV. Where the handler cannot be set, the crash stays a crash.
@@ -98,6 +95,8 @@ mod tests {
     use std::hint::black_box;
     use std::os::unix::process::ExitStatusExt;
     use std::process::{Command, Output};
+
+    use rlimit::Resource;
 
     use super::*;
 

@@ -6,16 +6,12 @@
 mod allocator;
 #[cfg(target_os = "linux")]
 mod crashes;
+mod ending;
 
-use std::io::Write;
 use std::panic::PanicHookInfo;
 
 pub use allocator::CheckedAllocator;
-
-use super::exit_status::MACHINE_FAILED;
-
-const HELP: &str = "help: use fewer cells or threads, or raise the limits of the job or the shell \
-    (ulimit -v, -d and -u)\n";
+use ending::give_up;
 
 /// Rayon's shared pool and the standard library's scoped threads can only panic if a thread does not start. Their
 /// messages then hold one of these.
@@ -26,14 +22,8 @@ pub fn prepare() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     share_one_heap_if_addresses_are_limited();
     #[cfg(target_os = "linux")]
-    crashes::explain_if_memory_is_limited();
+    explain_crashes_if_memory_is_limited();
     give_up_if_a_thread_cannot_start();
-}
-
-/// Allocates nothing, and runs no exit handlers, which might. A run's files are whole at every moment.
-fn give_up(cause: std::fmt::Arguments) -> ! {
-    let _ = write!(std::io::stderr(), "error: {cause}\n{HELP}");
-    signal_hook::low_level::exit(MACHINE_FAILED.into())
 }
 
 fn message_of<'a>(panic: &'a PanicHookInfo) -> &'a str {
@@ -62,6 +52,15 @@ fn share_one_heap_if_addresses_are_limited() {
     if is_limited(rlimit::Resource::AS) {
         // SAFETY: it takes no pointers, and holds the heap's lock while it works.
         unsafe { libc::mallopt(libc::M_ARENA_MAX, 1) };
+    }
+}
+
+/// Without a limit the system kills a program rather than refuse it a little memory. The handlers are then left
+/// alone, among them Rust's, which names a stack overflow.
+#[cfg(target_os = "linux")]
+fn explain_crashes_if_memory_is_limited() {
+    if is_limited(rlimit::Resource::AS) || is_limited(rlimit::Resource::DATA) {
+        crashes::explain();
     }
 }
 
