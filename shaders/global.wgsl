@@ -46,8 +46,11 @@ fn resting_populations_at(site: u32) -> Populations {
     return f;
 }
 
-// Excess density, ux and uy: the `Moments` of src/physics/, of which every field quantity is a function.
-fn moments_at(site: u32) -> vec3<Real> {
-    let f = flow_of(populations_at(site));
-    return vec3(excess_density(f), velocity_after_collision(f, acceleration_at(site, 0u)));
+fn site_at(site: u32) -> CollidedSite {
+    return collided_site(populations_at(site), traits_at(site), drive_at(site, 0u));
+}
+
+// Excess density, ux and uy.
+fn flow_moments(site: CollidedSite) -> vec3<Real> {
+    return vec3(site.excess, site.velocity);
 }

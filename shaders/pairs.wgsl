@@ -11,6 +11,7 @@ const PAIRS = (NX + 1u) / 2u;
 struct Row {
     f: array<Pair, WIDTH>,
     flags: vec2u,
+    traits: vec2u,
 }
 
 // `site` is the pair's left one.
@@ -59,7 +60,9 @@ fn bounced_back(streamed: Row, here: Row) -> Row {
     var row = streamed;
     for (var n = 0u; n < MOVING; n++) { // unrolled
         const i = MOVING_PLANES[n];
-        row.f[i] = select(row.f[i], here.f[OPPOSITE[i]], are_blocked(here.flags, LINK[i]));
+        let left = links_of_plane(here.flags.x, here.traits.x, i);
+        let right = links_of_plane(here.flags.y, here.traits.y, i);
+        row.f[i] = select(row.f[i], here.f[OPPOSITE[i]], are_blocked(vec2u(left, right), LINK[i]));
     }
     return row;
 }
@@ -73,10 +76,24 @@ fn site_of(row: Row, side: u32) -> Populations {
     return f;
 }
 
+// `arrived` has had the flow's rules, and `here` is the same row a step earlier.
+fn with_scalar_rules(arrived: Row, here: Row, level: u32) -> Row {
+    var row = arrived;
+    for (var side = 0u; side < 2u; side++) { // unrolled
+        if has_scalar_rules(here.traits[side]) {
+            let f = apply_scalar_rules(site_of(arrived, side), site_of(here, side), here.traits[side], level);
+            for (var i = FLOW_WIDTH; i < WIDTH; i++) { // unrolled
+                row.f[i][side] = f[i];
+            }
+        }
+    }
+    return row;
+}
+
 // `sites` are the indices of the two.
 fn collide_pair(arrived: Row, sites: vec2u, level: u32) -> Row {
-    let left = collide(site_of(arrived, 0u), acceleration_at(sites.x, level));
-    let right = collide(site_of(arrived, 1u), acceleration_at(sites.y, level));
+    let left = collide(site_of(arrived, 0u), arrived.traits.x, drive_at(sites.x, level));
+    let right = collide(site_of(arrived, 1u), arrived.traits.y, drive_at(sites.y, level));
     var row = arrived;
     for (var i = 0u; i < WIDTH; i++) { // unrolled
         row.f[i] = Pair(left[i], right[i]);

@@ -54,6 +54,8 @@ struct Link {
 @group(0) @binding(6) var<storage, read> force_planes: array<Vector>;
 // An item for each workgroup. Those that fill up a folded dispatch are empty.
 @group(0) @binding(7) var<storage, read> work: array<vec4u>;
+// The same buffer as `links`, for the fixed records that lie among them.
+@group(0) @binding(8) var<storage, read> records: array<vec4<Real>>;
 
 // The flow that this thread works on.
 var<private> member: u32;
@@ -106,14 +108,29 @@ fn is_blocked(site_flags: u32, link: u32) -> bool {
     return (site_flags & (1u << (link - 1u))) != 0u;
 }
 
-// The uniform part, plus each plane of force times its amplitude.
-fn acceleration_at(site: u32, level: u32) -> Vector {
-    if !FORCED {
-        return Vector();
+// What the case prescribes at a site in one step.
+struct Drive {
+    acceleration: Vector,
+    source: Real,
+}
+
+// The uniform part, plus each plane times its amplitude. The planes of the source follow those of the force.
+fn drive_at(site: u32, level: u32) -> Drive {
+    var drive: Drive;
+    if FORCED {
+        drive.acceleration = Vector(signal(level, FORCE_SIGNAL), signal(level, FORCE_SIGNAL + 1u));
     }
-    var sum = Vector(signal(level, FORCE_SIGNAL), signal(level, FORCE_SIGNAL + 1u));
+    if SOURCE {
+        drive.source = signal(level, FORCE_SIGNAL + 2u);
+    }
     for (var plane = 0u; plane < FORCE_PLANES; plane++) { // unrolled
-        sum += signal(level, FORCE_SIGNAL + 2u + plane) * force_planes[plane * PLANE + site];
+        let amplitude = signal(level, FORCE_SIGNAL + 3u + plane);
+        if FORCED {
+            drive.acceleration += amplitude * force_planes[plane * PLANE + site];
+        }
+        if SOURCE {
+            drive.source = fma(amplitude, force_planes[(FORCE_PLANES + plane) * PLANE + site].x, drive.source);
+        }
     }
-    return sum;
+    return drive;
 }

@@ -32,6 +32,17 @@ pub struct VelocitySet {
 
 pub const D2Q9: VelocitySet = VelocitySet { velocities: &C };
 
+/// The number of the scalar's populations at a site. They move as the flow's first five do.
+pub const SCALAR_Q: usize = 5;
+
+pub const D2Q5: VelocitySet = VelocitySet { velocities: C.split_at(SCALAR_Q).0 };
+
+/// One number that stays at its site.
+pub const AT_REST: VelocitySet = VelocitySet { velocities: C.split_at(1).0 };
+
+/// For each direction along an axis, the three of `C` that have its component.
+pub const FANS: [[usize; 3]; SCALAR_Q] = [[0; 3], [1, 5, 7], [2, 6, 8], [3, 5, 8], [4, 6, 7]];
+
 impl VelocitySet {
     /// The number of its populations at a site.
     pub const fn width(self) -> usize {

@@ -54,6 +54,7 @@ mod machine;
 mod output;
 mod physics;
 mod picture;
+mod power;
 mod problem;
 mod reference;
 mod render;

@@ -21,6 +21,9 @@ pub enum Arithmetic {
 /// A type that arithmetic is done in.
 pub trait Real: SimdFloatElement + num_traits::Float + Into<f64> + Pod + Send + Sync {
     fn of(value: f64) -> Self;
+
+    /// Of a number above zero.
+    fn power(self, exponent: Self) -> Self;
 }
 
 impl Real for f32 {
@@ -28,12 +31,22 @@ impl Real for f32 {
     fn of(value: f64) -> f32 {
         value as f32
     }
+
+    #[inline(always)]
+    fn power(self, exponent: f32) -> f32 {
+        crate::power::power(self, exponent)
+    }
 }
 
 impl Real for f64 {
     #[inline(always)]
     fn of(value: f64) -> f64 {
         value
+    }
+
+    #[inline(always)]
+    fn power(self, exponent: f64) -> f64 {
+        self.powf(exponent)
     }
 }
 

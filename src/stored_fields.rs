@@ -12,7 +12,7 @@ use crate::fields::{BlockSums, Field, FieldSet};
 use crate::grid::{Grid, Point};
 use crate::h5::{self, FloatType};
 use crate::machine::{available_memory, require_memory};
-use crate::physics::quantities::{Column, FieldQuantity, FieldShape, Quantities};
+use crate::physics::quantities::{Column, FieldQuantity, FieldShape, Quantities, SCALAR};
 use crate::solver::transfer_bands;
 
 pub const FORMAT_VERSION: u32 = 1;
@@ -201,6 +201,22 @@ impl Snapshot {
 
     /// Interpolates bilinearly. Beyond the edge, the nearest values go on.
     pub fn at(&self, quantity: FieldQuantity, point: Point) -> f64 {
+        self.interpolated(quantity, point).unwrap_or(0.0)
+    }
+
+    /// `None` inside a body that does not conduct. The snapshot must have a scalar.
+    pub fn scalar_at(&self, point: Point) -> Option<f64> {
+        self.interpolated(SCALAR, point)
+    }
+
+    /// Those of all the cells that have one. `None` without a scalar.
+    pub fn scalar_values(&self) -> Option<impl Iterator<Item = f64>> {
+        let field = self.fields.fields.iter().find(|field| field.quantity == SCALAR)?;
+        let cells = field.values.iter().zip(&self.fields.solid);
+        Some(cells.filter(|(value, is_solid)| SCALAR.has_value(**value, **is_solid)).map(|(value, _)| *value))
+    }
+
+    fn interpolated(&self, quantity: FieldQuantity, point: Point) -> Option<f64> {
         let plane = &self.fields[quantity];
         let last_column = plane.ncols() - 1;
         let last_row = plane.nrows() - 1;
@@ -214,15 +230,14 @@ impl Snapshot {
             let cell = [(y as usize + up).min(last_row), (x as usize + right).min(last_column)];
             let weight = (1.0 - right as f64 - x.fract()).abs() * (1.0 - up as f64 - y.fract()).abs();
             sum += weight * plane[cell];
-            if !self.fields.solid[cell] {
+            if quantity.has_value(plane[cell], self.fields.solid[cell]) {
                 fluid_weight += weight;
             }
         }
         // A vector falls to the zero of a solid, but a scalar has no value there.
         match quantity.shape {
-            FieldShape::Component { .. } => sum,
-            FieldShape::Scalar if fluid_weight > MIN_FLUID_WEIGHT => sum / fluid_weight,
-            FieldShape::Scalar => 0.0,
+            FieldShape::Component { .. } => Some(sum),
+            FieldShape::Scalar => (fluid_weight > MIN_FLUID_WEIGHT).then(|| sum / fluid_weight),
         }
     }
 }

@@ -90,6 +90,11 @@ impl<T: Copy + VariantArray + Into<&'static str>> Named for T {
     }
 }
 
+/// A `share` of 1 as 100%, to two digits.
+pub fn percent(share: f64) -> String {
+    format!("{}%", short(rounded(100.0 * share, 2)))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -12,9 +12,39 @@ pub struct Units {
     pub dt: f64,
     pub density: f64,
     pub origin: Point,
+    /// Release 0.1.0 stored none.
+    #[serde(default)]
+    pub scalar: ScalarUnits,
+}
+
+/// The lattice holds the scalar's difference from `zero`, in multiples of `unit`. That keeps the digits that matter.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ScalarUnits {
+    pub zero: f64,
+    pub unit: f64,
+}
+
+impl Default for ScalarUnits {
+    fn default() -> ScalarUnits {
+        ScalarUnits { zero: 0.0, unit: 1.0 }
+    }
+}
+
+impl ScalarUnits {
+    pub fn to_lattice(self, value: f64) -> f64 {
+        (value - self.zero) / self.unit
+    }
+
+    pub fn to_case(self, value: f64) -> f64 {
+        self.zero + value * self.unit
+    }
 }
 
 impl Units {
+    /// Those of a case that is given in lattice units.
+    pub const LATTICE: Units =
+        Units { dx: 1.0, dt: 1.0, density: 1.0, origin: [0.0; 2], scalar: ScalarUnits { zero: 0.0, unit: 1.0 } };
+
     pub fn velocity(self) -> f64 {
         self.dx / self.dt
     }
@@ -75,5 +105,10 @@ impl Units {
             scaled(Variable::T, self.dt),
         ]);
         in_lattice * Expr::Number(1.0 / unit)
+    }
+
+    /// The same for a value of the scalar.
+    pub fn scalar_to_lattice(self, value: &Expr) -> Expr {
+        self.expr_to_lattice(&(value.clone() - Expr::Number(self.scalar.zero)), self.scalar.unit)
     }
 }

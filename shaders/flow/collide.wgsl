@@ -33,11 +33,19 @@ fn stress(f: FlowPopulations, site: Moments) -> Vector {
     return Vector((f[1] + f[2]) - (f[3] + f[4]) + lag.x - lag.y, shear);
 }
 
+// N² + 4 T², which goes with the square of the shear rate.
+fn squared_stress(f: FlowPopulations, site: Moments) -> Real {
+    let viscous = stress(f, site);
+    return fma(viscous.x, viscous.x, 4.0 * viscous.y * viscous.y);
+}
+
 // The rates with Smagorinsky's eddy viscosity.
 fn eddy_rates(f: FlowPopulations, site: Moments) -> Rates {
-    let viscous = stress(f, site);
-    let size = sqrt(fma(viscous.x, viscous.x, 4.0 * viscous.y * viscous.y)) / inertia(site.excess);
-    let tau = 0.5 * (model().tau + sqrt(fma(model().eddy, size, model().tau * model().tau)));
+    let size = sqrt(squared_stress(f, site)) / inertia(site.excess);
+    return rates_at(0.5 * (model().tau + sqrt(fma(model().eddy, size, model().tau * model().tau))));
+}
+
+fn rates_at(tau: Real) -> Rates {
     var rates: Rates;
     rates.even_keep = 0.5 - 0.5 / tau;
     rates.even_gain = (1.0 / 9.0) / tau;
@@ -63,23 +71,21 @@ fn fluid_rates() -> Rates {
     );
 }
 
-fn collided(f: FlowPopulations, acceleration: Vector) -> FlowPopulations {
+// `push` is the acceleration without the drag.
+fn moments_before_collision(f: FlowPopulations, push: Vector, medium: Medium) -> Moments {
     var site = Moments(excess_density(f), momentum(f), Vector(), Vector());
-    if FORCED {
-        site.force = acceleration * inertia(site.excess);
+    if FORCED || BUOYANT {
+        site.force = push * inertia(site.excess);
         site.j += 0.5 * site.force;
+    }
+    if DRAG {
+        // It acts on the velocity that it leaves, so any strength is stable.
+        site.j *= medium.shrink;
+        site.force = select(-medium.drag * site.j, fma(Vector(-medium.drag), site.j, site.force), FORCED || BUOYANT);
     }
     site.u = site.j;
     if COMPRESSIBLE {
         site.u *= 1.0 / inertia(site.excess);
     }
-    if EDDIES {
-        return relax(f, site, eddy_rates(f, site));
-    }
-    return relax(f, site, fluid_rates());
-}
-
-// The flow's part of a site's collision.
-fn collide_flow(populations: Populations, acceleration: Vector) -> Populations {
-    return with_flow(populations, collided(flow_of(populations), acceleration));
+    return site;
 }

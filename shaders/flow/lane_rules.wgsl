@@ -5,9 +5,7 @@
 //
 // Both files fuse the same products by hand, so that the choice of kernel does not change the rounding.
 
-// The same buffer as `links`, each of which takes two of these words.
-@group(0) @binding(8) var<storage, read> records: array<vec4<Real>>;
-
+// Each of `links` takes the room of this many words of `records`.
 const WORDS_A_LINK = 2u;
 
 // The words of a curved site's record. Each has a weight for each line of two opposite links.

@@ -5,6 +5,12 @@ const FIRST_DIAGONAL = 5u;
 // Keeps the normal finite at a site whose outlet links cancel each other.
 const LEAST_PUSH = 1e-6;
 
+// What the rules of open sides need to know of a site's last collision.
+struct LastStep {
+    acceleration: Vector,
+    viscosity: Real,
+}
+
 // These two compute what a table would hold, because their direction is known only at run time.
 fn opposite(i: u32) -> u32 {
     return ((i - 1u) ^ 1u) + 1u;
@@ -71,7 +77,7 @@ fn apply_open_links(
     place: Place,
     first_link: u32,
     level: u32,
-    acceleration: Vector,
+    last: LastStep,
 ) -> FlowPopulations {
     var f = streamed;
     var own = moving_populations(place, vec2i());
@@ -107,9 +113,10 @@ fn apply_open_links(
             let inward = c + Vector(offset);
             if link_rule(link) == PRESSURE {
                 // Anti-bounce-back, with the shear stress that it would lose.
-                let u = (j + 0.5 * change) / inertia(value) - 0.5 * acceleration;
+                let u = (j + 0.5 * change) / inertia(value) - 0.5 * last.acceleration;
                 let even = value + inertia(value) * (4.5 * dot(c, u) * dot(c, u) - 1.5 * dot(u, u));
-                arriving = w * (2.0 * even + model().pressure_shear * dot(inward, change)) - bounced;
+                let shear = select(model().pressure_shear, 18.0 * min(last.viscosity, Real(0.5)), RHEOLOGY);
+                arriving = w * (2.0 * even + shear * dot(inward, change)) - bounced;
             } else {
                 // A drain moves towards the tap once the lattice no longer resolves the layer in front of it.
                 let outflow = max(-dot(inward, j + 0.5 * change), link.weights[TAP]);
@@ -125,7 +132,7 @@ fn apply_open_links(
         index++;
     }
     if outlet.directions != 0u {
-        return absorb(f, excess, j, outlet, acceleration);
+        return absorb(f, excess, j, outlet, last.acceleration);
     }
     return f;
 }
@@ -137,7 +144,7 @@ fn apply_flow_rules(
     place: Place,
     first_link: u32,
     level: u32,
-    acceleration: Vector,
+    last: LastStep,
 ) -> FlowPopulations {
     var f = streamed;
     var index = first_link;
@@ -162,5 +169,5 @@ fn apply_flow_rules(
         }
         index++;
     }
-    return apply_open_links(f, streamed[0], place, index, level, acceleration);
+    return apply_open_links(f, streamed[0], place, index, level, last);
 }

@@ -30,7 +30,7 @@ const JOINTS = max(WORKGROUP - LANES, 1u);
 // What leaves each band through its top or its bottom row, and what moves the other way there, which bent curves read.
 // Two sets of edges are used in turn, which saves each step its second barrier.
 var<workgroup> leaving: array<array<Pair, EDGE_SETS * JOINTS>, CROSSING>;
-var<workgroup> entering: array<array<Pair, select(1u, JOINTS, BENT_CURVES)>, CROSSING>;
+var<workgroup> entering: array<array<Pair, select(1u, JOINTS, BENT_CURVES)>, FLOW_CROSSING>;
 var<workgroup> posted: array<Populations, SLOTS>;
 
 struct Block {
@@ -62,6 +62,7 @@ struct RuledSite {
     place: Place,
     index: u32,
     flags: u32,
+    traits: u32,
 }
 
 fn enter_block(index: u32) -> Block {
@@ -107,10 +108,11 @@ fn whereabouts(block: Block, row: u32, lane: u32) -> Whereabouts {
 
 fn load_row(sites: vec2u) -> Row {
     var row: Row;
-    // A solid site's result is never read, and an irregular site's comes from its own thread.
+    // The flow in a solid site is never read, and an irregular site's comes from its own thread.
     let site_flags = vec2u(flags_at(sites.x), flags_at(sites.y));
     let is_left_alone = (site_flags >= vec2u(SOLID)) & (site_flags < vec2u(model().least_pushed_flags));
     row.flags = select(site_flags, vec2u(), is_left_alone);
+    row.traits = vec2u(traits_at(sites.x), traits_at(sites.y));
     for (var i = 0u; i < WIDTH; i++) { // unrolled
         var word = word_at(sites.x, i);
         if SPLITS_PAIRS {
@@ -153,8 +155,8 @@ fn with_ruled_results(computed: Row, slots: u32, block: Block) -> Row {
 
 fn advance_ruled(site: RuledSite, block: Block, level: u32) {
     let slot = slot_at(site.place, vec2i());
-    let acceleration = acceleration_at(site.index, level);
-    let f = collide(gather(site.place, posted[slot], site.flags, level, acceleration), acceleration);
+    let drive = drive_at(site.index, level);
+    let f = collide(gather(site.place, posted[slot], site.flags, site.traits, level, drive), site.traits, drive);
     for (var i = 0u; i < WIDTH; i++) { // unrolled
         posted[block.posted_count + slot][i] = f[i];
     }
@@ -179,7 +181,11 @@ fn show_edge(edge: Row, block: Block, thread: u32, up: i32, level: u32) {
         const i = CROSSING_PLANES[n];
         if C[i].y == up {
             leaving[n][first_of_set(level) + joint] = edge.f[i];
-        } else if BENT_CURVES && block.has_curves {
+        }
+    }
+    for (var n = 0u; n < FLOW_CROSSING; n++) { // unrolled
+        const i = CROSSING_PLANES[n];
+        if BENT_CURVES && C[i].y != up && block.has_curves {
             entering[n][joint] = edge.f[i];
         }
     }
@@ -205,7 +211,7 @@ fn row_beyond(thread: u32, up: i32, level: u32) -> Row {
 // `beyond`, with what moves away from this band too.
 fn with_receding(beyond: Row, thread: u32, up: i32) -> Row {
     var row = beyond;
-    for (var n = 0u; n < CROSSING; n++) { // unrolled
+    for (var n = 0u; n < FLOW_CROSSING; n++) { // unrolled
         const i = CROSSING_PLANES[n];
         if BENT_CURVES && C[i].y == up {
             row.f[i] = entering[n][joint_to_read(thread, up)];
@@ -261,7 +267,7 @@ fn main(
     var ruled: RuledSite;
     if has_ruled_site {
         let item = work[block.first_ruled + ruled_index];
-        ruled = RuledSite(item.xyz, item.w, flags_at(item.w));
+        ruled = RuledSite(item.xyz, item.w, flags_at(item.w), traits_at(item.w));
     }
 
     for (var level = 0u; level < steps; level++) {
@@ -292,7 +298,7 @@ fn main(
                         above = row_beyond(thread, 1, level);
                     }
                     var arrived = streamed_into(below, here, above);
-                    if any(here.flags != vec2u()) {
+                    if any((here.flags | (here.traits & vec2u(TRAIT_LINKS))) != vec2u()) {
                         arrived = with_pushes(bounced_back(arrived, here), level);
                     }
                     // A block whose only curves are in spoilt sites has not filled `entering`.
@@ -305,7 +311,7 @@ fn main(
                         }
                         arrived = with_curves(arrived, below, here, above);
                     }
-                    rows[r] = collide_pair(arrived, at[r].sites, level);
+                    rows[r] = collide_pair(with_scalar_rules(arrived, here, level), at[r].sites, level);
                     below = here;
                 }
             }

@@ -1,5 +1,6 @@
 // DEPTH time steps on strips of plain fluid. If FLAGGED they may hold bounce-back walls, and if CURVES the curved
-// ones of flow/lane_rules.wgsl. Inlets and lids are left to blocks: they lie in few strips, and would slow all.
+// ones of flow/lane_rules.wgsl. If TRAITS they may hold media, and the scalar's rules. Inlets and lids are left to
+// blocks: they lie in few strips, and would slow all.
 //
 // A subgroup takes a rectangle and marches up it a row at a time, two sites to a lane. Every time
 // level keeps its last two rows in registers, so a row that is loaded at the first level leaves
@@ -12,11 +13,13 @@ const HALO_LANES = (DEPTH + 1u) / 2u;
 struct Fetched {
     words: array<Word, WIDTH>,
     flags: vec2u,
+    traits: vec2u,
 }
 
 fn fetch(site: u32) -> Fetched {
     var fetched: Fetched;
     fetched.flags = vec2u(flags_at(site), flags_at(site + 1u));
+    fetched.traits = vec2u(traits_at(site), traits_at(site + 1u));
     for (var i = 0u; i < WIDTH; i++) { // unrolled
         fetched.words[i] = word_at(site, i);
     }
@@ -26,6 +29,7 @@ fn fetch(site: u32) -> Fetched {
 fn unpacked(fetched: Fetched) -> Row {
     var row: Row;
     row.flags = fetched.flags;
+    row.traits = fetched.traits;
     for (var i = 0u; i < WIDTH; i++) { // unrolled
         row.f[i] = unpack_pair(fetched.words[i]);
     }
@@ -42,7 +46,7 @@ fn advance(below: Row, here: Row, above: Row, site: u32, level: u32) -> Row {
     if CURVES {
         arrived = with_curves(arrived, below, here, above);
     }
-    return collide_pair(arrived, vec2u(site, site + 1u), level);
+    return collide_pair(with_scalar_rules(arrived, here, level), vec2u(site, site + 1u), level);
 }
 
 // `x` is the lane's left column, and `owned` says whether its results are to be kept.

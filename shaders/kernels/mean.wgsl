@@ -26,7 +26,7 @@ fn main(
     if place.y >= rectangle.w || (flags_at(site) & SOLID) != 0u {
         return;
     }
-    let moments = vec3<f64>(moments_at(site));
+    let moments = vec3<f64>(flow_moments(site_at(site)));
     let level = destination[LEVEL] + (f64(place.x) * destination[RISE_IN_X] + f64(place.y) * destination[RISE_IN_Y]);
     let first = FIRST_SUM + 3u * index;
     destination[first] += moments.y * destination[VELOCITY_UNIT];

@@ -7,30 +7,44 @@
 alias Output = Real;
 
 // The numbers that a job gives: those of `Sums`, in order.
-const RESULTS = 9u;
+const RESULTS = select(9u, 13u, SCALAR || RHEOLOGY);
 // What a job's entries belong to, if not to an ordinary side.
 const SURFACE = 0u;
 const DRAINING_SIDE = 2u;
 const PROBE = 3u;
+const POROUS = 4u;
+const EXCHANGE = 5u;
 // An entry is a site's offset from the job's first, above this many bits for its links.
 const ENTRY_LINK_BITS = 8u;
 // A density that is this far from rest has blown up, and so has a speed of a cell a step.
 const MAX_EXCESS_DENSITY = 100.0;
+const MAX_SCALAR = 1e9;
 
 struct Sums {
     // Sites: excess density, ux, uy, energy. Surfaces: fx, fy, torque about the first site.
     // Sides: the mass that comes in, the excess density at the side, the number of sites.
+    // Exchanges: the scalar that comes in, the fluid that is blown in, the scalar on the surface.
     good: vec4<Real>,
     // The sites that have blown up: their number, and the sums of their x and y.
     bad: vec3<Real>,
     // The largest squared speed, and how far past the first site it is.
     peak: Vector,
+    // Sites: the scalar times the capacity, and the capacity. Probes: the scalar and the viscosity.
+    coupled: Vector,
+    // The scalar's lowest and highest value.
+    extremes: Vector,
+}
+
+fn no_sums() -> Sums {
+    return Sums(vec4<Real>(), vec3<Real>(), Vector(), Vector(), Vector(MAX_SCALAR, -MAX_SCALAR));
 }
 
 var<workgroup> partial: array<Sums, WORKGROUP>;
 
 fn combined(a: Sums, b: Sums) -> Sums {
-    return Sums(a.good + b.good, a.bad + b.bad, select(a.peak, b.peak, b.peak.x > a.peak.x));
+    let peak = select(a.peak, b.peak, b.peak.x > a.peak.x);
+    let extremes = Vector(min(a.extremes.x, b.extremes.x), max(a.extremes.y, b.extremes.y));
+    return Sums(a.good + b.good, a.bad + b.bad, peak, a.coupled + b.coupled, extremes);
 }
 
 // By its bits, because a compiler may assume that no number is NaN.
@@ -39,27 +53,75 @@ fn is_below(value: Real, limit: f32) -> bool {
 }
 
 fn of_site(first: u32, offset: u32) -> Sums {
-    var sums = Sums();
+    var sums = no_sums();
     let site = first + offset;
-    let moments = moments_at(site);
-    if place_of(site).x >= NX || (flags_at(site) & SOLID) != 0u {
+    let found = site_at(site);
+    if place_of(site).x >= NX || !holds_scalar(flags_at(site), traits_at(site)) {
         return sums;
     }
-    let speed_squared = dot(moments.yz, moments.yz);
-    if is_below(speed_squared, 1.0) && is_below(moments.x, MAX_EXCESS_DENSITY) {
-        sums.good = vec4(moments, 0.5 * inertia(moments.x) * speed_squared);
-        sums.peak = Vector(speed_squared, Real(offset));
-    } else {
+    let is_fluid = (flags_at(site) & SOLID) == 0u;
+    let speed_squared = dot(found.velocity, found.velocity);
+    let is_flow_good = is_below(speed_squared, 1.0) && is_below(found.excess, MAX_EXCESS_DENSITY);
+    if (is_fluid && !is_flow_good) || (SCALAR && !is_below(found.scalar, MAX_SCALAR)) {
         sums.bad = vec3(Real(1.0), Vector(place_of(site)));
+        return sums;
+    }
+    if is_fluid {
+        sums.good = vec4(flow_moments(found), 0.5 * inertia(found.excess) * speed_squared);
+        sums.peak = Vector(speed_squared, Real(offset));
+    }
+    if SCALAR {
+        sums.coupled = medium_of(traits_at(site)).capacity * Vector(found.scalar, 1.0);
+        sums.extremes = Vector(found.scalar);
     }
     return sums;
 }
 
-// A probe's entry is a site, and its weight in two parts.
+// A number that is stored as the sum of two f32.
+fn joined(parts: vec2u) -> Real {
+    return Real(bitcast<f32>(parts.x)) + Real(bitcast<f32>(parts.y));
+}
+
+// A probe's entry is a site, and its weight.
 fn of_probe(entry: vec4u) -> Sums {
-    let weight = Real(bitcast<f32>(entry.y)) + Real(bitcast<f32>(entry.z));
-    var sums = Sums();
+    let weight = joined(entry.yz);
+    let found = site_at(entry.x);
+    var sums = no_sums();
     sums.good = weight * of_site(entry.x, 0u).good;
+    sums.coupled = weight * Vector(found.scalar, found.viscosity);
+    return sums;
+}
+
+// The populations that will arrive at a site in the next step.
+fn arriving_at(site: u32, sent: Populations) -> Populations {
+    return gather(place_of(site), sent, flags_at(site), traits_at(site), 0u, drive_at(site, 0u));
+}
+
+// A `force` on `site`, with its torque about the site `first`.
+fn load(first: u32, site: u32, force: Vector) -> Sums {
+    let arm = Vector(place_of(site)) - Vector(place_of(first));
+    var sums = no_sums();
+    sums.good = vec4(force, arm.x * force.y - arm.y * force.x, 0.0);
+    return sums;
+}
+
+// What the fluid at a site exerts on the porous body that it is in.
+fn of_porous_site(first: u32, entry: u32) -> Sums {
+    let site = first + (entry >> ENTRY_LINK_BITS);
+    let found = site_at(site);
+    let medium = medium_of(traits_at(site));
+    return load(first, site, inertia(found.excess) * medium.own_drag_share * medium.drag * found.velocity);
+}
+
+// An `ExchangeLink` takes two items: its site, its signal above its direction, and its site's weight; then the constant
+// and the scale of what is known.
+fn of_exchange(link: vec4u, known: vec4u) -> Sums {
+    let site = link.x;
+    let sent = populations_at(site);
+    let inflow = scalar_inflow(arriving_at(site, sent), sent, traits_at(site), link.y % 8u);
+    let known_part = joined(known.xy) + joined(known.zw) * signal(0u, link.y / 8u);
+    var sums = no_sums();
+    sums.good = vec4(inflow, joined(link.zw) * site_at(site).scalar + known_part, 0.0);
     return sums;
 }
 
@@ -67,25 +129,22 @@ fn of_probe(entry: vec4u) -> Sums {
 fn of_surface(first: u32, entry: u32) -> Sums {
     let site = first + (entry >> ENTRY_LINK_BITS);
     let sent = populations_at(site);
-    let returned = gather(place_of(site), sent, flags_at(site), 0u, Vector());
+    let returned = arriving_at(site, sent);
     var force = Vector();
     for (var i = 1u; i < FLOW_WIDTH; i++) { // unrolled
         if is_blocked(entry, i) {
             force -= Vector(C[i]) * (sent[OPPOSITE[i]] + returned[i]);
         }
     }
-    let arm = Vector(place_of(site)) - Vector(place_of(first));
-    var sums = Sums();
-    sums.good = vec4(force, arm.x * force.y - arm.y * force.x, 0.0);
-    return sums;
+    return load(first, site, force);
 }
 
 // The mass that comes in through the entry's links, and the density extrapolated to their side.
 fn of_side(first: u32, entry: u32, drains: bool) -> Sums {
     let site = first + (entry >> ENTRY_LINK_BITS);
     let sent = populations_at(site);
-    let returned = gather(place_of(site), sent, flags_at(site), 0u, acceleration_at(site, 0u));
-    var sums = Sums();
+    let returned = arriving_at(site, sent);
+    var sums = no_sums();
     sums.good.x = select(Real(0.0), returned[0] - sent[0], drains);
     for (var i = 1u; i < FLOW_WIDTH; i++) { // unrolled
         if is_blocked(entry, i) {
@@ -118,7 +177,7 @@ fn main(
     let entries = job.z;
     let kind = job.w;
     enter(first_site / PITCH);
-    var sums = Sums();
+    var sums = no_sums();
     if entries == 0u {
         for (var k = thread; k < count; k += WORKGROUP) {
             sums = combined(sums, of_site(first_site, k));
@@ -126,6 +185,14 @@ fn main(
     } else if kind == PROBE {
         for (var k = thread; k < count; k += WORKGROUP) {
             sums = combined(sums, of_probe(work[entries + k]));
+        }
+    } else if SCALAR && kind == EXCHANGE {
+        for (var k = thread; k < count; k += WORKGROUP) {
+            sums = combined(sums, of_exchange(work[entries + 2u * k], work[entries + 2u * k + 1u]));
+        }
+    } else if DRAG && kind == POROUS {
+        for (var k = thread; k < count; k += WORKGROUP) {
+            sums = combined(sums, of_porous_site(first_site, work[entries + k / 4u][k % 4u]));
         }
     } else if kind != SURFACE {
         for (var k = thread; k < count; k += WORKGROUP) {
@@ -155,5 +222,11 @@ fn main(
         destination[first + 6u] = all.bad.z;
         destination[first + 7u] = all.peak.x;
         destination[first + 8u] = all.peak.y;
+        if SCALAR || RHEOLOGY {
+            destination[first + 9u] = all.coupled.x;
+            destination[first + 10u] = all.coupled.y;
+            destination[first + 11u] = all.extremes.x;
+            destination[first + 12u] = all.extremes.y;
+        }
     }
 }

@@ -3,7 +3,11 @@
 // The argument is the blocks' side. They are aligned with the grid, so a slab's first and last
 // rows of blocks may be partial. Blocks of one site are the fields themselves.
 
-alias Output = vec4<Real>;
+// A block's numbers are those four, then the sum of the scalar and the number of its sites, and then the sum of the
+// viscosity. It has only those that the physics has.
+alias Output = Real;
+
+const SAMPLED = 4u + 2u * u32(SCALAR) + u32(RHEOLOGY);
 
 @compute @workgroup_size(WORKGROUP)
 fn main(
@@ -20,15 +24,32 @@ fn main(
     if start.y >= end.y {
         return;
     }
-    var sum = Output();
+    var flow = vec4<Real>();
+    var scalar = Vector();
+    var viscosity = Real(0.0);
     for (var y = start.y; y < end.y; y++) {
         for (var x = start.x; x < end.x; x++) {
             let site = (y - models[0].first_row + HALO) * PITCH + x;
             enter(site / PITCH);
+            let found = site_at(site);
             if (flags_at(site) & SOLID) == 0u {
-                sum += vec4(moments_at(site), 1.0);
+                flow += vec4(flow_moments(found), 1.0);
+                viscosity += found.viscosity;
+            }
+            if holds_scalar(flags_at(site), traits_at(site)) {
+                scalar += Vector(found.scalar, 1.0);
             }
         }
     }
-    destination[block] = sum;
+    let first = SAMPLED * block;
+    for (var k = 0u; k < 4u; k++) { // unrolled
+        destination[first + k] = flow[k];
+    }
+    if SCALAR {
+        destination[first + 4u] = scalar.x;
+        destination[first + 5u] = scalar.y;
+    }
+    if RHEOLOGY {
+        destination[first + SAMPLED - 1u] = viscosity;
+    }
 }

@@ -14,9 +14,10 @@ fn main(
     }
     enter(site / PITCH);
     let place = place_of(site);
-    let acceleration = acceleration_at(site, 0u);
-    let arrived = gather(place, resting_populations_at(site), flags_at(site), 0u, acceleration);
-    let f = collide(arrived, acceleration);
+    let drive = drive_at(site, 0u);
+    let traits = traits_at(site);
+    let arrived = gather(place, resting_populations_at(site), flags_at(site), traits, 0u, drive);
+    let f = collide(arrived, traits, drive);
     for (var i = 0u; i < WIDTH; i++) { // unrolled
         destination[address(site, i)] = pack(f[i]);
     }

@@ -25,7 +25,7 @@ fn velocity_at(x: u32, y: u32) -> Velocity {
     if (flags_at(site) & SOLID) != 0u {
         return Velocity();
     }
-    return Velocity(moments_at(site).yz) * destination[VELOCITY_UNIT];
+    return Velocity(site_at(site).velocity) * destination[VELOCITY_UNIT];
 }
 
 fn kept_at(x: u32, y: u32) -> u32 {

@@ -18,6 +18,7 @@ struct TileSite {
     // Into the slab.
     index: u32,
     flags: u32,
+    traits: u32,
     // The last step whose result here is of use. Below zero, the site is not needed at all.
     last_step: i32,
 }
@@ -49,6 +50,7 @@ fn load_site(rectangle: vec4u, place: u32, steps: u32) -> TileSite {
     site.last_step = select(i32(steps) - max(outside.x, outside.y), -1, any(is_beyond) || rectangle.z == 0u);
     if site.last_step >= 0 {
         site.flags = flags_at(site.index);
+        site.traits = traits_at(site.index);
         for (var i = 0u; i < WIDTH; i++) { // unrolled
             site.f[i] = unpack(source[address(site.index, i)]);
         }
@@ -80,10 +82,10 @@ fn main(
         workgroupBarrier();
         for (var k = 0u; k < SITES_PER_THREAD; k++) { // unrolled
             if sites[k].last_step > i32(level) {
-                let acceleration = acceleration_at(sites[k].index, level);
+                let drive = drive_at(sites[k].index, level);
                 let place = Place(thread + k * WORKGROUP, level);
-                let arrived = gather(place, sites[k].f, sites[k].flags, level, acceleration);
-                sites[k].f = collide(arrived, acceleration);
+                let arrived = gather(place, sites[k].f, sites[k].flags, sites[k].traits, level, drive);
+                sites[k].f = collide(arrived, sites[k].traits, drive);
             }
         }
         // With boundaries the slots do not drift, so all must be read before any is written again.

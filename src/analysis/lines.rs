@@ -5,8 +5,8 @@ use crate::error::Result;
 use crate::geometry::Boundaries;
 use crate::geometry::shape::{distance, minus, plus};
 use crate::grid::Point;
-use crate::physics::quantities::{LineFlow, UX, UY};
-use crate::problem::{Locator, Stencil};
+use crate::physics::quantities::{FieldQuantity, LineFlow, SCALAR, UX, UY};
+use crate::problem::{Locator, PointStencils, Stencil};
 use crate::solver::Solver;
 
 /// Gauss's two points on an interval from 0 to 1. They have equal weights.
@@ -27,8 +27,9 @@ fn nodes([from, to]: [Point; 2]) -> Vec<Point> {
 }
 
 /// A point inside a body gets an empty stencil, and so no velocity.
-fn wet_stencil(locator: &Locator, at: Point) -> Stencil {
-    if locator.is_wet(at) { locator.stencil(at) } else { Stencil::default() }
+fn wet_stencil(locator: &Locator, at: Point) -> PointStencils {
+    let fluid = if locator.is_wet(at) { locator.stencil(at) } else { Stencil::default() };
+    PointStencils { fluid, in_conductor: None }
 }
 
 /// `lines` have their ends in cells, each of which has the side `dx`.
@@ -41,13 +42,17 @@ pub fn flows_along(
     let nodes_of_lines: Vec<Vec<Point>> = lines.iter().copied().map(nodes).collect();
     let points = nodes_of_lines.concat();
     let stencils = Locator::each(boundaries, &points, wet_stencil);
-    let samples = values_by_stencils(solver, boundaries.grid, &[UX, UY], &points, &stencils)?;
+    let has_scalar = boundaries.scalar.is_some();
+    let quantities: &[FieldQuantity] = if has_scalar { &[UX, UY, SCALAR] } else { &[UX, UY] };
+    let samples = values_by_stencils(solver, boundaries.grid, quantities, &points, &stencils)?;
 
-    let mut velocities = (0..points.len()).map(|point| samples.velocity(point));
     let mut flows = Vec::new();
+    let mut own = 0..0;
     for ([from, to], nodes) in lines.iter().zip(&nodes_of_lines) {
-        let velocities = velocities.by_ref().take(nodes.len()).collect();
-        flows.push(LineFlow { velocities, span: minus(*to, *from), dx });
+        own = own.end..own.end + nodes.len();
+        let velocities = own.clone().map(|point| samples.velocity(point)).collect();
+        let scalars = own.clone().filter(|_| has_scalar).map(|point| samples.value(SCALAR, point)).collect();
+        flows.push(LineFlow { velocities, span: minus(*to, *from), dx, scalars, entering_deviation: None });
     }
     Ok(flows)
 }

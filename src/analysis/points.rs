@@ -5,8 +5,8 @@ use std::ops::Range;
 use crate::error::Result;
 use crate::geometry::Boundaries;
 use crate::grid::{Grid, Point};
-use crate::physics::quantities::{FieldQuantity, UX, UY};
-use crate::problem::Stencil;
+use crate::physics::quantities::{FieldQuantity, SCALAR, UX, UY};
+use crate::problem::PointStencils;
 use crate::solver::{Solver, transfer_bands};
 
 /// Some field quantities at some points, in the case's units. A point goes by its index.
@@ -40,7 +40,7 @@ pub fn values_at(
     quantities: &[FieldQuantity],
     points: &[Point],
 ) -> Result<PointValues> {
-    let stencils = Stencil::for_points(boundaries, points);
+    let stencils = PointStencils::for_points(boundaries, points);
     values_by_stencils(solver, boundaries.grid, quantities, points, &stencils)
 }
 
@@ -58,7 +58,7 @@ pub fn values_by_stencils(
     grid: Grid,
     quantities: &[FieldQuantity],
     points: &[Point],
-    stencils: &[Stencil],
+    stencils: &[PointStencils],
 ) -> Result<PointValues> {
     let cells: Vec<[usize; 2]> = points.iter().map(|point| cell_of(*point, grid)).collect();
     let is_needed = |rows: &Range<usize>| {
@@ -73,7 +73,8 @@ pub fn values_by_stencils(
         // A stencil may straddle two bands, so each adds the part that it holds.
         for (quantity, sums) in quantities.iter().zip(&mut values) {
             let plane = &band[*quantity];
-            for (sum, stencil) in sums.iter_mut().zip(stencils) {
+            for (sum, of_point) in sums.iter_mut().zip(stencils) {
+                let stencil = if *quantity == SCALAR { of_point.of_scalar() } else { &of_point.fluid };
                 let [part] = stencil.apply(|site| [index_in_band(site).map_or(0.0, |index| plane[index])]);
                 *sum += part;
             }

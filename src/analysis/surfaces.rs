@@ -1,12 +1,12 @@
-//! The pressure and the shear over the surfaces of bodies, extrapolated from the flow beside them.
+//! The pressure, the shear and the scalar over the surfaces of bodies, extrapolated from the flow beside them.
 
 use super::points::{PointValues, values_at};
 use crate::error::Result;
 use crate::geometry::shape::{OutlinePoint, Shape, dot, minus, plus, scaled};
-use crate::geometry::{Boundaries, Part};
+use crate::geometry::{Boundaries, Part, ScalarCondition};
 use crate::grid::{Grid, Point};
 use crate::physics::Model;
-use crate::physics::quantities::{PRESSURE, UX, UY};
+use crate::physics::quantities::{PRESSURE, SCALAR, SurfaceScalar, UX, UY};
 use crate::solver::Solver;
 use crate::units::Units;
 
@@ -28,6 +28,7 @@ pub struct SurfacePoint {
     pub pressure: f64,
     /// Along the normal turned a quarter anticlockwise.
     pub shear: f64,
+    pub scalar: SurfaceScalar,
 }
 
 /// One side of an outline at one of its points, in cells.
@@ -77,7 +78,7 @@ impl Face<'_> {
         samples: &PointValues,
         near: usize,
         units: Units,
-        viscosity: f64,
+        model: Model,
         step: u64,
     ) -> Option<SurfacePoint> {
         let middle = near + 1;
@@ -89,13 +90,31 @@ impl Face<'_> {
         let middle_slip = self.slip(samples.velocity(middle), MIDDLE, units, step);
         let far_slip = self.slip(samples.velocity(far), FAR, units, step);
         let slope = (4.0 * middle_slip - far_slip) / (FAR * units.dx);
+        let viscosity =
+            model.rheology.map_or(model.viscosity(), |law| law.on_lattice(model.viscosity(), slope.abs() * units.dt));
         Some(SurfacePoint {
             body: self.part.body,
             at: units.to_case(self.at),
             normal: self.normal,
             pressure: 2.0 * samples.value(PRESSURE, near) - samples.value(PRESSURE, middle),
-            shear: viscosity * slope,
+            shear: units.density * viscosity * units.viscosity() * slope,
+            scalar: SurfaceScalar::default(),
         })
+    }
+
+    /// From the parabola through what the surface prescribes and the two farther `values`, or through all three
+    /// where it conducts. `diffusivity` is on the lattice.
+    fn scalar(&self, values: [f64; 3], diffusivity: f64, units: Units, step: u64) -> SurfaceScalar {
+        let [near, middle, far] = values.map(|value| units.scalar.to_lattice(value));
+        let prescribed = self.part.scalar.value().map_or(0.0, |value| value.expr().eval(self.at, step as f64));
+        let slope_from = |wall: f64| (4.0 * (middle - wall) - (far - wall)) / FAR;
+        let wall = match *self.part.scalar {
+            _ if self.part.conducts() => (8.0 * near - 6.0 * middle + far) / 3.0,
+            ScalarCondition::Held(_) => prescribed,
+            _ => (4.0 * middle - far + FAR * prescribed / diffusivity) / 3.0,
+        };
+        let flux = -diffusivity * slope_from(wall) * units.scalar.unit * units.velocity();
+        SurfaceScalar { value: units.scalar.to_case(wall), flux }
     }
 }
 
@@ -123,11 +142,19 @@ pub fn surfaces(
 ) -> Result<Vec<SurfacePoint>> {
     let faces = faces(boundaries);
     let points: Vec<Point> = faces.iter().flat_map(|face| DISTANCES.map(|distance| face.point_at(distance))).collect();
-    let samples = values_at(solver, boundaries, &[UX, UY, PRESSURE], &points)?;
-    let dynamic_viscosity = units.density * model.viscosity() * units.viscosity();
+    let mut quantities = vec![UX, UY, PRESSURE];
+    quantities.extend(boundaries.scalar.as_ref().map(|_| SCALAR));
+    let samples = values_at(solver, boundaries, &quantities, &points)?;
+
     let mut stresses = Vec::new();
     for (index, face) in faces.iter().enumerate() {
-        stresses.extend(face.stress(&samples, index * DISTANCES.len(), units, dynamic_viscosity, step));
+        let near = index * DISTANCES.len();
+        let Some(mut point) = face.stress(&samples, near, units, model, step) else { continue };
+        if let Some(lattice) = &boundaries.scalar {
+            let values = std::array::from_fn(|distance| samples.value(SCALAR, near + distance));
+            point.scalar = face.scalar(values, lattice.diffusivity, units, step);
+        }
+        stresses.push(point);
     }
     Ok(stresses)
 }

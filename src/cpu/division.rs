@@ -204,5 +204,5 @@ fn parts_of_like_cost(problem: &Problem, rows: Range<usize>, count: usize) -> Ve
 
 fn row_cost(row: &GeometryRow, nx: usize) -> usize {
     let links = row.links.iter().map(|link| if link.rule.is_open() { OPEN_LINK_COST } else { WALL_LINK_COST });
-    nx + links.sum::<usize>()
+    nx + links.sum::<usize>() + WALL_LINK_COST * row.scalar.ruled.len()
 }

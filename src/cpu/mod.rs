@@ -3,8 +3,8 @@
 //! `division` cuts the grid into patches. Each `patch` has its own `planes` of populations, between `halos` that its
 //! neighbours renew. A `pass` takes it through several steps, and `work` shares the patches out among the `team`.
 //!
-//! Those move as many populations as the physics has. The flow's own arithmetic is in `sweep`, `collide`, `rules` and
-//! `row_moments`, and `boundaries/` applies its rules to a patch.
+//! Those move as many populations as the physics has. The arithmetic is in `sweep`, `collide`, `rules` and
+//! `row_moments`, and `boundaries/` applies the rules to a patch.
 
 mod boundaries;
 mod by_row;
@@ -13,6 +13,7 @@ mod division;
 mod extent;
 mod force;
 mod halos;
+mod media;
 mod monitor;
 mod open_patch;
 mod pass;
@@ -22,8 +23,10 @@ mod row_moments;
 mod rules;
 mod solver;
 mod subnormals;
+mod surroundings;
 mod sweep;
 mod team;
+mod terms;
 #[cfg(test)]
 mod tests;
 mod wide;

@@ -4,61 +4,58 @@ use std::ops::Range;
 
 use fearless_simd::dispatch;
 
-use super::extent::Place;
-use super::force::force_lines;
+use super::collide::Constants;
+use super::extent::Span;
+use super::force::{ForceLines, force_lines};
 use super::open_patch::OpenPatch;
 use super::planes::FIRST_PLACE;
 use super::row_moments::RowMoments;
-use super::rules::{LinkNumbers, LinkRules, SiteInputs, momentum};
+use super::rules::LinkRules;
+use super::surroundings::Surroundings;
 use super::work::Work;
 use crate::fields::FieldSet;
-use crate::geometry::{GaugedLinks, Link, SurfaceLinks};
+use crate::geometry::PorousRun;
+use crate::geometry::shape::plus;
 use crate::grid::centre;
-use crate::lattice::{Populations, Q};
-use crate::physics::{Controls, Load, Moments, SideSums, SiteSums};
+use crate::physics::{CollidedSite, Controls, Drive, ExchangeSums, Load, Moments, SideSums, SiteSums};
 use crate::solver::Reading;
-use crate::storage::Stored;
+use crate::storage::{Real, Stored};
 
 /// A state, and all else that it takes to read it.
 pub struct StateReader<'a, T: Stored> {
-    pub work: &'a Work<T>,
-    pub step: u64,
+    work: &'a Work<T>,
+    step: u64,
     /// Those of `step`.
-    pub signals: &'a [f64],
-    pub controls: &'a Controls,
+    signals: &'a [f64],
+    controls: &'a Controls,
+    constants: Constants,
 }
 
 /// What the own sites of one patch add to a reading, row after row.
 #[derive(Default)]
 pub struct PatchReading {
     sums: Vec<SiteSums>,
-    /// One for each of their entries in the geometry's `surface`, and in its `gauged`.
+    /// One for each of their entries in the geometry's `surface`, in its `gauged`, and in its scalar's `exchanges`.
     loads: Vec<Load>,
     sides: Vec<SideSums>,
+    exchanges: Vec<ExchangeSums>,
+    /// One for each of its `porous` runs, with the torque about the run's first site.
+    drags: Vec<Load>,
 }
 
-/// The populations round one of a patch's own sites.
-struct Surroundings<'a, 'b, T: Stored> {
-    patch: &'a OpenPatch<'b, T>,
-    place: Place,
-    links: &'a [Link],
-    signals: &'a [f64],
+/// A patch's own part of one row.
+struct RowLines<'a, R> {
+    y: usize,
+    columns: &'a Span,
+    planes: Vec<&'a [R]>,
+    force: &'a ForceLines<R>,
 }
 
-impl<T: Stored> SiteInputs<f64> for Surroundings<'_, '_, T> {
-    fn previous(&self, offset: [i32; 2], population: usize) -> f64 {
-        let spot = self.patch.shape.spot(population, self.patch.extent.neighbour(self.place, offset));
-        self.patch.values[self.patch.at.of(spot)].into()
-    }
-
-    fn numbers(&self, link: usize) -> LinkNumbers<f64> {
-        LinkNumbers::of(&self.links[link], self.signals)
-    }
-}
-
-impl<T: Stored> Surroundings<'_, '_, T> {
-    fn sent(&self, offset: [i32; 2]) -> Populations {
-        std::array::from_fn(|i| self.previous(offset, i))
+impl<R: Real> RowLines<'_, R> {
+    fn drive(&self, x: usize) -> Drive {
+        let place = FIRST_PLACE + self.columns.place_of(x);
+        let [gx, gy, source] = self.force.each_ref().map(|line| line.values()[place].into());
+        Drive { acceleration: [gx, gy], source }
     }
 }
 
@@ -68,7 +65,11 @@ fn within<'a, E>(entries: &'a [E], columns: &Range<usize>, x: impl Fn(&E) -> u32
     &entries[count_before(columns.start)..count_before(columns.end)]
 }
 
-impl<T: Stored> StateReader<'_, T> {
+impl<'a, T: Stored> StateReader<'a, T> {
+    pub fn new(work: &'a Work<T>, step: u64, signals: &'a [f64], controls: &'a Controls) -> StateReader<'a, T> {
+        StateReader { work, step, signals, controls, constants: work.constants().clone() }
+    }
+
     pub fn fields(&self, rows: Range<usize>) -> FieldSet {
         self.work.problem.fields(rows, |y| self.moments_of_row(y).iter().flat_map(RowMoments::sites).collect())
     }
@@ -76,9 +77,10 @@ impl<T: Stored> StateReader<'_, T> {
     /// `patch` has been entered whole.
     pub fn patch_reading(&self, patch: &mut OpenPatch<T>) -> PatchReading {
         let problem = &self.work.problem;
-        let model = problem.physics.flow();
+        let physics = &problem.physics;
         let planes = self.work.forces();
         let force = planes.with(&self.signals[problem.force_signal()..]);
+        let rules = LinkRules::new(physics, &self.constants);
         let columns = &patch.extent.columns;
         let mut moments = RowMoments::new(columns.own.clone());
         let mut found = PatchReading::default();
@@ -88,20 +90,66 @@ impl<T: Stored> StateReader<'_, T> {
                 force.sum_row(columns, y, patch.force);
             }
             let place = patch.extent.rows.place_of(y) as isize;
-            let f = std::array::from_fn(|i| &patch.values[patch.at.run(i, place, columns.own_places())]);
-            let acceleration = patch.force.each_ref().map(|line| &line.values()[FIRST_PLACE + columns.low..]);
-            found.sums.push(dispatch!(self.work.instructions, _simd => {
-                moments.set(model, f, acceleration, &row.flags);
-                moments.sums(y, model)
-            }));
+            let line = |i: usize| &patch.values[patch.at.run(i, place, columns.own_places())];
+            let lines = RowLines { y, columns, planes: (0..physics.width()).map(line).collect(), force: patch.force };
+            let mut sums = dispatch!(self.work.instructions, _simd => {
+                self.set_moments(&mut moments, &lines);
+                moments.sums(y, physics.flow())
+            });
+            if physics.scalar().is_some() {
+                moments.add_scalar_to(&mut sums, y, row, &physics.parameters.media);
+            }
+            found.sums.push(sums);
+            found.drags.extend(row.porous.iter().map(|run| self.drag_on(run, &lines)));
+
+            let around = |x: u32| Surroundings::new(patch, problem, [x as usize, y], self.signals);
             for surface in within(&row.surface, &columns.own, |surface| surface.x) {
-                found.loads.push(self.load(patch, surface, y));
+                found.loads.push(around(surface.x).load(surface, &rules));
             }
             for gauged in within(&row.gauged, &columns.own, |gauged| gauged.x) {
-                found.sides.push(self.side_sums(patch, gauged, y));
+                found.sides.push(around(gauged.x).side_sums(gauged, &rules, self.drive([gauged.x as usize, y])));
+            }
+            for link in within(&row.scalar.exchanges, &columns.own, |link| link.x) {
+                found.exchanges.push(around(link.x).exchange(link, &rules, lines.drive(link.x as usize)));
             }
         }
         found
+    }
+
+    #[inline(always)]
+    fn set_moments(&self, moments: &mut RowMoments<T::Real>, lines: &RowLines<T::Real>) {
+        let physics = &self.work.problem.physics;
+        let row = &self.work.problem.geometry.rows[lines.y];
+        if !physics.is_plain() {
+            let of_site = |x: usize| row.holds_scalar(x).then(|| self.in_lines(x, lines).moments);
+            return moments.set_by_site(|x| of_site(x).unwrap_or_default());
+        }
+        let acceleration = [0, 1].map(|axis| &lines.force[axis].values()[FIRST_PLACE + lines.columns.low..]);
+        moments.set(physics.flow(), std::array::from_fn(|i| lines.planes[i]), acceleration, &row.flags);
+    }
+
+    fn in_lines(&self, x: usize, lines: &RowLines<T::Real>) -> CollidedSite {
+        let stored = |plane: usize| lines.planes[plane][x - lines.columns.own.start].into();
+        self.collided_site([x, lines.y], stored, lines.drive(x))
+    }
+
+    #[inline]
+    fn collided_site(&self, [x, y]: [usize; 2], stored: impl Fn(usize) -> f64, drive: Drive) -> CollidedSite {
+        let problem = &self.work.problem;
+        let medium = &self.constants.media[problem.geometry.rows[y].scalar.medium_at(x)];
+        CollidedSite::read(&problem.physics, stored, drive, medium)
+    }
+
+    /// That of the part of `run` which lies in `lines`.
+    fn drag_on(&self, run: &PorousRun, lines: &RowLines<T::Real>) -> Load {
+        let own = &lines.columns.own;
+        let mut load = Load::default();
+        for x in run.columns.start.max(own.start)..run.columns.end.min(own.end) {
+            let force = self.in_lines(x, lines).drag_force;
+            load.force = plus(load.force, force);
+            load.torque += (x - run.columns.start) as f64 * force[1];
+        }
+        load
     }
 
     /// `parts` has one for each patch. They are added row by row, so the result does not depend on the bands.
@@ -112,6 +160,8 @@ impl<T: Stored> StateReader<'_, T> {
         let mut sums: Vec<_> = parts.iter().map(|part| part.sums.iter()).collect();
         let mut loads: Vec<_> = parts.iter().map(|part| part.loads.iter()).collect();
         let mut sides: Vec<_> = parts.iter().map(|part| part.sides.iter()).collect();
+        let mut exchanges: Vec<_> = parts.iter().map(|part| part.exchanges.iter()).collect();
+        let mut drags: Vec<_> = parts.iter().map(|part| part.drags.iter()).collect();
         for y in problem.owned_rows() {
             let row = &problem.geometry.rows[y];
             for (patch, panel) in division.patches_of_row(y).zip(&division.panels) {
@@ -126,6 +176,17 @@ impl<T: Stored> StateReader<'_, T> {
                 }
                 for (gauged, side) in within(&row.gauged, &panel.own, |gauged| gauged.x).iter().zip(&mut sides[patch]) {
                     reading.sides[gauged.gauge].add(*side, gauged.share);
+                }
+                let links = within(&row.scalar.exchanges, &panel.own, |link| link.x);
+                for (link, exchange) in links.iter().zip(&mut exchanges[patch]) {
+                    reading.exchanges[link.exchange as usize].add(*exchange);
+                }
+                for (run, drag) in row.porous.iter().zip(&mut drags[patch]) {
+                    reading.add_load(
+                        problem.geometry.frames[run.frame as usize],
+                        centre([run.columns.start, y]),
+                        *drag,
+                    );
                 }
             }
         }
@@ -150,19 +211,15 @@ impl<T: Stored> StateReader<'_, T> {
         let of_patch = |index: usize| {
             let patch = self.work.patch(index);
             let columns = &patch.extent.columns;
-            let mut lines = bytemuck::zeroed_vec(Q * columns.own.len());
-            for (i, line) in lines.chunks_exact_mut(columns.own.len()).enumerate() {
+            let mut stored = bytemuck::zeroed_vec(problem.physics.width() * columns.own.len());
+            for (i, line) in stored.chunks_exact_mut(columns.own.len()).enumerate() {
                 patch.read_line(y, i, line);
             }
-            let mut acceleration = force_lines(columns.places());
-            force.sum_row(columns, y, &mut acceleration);
+            let mut along_row = force_lines(columns.places());
+            force.sum_row(columns, y, &mut along_row);
+            let lines = RowLines { y, columns, planes: stored.chunks(columns.own.len()).collect(), force: &along_row };
             let mut moments = RowMoments::new(columns.own.clone());
-            moments.set(
-                problem.physics.flow(),
-                std::array::from_fn(|i| &lines[i * columns.own.len()..]),
-                acceleration.each_ref().map(|line| &line.values()[FIRST_PLACE + columns.low..]),
-                &problem.geometry.rows[y].flags,
-            );
+            self.set_moments(&mut moments, &lines);
             moments
         };
         self.work.division.patches_of_row(y).map(of_patch).collect()
@@ -170,41 +227,10 @@ impl<T: Stored> StateReader<'_, T> {
 
     fn site_moments(&self, site: [usize; 2]) -> Moments {
         let patch = self.work.patch(self.work.division.patch_of(site));
-        let f: Populations = std::array::from_fn(|i| patch.get(site, i));
-        let excess_density = f.iter().sum();
-        let inertia = self.work.problem.physics.flow().inertia(excess_density);
-        let j = momentum(&f);
-        let acceleration = self.acceleration(site);
-        Moments { excess_density, velocity: [0, 1].map(|axis| j[axis] / inertia - acceleration[axis] / 2.0) }
+        self.collided_site(site, |plane| patch.get(site, plane), self.drive(site)).moments
     }
 
-    fn load(&self, patch: &OpenPatch<T>, surface: &SurfaceLinks, y: usize) -> Load {
-        let site = [surface.x as usize, y];
-        let around = self.surroundings(patch, site);
-        // No rule on a body's link reads the force.
-        Load::of_site(surface.links, &around.sent([0, 0]), &self.arriving(&around, site, [0.0; 2]))
-    }
-
-    fn side_sums(&self, patch: &OpenPatch<T>, gauged: &GaugedLinks, y: usize) -> SideSums {
-        let site = [gauged.x as usize, y];
-        let around = self.surroundings(patch, site);
-        let returned = self.arriving(&around, site, self.acceleration(site));
-        SideSums::of_site(gauged, self.work.problem.geometry.flags_at(site), |offset| around.sent(offset), &returned)
-    }
-
-    fn surroundings<'a, 'b>(&'a self, patch: &'a OpenPatch<'b, T>, [x, y]: [usize; 2]) -> Surroundings<'a, 'b, T> {
-        let links = self.work.problem.geometry.rows[y].links_at(x);
-        Surroundings { patch, place: patch.extent.place_of([x, y]), links, signals: self.signals }
-    }
-
-    /// The flow's populations that will arrive at a site with blocked links in the next step.
-    fn arriving(&self, around: &Surroundings<T>, site: [usize; 2], acceleration: [f64; 2]) -> Populations {
-        let problem = &self.work.problem;
-        let rules = LinkRules { model: problem.physics.flow(), constants: &self.work.constants() };
-        rules.gather(problem.geometry.flags_at(site), around.links, acceleration, around)
-    }
-
-    fn acceleration(&self, site: [usize; 2]) -> [f64; 2] {
+    fn drive(&self, site: [usize; 2]) -> Drive {
         self.work.problem.physics.parameters.force.at(site, self.step, self.controls)
     }
 }

@@ -7,6 +7,7 @@ use super::division::Residence;
 use super::extent::Extent;
 use super::force::{ForceLines, force_lines};
 use super::halos::Transfer;
+use super::media::MediumLines;
 use super::patch::{PackedRows, Patch, Store};
 use super::planes::{Addresses, Aligned, PlaneShape};
 use crate::storage::{Real, Stored};
@@ -16,6 +17,7 @@ pub struct Scratch<R> {
     /// For patches that are packed.
     planes: Aligned<R>,
     pub force: ForceLines<R>,
+    media: MediumLines<R>,
 }
 
 impl<R: Real> Scratch<R> {
@@ -23,7 +25,7 @@ impl<R: Real> Scratch<R> {
         let largest = shapes.iter().map(PlaneShape::length).max().unwrap_or(0);
         let widest = shapes.iter().map(|shape| shape.pitch).max().unwrap_or(0);
         let planes = Aligned::zeros(if residence == Residence::Packed { largest } else { 0 });
-        Scratch { planes, force: force_lines(widest) }
+        Scratch { planes, force: force_lines(widest), media: MediumLines::new(widest) }
     }
 }
 
@@ -41,6 +43,7 @@ pub struct OpenPatch<'a, T: Stored> {
     pub shape: &'a PlaneShape,
     pub values: &'a mut [T::Real],
     pub force: &'a mut ForceLines<T::Real>,
+    pub media: &'a mut MediumLines<T::Real>,
     pub boundaries: &'a mut PatchBoundaries<T::Real>,
     packed: Option<&'a mut PackedRows<T>>,
     /// As of when it was opened.
@@ -56,7 +59,16 @@ impl<'a, T: Stored> OpenPatch<'a, T> {
             Store::Planes { values, .. } => (values.values_mut(), None),
             Store::Packed(packed) => (scratch.planes.values_mut(), Some(packed)),
         };
-        OpenPatch { extent, shape, values, force: &mut scratch.force, boundaries, packed, at }
+        OpenPatch {
+            extent,
+            shape,
+            values,
+            force: &mut scratch.force,
+            media: &mut scratch.media,
+            boundaries,
+            packed,
+            at,
+        }
     }
 
     /// Makes `rows` whole, with their part of the halo.

@@ -7,16 +7,18 @@ use std::ops::Range;
 use fearless_simd::{Level, Simd, dispatch};
 
 use super::boundaries::{PatchBoundaries, RuleStep};
-use super::collide::CollisionTerms;
+use super::collide::Constants;
 use super::division::Residence;
 use super::extent::Extent;
 use super::force::{ForceLines, ForcePlanes, StepForce};
+use super::media::MediumLines;
 use super::open_patch::{Exchange, OpenPatch, Scratch};
 use super::patch::{Patch, Store};
 use super::planes::{Addresses, prefetch};
 use super::rules::LinkRules;
 use super::sweep::RowSweep;
-use crate::physics::{Dynamics, KernelConstants, Model};
+use super::terms::CollisionTerms;
+
 use crate::problem::Problem;
 use crate::solver::MAX_DEPTH;
 use crate::storage::{Real, Stored};
@@ -29,7 +31,7 @@ const RULE_LEAD: usize = 2;
 
 pub struct Pass<'a, R> {
     pub problem: &'a Problem,
-    pub constants: &'a KernelConstants,
+    pub constants: &'a Constants,
     pub terms: CollisionTerms,
     pub instructions: Level,
     pub residence: Residence,
@@ -152,17 +154,13 @@ impl<R: Real> Pass<'_, R> {
 
     /// Puts what the boundaries supply where the sweep will pull it from.
     fn ready<T: Stored<Real = R>>(&self, open: &mut OpenPatch<T>, stride: &Stride) {
-        for set in &self.problem.physics.sets {
-            match set.dynamics {
-                Dynamics::Flow(model) => self.ready_flow(model, open.values, open.boundaries, stride),
-            }
-        }
+        self.ready_planes(open.values, open.boundaries, stride);
     }
 
-    fn ready_flow(&self, model: Model, values: &mut [R], boundaries: &mut PatchBoundaries<R>, stride: &Stride) {
+    fn ready_planes(&self, values: &mut [R], boundaries: &mut PatchBoundaries<R>, stride: &Stride) {
         let at = &stride.at;
         if boundaries.has_rules {
-            let rules = &LinkRules { model, constants: self.constants };
+            let rules = &LinkRules::new(&self.problem.physics, self.constants);
             let step = RuleStep { values, at, rules, signals: &self.signals[stride.level], force: self.force(stride) };
             dispatch!(self.instructions, simd => boundaries.evaluate(simd, stride.evaluated.clone(), &step));
         }
@@ -172,22 +170,41 @@ impl<R: Real> Pass<'_, R> {
 
     /// Streams and collides rows that are ready. They may come in any order.
     fn step<T: Stored<Real = R>>(&self, open: &mut OpenPatch<T>, stride: &Stride) {
-        let mut patch = PatchParts { extent: open.extent, values: open.values, force: open.force, first_at: &open.at };
+        let mut patch = PatchParts {
+            extent: open.extent,
+            values: open.values,
+            force: open.force,
+            media: open.media,
+            first_at: &open.at,
+        };
         self.step_parts(&mut patch, stride);
     }
 
     fn step_parts(&self, patch: &mut PatchParts<R>, stride: &Stride) {
-        dispatch!(self.instructions, simd => self.sweep(simd, patch, stride, self.force(stride)));
+        if self.problem.physics.is_plain() {
+            dispatch!(self.instructions, simd => self.sweep::<_, false>(simd, patch, stride));
+        } else {
+            dispatch!(self.instructions, simd => self.sweep::<_, true>(simd, patch, stride));
+        }
     }
 
     #[inline(always)]
-    fn sweep<S: Simd>(&self, simd: S, patch: &mut PatchParts<R>, stride: &Stride, force: StepForce<R>) {
+    fn sweep<S: Simd, const IS_COUPLED: bool>(&self, simd: S, patch: &mut PatchParts<R>, stride: &Stride) {
+        let force = self.force(stride);
         let columns = &patch.extent.columns;
-        let has_work_between_rows = stride.upcoming.is_some() || (self.terms.forced && !force.is_uniform());
+        let geometry = |row: usize| &self.problem.geometry.rows[patch.extent.rows.in_grid(row)].scalar;
+        let has_media = IS_COUPLED && stride.swept.clone().any(|row| !geometry(row).media.is_empty());
+        let is_driven = self.terms.is_driven();
+        let has_work_between_rows = stride.upcoming.is_some() || (is_driven && !force.is_uniform()) || has_media;
         let together = if has_work_between_rows { 1 } else { stride.swept.len().max(1) };
         for (index, row) in stride.swept.clone().step_by(together).enumerate() {
-            if self.terms.forced && (index == 0 || !force.is_uniform()) {
+            if is_driven && (index == 0 || !force.is_uniform()) {
                 force.sum_row(columns, patch.extent.rows.in_grid(row), patch.force);
+            }
+            let mut terms = self.terms;
+            if has_media && !geometry(row).media.is_empty() {
+                patch.media.fill(columns, geometry(row), &self.constants.media);
+                terms = terms.with_media();
             }
             if let Some(upcoming) = stride.upcoming.filter(|first| first + index < patch.extent.rows.places()) {
                 // Each step fetches a share of the planes, so that the requests are spread over the work.
@@ -201,10 +218,15 @@ impl<R: Real> Pass<'_, R> {
                 at: &stride.at,
                 places: columns.places(),
                 force: patch.force,
+                media: patch.media,
                 constants: self.constants,
-                terms: self.terms,
+                terms,
             };
-            sweep.run(simd, patch.values, row..row + together);
+            if IS_COUPLED {
+                sweep.run_coupled(simd, patch.values, row..row + together);
+            } else {
+                sweep.run(simd, patch.values, row..row + together);
+            }
         }
     }
 }
@@ -214,5 +236,6 @@ struct PatchParts<'a, R> {
     extent: &'a Extent,
     values: &'a mut [R],
     force: &'a mut ForceLines<R>,
+    media: &'a mut MediumLines<R>,
     first_at: &'a Addresses,
 }

@@ -1,10 +1,10 @@
-//! The flow's moments along a part of one row, and their sums.
+//! The moments along a part of one row, and their sums.
 
 use std::ops::Range;
 
-use crate::geometry::SOLID;
+use crate::geometry::{GeometryRow, SOLID};
 use crate::lattice::Q;
-use crate::physics::{Model, Moments, SiteSums};
+use crate::physics::{Medium, Model, Moments, SiteSums};
 use crate::storage::Real;
 
 /// The sums of a row are taken in this many independent parts, which lets the compiler use vectors.
@@ -15,6 +15,9 @@ pub struct RowMoments<R> {
     excess_density: Vec<R>,
     ux: Vec<R>,
     uy: Vec<R>,
+    /// Empty for a plain flow.
+    scalar: Vec<f64>,
+    viscosity: Vec<f64>,
 }
 
 #[derive(Default)]
@@ -44,18 +47,46 @@ impl PartialSums {
 impl<R: Real> RowMoments<R> {
     pub fn new(columns: Range<usize>) -> RowMoments<R> {
         let zeros = || vec![R::zero(); columns.len()];
-        RowMoments { excess_density: zeros(), ux: zeros(), uy: zeros(), columns }
+        RowMoments {
+            excess_density: zeros(),
+            ux: zeros(),
+            uy: zeros(),
+            scalar: Vec::new(),
+            viscosity: Vec::new(),
+            columns,
+        }
     }
 
     pub fn sites(&self) -> impl Iterator<Item = Moments> {
         let at = |x: usize| Moments {
             excess_density: self.excess_density[x].into(),
             velocity: [self.ux[x].into(), self.uy[x].into()],
+            scalar: self.scalar.get(x).copied().unwrap_or(0.0),
+            viscosity: self.viscosity.get(x).copied().unwrap_or(0.0),
         };
         (0..self.columns.len()).map(at)
     }
 
-    /// The lines `f` and `acceleration` start at its first column. `flags` are those of the whole row.
+    /// The slow way, for any physics. `of_site` takes a column of the grid.
+    pub fn set_by_site(&mut self, of_site: impl Fn(usize) -> Moments) {
+        self.scalar.clear();
+        self.viscosity.clear();
+        for (index, moments) in self.columns.clone().map(of_site).enumerate() {
+            self.excess_density[index] = R::of(moments.excess_density);
+            [self.ux[index], self.uy[index]] = moments.velocity.map(R::of);
+            self.scalar.push(moments.scalar);
+            self.viscosity.push(moments.viscosity);
+        }
+    }
+
+    /// Adds the scalar of row `y`, whose geometry is `row`.
+    pub fn add_scalar_to(&self, sums: &mut SiteSums, y: usize, row: &GeometryRow, media: &[Medium]) {
+        for (x, value) in self.columns.clone().zip(&self.scalar).filter(|(x, _)| row.holds_scalar(*x)) {
+            sums.add_scalar([x, y], *value, media[row.scalar.medium_at(x)].capacity);
+        }
+    }
+
+    /// For a plain flow. The lines `f` and `acceleration` start at its first column. `flags` are those of the whole row.
     #[inline(always)]
     pub fn set(&mut self, model: Model, f: [&[R]; Q], acceleration: [&[R]; 2], flags: &[u16]) {
         let one = R::one();

@@ -1,9 +1,10 @@
 //! Streaming of the flow into one site at a boundary, or into a vector of sites that have the same links.
 //! `docs/method.md` has the formulas, and `shaders/flow/rules.wgsl` the same algebra.
 
+use super::collide::Constants;
 use crate::geometry::{Link, Rule, link_bit};
 use crate::lattice::{C, OPPOSITE, Q, SOUND_SPEED, W, is_straight};
-use crate::physics::{KernelConstants, Lanes, Model};
+use crate::physics::{KernelConstants, Lanes, MediumConstants, Model, Physics};
 
 /// The offset of a site from itself.
 const HERE: [i32; 2] = [0, 0];
@@ -62,7 +63,7 @@ pub fn wall_rule<V: Lanes>(numbers: &LinkNumbers<V>, inputs: &WallInputs<V>) -> 
 }
 
 #[inline(always)]
-pub fn momentum<V: Lanes>(f: &[V; Q]) -> [V; 2] {
+fn momentum<V: Lanes>(f: &[V; Q]) -> [V; 2] {
     let rising = f[5] - f[6];
     let falling = f[7] - f[8];
     [f[1] - f[2] + (rising + falling), f[3] - f[4] + (rising - falling)]
@@ -158,8 +159,16 @@ impl<V: Lanes> OutletSums<V> {
 
 /// What the rules need of the model.
 pub struct LinkRules<'a> {
-    pub model: Model,
-    pub constants: &'a KernelConstants,
+    pub physics: &'a Physics,
+    pub media: &'a [MediumConstants],
+    model: Model,
+    constants: &'a KernelConstants,
+}
+
+impl<'a> LinkRules<'a> {
+    pub fn new(physics: &'a Physics, constants: &'a Constants) -> LinkRules<'a> {
+        LinkRules { physics, media: &constants.media, model: physics.flow(), constants: &constants.media[0].flow }
+    }
 }
 
 impl LinkRules<'_> {
@@ -204,7 +213,10 @@ impl LinkRules<'_> {
                     f[i] = pushed + moved;
                     f[0] = f[0] - moved;
                 }
-                Rule::Pressure => f[i] = self.pressure_sum(i, numbers.value, &around, acceleration) - f[i],
+                Rule::Pressure => {
+                    let shear_weight = self.shear_weight(zero, inputs);
+                    f[i] = self.pressure_sum(i, numbers.value, &around, shear_weight, acceleration) - f[i];
+                }
                 _ => {
                     f[i] = tap;
                     outlet.add(link, &numbers, &around);
@@ -225,16 +237,32 @@ impl LinkRules<'_> {
         if self.model.is_compressible() { excess.like(1.0) + excess } else { excess.like(1.0) }
     }
 
+    /// That of the pressure rule's shear term, in vectors like `any`. A rheology gives each site its own.
+    #[inline(always)]
+    fn shear_weight<V: Lanes>(&self, any: V, inputs: &impl SiteInputs<V>) -> V {
+        match self.physics.viscosity_plane() {
+            Some(plane) => any.like(18.0) * inputs.previous(HERE, plane).smaller(any.like(0.5)),
+            None => any.like(self.constants.pressure_shear),
+        }
+    }
+
     /// What population `i` and the one that has left through its link add up to, at a side with this `excess` density.
     #[inline(always)]
-    fn pressure_sum<V: Lanes>(&self, i: usize, excess: V, around: &SideMomentum<V>, acceleration: [V; 2]) -> V {
+    fn pressure_sum<V: Lanes>(
+        &self,
+        i: usize,
+        excess: V,
+        around: &SideMomentum<V>,
+        shear_weight: V,
+        acceleration: [V; 2],
+    ) -> V {
         let inertia = self.inertia(excess);
         let half = excess.like(0.5);
         let j = around.at_crossing();
         let u = [j[0] / inertia - half * acceleration[0], j[1] / inertia - half * acceleration[1]];
         let ahead = along(C[i].map(f64::from), u);
         let even = excess + inertia * (half.like(4.5) * ahead * ahead - half.like(1.5) * (u[0] * u[0] + u[1] * u[1]));
-        let shear = half.like(self.constants.pressure_shear) * along(around.inward, around.change);
+        let shear = shear_weight * along(around.inward, around.change);
         half.like(W[i]) * (even + even + shear)
     }
 

@@ -7,6 +7,7 @@ use num_traits::Zero;
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
+use super::collide::Constants;
 use super::division::Division;
 use super::monitor::{PatchReading, StateReader};
 use super::open_patch::OpenPatch;
@@ -246,7 +247,8 @@ impl<T: Stored> Solver for Cpu<T> {
 
     fn steer(&mut self, controls: &Controls) -> Result<()> {
         let before = std::mem::replace(&mut self.controls, controls.clone());
-        self.work.set_constants(controls.model.constants(self.settings.precision.arithmetic()));
+        let arithmetic = self.settings.precision.arithmetic();
+        self.work.set_constants(Constants::new(&self.work.problem.physics, controls.model, arithmetic));
         if controls.profile_courses != before.profile_courses {
             let count = self.work.forces().count();
             self.fill_force(0..count, self.step);
@@ -264,7 +266,7 @@ impl<T: Stored> Solver for Cpu<T> {
         let job_signals = signals.clone();
         let controls = self.controls.clone();
         self.team.run(move |member| {
-            let reader = StateReader { work: &work, step, signals: &job_signals, controls: &controls };
+            let reader = StateReader::new(&work, step, &job_signals, &controls);
             work.share(&shift, member, |turn| {
                 let mut patch = work.patch_mut(turn.patch);
                 let mut scratch = work.scratch(member);
@@ -274,7 +276,7 @@ impl<T: Stored> Solver for Cpu<T> {
             });
         });
         let parts: Vec<&PatchReading> = parts.iter().map(|part| part.get_or_init(PatchReading::default)).collect();
-        let reader = StateReader { work: &self.work, step, signals: &signals, controls: &self.controls };
+        let reader = StateReader::new(&self.work, step, &signals, &self.controls);
         self.readings.push(reader.reading(&parts));
         Ok(())
     }
@@ -285,7 +287,7 @@ impl<T: Stored> Solver for Cpu<T> {
 
     fn fields(&mut self, rows: Range<usize>) -> Result<FieldSet> {
         let signals = &self.signals(self.step, SignalUse::Reading);
-        let reader = StateReader { work: &self.work, step: self.step, signals, controls: &self.controls };
+        let reader = StateReader::new(&self.work, self.step, signals, &self.controls);
         Ok(self.pool.install(|| reader.fields(rows)))
     }
 
@@ -297,9 +299,9 @@ impl<T: Stored> Solver for Cpu<T> {
         let read_row = |lines: &mut Vec<T::Real>, (row, y): (&mut [f64], usize)| {
             Cpu::read_lines(work, y, lines);
             let geometry = &work.problem.geometry.rows[y];
-            for (x, site) in row.chunks_exact_mut(width).enumerate().filter(|(x, _)| !geometry.is_solid(*x)) {
-                for (i, value) in site.iter_mut().enumerate() {
-                    *value = lines[i * nx + x].into();
+            for (x, site) in row.chunks_exact_mut(width).enumerate() {
+                for i in Problem::live_planes(geometry, x, width) {
+                    site[i] = lines[i * nx + x].into();
                 }
             }
         };

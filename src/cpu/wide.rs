@@ -80,4 +80,18 @@ impl<S: Simd, R: Real> Lanes for Wide<S, R> {
     fn smaller(self, other: Self) -> Self {
         Wide(self.0.min(other.0), PhantomData)
     }
+
+    #[inline(always)]
+    fn power(mut self, exponent: f64) -> Self {
+        for lane in self.0.as_mut_slice() {
+            *lane = Real::power(*lane, R::of(exponent));
+        }
+        self
+    }
+
+    #[inline(always)]
+    fn gated(self, gate: Self) -> Self {
+        let zero = self.like(0.0).0;
+        Wide(gate.0.simd_eq(zero).select(zero, self.0), PhantomData)
+    }
 }

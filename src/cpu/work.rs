@@ -8,7 +8,7 @@ use fearless_simd::Level;
 use rayon::prelude::*;
 
 use super::boundaries::PatchBoundaries;
-use super::collide::CollisionTerms;
+use super::collide::Constants;
 use super::division::{Division, Residence};
 use super::force::ForcePlanes;
 use super::halos::{Transfer, transfers_to};
@@ -19,7 +19,8 @@ use super::planes::PlaneShape;
 use super::rules::LinkRules;
 use super::subnormals::FlushedSubnormals;
 use super::team::Beacon;
-use crate::physics::KernelConstants;
+use super::terms::CollisionTerms;
+
 use crate::problem::Problem;
 use crate::solver::Settings;
 use crate::storage::Stored;
@@ -52,7 +53,7 @@ impl<T: Stored> Drop for ReleaseOnPanic<'_, T> {
 pub struct Work<T: Stored> {
     pub problem: Arc<Problem>,
     /// They change with the viscosity, between two jobs.
-    constants: RwLock<KernelConstants>,
+    constants: RwLock<Constants>,
     pub instructions: Level,
     pub division: Division,
     pub force_planes: RwLock<ForcePlanes<T::Real>>,
@@ -89,7 +90,7 @@ fn is_computed(problem: &Problem, division: &Division, patch: usize) -> bool {
 
 impl<T: Stored> Work<T> {
     pub fn new(problem: Arc<Problem>, settings: &Settings, division: Division) -> Work<T> {
-        let constants = problem.physics.flow().constants(settings.precision.arithmetic());
+        let constants = Constants::new(&problem.physics, problem.physics.flow(), settings.precision.arithmetic());
         let velocities = problem.physics.sets.iter().flat_map(|set| set.lattice.velocities);
         let rises: Vec<i32> = velocities.map(|[_, up]| *up).collect();
         let all = 0..division.patches();
@@ -99,11 +100,11 @@ impl<T: Stored> Work<T> {
         let transfers: Vec<Transfer<T::Real>> =
             computed.flat_map_iter(|patch| transfers_to(patch, &division, &shapes, &problem.geometry)).collect();
 
-        let rules = LinkRules { model: problem.physics.flow(), constants: &constants };
+        let rules = LinkRules::new(&problem.physics, &constants);
         let tied = |index: usize| {
             let extent = division.extent(index);
             let shape = shapes[index].clone();
-            let boundaries = PatchBoundaries::new(&problem.geometry, &extent, &shape, &rules);
+            let boundaries = PatchBoundaries::new(&problem, &extent, &shape, &rules);
             let store = Store::new(&extent, &shape, division.residence, settings.layout);
             let patch = RwLock::new(Patch { extent, shape, boundaries, store });
             TiedPatch {
@@ -123,9 +124,9 @@ impl<T: Stored> Work<T> {
                 receiver.awaited.push(transfer.sender);
             }
         }
-        let planes = problem.physics.parameters.force.plane_count(division.depth);
+        let force_planes = ForcePlanes::new(problem.grid(), &problem.physics.parameters.force, division.depth);
         Work {
-            force_planes: RwLock::new(ForcePlanes::new(problem.grid(), planes)),
+            force_planes: RwLock::new(force_planes),
             scratch: (0..division.threads).map(|_| Mutex::new(Scratch::new(&shapes, division.residence))).collect(),
             instructions: Level::new(),
             problem,
@@ -139,7 +140,7 @@ impl<T: Stored> Work<T> {
     pub fn memory_bytes(&self) -> usize {
         let state: usize = (0..self.patches.len()).map(|index| self.patch(index).store.memory_bytes()).sum();
         let halos: usize = self.transfers.iter().map(Transfer::memory_bytes).sum();
-        state + halos + 2 * size_of::<T::Real>() * self.forces().count() * self.problem.grid().sites()
+        state + halos + self.forces().memory_bytes()
     }
 
     pub fn patch(&self, index: usize) -> RwLockReadGuard<'_, Patch<T>> {
@@ -150,11 +151,11 @@ impl<T: Stored> Work<T> {
         self.patches[index].patch.write().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub fn constants(&self) -> KernelConstants {
-        *self.constants.read().unwrap_or_else(PoisonError::into_inner)
+    pub fn constants(&self) -> RwLockReadGuard<'_, Constants> {
+        self.constants.read().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub fn set_constants(&self, constants: KernelConstants) {
+    pub fn set_constants(&self, constants: Constants) {
         *self.constants.write().unwrap_or_else(PoisonError::into_inner) = constants;
     }
 

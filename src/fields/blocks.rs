@@ -7,7 +7,7 @@ use ndarray::{Array1, Array2, Array3, ArrayView1, ArrayViewMut1, Axis, Zip, s};
 use super::set::{Field, FieldSet};
 use crate::grid::Grid;
 use crate::physics::Moments;
-use crate::physics::quantities::FieldQuantity;
+use crate::physics::quantities::{FieldQuantity, SCALAR};
 use crate::units::Units;
 
 /// The moments of one block, as a device has summed them over its fluid.
@@ -15,6 +15,8 @@ use crate::units::Units;
 pub struct SummedMoments {
     pub sum: Moments,
     pub fluid_sites: f64,
+    /// The scalar is summed over these, which include solids that conduct.
+    pub scalar_sites: f64,
 }
 
 pub struct BlockSums {
@@ -23,13 +25,15 @@ pub struct BlockSums {
     /// The sites along a block's edge.
     side: usize,
     /// Indexed `[row of blocks, entry, column of blocks]`. A block's entries are the sum of each quantity
-    /// over its fluid sites, and last the number of those. So the sums of parts of a grid can be added.
+    /// over its sites, the number of fluid sites, and the number with a scalar if there is one. So the sums of parts of
+    /// a grid can be added.
     pub sums: Array3<f64>,
 }
 
 impl BlockSums {
     pub fn new(quantities: &[FieldQuantity], grid: Grid, side: usize) -> BlockSums {
-        let shape = (grid.ny.div_ceil(side), quantities.len() + 1, grid.nx.div_ceil(side));
+        let counts = 1 + usize::from(quantities.contains(&SCALAR));
+        let shape = (grid.ny.div_ceil(side), quantities.len() + counts, grid.nx.div_ceil(side));
         BlockSums { quantities: quantities.to_vec(), grid, side, sums: Array3::zeros(shape) }
     }
 
@@ -40,13 +44,18 @@ impl BlockSums {
         let rows = first_row..first_row + band.solid.nrows();
         let block_rows = rows.start / side..rows.end.div_ceil(side);
         let ones = Array1::ones(band.solid.ncols());
+        let without_scalar = self.quantities.contains(&SCALAR).then(|| band.without_value(SCALAR));
         let mut sums = self.sums.slice_mut(s![block_rows.clone(), .., ..]);
         Zip::indexed(sums.outer_iter_mut()).par_for_each(|index, mut entries| {
             let bottom = (block_rows.start + index) * side;
             for y in bottom.max(rows.start) - first_row..(bottom + side).min(rows.end) - first_row {
                 let solid = band.solid.row(y);
-                for (sums, plane) in entries.rows_mut().into_iter().zip(band.planes()) {
-                    add_over_fluid(sums, solid, side, plane.row(y));
+                for (sums, field) in entries.rows_mut().into_iter().zip(&band.fields) {
+                    let left_out = without_scalar.as_ref().filter(|_| field.quantity == SCALAR);
+                    add_over_fluid(sums, left_out.map_or(solid, |mask| mask.row(y)), side, field.values.row(y));
+                }
+                if let Some(mask) = &without_scalar {
+                    add_over_fluid(entries.row_mut(count_entry + 1), mask.row(y), side, ones.view());
                 }
                 add_over_fluid(entries.row_mut(count_entry), solid, side, ones.view());
             }
@@ -66,9 +75,14 @@ impl BlockSums {
             let blocks = row(y);
             let means: Vec<Moments> = blocks.iter().map(|block| block.mean()).collect();
             for (mut sums, quantity) in entries.rows_mut().into_iter().zip(quantities) {
-                let unit = (quantity.unit)(units);
                 for ((sum, block), mean) in sums.iter_mut().zip(&blocks).zip(&means) {
-                    *sum += (quantity.on_lattice)(*mean) * block.fluid_sites * unit;
+                    let sites = if *quantity == SCALAR { block.scalar_sites } else { block.fluid_sites };
+                    *sum += quantity.value(*mean, units) * sites;
+                }
+            }
+            if quantities.contains(&SCALAR) {
+                for (count, block) in entries.row_mut(quantities.len() + 1).iter_mut().zip(&blocks) {
+                    *count += block.scalar_sites;
                 }
             }
             for (count, block) in entries.row_mut(quantities.len()).iter_mut().zip(&blocks) {
@@ -88,6 +102,12 @@ impl BlockSums {
         });
         let mut fields = Vec::new();
         for (quantity, sums) in self.quantities.iter().zip(self.sums.axis_iter(Axis(1))) {
+            if *quantity == SCALAR {
+                let sites = self.sums.index_axis(Axis(1), self.quantities.len() + 1);
+                let values = Zip::from(sums).and(sites).par_map_collect(|sum, sites| sum / sites.max(1.0));
+                fields.push(Field { quantity: SCALAR, values });
+                continue;
+            }
             let mut values = Array2::zeros(solid.dim());
             // Row by row, since only a row of the sums lies in one piece.
             let rows = Zip::from(values.rows_mut()).and(sums.rows()).and(fluid_sites.rows()).and(solid.rows());
@@ -113,7 +133,7 @@ impl SummedMoments {
     fn mean(self) -> Moments {
         let mut mean = Moments::default();
         mean.add_weighted(1.0 / self.fluid_sites.max(1.0), self.sum);
-        mean
+        Moments { scalar: self.sum.scalar / self.scalar_sites.max(1.0), ..mean }
     }
 }
 

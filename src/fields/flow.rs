@@ -3,7 +3,7 @@
 use ndarray::Array2;
 
 use super::set::FieldSet;
-use crate::physics::quantities::{PRESSURE, UX, UY};
+use crate::physics::quantities::{PRESSURE, SCALAR, UX, UY, VISCOSITY};
 
 /// The flow at one moment, in the case's units. Arrays are indexed `[y, x]` with row 0 at the
 /// lowest y, and are zero inside solids.
@@ -18,6 +18,10 @@ pub struct Fields {
     pub pressure: Array2<f64>,
     /// Whether a cell's centre is inside a body.
     pub solid: Array2<bool>,
+    /// The temperature or the concentration, if the case has a `[scalar]`. It has values in solids that conduct.
+    pub scalar: Option<Array2<f64>>,
+    /// The kinematic viscosity, if the fluid has a rheology.
+    pub viscosity: Option<Array2<f64>>,
 }
 
 impl Fields {
@@ -26,6 +30,8 @@ impl Fields {
             ux: std::mem::take(&mut set[UX]),
             uy: std::mem::take(&mut set[UY]),
             pressure: std::mem::take(&mut set[PRESSURE]),
+            scalar: set.take(SCALAR),
+            viscosity: set.take(VISCOSITY),
             solid: set.solid,
         }
     }

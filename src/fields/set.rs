@@ -2,14 +2,14 @@
 
 use std::ops::{Index, IndexMut};
 
-use ndarray::{Array2, s};
+use ndarray::{Array2, Zip, s};
 
 use crate::physics::quantities::{FieldQuantity, UX, UY};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Field {
     pub quantity: FieldQuantity,
-    /// In the case's units, indexed `[y, x]`, and zero inside solids.
+    /// In the case's units, indexed `[y, x]`, and zero inside solids. The scalar has values in those that conduct.
     pub values: Array2<f64>,
 }
 
@@ -47,6 +47,19 @@ impl FieldSet {
 
     pub fn planes_mut(&mut self) -> impl Iterator<Item = &mut Array2<f64>> {
         self.fields.iter_mut().map(|field| &mut field.values)
+    }
+
+    /// The sites at which `quantity` has no value.
+    pub fn without_value(&self, quantity: FieldQuantity) -> Array2<bool> {
+        Zip::from(&self[quantity])
+            .and(&self.solid)
+            .par_map_collect(|value, is_solid| !quantity.has_value(*value, *is_solid))
+    }
+
+    /// The array of `quantity`, if the set has one. It leaves an empty one.
+    pub fn take(&mut self, quantity: FieldQuantity) -> Option<Array2<f64>> {
+        let field = self.fields.iter_mut().find(|field| field.quantity == quantity)?;
+        Some(std::mem::take(&mut field.values))
     }
 
     /// The velocity's component along each axis.

@@ -1,7 +1,9 @@
 //! The sides and bodies of a problem, before they are met with the lattice.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
+use super::scalar::{ScalarCondition, ScalarLattice};
 use super::shape::Shape;
 use super::sides::{Sides, Span, span_at};
 use super::signal::BoundaryExpr;
@@ -14,8 +16,13 @@ pub struct Boundaries {
     pub sides: Sides,
     /// The name of each body.
     pub bodies: Vec<String>,
+    /// Those that are solid.
     pub parts: Vec<Part>,
+    /// Those that the fluid passes through.
+    pub porous: Vec<Part>,
     pub interpolation: Interpolation,
+    /// `None` without a scalar.
+    pub scalar: Option<ScalarLattice>,
 }
 
 /// One shape of a body.
@@ -30,6 +37,11 @@ pub struct Part {
     pub invert: bool,
     /// The fluid's on its surface, which itself stays where it is.
     pub velocity: Option<Arc<[BoundaryExpr; 2]>>,
+    /// Whether that velocity may cross the surface.
+    pub is_permeable: bool,
+    pub scalar: Arc<ScalarCondition<BoundaryExpr>>,
+    /// An index into the problem's media. It is 0 for a solid that the scalar does not enter.
+    pub medium: u8,
 }
 
 /// What the flow is taken to do between a curved wall and the sites beside it.
@@ -43,6 +55,17 @@ pub enum Interpolation {
 }
 
 impl Part {
+    /// Solid, at rest and insulated.
+    pub fn new(body: usize, entry: usize, shape: Shape) -> Part {
+        let scalar = Arc::default();
+        Part { body, entry, shape, invert: false, velocity: None, is_permeable: false, scalar, medium: 0 }
+    }
+
+    /// Of a solid: whether the scalar lives in it.
+    pub fn conducts(&self) -> bool {
+        self.medium != 0
+    }
+
     /// About the memory that it holds.
     pub fn bytes(&self) -> usize {
         size_of::<Part>() + self.shape.bytes()
@@ -50,11 +73,39 @@ impl Part {
 }
 
 impl Boundaries {
+    /// With no scalar, and nothing porous.
+    pub fn new(grid: Grid, sides: Sides, bodies: Vec<String>, parts: Vec<Part>) -> Boundaries {
+        let interpolation = Interpolation::Linear;
+        Boundaries { grid, sides, bodies, parts, porous: Vec::new(), interpolation, scalar: None }
+    }
+
+    /// The solid ones, and then the porous ones.
+    pub fn all_parts(&self) -> impl Iterator<Item = &Part> {
+        self.parts.iter().chain(&self.porous)
+    }
+
+    /// With the porous parts among the solid ones.
+    pub fn as_if_solid(&self) -> Cow<'_, Boundaries> {
+        if self.porous.is_empty() {
+            return Cow::Borrowed(self);
+        }
+        Cow::Owned(Boundaries { parts: self.all_parts().cloned().collect(), porous: Vec::new(), ..self.clone() })
+    }
+
+    /// The number of places at which the scalar's flow is reported.
+    pub fn exchanges(&self) -> usize {
+        if self.scalar.is_some() { self.gauges() + self.bodies.len() } else { 0 }
+    }
+
     /// Puts the case's values in place of the parameters.
     pub fn freeze(&mut self) {
         for span in self.sides.iter_mut().flatten() {
             span.velocity = span.velocity.each_ref().map(BoundaryExpr::frozen);
             span.excess_density = span.excess_density.frozen();
+            span.scalar = span.scalar.map(BoundaryExpr::frozen);
+        }
+        for part in self.parts.iter_mut().filter(|part| part.scalar.value().is_some()) {
+            part.scalar = Arc::new(part.scalar.map(BoundaryExpr::frozen));
         }
         for velocity in self.parts.iter_mut().filter_map(|part| part.velocity.as_mut()) {
             *velocity = Arc::new(velocity.each_ref().map(BoundaryExpr::frozen));

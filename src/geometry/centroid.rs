@@ -30,12 +30,12 @@ impl Boundaries {
     /// The centre of each body: the centroid of the union of its parts.
     pub fn centres(&self) -> Vec<Point> {
         let mut bodies = vec![BodyShapes::default(); self.bodies.len()];
-        for part in &self.parts {
+        for part in self.all_parts() {
             let body = &mut bodies[part.body];
             let shapes = if part.invert { &mut body.inverted } else { &mut body.plain };
             shapes.push(&part.shape);
         }
-        let circles = self.parts.iter().filter(|part| matches!(part.shape, Shape::Circle { .. })).count();
+        let circles = self.all_parts().filter(|part| matches!(part.shape, Shape::Circle { .. })).count();
         bodies.iter().map(|body| body.centre(corners_per_circle(circles))).collect()
     }
 }

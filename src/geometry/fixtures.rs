@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use ndarray::Array2;
 
-use super::boundaries::{Boundaries, Interpolation, Part};
+use super::boundaries::{Boundaries, Part};
 use super::shape::{Bounds, Mask, Outline, Shape};
 use super::sides::{SideKind, Span};
 use super::signal::BoundaryExpr;
@@ -16,7 +16,7 @@ pub fn domain(nx: usize, ny: usize, kinds: [SideKind; 4]) -> Boundaries {
     let periodic = [0, 1].map(|axis| kinds[Side::low(axis) as usize] == SideKind::Periodic);
     let grid = Grid { nx, ny, periodic };
     let sides = Side::ALL.map(|side| vec![Span::new(kinds[side as usize], [0.0, side.length(grid)])]);
-    Boundaries { grid, sides, bodies: Vec::new(), parts: Vec::new(), interpolation: Interpolation::Linear }
+    Boundaries::new(grid, sides, Vec::new(), Vec::new())
 }
 
 pub fn walled(nx: usize, ny: usize) -> Boundaries {
@@ -35,14 +35,14 @@ pub fn channel(nx: usize, ny: usize) -> Boundaries {
 impl Boundaries {
     pub fn with_body(mut self, shape: Shape) -> Boundaries {
         let body = self.add_name();
-        self.parts.push(Part { body, entry: body, shape, invert: false, velocity: None });
+        self.parts.push(Part::new(body, body, shape));
         self
     }
 
     /// With a body that is solid outside all of `shapes`.
     pub fn with_inverted(mut self, shapes: impl IntoIterator<Item = Shape>) -> Boundaries {
         let body = self.add_name();
-        let part = |shape: Shape| Part { body, entry: body, shape, invert: true, velocity: None };
+        let part = |shape: Shape| Part { invert: true, ..Part::new(body, body, shape) };
         self.parts.extend(shapes.into_iter().map(part));
         self
     }

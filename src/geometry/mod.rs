@@ -7,6 +7,7 @@
 //! 3. `side_links` finds what the sides do to the links that cross them.
 //! 4. `obstacles` chooses between body and side for each link, `body_rule` or `side_rule` gives it its rule, and
 //!    `linker` gathers the links of a row.
+//! 5. `scalar/` adds the media, and the links of a transported scalar.
 
 mod band;
 mod body_rule;
@@ -24,6 +25,7 @@ mod periodic;
 mod pieces;
 mod resolve;
 mod rows;
+mod scalar;
 pub mod shape;
 mod side_links;
 mod side_rule;
@@ -42,7 +44,8 @@ pub use link::{Link, Rule, SOLID, link_bit};
 pub use openings::SideOpening;
 pub use periodic::periodic_shifts;
 pub use resolve::RowResolver;
-pub use rows::{Frame, GaugedLinks, Geometry, GeometryRow, RuledSite, SurfaceLinks};
+pub use rows::{Frame, GaugedLinks, Geometry, GeometryRow, PorousRun, RuledSite, SurfaceLinks};
+pub use scalar::{ExchangeLink, ScalarCondition, ScalarLattice, ScalarLink, ScalarRow};
 pub use sides::{Pull, SideKind, Sides, Span};
 pub use signal::{BoundaryExpr, SignalUse, Value};
 pub use view::View;

@@ -49,7 +49,6 @@ struct BodyCopy {
 pub type PiecesInBand = BTreeMap<usize, Vec<Edge>>;
 
 pub struct Pieces<'a> {
-    boundaries: &'a Boundaries,
     /// In the order of their parts.
     pub all: Vec<Piece<'a>>,
     copies: Vec<BodyCopy>,
@@ -57,11 +56,16 @@ pub struct Pieces<'a> {
 }
 
 impl<'a> Pieces<'a> {
+    /// Of the solid bodies.
     pub fn new(boundaries: &'a Boundaries) -> Pieces<'a> {
+        Pieces::of(boundaries, &boundaries.parts)
+    }
+
+    pub fn of(boundaries: &'a Boundaries, parts: impl IntoIterator<Item = &'a Part>) -> Pieces<'a> {
         let bands = vec![PiecesInBand::new(); boundaries.grid.ny.div_ceil(BAND_ROWS)];
-        let mut pieces = Pieces { boundaries, all: Vec::new(), copies: Vec::new(), bands };
+        let mut pieces = Pieces { all: Vec::new(), copies: Vec::new(), bands };
         let mut frames = BTreeMap::new();
-        for part in &boundaries.parts {
+        for part in parts {
             for shift in periodic_shifts(boundaries.grid, part.shape.bounds()) {
                 let body_and_shift = (part.body, shift.map(|cells| cells as i64));
                 let new_frame = || pieces.add_frame(BodyCopy { body: part.body, shift });
@@ -116,8 +120,12 @@ impl<'a> Pieces<'a> {
         &self.bands[(y / BAND_ROWS).min(self.bands.len() - 1)]
     }
 
-    pub fn frames(&self) -> Vec<Frame> {
-        let centres = self.boundaries.centres();
+    pub fn frame_count(&self) -> usize {
+        self.copies.len()
+    }
+
+    /// `centres` are those of the bodies.
+    pub fn frames(&self, centres: &[Point]) -> Vec<Frame> {
         let frame = |copy: &BodyCopy| Frame { body: copy.body, centre: plus(centres[copy.body], copy.shift) };
         self.copies.iter().map(frame).collect()
     }

@@ -9,6 +9,7 @@ use super::boundaries::Boundaries;
 use super::linker::Linker;
 use super::pieces::{Pieces, bands};
 use super::rows::{Frame, Geometry, GeometryRow};
+use super::scalar::{ScalarLinker, ScalarShapes};
 use super::side_links::SideLinks;
 use super::signal::Signals;
 use crate::grid::Point;
@@ -25,6 +26,7 @@ pub struct RowResolver<'a> {
     boundaries: &'a Boundaries,
     pieces: Pieces<'a>,
     side_links: SideLinks,
+    scalar_shapes: Option<ScalarShapes<'a>>,
     signals: Signals,
 }
 
@@ -32,7 +34,8 @@ impl<'a> RowResolver<'a> {
     pub fn new(boundaries: &'a Boundaries) -> RowResolver<'a> {
         let mut signals = Signals::default();
         let side_links = SideLinks::new(boundaries, &mut signals);
-        RowResolver { boundaries, pieces: Pieces::new(boundaries), side_links, signals }
+        let scalar_shapes = ScalarShapes::new(boundaries);
+        RowResolver { boundaries, pieces: Pieces::new(boundaries), side_links, scalar_shapes, signals }
     }
 
     /// How many surfaces lie between two points that are at most two cells apart. Pictures do not count.
@@ -48,7 +51,10 @@ impl<'a> RowResolver<'a> {
 
     /// The bodies' centres, which cost as their shapes do and not as the grid does.
     pub fn frames(&self) -> Vec<Frame> {
-        self.pieces.frames()
+        let centres = self.boundaries.centres();
+        let mut frames = self.pieces.frames(&centres);
+        frames.extend(self.scalar_shapes.iter().flat_map(|shapes| shapes.porous.frames(&centres)));
+        frames
     }
 
     /// The same, for callers that need no force, and so need not wait for the bodies' centres.
@@ -70,6 +76,9 @@ impl<'a> RowResolver<'a> {
                 link.value.signal = numbers[in_band];
             }
         }
+        for value in rows.iter_mut().flat_map(|row| row.scalar.values_mut()) {
+            value.signal = numbers[value.signal as usize];
+        }
     }
 
     fn wanted_bands(&self, wanted: &(dyn Fn(usize) -> bool + Sync)) -> Vec<LinkedBand> {
@@ -89,8 +98,15 @@ impl<'a> RowResolver<'a> {
             surface_signals: Signals::default(),
             first_surface_signal: self.signals.count() as u32,
         };
-        let rows = rows.map(|y| linker.row(y)).collect();
-        LinkedBand { rows, surface_signals: linker.surface_signals }
+        let mut linked: Vec<GeometryRow> = rows.clone().map(|y| linker.row(y)).collect();
+        let mut surface_signals = linker.surface_signals;
+        if let Some(shapes) = &self.scalar_shapes {
+            let linker = ScalarLinker::new(self.boundaries, shapes, rows.clone(), self.pieces.frame_count() as u32);
+            for (y, row) in rows.zip(&mut linked) {
+                linker.add_to_row(row, y, &mut surface_signals);
+            }
+        }
+        LinkedBand { rows: linked, surface_signals }
     }
 }
 

@@ -5,6 +5,7 @@ use std::ops::Range;
 use rayon::prelude::*;
 
 use super::link::{Link, Rule, SOLID, link_bit};
+use super::scalar::ScalarRow;
 use super::signal::{SignalUse, Signals};
 use crate::grid::Point;
 use crate::lattice::OPPOSITE;
@@ -27,6 +28,16 @@ pub struct GeometryRow {
     pub links: Vec<Link>,
     pub surface: Vec<SurfaceLinks>,
     pub gauged: Vec<GaugedLinks>,
+    pub porous: Vec<PorousRun>,
+    pub scalar: ScalarRow,
+}
+
+/// Neighbouring sites that lie in one porous body.
+#[derive(Clone, Debug)]
+pub struct PorousRun {
+    pub columns: Range<usize>,
+    /// An index into the geometry's frames.
+    pub frame: u32,
 }
 
 /// A site that has links with rules.
@@ -116,7 +127,7 @@ impl GeometryRow {
     /// About the memory that it holds.
     pub fn bytes(&self) -> usize {
         let of_links = size_of_val(&*self.ruled) + size_of_val(&*self.links) + size_of_val(&*self.surface);
-        size_of::<GeometryRow>() + size_of_val(&*self.flags) + of_links
+        size_of::<GeometryRow>() + size_of_val(&*self.flags) + of_links + self.scalar.bytes()
     }
 
     pub fn flags_at(&self, x: usize) -> u16 {
@@ -125,6 +136,11 @@ impl GeometryRow {
 
     pub fn is_solid(&self, x: usize) -> bool {
         self.flags_at(x) & SOLID != 0
+    }
+
+    /// Whether the site is fluid, or a solid that conducts.
+    pub fn holds_scalar(&self, x: usize) -> bool {
+        !self.is_solid(x) || self.scalar.medium_at(x) != 0
     }
 
     /// Whether any link of the site has a rule.

@@ -5,6 +5,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 use strum::{Display, IntoStaticStr, VariantArray};
 
+use super::scalar::ScalarCondition;
 use super::signal::BoundaryExpr;
 use crate::expr::Expr;
 
@@ -57,6 +58,7 @@ pub struct Span {
     pub drain_speed: Option<f64>,
     /// Its place among the sides that are reported.
     pub gauge: Option<usize>,
+    pub scalar: ScalarCondition<BoundaryExpr>,
 }
 
 impl Span {
@@ -72,6 +74,7 @@ impl Span {
             pull: None,
             drain_speed: None,
             gauge: None,
+            scalar: ScalarCondition::Insulated,
         }
     }
 

@@ -66,7 +66,7 @@ impl Boundaries {
     pub fn seen_through(&self, view: View) -> Boundaries {
         let sides = Side::ALL.map(|side| self.spans(side).iter().map(|span| view.span(side, span)).collect());
         let parts = self.parts_seen_through(view);
-        Boundaries { grid: view.grid, sides, bodies: Vec::new(), parts, interpolation: self.interpolation }
+        Boundaries { interpolation: self.interpolation, ..Boundaries::new(view.grid, sides, Vec::new(), parts) }
     }
 
     fn parts_seen_through(&self, view: View) -> Vec<Part> {
@@ -82,7 +82,8 @@ impl Boundaries {
             let bounds = part.shape.bounds();
             for shift in periodic_shifts(copying_grid, bounds) {
                 if is_periodic || part.invert || bounds.shifted(shift).overlaps(reach) {
-                    parts.push(Part { shape: view.shape(&part.shape, shift), velocity: None, ..*part });
+                    let shape = view.shape(&part.shape, shift);
+                    parts.push(Part { invert: part.invert, ..Part::new(part.body, part.entry, shape) });
                 }
             }
         }

@@ -7,8 +7,8 @@ use std::sync::Arc;
 
 use super::capabilities::AdapterKind;
 use super::device::begin_compute_pass;
+use super::reals::push_reals;
 use super::slabs::Slabs;
-use super::tables::push_reals;
 use super::tally::{Receipt, Tally};
 use crate::error::Result;
 use crate::geometry::SignalUse;

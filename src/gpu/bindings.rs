@@ -17,6 +17,7 @@ pub enum Binding {
     Work,
     /// The buffer of the links again, for the records that lie between them.
     Records,
+    Couplings,
 }
 
 /// A slab's bind group for each phase of the buffers' rotation.
@@ -35,7 +36,7 @@ pub enum Output<'a> {
 impl Binding {
     fn layout_entry(self) -> wgpu::BindGroupLayoutEntry {
         let ty = match self {
-            Binding::Models => wgpu::BufferBindingType::Uniform,
+            Binding::Models | Binding::Couplings => wgpu::BufferBindingType::Uniform,
             _ => wgpu::BufferBindingType::Storage { read_only: self != Binding::Destination },
         };
         wgpu::BindGroupLayoutEntry {

@@ -20,6 +20,7 @@ pub const MIN_BLOCK_ROWS: usize = 4;
 /// boundary in a row that adds to this, and not each site. The shares were fitted on an H100.
 const PLAIN_ROW_COST: usize = 10;
 const WALL_COST: usize = 3;
+const SCALAR_RULE_COST: usize = 2;
 /// That of an irregular site's own thread. It passes unseen beside the bands, unless the thread has rows too.
 const IRREGULAR_THREAD_COST: usize = 70;
 /// What each band adds to a step, at the barrier and by sharing its core.
@@ -38,7 +39,7 @@ fn rule_cost(kind: SiteKind) -> usize {
 /// No block costs more.
 pub fn greatest_cost(spec: BlockSpec) -> usize {
     let rules: usize = SiteKind::VARIANTS.iter().map(|kind| rule_cost(*kind)).sum();
-    spec.band_rows * (PLAIN_ROW_COST + WALL_COST + rules) + IRREGULAR_THREAD_COST
+    spec.band_rows * (PLAIN_ROW_COST + WALL_COST + SCALAR_RULE_COST + rules) + IRREGULAR_THREAD_COST
 }
 
 #[derive(Clone, Copy)]
@@ -115,5 +116,7 @@ fn row_load(part: &SlabPart, row: &GeometryRow, columns: &[usize]) -> RowLoad {
     kinds.sort();
     kinds.dedup();
     let rules: usize = kinds.into_iter().flatten().map(rule_cost).sum();
-    RowLoad { cost: PLAIN_ROW_COST + walls + rules, irregular_sites }
+    let has_scalar_rules = |x: &usize| row.scalar.flags_at(*x) != 0 && !row.scalar.links_at(*x).is_empty();
+    let of_scalar = if columns.iter().any(has_scalar_rules) { SCALAR_RULE_COST } else { 0 };
+    RowLoad { cost: PLAIN_ROW_COST + walls + rules + of_scalar, irregular_sites }
 }

@@ -11,7 +11,7 @@ use super::slab_part::SlabPart;
 use super::tables::WorkRectangle;
 use crate::geometry::{GeometryRow, link_bit};
 use crate::grid::wrap;
-use crate::lattice::{C, OPPOSITE, Q};
+use crate::lattice::{C, OPPOSITE, Q, SCALAR_Q};
 
 /// As in the shader. A word holds three slots.
 const SLOT_BITS: usize = 10;
@@ -69,6 +69,7 @@ struct HeldSite<'a> {
     row: &'a GeometryRow,
     x: usize,
     index: usize,
+    has_scalar: bool,
 }
 
 impl HeldSite<'_> {
@@ -80,7 +81,12 @@ impl HeldSite<'_> {
     /// The offsets of the sites that its update reads.
     fn offsets_read(&self) -> impl Iterator<Item = [i32; 2]> {
         let flags = self.row.flags_at(self.x);
-        let upstream = (1..Q).filter(move |i| flags & link_bit(*i) == 0).map(|i| C[OPPOSITE[i]]);
+        // The scalar also comes from solids that conduct.
+        let of_scalar = self.row.scalar.flags_at(self.x);
+        let is_open = move |i: usize| {
+            flags & link_bit(i) == 0 || (self.has_scalar && i < SCALAR_Q && of_scalar & link_bit(i) == 0)
+        };
+        let upstream = (1..Q).filter(move |i| is_open(*i)).map(|i| C[OPPOSITE[i]]);
         upstream.chain(self.row.links_at(self.x).iter().map(|link| link.tap_offset))
     }
 
@@ -161,7 +167,14 @@ fn ruled_sites<'a>(part: &SlabPart<'a>, region: &Region, corner: [i64; 2], depth
             let Some(x) = part.in_grid(0, unwrapped) else { continue };
             if let Some(kind) = part.lane_rules.kind_at(row, x) {
                 let place = [(y - corner[1]) as usize, (unwrapped - corner[0]) as usize];
-                found.push(HeldSite { place, kind, row, x, index: part.site_index(x, y) });
+                found.push(HeldSite {
+                    place,
+                    kind,
+                    row,
+                    x,
+                    index: part.site_index(x, y),
+                    has_scalar: part.problem.physics.scalar().is_some(),
+                });
             }
         }
     }

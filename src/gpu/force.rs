@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
+use super::reals::push_reals;
 use super::slabs::Slabs;
-use super::tables::push_reals;
 
 impl Slabs {
     /// Uploads the planes that a `member` needs when it starts at `step`.
@@ -30,21 +30,29 @@ impl Slabs {
         let problem = self.problem.members()[member];
         let extent = self.partition.extent;
         let row_bytes = 2 * self.config.precision.real_bytes() * extent.pitch;
-        let row = |y: usize| {
+        // The row of the force, and that of the source if there is one.
+        let row = |y: usize| -> Vec<Vec<u8>> {
             let force = &problem.physics.parameters.force;
-            let [gx, gy] = force.plane_row(plane, step, extent.nx, y, &self.controls[member]);
-            let mut bytes = Vec::new();
-            push_reals(&mut bytes, self.config.precision, gx.into_iter().zip(gy).flat_map(<[f64; 2]>::from));
-            bytes.resize(row_bytes, 0);
-            bytes
+            let components = force.plane_row(plane, step, extent.nx, y, &self.controls[member]);
+            let as_vectors = |pair: &[Vec<f64>]| {
+                let vector = |x: usize| [pair[0][x], pair.get(1).map_or(0.0, |second| second[x])];
+                let mut bytes = Vec::new();
+                push_reals(&mut bytes, self.config.precision, (0..extent.nx).flat_map(vector));
+                bytes.resize(row_bytes, 0);
+                bytes
+            };
+            components.chunks(2).map(as_vectors).collect()
         };
         // A stack is one slab, with no halo.
         let own_rows: Range<usize> = 0..problem.grid().ny;
-        let first_row = plane * extent.rows + member * own_rows.len();
         for (index, slab) in self.slabs.iter().enumerate() {
             let grid_rows: Vec<usize> = self.partition.grid_rows(index).filter(|y| own_rows.contains(y)).collect();
-            let rows: Vec<Vec<u8>> = grid_rows.into_par_iter().map(row).collect();
-            self.device.queue.write_buffer(&slab.force, (first_row * row_bytes) as u64, &rows.concat());
+            let rows: Vec<Vec<Vec<u8>>> = grid_rows.into_par_iter().map(row).collect();
+            for part in 0..rows.first().map_or(0, Vec::len) {
+                let first_row = (part * self.config.force_planes + plane) * extent.rows + member * own_rows.len();
+                let bytes = Vec::from_iter(rows.iter().map(|row| row[part].as_slice())).concat();
+                self.device.queue.write_buffer(&slab.force, (first_row * row_bytes) as u64, &bytes);
+            }
         }
     }
 }

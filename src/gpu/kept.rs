@@ -151,8 +151,8 @@ impl KeptArrays {
             <= slabs.binding_limit();
         let has_a_kernel = match array {
             KeptArray::MeanSums => self.problem.physics.quantities.fields == [UX, UY, PRESSURE],
-            // A site's mirror image must lie in its own slab.
-            KeptArray::Velocity => slabs.slabs.len() == 1,
+            // A site's mirror image must lie in its own slab, and the kernel does not watch a scalar.
+            KeptArray::Velocity => slabs.slabs.len() == 1 && !slabs.config.coupled.scalar,
         };
         slabs.device.capabilities.f64 && slabs.config.memory != Some(Memory::Low) && fits_a_binding && has_a_kernel
     }

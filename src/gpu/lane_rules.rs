@@ -71,10 +71,7 @@ impl LaneRules {
     /// All that `problem` has a use for.
     pub fn of(problem: &Problem) -> LaneRules {
         let mut rules = LaneRules::default();
-        // The records serve the flow's populations alone.
-        if problem.physics.sets.len() > 1 {
-            return rules;
-        }
+
         let mut links_of_signal: BTreeMap<u32, usize> = BTreeMap::new();
         for SiteRules { flags, links } in ruled_sites(&problem.geometry.rows) {
             if links.iter().all(is_curve) {

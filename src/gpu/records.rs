@@ -3,6 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::lane_rules::{LaneRules, SiteKind, SiteRules, is_pinched};
+use super::scalar_records::LINKS_A_RECORD;
 use crate::geometry::GeometryRow;
 use crate::lattice::{LINKS, OPPOSITE};
 
@@ -82,5 +83,5 @@ pub fn record(rules: LaneRules, site: SiteRules) -> impl Iterator<Item = RecordP
 /// The links of `row`, and as many more as its records take the room of.
 pub fn table_length(rules: LaneRules, row: &GeometryRow) -> usize {
     let pieces = row.ruled.iter().map(|site| piece_count(rules, rules.kind_of(row.links_of(site))));
-    row.links.len() + pieces.sum::<usize>()
+    row.links.len() + pieces.sum::<usize>() + LINKS_A_RECORD * row.scalar.ruled.len()
 }

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
+use super::coupling::needs_traits;
 use super::lane_rules::{LaneRules, SiteKind};
 use crate::geometry::GeometryRow;
 use crate::problem::Problem;
@@ -15,7 +16,7 @@ pub enum Content {
     Solid,
     Fluid,
     Walls,
-    /// Curved walls at rest.
+    /// Curved walls at rest, media, and the scalar's rules.
     Curves,
     /// Those of sides and of moving walls, which strips never take.
     OtherRules,
@@ -119,14 +120,14 @@ fn column_contents(
     let splits_pairs = grid.periodic[0] && grid.nx % 2 == 1 && (span.start < depth || span.end + depth > grid.nx);
     let of_row = |y: i64| match grid.resolve(1, y) {
         _ if splits_pairs => Content::OtherRules,
-        Some(y) => row_content(&all_rows[y], lane_rules, &reach),
+        Some(y) => row_content(&all_rows[y], lane_rules, &reach).max(trait_content(problem, &all_rows[y], &reach)),
         None => Content::Fluid,
     };
     let alone: Vec<Content> = with_halo(rows, depth).map(of_row).collect();
     let most = |within_reach: &[Content]| within_reach.iter().copied().fold(Content::Fluid, Content::max);
     let mut contents: Vec<Content> = alone.windows(2 * depth + 1).map(most).collect();
 
-    let is_solid = all_rows[rows.clone()].iter().map(|row| span.clone().all(|x| row.is_solid(x)));
+    let is_solid = all_rows[rows.clone()].iter().map(|row| span.clone().all(|x| !row.holds_scalar(x)));
     // Skipping fewer rows would add more in halos than it saves.
     for run in runs(is_solid).into_iter().filter(|run| run.len() >= rows.len().min(2 * depth)) {
         contents[run].fill(Content::Solid);
@@ -148,6 +149,13 @@ fn row_content(row: &GeometryRow, lane_rules: LaneRules, columns: &[usize]) -> C
         Some(SiteKind::Irregular | SiteKind::Pushed) => Content::OtherRules,
         Some(SiteKind::Curved) => Content::Curves,
     }
+}
+
+fn trait_content(problem: &Problem, row: &GeometryRow, columns: &[usize]) -> Content {
+    let has_scalar = problem.physics.scalar().is_some();
+    let may_have_any = !row.scalar.media.is_empty() || (has_scalar && !row.flags.is_empty());
+    let needs = |x: &usize| if has_scalar { needs_traits(row, *x) } else { row.scalar.medium_at(*x) != 0 };
+    if may_have_any && columns.iter().any(needs) { Content::Curves } else { Content::Fluid }
 }
 
 /// The runs of places that are `wanted`.

@@ -5,14 +5,13 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use bytemuck::{Pod, Zeroable};
-
 use super::bindings::{Output, SlabBindings};
+use super::coupling::CoupledTerms;
 use super::dispatch::dispatch;
+use super::reals::read_reals;
 use super::shader::{HELPER_WORKGROUP, KernelSpec};
 use super::slabs::Slabs;
 use super::state::DeviceState;
-use super::tables::{read_reals, size_in_reals};
 use super::transfer::{BufferSpan, Download, StagingPool};
 use crate::error::Result;
 use crate::fields::{BlockSums, FieldSet, SummedMoments};
@@ -21,44 +20,39 @@ use crate::physics::quantities::FieldQuantity;
 use crate::problem::Problem;
 use crate::solver::{Precision, Preview};
 
-/// What `sample.wgsl` writes for a block: sums over its fluid sites.
-#[repr(C)]
-#[derive(Clone, Copy, Pod, Zeroable)]
-struct SampledBlock {
-    excess_density: f64,
-    velocity: [f64; 2],
-    fluid_sites: f64,
-}
-
-impl SampledBlock {
-    fn moments(self) -> Moments {
-        Moments { excess_density: self.excess_density, velocity: self.velocity }
-    }
-
-    fn summed(self) -> SummedMoments {
-        SummedMoments { sum: self.moments(), fluid_sites: self.fluid_sites }
-    }
-}
-
 /// How the samples of one block size are stored.
 #[derive(Clone, Copy)]
 struct SampleRows {
     /// Of one row of blocks.
     bytes: usize,
     precision: Precision,
+    coupled: CoupledTerms,
+}
+
+/// The numbers that `sample.wgsl` writes for a block.
+fn block_length(coupled: CoupledTerms) -> usize {
+    4 + 2 * usize::from(coupled.scalar) + usize::from(coupled.rheology)
 }
 
 impl SampleRows {
     fn of(slabs: &Slabs, side: usize) -> SampleRows {
         let precision = slabs.config.precision;
+        let coupled = slabs.config.coupled;
         let across = slabs.partition.extent.nx.div_ceil(side);
-        SampleRows { bytes: across * size_in_reals::<SampledBlock>(precision), precision }
+        SampleRows { bytes: across * block_length(coupled) * precision.real_bytes(), precision, coupled }
+    }
+
+    fn block(self, numbers: &[f64]) -> SummedMoments {
+        let [scalar, scalar_sites] = if self.coupled.scalar { [numbers[4], numbers[5]] } else { [0.0; 2] };
+        let viscosity = if self.coupled.rheology { numbers[numbers.len() - 1] } else { 0.0 };
+        let sum = Moments { excess_density: numbers[0], velocity: [numbers[1], numbers[2]], scalar, viscosity };
+        SummedMoments { sum, fluid_sites: numbers[3], scalar_sites }
     }
 
     /// Converts each block of `row` in `samples`.
-    fn read<T>(self, samples: &[u8], row: usize, convert: impl Fn(SampledBlock) -> T) -> Vec<T> {
+    fn read<T>(self, samples: &[u8], row: usize, convert: impl Fn(SummedMoments) -> T) -> Vec<T> {
         let reals = read_reals(&samples[row * self.bytes..][..self.bytes], self.precision);
-        bytemuck::cast_slice(&reals).iter().copied().map(convert).collect()
+        reals.chunks_exact(block_length(self.coupled)).map(|numbers| convert(self.block(numbers))).collect()
     }
 }
 
@@ -113,7 +107,7 @@ impl Sampler {
             let download = self.fetch(state, slab, 1, part.start - first_owned..part.end - first_owned)?;
             let own = part.start - first_row..part.end - first_row;
             fields.push(download.read(|samples| {
-                member.fields(own.clone(), |y| stored.read(samples, y - own.start, SampledBlock::moments))
+                member.fields(own.clone(), |y| stored.read(samples, y - own.start, |site| site.sum))
             })?);
         }
         Ok(FieldSet::joined(&member.physics.quantities.fields, member.grid().nx, fields))
@@ -127,7 +121,7 @@ impl Sampler {
             let problem = Arc::clone(&state.slabs.problem);
             let rows = 0..problem.grid().ny;
             let download = self.fetch(state, 0, side, rows.clone())?;
-            let fields = move |samples: &[u8]| problem.fields(rows, |y| stored.read(samples, y, SampledBlock::moments));
+            let fields = move |samples: &[u8]| problem.fields(rows, |y| stored.read(samples, y, |site| site.sum));
             return Ok(Box::new(move || download.read(fields)));
         }
         let mut downloads = Vec::new();
@@ -142,7 +136,7 @@ impl Sampler {
         Ok(Box::new(move || {
             let mut blocks = BlockSums::new(&quantities, grid, side);
             for (rows, download) in downloads {
-                download.read(|own| blocks.add_moments(rows, units, |y| stored.read(own, y, SampledBlock::summed)))?;
+                download.read(|own| blocks.add_moments(rows, units, |y| stored.read(own, y, |block| block)))?;
             }
             Ok(blocks.means())
         }))

@@ -8,6 +8,7 @@ use rayon::prelude::*;
 use strum::VariantArray;
 
 use super::bindings::{Binding, Output, SlabBindings, bind_group_layout, pipeline_layout};
+use super::coupling::coupling;
 use super::device::Device;
 use super::partition::{HaloCopy, Partition};
 use super::rotation::Rotation;
@@ -41,7 +42,7 @@ impl Slab {
         let mut tables = BoundaryTables::default();
         if config.flagged {
             let rows: Vec<_> = partition.grid_rows(index).map(|y| &problem.geometry.rows[y]).collect();
-            tables = BoundaryTables::new(&rows, extent.pitch, config);
+            tables = BoundaryTables::new(&rows, extent, config);
         }
         let mut models = Vec::new();
         for member in problem.members() {
@@ -75,6 +76,8 @@ pub struct Slabs {
     /// Blocks of `block_bytes`, one for each pass of a submission.
     pub schedule: wgpu::Buffer,
     pub block_bytes: usize,
+    /// The shaders' `Coupling` of each member.
+    pub couplings: wgpu::Buffer,
     halo_copies: Vec<HaloCopy>,
     binding_limit: u64,
     bindings: wgpu::BindGroupLayout,
@@ -110,7 +113,12 @@ impl Slabs {
         let alignment = device.handle.limits().min_storage_buffer_offset_alignment as usize;
         let block_bytes = (block_reals * config.precision.real_bytes()).next_multiple_of(alignment);
         let blocks = (SCHEDULE_BYTES / block_bytes).clamp(1, SCHEDULE_BLOCKS);
+        let members = problem.members().into_iter().take(config.couplings());
+        let couplings = Vec::from_iter(
+            members.flat_map(|member| coupling(&member.physics, member.physics.flow(), config.precision)),
+        );
         Ok(Slabs {
+            couplings: device.uniform_with("couplings", &couplings)?,
             schedule: device.storage("schedule", (blocks * block_bytes) as u64)?,
             halo_copies: partition.halo_copies(),
             bindings: bind_group_layout(&device),
@@ -193,6 +201,7 @@ impl Slabs {
         let work = self.device.storage_with(&format!("slab {index}: work of {purpose}"), work)?;
         let bind_group = |phase: usize| {
             let resource = |binding: Binding| match binding {
+                Binding::Couplings => self.couplings.as_entire_binding(),
                 Binding::Models => slab.models.as_entire_binding(),
                 Binding::Source => self.state(index, phase).as_entire_binding(),
                 Binding::Destination => destination(phase).as_entire_binding(),

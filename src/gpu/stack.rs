@@ -5,6 +5,7 @@ use std::ops::Range;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::adapter::Adapter;
+use super::coupling::coupling_bytes;
 use super::kept::KeptArrays;
 use super::partition::pitch;
 use super::solver::Gpu;
@@ -12,7 +13,7 @@ use crate::error::Result;
 use crate::fields::FieldSet;
 use crate::grid::Grid;
 use crate::level::PressurePlane;
-use crate::physics::Controls;
+use crate::physics::{Controls, Physics};
 use crate::problem::Problem;
 use crate::solver::{
     AfterComparing, Execution, Keeper, KeptArray, Memory, Reading, Settings, Solver, TuningBudget, VelocitySums, Wait,
@@ -22,6 +23,9 @@ use crate::solver::{
 const MAX_SITES: usize = 1 << 23;
 /// Each has output threads of its own.
 const MAX_MEMBERS: usize = 256;
+
+/// What desktop GPUs allow a uniform buffer.
+const MAX_UNIFORM_BYTES: usize = 1 << 16;
 
 /// The solver that the members share. Each of its readings is of all of them.
 struct Stack {
@@ -47,16 +51,20 @@ struct StackMember {
     step: u64,
 }
 
-/// How many flows on `grid`, with `width` populations a site, make one stack.
-pub fn flows_per_stack(adapter: &Adapter, grid: Grid, width: usize, settings: &Settings) -> usize {
+/// How many flows on `grid`, with this `physics`, make one stack.
+pub fn flows_per_stack(adapter: &Adapter, grid: Grid, physics: &Physics, settings: &Settings) -> usize {
     // A stack is one slab, and so has two copies.
     if settings.memory == Some(Memory::Low) {
         return 1;
     }
     // Half of a binding, which leaves the links room in theirs.
     let bytes = adapter.capabilities.binding_limit(settings) as usize / 2;
-    let sites = MAX_SITES.min(bytes / (width * settings.precision.bytes()));
-    (sites / (pitch(grid.nx) * grid.ny)).clamp(1, MAX_MEMBERS)
+    let sites = MAX_SITES.min(bytes / (physics.width() * settings.precision.bytes()));
+    let mut most = MAX_MEMBERS;
+    if !physics.is_plain() {
+        most = most.min(MAX_UNIFORM_BYTES / coupling_bytes(physics.parameters.media.len(), settings.precision));
+    }
+    (sites / (pitch(grid.nx) * grid.ny)).clamp(1, most)
 }
 
 /// A solver for each of `problems`, which `Problem::stack` must accept.

@@ -1,6 +1,7 @@
 //! A flow on the device: its buffers, the step that they hold, and the commands that are queued for them.
 
 use super::batch::Batch;
+use super::coupling::coupling;
 use super::slabs::Slabs;
 use super::tables::{model_bytes, push_model_reals};
 use crate::error::Result;
@@ -36,6 +37,10 @@ impl DeviceState {
             push_model_reals(&mut bytes, precision, controls.model);
             for slab in &self.slabs.slabs {
                 self.batch.write(&self.slabs, &slab.models, (member * model_bytes(precision)) as u64, &bytes);
+            }
+            if self.slabs.config.coupled.any() {
+                let bytes = coupling(&self.slabs.problem.members()[member].physics, controls.model, precision);
+                self.batch.write(&self.slabs, &self.slabs.couplings, (member * bytes.len()) as u64, &bytes);
             }
         }
         if controls.profile_courses != before.profile_courses {

@@ -1,7 +1,4 @@
 //! The work, the geometry and the model, in the bytes that `shaders/slab.wgsl` declares.
-//!
-//! The shaders' `Real` is f32 or f64. A struct of such numbers is declared here in f64, and `push_reals` and
-//! `read_reals` convert it.
 
 use std::ops::Range;
 
@@ -9,13 +6,14 @@ use bytemuck::{Pod, Zeroable};
 use strum::VariantArray;
 
 use super::lane_rules::{SiteKind, SiteRules};
+use super::reals::{RateReals, push_reals, push_record, size_in_reals};
 use super::records::record;
-use super::shader::ShaderConfig;
+use super::scalar_records::site_traits;
+use super::shader::{ShaderConfig, SlabExtent};
 use crate::geometry::{GeometryRow, Link};
 use crate::lattice::C;
 use crate::physics::Model;
 use crate::solver::Precision;
-use crate::storage::Arithmetic;
 
 /// A site's flags hold one more than the index of its first link, from this bit up.
 const LINK_SHIFT: u32 = 9;
@@ -61,14 +59,7 @@ impl WorkRectangle {
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 struct ModelReals {
-    even_keep: f64,
-    even_gain: f64,
-    odd_keep: f64,
-    odd_gain: f64,
-    axial_square_gain: f64,
-    diagonal_square_gain: f64,
-    even_force_gain: f64,
-    odd_force_gain: f64,
+    rates: RateReals,
     tau: f64,
     eddy: f64,
     pressure_shear: f64,
@@ -111,36 +102,9 @@ struct LinkWeights {
     reach: f64,
 }
 
-/// The size on the device of a struct of f64.
-pub fn size_in_reals<T: Pod>(precision: Precision) -> usize {
-    size_of::<T>() / size_of::<f64>() * precision.real_bytes()
-}
-
 /// What comes before a link's weights is padded to their size.
 pub fn link_bytes(precision: Precision) -> usize {
     2 * size_in_reals::<LinkWeights>(precision)
-}
-
-pub fn push_reals(bytes: &mut Vec<u8>, precision: Precision, values: impl IntoIterator<Item = f64>) {
-    for value in values {
-        match precision.arithmetic() {
-            Arithmetic::Single => bytes.extend((value as f32).to_ne_bytes()),
-            Arithmetic::Double => bytes.extend(value.to_ne_bytes()),
-        }
-    }
-}
-
-/// `record` is a struct of f64.
-fn push_record(bytes: &mut Vec<u8>, precision: Precision, record: impl Pod) {
-    push_reals(bytes, precision, bytemuck::cast_slice(&[record]).iter().copied());
-}
-
-/// Cast the result to the struct of f64 that the kernel wrote.
-pub fn read_reals(bytes: &[u8], precision: Precision) -> Vec<f64> {
-    match precision.arithmetic() {
-        Arithmetic::Single => bytes.as_chunks().0.iter().map(|word| f64::from(f32::from_ne_bytes(*word))).collect(),
-        Arithmetic::Double => bytes.as_chunks().0.iter().map(|word| f64::from_ne_bytes(*word)).collect(),
-    }
 }
 
 /// Adds one `Model`, for a slab that owns the grid's rows `owned`.
@@ -170,14 +134,7 @@ pub fn model_bytes(precision: Precision) -> usize {
 pub fn push_model_reals(bytes: &mut Vec<u8>, precision: Precision, model: Model) {
     let constants = model.constants(precision.arithmetic());
     let reals = ModelReals {
-        even_keep: 0.5 - 0.5 * constants.even_rate,
-        even_gain: constants.even_rate / 9.0,
-        odd_keep: 0.5 - 1.5 * constants.odd_gain,
-        odd_gain: constants.odd_gain,
-        axial_square_gain: constants.even_rate / 2.0,
-        diagonal_square_gain: constants.even_rate / 8.0,
-        even_force_gain: 2.0 / constants.even_rate - 1.0,
-        odd_force_gain: 1.0 / (3.0 * constants.odd_gain) - 0.5,
+        rates: RateReals::of(&constants),
         tau: constants.tau,
         eddy: constants.eddy,
         pressure_shear: constants.pressure_shear,
@@ -189,8 +146,9 @@ pub fn push_model_reals(bytes: &mut Vec<u8>, precision: Precision, model: Model)
 /// The flags of every site of a slab, and the links that they point to.
 #[derive(Default)]
 pub struct BoundaryTables {
+    /// A plane of them, and then one of traits if the kernels read those.
     pub flags: Vec<u32>,
-    /// The record and the links of each site, kind after kind.
+    /// The scalar's records, and then the record and the links of each site, kind after kind.
     pub links: Vec<u8>,
     /// The index at which each `SiteKind` starts.
     starts: Vec<usize>,
@@ -202,12 +160,17 @@ fn flags_for(link: usize) -> u32 {
 }
 
 impl BoundaryTables {
-    pub fn new(rows: &[&GeometryRow], pitch: usize, config: &ShaderConfig) -> BoundaryTables {
-        let mut tables = BoundaryTables { flags: vec![0; rows.len() * pitch], ..BoundaryTables::default() };
+    pub fn new(rows: &[&GeometryRow], extent: SlabExtent, config: &ShaderConfig) -> BoundaryTables {
+        let pitch = extent.pitch;
+        let mut tables = BoundaryTables { flags: vec![0; extent.rows * pitch], ..BoundaryTables::default() };
         for (row, flags) in rows.iter().zip(tables.flags.chunks_mut(pitch)) {
             for (to, from) in flags.iter_mut().zip(&row.flags) {
                 *to = u32::from(*from);
             }
+        }
+        if config.coupled.traits {
+            tables.flags.extend(site_traits(rows, pitch, config.precision, &mut tables.links));
+            tables.flags.resize(2 * extent.rows * pitch, 0);
         }
         for &kind in SiteKind::VARIANTS {
             tables.starts.push(tables.links.len() / link_bytes(config.precision));

@@ -13,6 +13,7 @@ use super::slabs::Slabs;
 use super::state::DeviceState;
 use super::tally::Receipt;
 use crate::error::{Error, Result};
+use crate::problem::Problem;
 use crate::storage::{Real, Stored};
 
 /// Some bytes of a buffer.
@@ -129,9 +130,9 @@ pub fn download_rows<T: Stored>(state: &mut DeviceState, pool: &StagingPool, row
     let mut sites = vec![0.0; rows.len() * row_length];
     let geometry = &slabs.problem.geometry.rows[rows];
     sites.par_chunks_mut(row_length).zip(stored.axis_iter(Axis(0))).zip(geometry).for_each(|((out, row), geometry)| {
-        for (x, site) in out.chunks_exact_mut(width).enumerate().filter(|(x, _)| !geometry.is_solid(*x)) {
-            for (i, value) in site.iter_mut().enumerate() {
-                *value = row[[x, i]].unpack().into();
+        for (x, site) in out.chunks_exact_mut(width).enumerate() {
+            for i in Problem::live_planes(geometry, x, width) {
+                site[i] = row[[x, i]].unpack().into();
             }
         }
     });

@@ -91,6 +91,8 @@ pub fn case_key(slabs: &Slabs) -> String {
         ruled,
         open_sides,
         lane_rules: _,
+        coupled,
+        media_count: _,
         periodic,
         members,
         force_signal,
@@ -112,6 +114,9 @@ pub fn case_key(slabs: &Slabs) -> String {
     // Every problem has the flow, so only further sets are named.
     for set in &physics.sets[1..] {
         key += &format!(" {}", set.name);
+    }
+    for (name, _) in coupled.switches().into_iter().filter(|(_, is_on)| *is_on) {
+        key += &format!(" {name}");
     }
     key
 }

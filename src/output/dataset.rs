@@ -263,7 +263,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("dataset.h5");
         let grid = Grid { nx: 3, ny: 2, periodic: [false; 2] };
-        let units = Units { dx: 1.0, dt: 1.0, density: 1.0, origin: [0.0; 2] };
+        let units = Units::LATTICE;
         for (cases, keys, text_bytes) in [(1, 1, 0), (2, 60, 5), (10_000, 3, 1), (300, 4, 70), (40, 2, 2100)] {
             let column = |key: usize| DatasetColumn {
                 name: format!("boundary.left.{key}.velocity"),

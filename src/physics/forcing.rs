@@ -1,4 +1,4 @@
-//! The body force per unit mass, as a uniform part plus planes of values times amplitudes in time.
+//! The body force per unit mass and the source of the scalar, as a uniform part plus planes of values times amplitudes in time.
 //!
 //! A solver stores the planes, and is given only the amplitudes at each step. A force whose space and time cannot be
 //! separated is *entangled*: each step of a pass then needs a plane of its own, with the amplitude 1.
@@ -9,13 +9,23 @@ use super::controls::Controls;
 use crate::expr::{Expr, Moment, Parameter};
 use crate::grid::{centres, wrap};
 
-/// A step's amplitudes start with the two components of the uniform part.
-pub const UNIFORM_SIGNALS: usize = 2;
+/// A step's amplitudes start with the components of the uniform part: the acceleration's two, and then the source.
+pub const UNIFORM_SIGNALS: usize = 3;
+
+/// The place of the source among those.
+pub const SOURCE: usize = 2;
+
+/// What is prescribed at a site in one step.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Drive {
+    pub acceleration: [f64; 2],
+    pub source: f64,
+}
 
 #[derive(Clone, Debug)]
 pub struct Forcing {
-    pub acceleration: [Expr; 2],
-    uniform: [Expr; 2],
+    pub components: [Expr; UNIFORM_SIGNALS],
+    uniform: [Expr; UNIFORM_SIGNALS],
     /// `None` if the force is entangled.
     planes: Option<Vec<ForcePlane>>,
     /// Set where the solver has only some of the domain's rows.
@@ -25,7 +35,7 @@ pub struct Forcing {
 #[derive(Clone, Debug)]
 struct ForcePlane {
     /// A function of x and y, which parameters may shape.
-    profile: [Expr; 2],
+    profile: [Expr; UNIFORM_SIGNALS],
     /// A function of time.
     amplitude: Expr,
 }
@@ -38,12 +48,13 @@ struct RowWindow {
 }
 
 impl Forcing {
-    pub fn new(acceleration: [Expr; 2]) -> Forcing {
-        let mut uniform = [Expr::ZERO; 2];
+    pub fn new([x, y]: [Expr; 2], source: Expr) -> Forcing {
+        let components = [x, y, source];
+        let mut uniform = [Expr::ZERO; UNIFORM_SIGNALS];
         let mut planes = Vec::new();
-        for (axis, component) in acceleration.iter().enumerate() {
+        for (axis, component) in components.iter().enumerate() {
             let Some(separated) = component.separate() else {
-                return Forcing { acceleration, uniform: [Expr::ZERO; 2], planes: None, window: None };
+                return Forcing { components, uniform: [Expr::ZERO; UNIFORM_SIGNALS], planes: None, window: None };
             };
             for term in separated.terms {
                 if term.profile.varies_in_space() {
@@ -53,7 +64,13 @@ impl Forcing {
                 }
             }
         }
-        Forcing { acceleration, uniform, planes: Some(planes), window: None }
+        Forcing { components, uniform, planes: Some(planes), window: None }
+    }
+
+    /// With the case's values in place of its parameters.
+    pub fn frozen(&self) -> Forcing {
+        let [x, y, source] = self.components.each_ref().map(Expr::frozen);
+        Forcing::new([x, y], source)
     }
 
     /// Makes row 0 stand for `first_row` of a domain that has `domain_rows`.
@@ -62,8 +79,17 @@ impl Forcing {
         self.window = Some(RowWindow { first_row, domain_rows });
     }
 
-    pub fn is_zero(&self) -> bool {
-        self.acceleration.iter().all(Expr::is_zero)
+    pub fn accelerates(&self) -> bool {
+        !self.components[..SOURCE].iter().all(Expr::is_zero)
+    }
+
+    pub fn has_source(&self) -> bool {
+        !self.components[SOURCE].is_zero()
+    }
+
+    /// Those of the components that a plane holds.
+    pub fn stored_components(&self) -> usize {
+        if self.has_source() { UNIFORM_SIGNALS } else { SOURCE }
     }
 
     /// Whether the planes must be filled again for every step.
@@ -76,14 +102,19 @@ impl Forcing {
         Expr::parameters_of(self.planes.iter().flatten().flat_map(|plane| &plane.profile))
     }
 
-    pub fn at(&self, [x, y]: [usize; 2], step: u64, controls: &Controls) -> [f64; 2] {
+    pub fn at(&self, site: [usize; 2], step: u64, controls: &Controls) -> Drive {
+        let [x, y, source] = self.components_at(site, step, controls);
+        Drive { acceleration: [x, y], source }
+    }
+
+    fn components_at(&self, [x, y]: [usize; 2], step: u64, controls: &Controls) -> [f64; UNIFORM_SIGNALS] {
         let point = [x as f64 + 0.5, self.height(y)];
         let now = controls.moment(step);
         let Some(planes) = self.planes.as_ref().filter(|_| !controls.profile_courses.is_empty()) else {
-            return self.acceleration.each_ref().map(|component| component.eval(point, now));
+            return self.components.each_ref().map(|component| component.eval(point, now));
         };
         let held = Moment { courses: &controls.profile_courses, ..now };
-        [0, 1].map(|axis| {
+        std::array::from_fn(|axis| {
             let of_plane =
                 |plane: &ForcePlane| plane.amplitude.eval(point, now) * plane.profile[axis].eval(point, held);
             self.uniform[axis].eval(point, now) + planes.iter().map(of_plane).sum::<f64>()
@@ -95,7 +126,7 @@ impl Forcing {
         self.planes.as_ref().map_or(depth, Vec::len)
     }
 
-    /// The two uniform components at `step`, then the amplitude of each of `count` planes.
+    /// The uniform components at `step`, then the amplitude of each of `count` planes.
     pub fn amplitudes(&self, step: u64, count: usize, controls: &Controls) -> impl Iterator<Item = f64> {
         let now = move |expr: &Expr| expr.eval([0.0; 2], controls.moment(step));
         let amplitude = move |plane: usize| match &self.planes {
@@ -120,16 +151,17 @@ impl Forcing {
         plane..plane + 1
     }
 
-    /// Both components of a plane along row `y`, as it must be at `step`.
-    pub fn plane_row(&self, plane: usize, step: u64, nx: usize, y: usize, controls: &Controls) -> [Vec<f64>; 2] {
+    /// The stored components of a plane along row `y`, as it must be at `step`.
+    pub fn plane_row(&self, plane: usize, step: u64, nx: usize, y: usize, controls: &Controls) -> Vec<Vec<f64>> {
         let mut moment = controls.moment(step);
-        let mut profile = &self.acceleration;
+        let mut profile = &self.components;
         if let Some(planes) = &self.planes {
             profile = &planes[plane].profile;
             moment.courses = &controls.profile_courses;
         }
         let xs = centres(nx);
-        profile.each_ref().map(|component| component.eval_row(&xs, self.height(y), moment))
+        let stored = &profile[..self.stored_components()];
+        stored.iter().map(|component| component.eval_row(&xs, self.height(y), moment)).collect()
     }
 
     /// The centre of the solver's row `y`, in the whole domain.
@@ -146,7 +178,7 @@ impl Forcing {
 fn plane_with(amplitude: Expr, planes: &mut Vec<ForcePlane>) -> &mut ForcePlane {
     let index = planes.iter().position(|plane| plane.amplitude == amplitude).unwrap_or(planes.len());
     if index == planes.len() {
-        planes.push(ForcePlane { profile: [Expr::ZERO; 2], amplitude });
+        planes.push(ForcePlane { profile: [Expr::ZERO; UNIFORM_SIGNALS], amplitude });
     }
     &mut planes[index]
 }

@@ -14,6 +14,12 @@ pub trait Lanes: Copy + Add<Output = Self> + Sub<Output = Self> + Mul<Output = S
     fn root(self) -> Self;
     fn larger(self, other: Self) -> Self;
     fn smaller(self, other: Self) -> Self;
+
+    /// Of numbers above zero.
+    fn power(self, exponent: f64) -> Self;
+
+    /// Zero in the lanes where `gate` is, whatever they held.
+    fn gated(self, gate: Self) -> Self;
 }
 
 impl Lanes for f64 {
@@ -40,5 +46,15 @@ impl Lanes for f64 {
     #[inline(always)]
     fn smaller(self, other: f64) -> f64 {
         self.min(other)
+    }
+
+    #[inline(always)]
+    fn power(self, exponent: f64) -> f64 {
+        self.powf(exponent)
+    }
+
+    #[inline(always)]
+    fn gated(self, gate: f64) -> f64 {
+        if gate == 0.0 { 0.0 } else { self }
     }
 }

@@ -1,11 +1,12 @@
 //! A set of populations: what moves along a lattice's links and collides at its sites.
 
 use super::model::Model;
-use crate::lattice::{D2Q9, VelocitySet};
+use super::scalar::ScalarModel;
+use crate::lattice::{AT_REST, D2Q5, D2Q9, VelocitySet};
 
 #[derive(Clone, Copy, Debug)]
 pub struct PopulationSet {
-    /// One word in lower case. The set's functions and constants in the shaders are named after it.
+    /// One word in lower case.
     pub name: &'static str,
     pub lattice: VelocitySet,
     pub dynamics: Dynamics,
@@ -13,18 +14,28 @@ pub struct PopulationSet {
 
 /// What a set's populations carry, and how they collide.
 ///
-/// Storage, halos, transfers and checkpoints never look at this. Arithmetic does, so a new variant, such as a
-/// transported scalar, makes the compiler name the place for it in each back end.
+/// Storage, halos, transfers and checkpoints never look at this.
 #[derive(Clone, Copy, Debug)]
 pub enum Dynamics {
     /// Mass and momentum.
     Flow(Model),
+    /// A temperature or a concentration. Its population at rest is stored over the site's capacity.
+    Scalar(ScalarModel),
+    /// The one that the site's last collision had, which cannot be told from the flow's populations after it.
+    Viscosity,
 }
 
 impl PopulationSet {
     pub fn flow(model: Model) -> PopulationSet {
         PopulationSet { name: "flow", lattice: D2Q9, dynamics: Dynamics::Flow(model) }
     }
+
+    pub fn scalar(model: ScalarModel) -> PopulationSet {
+        PopulationSet { name: "scalar", lattice: D2Q5, dynamics: Dynamics::Scalar(model) }
+    }
+
+    pub const VISCOSITY: PopulationSet =
+        PopulationSet { name: "viscosity", lattice: AT_REST, dynamics: Dynamics::Viscosity };
 
     /// The number of its populations at a site.
     pub fn width(&self) -> usize {

@@ -11,6 +11,9 @@ use crate::lattice::{C, OPPOSITE, Populations, Q, is_straight};
 /// A density that is this far from rest has blown up. `shaders/kernels/monitor.wgsl` has the same limit.
 const MAX_EXCESS_DENSITY: f64 = 100.0;
 
+/// The same for the scalar, whose range on the lattice is about 1.
+const MAX_SCALAR: f64 = 1e9;
+
 /// Sums over fluid sites.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct SiteSums {
@@ -22,6 +25,59 @@ pub struct SiteSums {
     /// The sites that have blown up, which are in none of the sums above.
     pub bad_sites: f64,
     pub bad_position_sum: Point,
+    pub scalar: ScalarSums,
+}
+
+/// Over the sites that hold the scalar, which may be solid.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct ScalarSums {
+    /// Of the scalar times the capacity, and of the capacity alone.
+    pub content: f64,
+    pub capacity: f64,
+    pub lowest: f64,
+    pub highest: f64,
+}
+
+impl Default for ScalarSums {
+    fn default() -> ScalarSums {
+        ScalarSums { content: 0.0, capacity: 0.0, lowest: MAX_SCALAR, highest: -MAX_SCALAR }
+    }
+}
+
+impl ScalarSums {
+    #[inline]
+    pub fn add(&mut self, other: &ScalarSums) {
+        self.content += other.content;
+        self.capacity += other.capacity;
+        self.lowest = self.lowest.min(other.lowest);
+        self.highest = self.highest.max(other.highest);
+    }
+
+    /// The comparisons are false for NaN.
+    pub fn is_healthy(&self) -> bool {
+        self.content.abs() <= MAX_SCALAR * self.capacity && -self.lowest < MAX_SCALAR && self.highest < MAX_SCALAR
+    }
+}
+
+/// Sums over the scalar's links to one side or body.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct ExchangeSums {
+    /// The scalar that comes in through them in a step.
+    pub inflow: f64,
+    /// The fluid that a body's surface blows in through them.
+    pub blown: f64,
+    /// Of the scalar on the surface, times the length that each stands for, and of that length alone.
+    pub on_surface: f64,
+    pub length: f64,
+}
+
+impl ExchangeSums {
+    pub fn add(&mut self, other: ExchangeSums) {
+        self.inflow += other.inflow;
+        self.blown += other.blown;
+        self.on_surface += other.on_surface;
+        self.length += other.length;
+    }
 }
 
 impl SiteSums {
@@ -48,8 +104,18 @@ impl SiteSums {
         self.add(&of_site);
     }
 
+    pub fn add_scalar(&mut self, site: [usize; 2], value: f64, capacity: f64) {
+        let of_site = ScalarSums { content: capacity * value, capacity, lowest: value, highest: value };
+        if of_site.is_healthy() {
+            self.scalar.add(&of_site);
+        } else {
+            self.add(&SiteSums { bad_sites: 1.0, bad_position_sum: centre(site), ..SiteSums::default() });
+        }
+    }
+
     #[inline]
     pub fn add(&mut self, other: &SiteSums) {
+        self.scalar.add(&other.scalar);
         self.excess_mass += other.excess_mass;
         self.velocity = plus(self.velocity, other.velocity);
         self.energy += other.energy;

@@ -11,7 +11,7 @@ use super::figure::Figure;
 use crate::error::Error;
 use crate::geometry::shape::Bounds;
 use crate::grid::{Grid, Point};
-use crate::physics::quantities::Sign;
+use crate::physics::quantities::{SCALAR, Sign};
 
 /// In pixels. The narrowest still leaves a plot between its margins.
 const WIDTHS: RangeInclusive<usize> = 64..=16_384;
@@ -73,7 +73,8 @@ impl Style {
     pub fn colours(&self) -> Colormap {
         self.colormap.unwrap_or(match self.quantity.sign() {
             Sign::Either => Colormap::RdBu,
-            Sign::NeverNegative => Colormap::Viridis,
+            Sign::Immaterial if self.quantity == PictureField::Stored(SCALAR) => Colormap::Inferno,
+            Sign::NeverNegative | Sign::Immaterial => Colormap::Viridis,
         })
     }
 

@@ -34,8 +34,8 @@ impl Problem {
         }
         // What all the windows read of a probe adds up to its value.
         for probe in &self.probes {
-            let stencil = probe.stencil.within_rows(owned.clone(), halo);
-            window.probes.push(Probe { name: probe.name.clone(), stencil });
+            let stencils = probe.stencils.within_rows(owned.clone(), halo);
+            window.probes.push(Probe { name: probe.name.clone(), stencils });
         }
         window
     }

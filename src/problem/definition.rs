@@ -9,9 +9,10 @@ use rayon::prelude::*;
 use super::initial::Initial;
 use super::probe::Probe;
 use crate::fields::FieldSet;
-use crate::geometry::{Boundaries, Geometry, SignalUse};
+use crate::geometry::{Boundaries, Geometry, GeometryRow, SignalUse};
 use crate::grid::Grid;
-use crate::physics::{Controls, Moments, Physics};
+use crate::physics::quantities::Datum;
+use crate::physics::{Controls, Moments, Physics, SCALAR_PLANES};
 use crate::units::Units;
 
 pub struct Problem {
@@ -43,6 +44,17 @@ impl Problem {
         let lower_end = (owned.start + steps).min(owned.end);
         let upper_start = owned.end.saturating_sub(steps).max(lower_end);
         [owned.start..lower_end, upper_start..owned.end]
+    }
+
+    /// The planes in which a site holds anything. What a pass leaves in the others means nothing.
+    pub fn live_planes(row: &GeometryRow, x: usize, width: usize) -> Range<usize> {
+        if !row.is_solid(x) {
+            0..width
+        } else if row.holds_scalar(x) {
+            SCALAR_PLANES
+        } else {
+            0..0
+        }
     }
 
     /// The independent flows in it.
@@ -86,7 +98,7 @@ impl Problem {
             }
         }
         outputs.into_par_iter().zip(set.solid.outer_iter_mut()).zip(rows).for_each(|((output, mut solid), y)| {
-            self.fill_fields(output, &row(y));
+            self.fill_fields(output, &row(y), &self.geometry.rows[y]);
             for (x, is_solid) in solid.iter_mut().enumerate() {
                 *is_solid = self.geometry.is_solid([x, y]);
             }
@@ -95,11 +107,16 @@ impl Problem {
     }
 
     /// Fills one row of each field from the moments of its `sites`.
-    fn fill_fields(&self, output: Vec<ArrayViewMut1<f64>>, sites: &[Moments]) {
+    fn fill_fields(&self, output: Vec<ArrayViewMut1<f64>>, sites: &[Moments], row: &GeometryRow) {
         for (mut values, quantity) in output.into_iter().zip(&self.physics.quantities.fields) {
             let unit = (quantity.unit)(self.units);
             for (value, site) in values.iter_mut().zip(sites) {
                 *value = (quantity.on_lattice)(*site) * unit;
+            }
+            if quantity.datum == Datum::ScalarZero {
+                for (_, value) in values.iter_mut().enumerate().filter(|(x, _)| row.holds_scalar(*x)) {
+                    *value += self.units.scalar.zero;
+                }
             }
         }
     }

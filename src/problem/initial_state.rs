@@ -5,11 +5,11 @@ use std::ops::Range;
 use rayon::prelude::*;
 
 use super::definition::Problem;
-use super::initial::InitialRow;
+use super::initial::{InitialRow, ThreeRows};
 use crate::expr::Moment;
 use crate::grid::centres;
-use crate::lattice::{C, OPPOSITE, Populations, W, along};
-use crate::physics::{Controls, Dynamics, Model};
+use crate::lattice::{C, OPPOSITE, Q, W, along};
+use crate::physics::{Controls, Drive, Model, SCALAR_PLANES};
 
 /// Rows that one thread makes together, so that few are evaluated twice for the gradients.
 const ROWS_TOGETHER: usize = 8;
@@ -17,13 +17,10 @@ const ROWS_TOGETHER: usize = 8;
 const EAST: usize = 1;
 const NORTH: usize = 3;
 
-/// The rows below, at and above the one in hand.
-type ThreeRows = [InitialRow; 3];
-
 impl Problem {
     /// Whether all populations start at zero, as fresh memory does.
     pub fn starts_at_rest(&self) -> bool {
-        self.initial.is_still() && self.physics.parameters.force.is_zero()
+        self.initial.is_still() && !self.physics.parameters.force.accelerates() && self.physics.sets.len() == 1
     }
 
     /// Replaces `state` with that of `rows` at step 0, in the form that `Solver::write_rows` takes.
@@ -31,16 +28,12 @@ impl Problem {
         let row_length = self.grid().nx * self.physics.width();
         state.resize(rows.len() * row_length, 0.0);
         state.par_chunks_mut(ROWS_TOGETHER * row_length).enumerate().for_each(|(index, band)| {
-            for set in &self.physics.sets {
-                match set.dynamics {
-                    Dynamics::Flow(_) => self.start_flow(controls, rows.start + index * ROWS_TOGETHER, band),
-                }
-            }
+            self.start_band(controls, rows.start + index * ROWS_TOGETHER, band);
         });
     }
 
-    /// Writes the flow's populations into every site of `band`, which holds whole rows from `first_row` on.
-    fn start_flow(&self, controls: &Controls, first_row: usize, band: &mut [f64]) {
+    /// Writes every site of `band`, which holds whole rows from `first_row` on.
+    fn start_band(&self, controls: &Controls, first_row: usize, band: &mut [f64]) {
         let grid = self.grid();
         let width = self.physics.width();
         let xs = centres(grid.nx);
@@ -53,33 +46,57 @@ impl Problem {
         for (y, sites) in (first_row..).zip(band.chunks_mut(grid.nx * width)) {
             rows.rotate_left(1);
             rows[2] = row_beside(y, 1);
-            let acceleration = &self.physics.parameters.force.acceleration;
-            let [gx, gy] = acceleration.each_ref().map(|component| component.eval_row(&xs, y as f64 + 0.5, start));
+            let components = &self.physics.parameters.force.components;
+            let [gx, gy, source] = components.each_ref().map(|part| part.eval_row(&xs, y as f64 + 0.5, start));
             for (x, site) in sites.chunks_exact_mut(width).enumerate() {
-                let f = self.initial_flow_at(controls.model, [x, y], &rows, [gx[x], gy[x]]);
-                site[..f.len()].copy_from_slice(&f);
+                let drive = Drive { acceleration: [gx[x], gy[x]], source: source[x] };
+                self.start_site(controls.model, [x, y], &rows, drive, site);
             }
         }
     }
 
-    /// Equilibrium, plus the viscous stress of the initial flow, as both are after a collision.
-    /// Without the stress, the first steps would ring.
-    fn initial_flow_at(&self, model: Model, site: [usize; 2], rows: &ThreeRows, acceleration: [f64; 2]) -> Populations {
-        if self.geometry.is_solid(site) {
-            return Populations::default();
+    fn start_site(&self, model: Model, [x, y]: [usize; 2], rows: &ThreeRows, drive: Drive, stored: &mut [f64]) {
+        stored.fill(0.0);
+        let row = &self.geometry.rows[y];
+        let mut push = drive.acceleration;
+        if let Some(scalar) = self.physics.scalar().filter(|_| row.holds_scalar(x)) {
+            let inertia = if row.is_solid(x) { 0.0 } else { model.inertia(rows[1].excess_density[x]) };
+            let j = self.velocity_beside([x, y], rows, [0, 0]).map(|component| inertia * component);
+            stored[SCALAR_PLANES].copy_from_slice(&self.initial_scalar_at(scalar, [x, y], rows, j, drive.source));
+            push = [0, 1].map(|axis| push[axis] + scalar.buoyancy[axis] * rows[1].scalar[x]);
         }
+        if !row.is_solid(x) {
+            let in_medium = self.physics.parameters.media[row.scalar.medium_at(x)].flow(model);
+            self.start_flow(in_medium, [x, y], rows, push, stored);
+        }
+    }
+
+    /// Equilibrium, plus the viscous stress of the initial flow, as both are after a collision.
+    /// Without the stress, the first steps would ring. `push` is the acceleration without the drag.
+    fn start_flow(&self, model: Model, site: [usize; 2], rows: &ThreeRows, push: [f64; 2], stored: &mut [f64]) {
         let d_dx = self.velocity_gradient(site, rows, EAST);
         let d_dy = self.velocity_gradient(site, rows, NORTH);
+        let stretching = d_dx[0] - d_dy[1];
+        let shearing = d_dx[1] + d_dy[0];
+        let mut tau = model.tau;
+        if let Some((rheology, plane)) = model.rheology.zip(self.physics.viscosity_plane()) {
+            stored[plane] = rheology.on_lattice(model.viscosity(), stretching.hypot(shearing));
+            tau = 0.5 + 3.0 * stored[plane];
+        }
         let excess = rows[1].excess_density[site[0]];
-        let u = self.velocity_beside(site, rows, [0, 0]);
+        // A drag this strong has stopped the fluid within the first step, and would leave it ringing.
+        let is_stopped = model.drag() > 1.0;
+        let u =
+            if is_stopped { push.map(|part| part / model.drag()) } else { self.velocity_beside(site, rows, [0, 0]) };
+        let acceleration = [0, 1].map(|axis| push[axis] - model.drag() * u[axis]);
         let inertia = model.inertia(excess);
         let isotropic = 1.5 * (u[0] * u[0] + u[1] * u[1]);
-        std::array::from_fn(|i| {
+        for (i, population) in stored[..Q].iter_mut().enumerate() {
             let [cx, cy] = C[i].map(f64::from);
-            let strain = (cx * cx - cy * cy) * (d_dx[0] - d_dy[1]) / 2.0 + cx * cy * (d_dx[1] + d_dy[0]);
+            let strain = (cx * cx - cy * cy) * stretching / 2.0 + cx * cy * shearing;
             let flow = 3.0 * along(i, u) + 4.5 * along(i, u).powi(2) - isotropic + 1.5 * along(i, acceleration);
-            W[i] * (excess + inertia * (flow + 3.0 * (1.0 - model.tau) * strain))
-        })
+            *population = W[i] * (excess + inertia * (flow + 3.0 * (1.0 - tau) * strain));
+        }
     }
 
     /// The derivative of the velocity in the direction `forward`. It is one-sided beside a wall, and zero between two.

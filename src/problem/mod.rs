@@ -3,11 +3,13 @@
 mod compose;
 mod definition;
 mod initial;
+mod initial_scalar;
 mod initial_state;
 mod probe;
 mod stencil;
 
 pub use definition::Problem;
-pub use initial::{Initial, InitialFlow, Swirl};
+pub use initial::{Initial, InitialFlow, InitialScalar, ScalarValues, Swirl};
+
 pub use probe::Probe;
-pub use stencil::{Locator, Stencil};
+pub use stencil::{Locator, PointStencils, Stencil};

@@ -25,23 +25,45 @@ fn source(u: [f64; 2], force: [f64; 2]) -> WholePopulations {
     from_fn(|i| W[i] * (3.0 * (along(i, force) - dot(u, force)) + 9.0 * along(i, u) * along(i, force)))
 }
 
-pub fn collide(model: Model, f: WholePopulations, acceleration: [f64; 2]) -> WholePopulations {
+/// What a collision of the flow leaves.
+pub struct CollidedFlow {
+    pub f: WholePopulations,
+    /// With half of the step's force.
+    pub momentum: [f64; 2],
+    /// Zero without a rheology.
+    pub viscosity: f64,
+}
+
+/// `push` is the acceleration without the drag. `last_viscosity` is the site's in its last collision.
+pub fn collide(model: Model, f: WholePopulations, push: [f64; 2], last_viscosity: f64) -> CollidedFlow {
     let density = density(&f);
     let inertia = model.inertia(density - 1.0);
     let j = momentum(&f);
-    let velocity = from_fn(|axis| j[axis] / inertia + acceleration[axis] / 2.0);
-    let force = acceleration.map(|g| g * inertia);
+    // The drag acts on the velocity that it leaves.
+    let velocity: [f64; 2] = from_fn(|axis| (j[axis] / inertia + push[axis] / 2.0) / (1.0 + model.drag() / 2.0));
+    let force = from_fn(|axis| inertia * (push[axis] - model.drag() * velocity[axis]));
     let f_eq = equilibrium(model, density, velocity);
     let source = source(velocity, force);
     let f_neq: WholePopulations = from_fn(|i| f[i] - f_eq[i] + source[i] / 2.0);
 
-    // Smagorinsky's eddy viscosity, which leaves tau as it is if its constant is 0.
     let normal_stress = f_neq[1] + f_neq[2] - f_neq[3] - f_neq[4];
     let shear_stress = f_neq[5] + f_neq[6] - f_neq[7] - f_neq[8];
-    let stress = (normal_stress.powi(2) + 4.0 * shear_stress.powi(2)).sqrt();
-    let tau = (model.tau + (model.tau.powi(2) + 18.0 * model.smagorinsky.powi(2) * stress / inertia).sqrt()) / 2.0;
+    let stress = (normal_stress.powi(2) + 4.0 * shear_stress.powi(2)).sqrt() / inertia;
+    let mut local = model;
+    let mut viscosity = 0.0;
+    if let Some(rheology) = model.rheology {
+        let shear_rate = 1.5 * stress / (0.5 + 3.0 * last_viscosity);
+        let wanted = rheology.on_lattice(model.viscosity(), shear_rate);
+        viscosity = last_viscosity + rheology.pace() * (wanted - last_viscosity);
+        local.tau = 0.5 + 3.0 * viscosity;
+    } else if model.has_eddies() {
+        local.tau = (model.tau + (model.tau.powi(2) + 18.0 * model.smagorinsky.powi(2) * stress).sqrt()) / 2.0;
+    }
 
-    let odd_time = model.collision.odd_time(tau);
+    let times = local.relaxation_times();
+    let tau = times.even;
+    let odd_time = times.odd;
     let site = TextbookSite { f, density, velocity, force, source, f_neq, normal_stress, shear_stress, tau, odd_time };
-    (model.collision.declaration().textbook)(&site)
+    let f = (model.collision.declaration().textbook)(&site);
+    CollidedFlow { f, momentum: velocity.map(|component| inertia * component), viscosity }
 }

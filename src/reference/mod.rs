@@ -2,6 +2,8 @@
 //! as in Krüger et al., "The Lattice Boltzmann Method" (2017). It shares only the links with them.
 
 mod collide;
+mod scalar;
+mod site;
 mod solver;
 mod stream;
 

@@ -4,41 +4,49 @@ use std::array::from_fn;
 use std::ops::Range;
 use std::sync::Arc;
 
-use ndarray::{Array2, s};
+use ndarray::Array2;
 
 use super::collide::{collide, density, momentum};
+use super::scalar::{collide_scalar, held_scalar};
+use super::site::{Site, less_weights};
 use super::stream::Neighbourhood;
 use crate::error::Result;
 use crate::fields::FieldSet;
-use crate::geometry::SignalUse;
+use crate::geometry::{ExchangeLink, SignalUse};
 use crate::grid::centre;
-use crate::lattice::{Populations, W};
-use crate::physics::collision::WholePopulations;
-use crate::physics::{Controls, Dynamics, Load, Moments, SideSums};
+use crate::lattice::OPPOSITE;
+use crate::physics::{Controls, Drive, ExchangeSums, Load, Medium, Moments, SideSums};
 use crate::problem::Problem;
 use crate::solver::{Backend, Execution, Layout, Precision, Reading, Solver, Wait};
 
 pub struct ReferenceSolver {
     problem: Arc<Problem>,
-    /// The flow's populations after collision, indexed `[y, x]`.
-    f: Array2<WholePopulations>,
+    /// Indexed `[y, x]`.
+    sites: Array2<Site>,
     step: u64,
     controls: Controls,
     readings: Vec<Reading>,
 }
 
-fn less_weights(f: &WholePopulations) -> Populations {
-    from_fn(|i| f[i] - W[i])
-}
-
 impl ReferenceSolver {
     pub fn new(problem: Arc<Problem>) -> ReferenceSolver {
-        let f = Array2::from_elem((problem.grid().ny, problem.grid().nx), W);
-        ReferenceSolver { controls: Controls::none(problem.physics.flow()), problem, f, step: 0, readings: Vec::new() }
+        let sites = Array2::from_elem((problem.grid().ny, problem.grid().nx), Site::BLANK);
+        let controls = Controls::none(problem.physics.flow());
+        ReferenceSolver { controls, problem, sites, step: 0, readings: Vec::new() }
     }
 
-    fn acceleration(&self, site: [usize; 2]) -> [f64; 2] {
+    fn drive(&self, site: [usize; 2]) -> Drive {
         self.problem.physics.parameters.force.at(site, self.step, &self.controls)
+    }
+
+    fn medium(&self, [x, y]: [usize; 2]) -> Medium {
+        self.problem.physics.parameters.media[self.problem.geometry.rows[y].scalar.medium_at(x)]
+    }
+
+    /// The acceleration without the drag, where the scalar has this value.
+    fn push(&self, drive: Drive, scalar: f64) -> [f64; 2] {
+        let buoyancy = self.problem.physics.scalar().map_or([0.0; 2], |model| model.buoyancy);
+        from_fn(|axis| drive.acceleration[axis] + buoyancy[axis] * scalar)
     }
 
     fn signals(&self, purpose: SignalUse) -> Vec<f64> {
@@ -46,32 +54,86 @@ impl ReferenceSolver {
     }
 
     fn around<'a>(&'a self, site: [usize; 2], signals: &'a [f64]) -> Neighbourhood<'a> {
-        let acceleration = self.acceleration(site);
-        Neighbourhood { problem: &self.problem, model: self.controls.model, f: &self.f, site, signals, acceleration }
+        let model = self.controls.model;
+        let drive = self.drive(site);
+        let mut acceleration = drive.acceleration;
+        if self.problem.physics.has_coupled_force() {
+            let last = self.moments(site);
+            let drag = self.medium(site).flow(model).drag();
+            acceleration = from_fn(|axis| self.push(drive, last.scalar)[axis] - drag * last.velocity[axis]);
+        }
+        Neighbourhood { problem: &self.problem, model, sites: &self.sites, site, signals, acceleration }
     }
 
-    /// The flow's populations after the update that ends at the current step.
-    fn updated_flow(&self, signals: &[f64]) -> Array2<WholePopulations> {
-        Array2::from_shape_fn(self.f.dim(), |(y, x)| {
-            if self.problem.geometry.is_solid([x, y]) {
-                return W;
-            }
-            let neighbourhood = self.around([x, y], signals);
-            collide(self.controls.model, neighbourhood.stream(), neighbourhood.acceleration)
-        })
+    /// The site after the update that ends at the current step.
+    fn updated(&self, [x, y]: [usize; 2], signals: &[f64]) -> Site {
+        let row = &self.problem.geometry.rows[y];
+        let mut site = Site::BLANK;
+        if !row.holds_scalar(x) {
+            return site;
+        }
+        let around = self.around([x, y], signals);
+        let medium = self.medium([x, y]);
+        let drive = self.drive([x, y]);
+        let scalar_model = self.problem.physics.scalar();
+        let f = around.stream();
+        let g = if scalar_model.is_some() { around.stream_scalar(&f, medium) } else { site.g };
+        let mut momentum = [0.0; 2];
+        if !row.is_solid(x) {
+            let push = self.push(drive, held_scalar(&g, medium) + drive.source / 2.0);
+            let flow = collide(medium.flow(self.controls.model), f, push, self.sites[[y, x]].viscosity);
+            site.f = flow.f;
+            site.viscosity = flow.viscosity;
+            momentum = flow.momentum;
+        }
+        if let Some(model) = scalar_model {
+            site.g = collide_scalar(model, medium, g, momentum, drive.source);
+        }
+        site
     }
 
+    /// After a collision, the populations hold the whole of the step's force and source.
     fn moments(&self, [x, y]: [usize; 2]) -> Moments {
-        if self.problem.geometry.is_solid([x, y]) {
+        let row = &self.problem.geometry.rows[y];
+        if !row.holds_scalar(x) {
             return Moments::default();
         }
-        let f = &self.f[[y, x]];
-        let excess_density = density(f) - 1.0;
-        let inertia = self.problem.physics.flow().inertia(excess_density);
-        let j = momentum(f);
-        // After a collision, the populations hold the whole of the step's force.
-        let acceleration = self.acceleration([x, y]);
-        Moments { excess_density, velocity: from_fn(|axis| j[axis] / inertia - acceleration[axis] / 2.0) }
+        let site = &self.sites[[y, x]];
+        let medium = self.medium([x, y]);
+        let drive = self.drive([x, y]);
+        let scalar = held_scalar(&site.g, medium) - drive.source / 2.0;
+        if row.is_solid(x) {
+            return Moments { scalar, ..Moments::default() };
+        }
+        let model = medium.flow(self.controls.model);
+        let excess_density = density(&site.f) - 1.0;
+        let inertia = model.inertia(excess_density);
+        let j = momentum(&site.f);
+        let push = self.push(drive, scalar);
+        let velocity = from_fn(|axis| (j[axis] / inertia - push[axis] / 2.0) / (1.0 - model.drag() / 2.0));
+        Moments { excess_density, velocity, scalar, viscosity: site.viscosity }
+    }
+
+    /// What the fluid at a site exerts on the porous body that it is in.
+    fn drag_load(&self, site: [usize; 2]) -> Load {
+        let medium = self.medium(site);
+        let model = medium.flow(self.controls.model);
+        let moments = self.moments(site);
+        let drag = model.inertia(moments.excess_density) * model.drag() * medium.resistance / model.resistance;
+        Load { force: moments.velocity.map(|component| drag * component), torque: 0.0 }
+    }
+
+    fn exchange(&self, link: &ExchangeLink, y: usize, signals: &[f64]) -> ExchangeSums {
+        let x = link.x as usize;
+        let around = self.around([x, y], signals);
+        let arriving = around.stream_scalar(&around.stream(), self.medium([x, y]));
+        let rules = self.problem.geometry.rows[y].scalar.links_at(x).iter();
+        ExchangeSums {
+            inflow: arriving[link.direction] - self.sites[[y, x]].g[OPPOSITE[link.direction]],
+            blown: rules.filter(|rule| rule.direction == link.direction).map(|rule| rule.speed.at(signals)).sum(),
+            on_surface: link.site_weight * self.moments([x, y]).scalar + link.known.at(signals),
+            length: link.length,
+        }
     }
 
     fn add_row_to(&self, reading: &mut Reading, y: usize, signals: &[f64]) {
@@ -80,6 +142,17 @@ impl ReferenceSolver {
         for x in 0..self.problem.grid().nx {
             let moments = self.moments([x, y]);
             reading.sums.add_site([x, y], moments, self.problem.physics.flow().inertia(moments.excess_density));
+            if self.problem.physics.scalar().is_some() && row.holds_scalar(x) {
+                reading.sums.add_scalar([x, y], moments.scalar, self.medium([x, y]).capacity);
+            }
+        }
+        for run in &row.porous {
+            for x in run.columns.clone() {
+                reading.add_load(geometry.frames[run.frame as usize], centre([x, y]), self.drag_load([x, y]));
+            }
+        }
+        for link in &row.scalar.exchanges {
+            reading.exchanges[link.exchange as usize].add(self.exchange(link, y, signals));
         }
         for surface in &row.surface {
             let site = [surface.x as usize, y];
@@ -122,11 +195,7 @@ impl Solver for ReferenceSolver {
         for _ in 0..steps {
             self.step += 1;
             let signals = self.signals(SignalUse::Update);
-            for set in &self.problem.physics.sets {
-                match set.dynamics {
-                    Dynamics::Flow(_) => self.f = self.updated_flow(&signals),
-                }
-            }
+            self.sites = Array2::from_shape_fn(self.sites.dim(), |(y, x)| self.updated([x, y], &signals));
         }
         Ok(())
     }
@@ -159,13 +228,20 @@ impl Solver for ReferenceSolver {
     }
 
     fn read_rows(&mut self, rows: Range<usize>) -> Result<Vec<f64>> {
-        Ok(self.f.slice(s![rows, ..]).iter().flat_map(less_weights).collect())
+        let mut stored = Vec::new();
+        for y in rows {
+            for (x, site) in self.sites.row(y).iter().enumerate() {
+                site.store(&self.problem.physics, self.medium([x, y]), &mut stored);
+            }
+        }
+        Ok(stored)
     }
 
     fn write_rows(&mut self, first_row: usize, sites: &[f64]) -> Result<()> {
-        let given_sites = sites.chunks(self.problem.physics.width());
-        for (f, given) in self.f.slice_mut(s![first_row.., ..]).iter_mut().zip(given_sites) {
-            *f = from_fn(|i| given[i] + W[i]);
+        let nx = self.problem.grid().nx;
+        for (index, stored) in sites.chunks(self.problem.physics.width()).enumerate() {
+            let [x, y] = [index % nx, first_row + index / nx];
+            self.sites[[y, x]] = Site::from_stored(&self.problem.physics, self.medium([x, y]), stored);
         }
         Ok(())
     }

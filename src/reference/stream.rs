@@ -5,6 +5,7 @@ use std::array::from_fn;
 use ndarray::Array2;
 
 use super::collide::{density, equilibrium, momentum};
+use super::site::Site;
 use crate::geometry::shape::dot;
 use crate::geometry::{Link, Rule, link_bit};
 use crate::lattice::{C, OPPOSITE, SOUND_SPEED, W, is_straight};
@@ -20,17 +21,22 @@ pub struct Neighbourhood<'a> {
     pub problem: &'a Problem,
     pub model: Model,
     /// The whole flow after the last collision, indexed `[y, x]`.
-    pub f: &'a Array2<WholePopulations>,
+    pub sites: &'a Array2<Site>,
     pub site: [usize; 2],
     pub signals: &'a [f64],
+    /// With the buoyancy and the drag of the last step.
     pub acceleration: [f64; 2],
 }
 
 impl Neighbourhood<'_> {
-    /// The populations that leave the site at `offset`.
-    pub fn at(&self, offset: [i32; 2]) -> &WholePopulations {
+    pub fn site_at(&self, offset: [i32; 2]) -> &Site {
         let [x, y] = self.problem.grid().wrapped(self.site, offset);
-        &self.f[[y, x]]
+        &self.sites[[y, x]]
+    }
+
+    /// The flow's populations that leave the site at `offset`.
+    pub fn at(&self, offset: [i32; 2]) -> &WholePopulations {
+        &self.site_at(offset).f
     }
 
     pub fn own(&self) -> &WholePopulations {
@@ -103,7 +109,8 @@ impl Neighbourhood<'_> {
         let j_beside = momentum(self.at(link.tap_offset));
         let u = from_fn(|k| (j[k] + j_beside[k]) / (2.0 * model.inertia(rho - 1.0)) - self.acceleration[k] / 2.0);
         let inward = inward_normal(link);
-        let shear = 18.0 * model.viscosity().min(0.5) * W[i] * (dot(inward, j) - dot(inward, j_beside));
+        let viscosity = if model.rheology.is_some() { self.site_at([0, 0]).viscosity } else { model.viscosity() };
+        let shear = 18.0 * viscosity.min(0.5) * W[i] * (dot(inward, j) - dot(inward, j_beside));
         let f_eq = equilibrium(model, rho, u);
         f_eq[i] + f_eq[OPPOSITE[i]] - self.own()[OPPOSITE[i]] - shear
     }

@@ -9,7 +9,8 @@ use super::resample::Resampler;
 use crate::geometry::shape::{Shape, plus};
 use crate::geometry::{Boundaries, Part, periodic_shifts};
 use crate::grid::{Grid, Point};
-use crate::picture::Figure;
+use crate::physics::quantities::SCALAR;
+use crate::picture::{Figure, PictureField};
 
 /// In hairlines. Only the outer half shows.
 const OUTLINE_WIDTH: f32 = 1.8;
@@ -27,16 +28,23 @@ struct BodyPaths {
     is_inverted: bool,
 }
 
-/// `None` if a body is a picture, which has no outline to draw.
-pub fn from_shapes(figure: &Figure, boundaries: &Boundaries) -> Option<Canvas> {
+/// `None` if a solid is a picture, which has no outline to draw. A body in which `field` has values is not filled.
+pub fn from_shapes(figure: &Figure, boundaries: &Boundaries, field: PictureField) -> Option<Canvas> {
     if boundaries.parts.iter().any(|part| matches!(part.shape, Shape::Mask(_))) {
         return None;
     }
-    let tables = boundaries.parts.chunk_by(|a, b| a.entry == b.entry);
-    let bodies: Vec<BodyPaths> = tables.map(|parts| BodyPaths::new(figure, boundaries.grid, parts)).collect();
+    let is_seen_into = |parts: &&[Part]| parts[0].conducts() && field == PictureField::Stored(SCALAR);
+    let paths = |parts: &[Part]| BodyPaths::new(figure, boundaries.grid, parts);
+    let (clear, filled): (Vec<&[Part]>, Vec<&[Part]>) = by_table(&boundaries.parts).partition(is_seen_into);
+    let bodies: Vec<BodyPaths> = filled.into_iter().map(paths).collect();
 
     // The fills cover the inner half of each outline, and with it every seam within a union.
     let mut layer = Canvas::transparent(figure.plot.size);
+    for body in clear.into_iter().chain(by_table(&boundaries.porous)).map(paths) {
+        for shape in &body.paths {
+            layer.stroke(&shape.path, &paint(SOLID, OPAQUE), figure.hairline());
+        }
+    }
     for body in &bodies {
         body.draw_outline(&mut layer, figure);
     }
@@ -44,6 +52,10 @@ pub fn from_shapes(figure: &Figure, boundaries: &Boundaries) -> Option<Canvas> {
         body.draw_solid(&mut layer, figure);
     }
     Some(layer)
+}
+
+fn by_table(parts: &[Part]) -> impl Iterator<Item = &[Part]> {
+    parts.chunk_by(|a, b| a.entry == b.entry)
 }
 
 /// Bodies whose edge is the level halfway between solid and fluid. `solid` has blocks of `block_side` cells.

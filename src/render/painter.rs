@@ -14,7 +14,7 @@ use super::resample::Resampler;
 use super::scene::Scene;
 use super::streamlines::{self, Directions};
 use super::subject::{LEVEL_DIGITS, Subject, grid_of_blocks, level};
-use crate::physics::quantities::Column;
+use crate::physics::quantities::{Column, SCALAR, Sign};
 use crate::picture::{Figure, PictureField, Style};
 use crate::text::significant;
 
@@ -37,6 +37,9 @@ pub enum PictureKind {
 pub struct Painter {
     style: Style,
     title: String,
+    bar_name: String,
+    /// Of a field whose zero means nothing: the range that the case leads one to expect.
+    given_span: Option<[f64; 2]>,
     figure: Figure,
     range_hints: RangeHints,
     resampler: Resampler,
@@ -57,13 +60,15 @@ impl Painter {
         let blocks = grid_of_blocks(scene, solid);
         let resampler = Resampler::new(&figure, blocks, block_side);
         let outlined_bodies = match &scene.boundaries {
-            Some(boundaries) if !style.bare => bodies::from_shapes(&figure, boundaries),
+            Some(boundaries) if !style.bare => bodies::from_shapes(&figure, boundaries, style.quantity),
             _ => None,
         };
         let shades: Vec<[u8; 4]> = evenly_spaced(SHADES).map(|at| opaque(style.colours().colour(at))).collect();
         Painter {
             style: style.clone(),
             title: title(scene, style.quantity, level(scene, style)),
+            bar_name: scene.name_of(style.quantity.coloured_by()),
+            given_span: scene.scalar_values.filter(|_| style.quantity == PictureField::Stored(SCALAR)),
             figure,
             range_hints: range_hints(scene, style.quantity, kind),
             margin: SolidMargin::new(solid, blocks),
@@ -78,6 +83,9 @@ impl Painter {
     pub fn range(&self, subject: &Subject, auto_range: &mut AutoRange) -> [f64; 2] {
         match self.style.range {
             Some(range) => range,
+            None if self.style.quantity.sign() == Sign::Immaterial => {
+                auto_range.next_span(subject.typical_span, self.given_span)
+            }
             None => auto_range.next(self.style.quantity, subject.typical_size, self.range_hints),
         }
     }
@@ -87,8 +95,8 @@ impl Painter {
         let Some(mut canvas) = self.axes.clone() else { return plot.into_image() };
         canvas.overlay(&plot, self.figure.plot.corner);
         draw_heading(&mut canvas, &self.figure, &self.title, &format!("t = {}", significant(time, TIME_DIGITS)));
-        let bar_name = self.style.quantity.coloured_by().to_string();
-        draw_colour_bar(&mut canvas, &self.figure, self.style.colours(), range, &bar_name);
+
+        draw_colour_bar(&mut canvas, &self.figure, self.style.colours(), range, &self.bar_name);
         canvas.into_image()
     }
 
@@ -149,6 +157,7 @@ fn was_never_stored(field: PictureField, values: &Array2<f32>) -> bool {
 }
 
 fn title(scene: &Scene, field: PictureField, level: f64) -> String {
+    let field = scene.name_of(field);
     if level == 0.0 {
         format!("{}: {field}", scene.name)
     } else {
@@ -179,12 +188,14 @@ mod tests {
         let scene = Scene {
             name: "case".to_owned(),
             grid: Grid { nx: 4, ny: 4, periodic: [false; 2] },
-            units: Units { dx: 1.0, dt: 1.0, density: 1.0, origin: [0.0; 2] },
+            units: Units::LATTICE,
             boundaries: None,
             length: 1.0,
             velocity: 1.0,
             prescribed_speed: 1.0,
             pressure_level: 0.0,
+            scalar_label: String::new(),
+            scalar_values: None,
         };
         let style = Style { bare: true, ..Style::of(PictureField::Stored(dye)) };
         let mut fields = FieldSet::zeros(&[dye], 4, 4);

@@ -3,7 +3,7 @@
 use ndarray::Array2;
 use serde::{Deserialize, Serialize};
 
-use crate::physics::quantities::Sign;
+use crate::physics::quantities::{Sign, VISCOSITY};
 use crate::picture::PictureField;
 use crate::text::rounded;
 
@@ -29,6 +29,14 @@ const TINY_FRAMES: u32 = 2;
 /// A size under this share of the usual one is the rounding error of single precision, and sets no range.
 const NOISE_SHARE: f64 = 1e-7;
 
+/// Of a span: values must pass an end by this much before it moves,
+const SPAN_MARGIN: f64 = 0.05;
+/// and it then moves to a round number, at most one of so many parts further.
+const SPAN_STEPS: f64 = 5.0;
+
+/// The share of a fluid with a rheology that the range holds. Where it is not sheared, its viscosity is huge.
+const SHARE_WITHIN_IF_VISCOSITY: f64 = 0.95;
+
 /// What is known of a field's size before it is seen.
 #[derive(Clone, Copy)]
 pub struct RangeHints {
@@ -47,6 +55,9 @@ pub struct AutoRange {
     small_frames: u32,
     /// The largest size in those frames.
     small_size: f64,
+    /// In place of those, for a field whose zero means nothing.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    span: Option<[f64; 2]>,
 }
 
 impl AutoRange {
@@ -56,8 +67,27 @@ impl AutoRange {
         let limit = if self.limit > 0.0 { self.limit } else { round_up(hints.fallback) };
         match field.sign() {
             Sign::Either => [-limit, limit],
-            Sign::NeverNegative => [0.0, limit],
+            Sign::NeverNegative | Sign::Immaterial => [0.0, limit],
         }
+    }
+
+    /// The same for a field whose zero means nothing. It starts as the `given` range, and only ever widens.
+    pub fn next_span(&mut self, typical: Option<[f64; 2]>, given: Option<[f64; 2]>) -> [f64; 2] {
+        let [low, high] = self.span.or(given).or(typical).unwrap_or([0.0; 2]);
+        let [seen_low, seen_high] = typical.unwrap_or([low, high]);
+        let is_first = self.span.or(given).is_none();
+        let width = high.max(seen_high) - low.min(seen_low);
+        if width <= NOISE_SHARE * high.abs() {
+            return [low, low + low.abs().max(1.0)];
+        }
+        let step = 10f64.powf((width / SPAN_STEPS).log10().floor());
+        let is_beyond = |excess: f64| is_first || excess > SPAN_MARGIN * width;
+        let span = [
+            if is_beyond(low - seen_low) { (seen_low / step).floor() * step } else { low },
+            if is_beyond(seen_high - high) { (seen_high / step).ceil() * step } else { high },
+        ];
+        self.span = Some(span);
+        span
     }
 
     /// Moves the limit, if a frame of this `size` calls for that.
@@ -92,7 +122,7 @@ fn round_up(value: f64) -> f64 {
 
 /// A size that all but a few fluid cells are within.
 pub fn typical_size(field: PictureField, values: &Array2<f32>, solid: &Array2<bool>) -> f64 {
-    let mut sizes = sampled_sizes(values, solid);
+    let mut sizes = Vec::from_iter(sampled_values(values, solid).into_iter().map(f32::abs));
     if sizes.is_empty() {
         return 0.0;
     }
@@ -103,12 +133,20 @@ pub fn typical_size(field: PictureField, values: &Array2<f32>, solid: &Array2<bo
     f64::from(size_at_rank.max(peak / MAX_PEAK_RATIO))
 }
 
-/// The sizes of the finite values in the fluid: of all of them, or of an even sample.
-fn sampled_sizes(values: &Array2<f32>, solid: &Array2<bool>) -> Vec<f32> {
+/// The lowest value, and one that all but a few are below. `None` if there are no values.
+pub fn typical_span(field: PictureField, values: &Array2<f32>, solid: &Array2<bool>) -> Option<[f64; 2]> {
+    let mut sampled = sampled_values(values, solid);
+    sampled.sort_by(f32::total_cmp);
+    let share = if field == PictureField::Stored(VISCOSITY) { SHARE_WITHIN_IF_VISCOSITY } else { SHARE_WITHIN };
+    Some([*sampled.first()?, sampled[(sampled.len() as f64 * share) as usize]].map(f64::from))
+}
+
+/// The finite values in the fluid: all of them, or an even sample.
+fn sampled_values(values: &Array2<f32>, solid: &Array2<bool>) -> Vec<f32> {
     /// Steps of this share of the grid cannot fall in with its rows.
     const GOLDEN_SECTION: f64 = 0.618_033_988_749_895;
 
-    let mut sizes = Vec::new();
+    let mut sampled = Vec::new();
     for sample in 0..values.len().min(MAX_SAMPLES) {
         let index = if values.len() <= MAX_SAMPLES {
             sample
@@ -117,10 +155,10 @@ fn sampled_sizes(values: &Array2<f32>, solid: &Array2<bool>) -> Vec<f32> {
         };
         let cell = [index / values.ncols(), index % values.ncols()];
         if !solid[cell] && values[cell].is_finite() {
-            sizes.push(values[cell].abs());
+            sampled.push(values[cell]);
         }
     }
-    sizes
+    sampled
 }
 
 #[cfg(test)]

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::geometry::Boundaries;
 use crate::grid::Grid;
+use crate::physics::quantities::SCALAR;
 use crate::picture::PictureField;
 use crate::units::Units;
 
@@ -24,9 +25,18 @@ pub struct Scene {
     pub prescribed_speed: f64,
     /// What an automatic range of pressure lies about.
     pub pressure_level: f64,
+    /// What the scalar is called.
+    pub scalar_label: String,
+    /// The lowest and the highest value that the case gives it.
+    pub scalar_values: Option<[f64; 2]>,
 }
 
 impl Scene {
+    /// As titles and colour bars have it.
+    pub(super) fn name_of(&self, field: PictureField) -> String {
+        if field == PictureField::Stored(SCALAR) { self.scalar_label.clone() } else { field.to_string() }
+    }
+
     /// The size of `field` in a flow at `speed`.
     pub(super) fn usual_size(&self, field: PictureField, speed: f64) -> f64 {
         match field {

@@ -2,12 +2,12 @@
 
 use ndarray::Array2;
 
-use super::range::typical_size;
+use super::range::{typical_size, typical_span};
 use super::scalar::{narrowed, speed, vorticity};
 use super::scene::Scene;
 use crate::fields::FieldSet;
 use crate::grid::Grid;
-use crate::physics::quantities::Datum;
+use crate::physics::quantities::{Datum, SCALAR, Sign};
 use crate::picture::{PictureField, Style};
 use crate::text::rounded;
 
@@ -23,6 +23,8 @@ pub struct Subject {
     pub(super) velocity: Option<[Array2<f32>; 2]>,
     /// Of the values. It is zero where the style has a range of its own, and so needs none.
     pub(super) typical_size: f64,
+    /// In its place, for a field whose zero means nothing: the range that holds nearly all of the values.
+    pub(super) typical_span: Option<[f64; 2]>,
 }
 
 impl Subject {
@@ -40,10 +42,15 @@ impl Subject {
                 vorticity(&fields, grid_of_blocks(scene, &fields.solid), spacing)
             }
         };
+        let velocity = (field == PictureField::Streamlines).then(|| fields.velocity().map(narrowed));
+        let solid = if field == PictureField::Stored(SCALAR) { fields.without_value(SCALAR) } else { fields.solid };
+        let is_spanned = field.sign() == Sign::Immaterial;
+        let is_automatic = style.range.is_none();
         Subject {
-            typical_size: if style.range.is_none() { typical_size(field, &values, &fields.solid) } else { 0.0 },
-            velocity: (field == PictureField::Streamlines).then(|| fields.velocity().map(narrowed)),
-            solid: fields.solid,
+            typical_size: if is_automatic && !is_spanned { typical_size(field, &values, &solid) } else { 0.0 },
+            typical_span: if is_automatic && is_spanned { typical_span(field, &values, &solid) } else { None },
+            velocity,
+            solid,
             values,
         }
     }
@@ -59,7 +66,7 @@ pub fn grid_of_blocks(scene: &Scene, solid: &Array2<bool>) -> Grid {
 pub fn level(scene: &Scene, style: &Style) -> f64 {
     match style.quantity {
         PictureField::Stored(quantity) if style.range.is_none() => match quantity.datum {
-            Datum::Zero => 0.0,
+            Datum::Zero | Datum::ScalarZero => 0.0,
             Datum::PressureLevel => rounded(scene.pressure_level, LEVEL_DIGITS),
         },
         _ => 0.0,

@@ -1,6 +1,6 @@
 //! The report's charts.
 
-use crate::physics::quantities::{CD, CL};
+use crate::physics::quantities::{CD, CL, NUSSELT, SCALAR_FLOW};
 use crate::render::chart::{Chart, Mark};
 use crate::results::{ForceSignal, PlaceSeries, Series, Summary};
 
@@ -22,6 +22,7 @@ pub fn charts(summary: &Summary, series: &Series) -> Vec<Chart> {
         charts.push(histories("Lift", CL.name, series.time(), &series.bodies));
         charts.extend(lift_spectrum(summary, series));
     }
+    charts.extend(scalar_charts(series));
     if let Some(probe) = series.probes.first() {
         for column in &probe.columns {
             let title = format!("Probes: {}", column.quantity);
@@ -31,6 +32,22 @@ pub fn charts(summary: &Summary, series: &Series) -> Vec<Chart> {
     let energy = over_time(series.time(), series.energy());
     charts.push(Chart::new("Kinetic energy", "time", "energy per unit depth").curve("", Mark::Line, energy));
     charts.push(convergence(summary, series));
+    charts
+}
+
+/// Of the places through which any of the scalar flows.
+fn scalar_charts(series: &Series) -> Vec<Chart> {
+    let mut charts = Vec::new();
+    for (title, quantity) in [("Nusselt number", NUSSELT), ("Flow of the scalar", SCALAR_FLOW)] {
+        let has_any = |place: &&PlaceSeries| {
+            place.column(quantity).is_some_and(|values| values.iter().any(|value| value.abs() > 0.0))
+        };
+        let places =
+            Vec::from_iter(series.bodies.iter().chain(&series.sides).filter(has_any).take(MAX_CURVES).cloned());
+        if !places.is_empty() {
+            charts.push(histories(title, quantity, series.time(), &places));
+        }
+    }
     charts
 }
 

@@ -62,7 +62,7 @@ pub fn results(summary: &Summary) -> Vec<ReportTable> {
 pub fn method(summary: &Summary) -> Vec<ReportTable> {
     let lattice = summary.lattice;
     let reference = summary.reference;
-    let of_lattice = vec![
+    let mut of_lattice = vec![
         row("cells", format!("{} × {}", lattice.nx, lattice.ny), ""),
         row("dx", short(lattice.dx), "length"),
         row("dt", short(lattice.dt), "time"),
@@ -72,6 +72,13 @@ pub fn method(summary: &Summary) -> Vec<ReportTable> {
         row("reference velocity", short(reference.velocity), "length / time"),
         row("Mach number", short(reference.mach), "dimensionless"),
     ];
+    if let Some(scalar) = reference.scalar {
+        let numbers =
+            [("Prandtl", Some(scalar.prandtl)), ("Péclet", Some(scalar.peclet)), ("Rayleigh", scalar.rayleigh)];
+        let number_row =
+            |(name, value): (&str, Option<f64>)| Some(row(&format!("{name} number"), short(value?), "dimensionless"));
+        of_lattice.extend(numbers.into_iter().filter_map(number_row));
+    }
     let of_machine = vec![
         row("device", summary.device.clone(), ""),
         row("back end", format!("{}, {}, {}", summary.backend, summary.layout, summary.precision), ""),

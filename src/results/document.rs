@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::place::{Number, Place};
 use super::summary::Summary;
-use crate::physics::quantities::{Declaration, Dimension, Quantities, STROUHAL};
+use crate::physics::quantities::{Declaration, Dimension, NUSSELT, Quantities, SCALAR_MEAN, STROUHAL};
 
 /// The keys that lead to the object with a place's numbers. The mean velocity is an array, and has none.
 fn keys_of(place: &Place) -> Option<Vec<&str>> {
@@ -44,6 +44,10 @@ impl Summary {
                 // Indexing makes the objects that are missing.
                 let object = keys.iter().fold(&mut document, |object, key| &mut object[key]);
                 object[&number.name] = number.value.into();
+                // A wall has this key even where there is no difference to base it on.
+                if number.name == SCALAR_MEAN && object.get(NUSSELT).is_none() {
+                    object[NUSSELT] = Value::Null;
+                }
             }
         }
         document

@@ -18,6 +18,12 @@ pub struct ProbeSummary {
     pub uy: f64,
     /// On the scale of the pressures in the case.
     pub pressure: f64,
+    /// The temperature or the concentration, if the case has one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub scalar: Option<f64>,
+    /// The kinematic viscosity, if the fluid has a rheology.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub viscosity: Option<f64>,
 }
 
 /// The flow through a side or a span.
@@ -26,8 +32,20 @@ pub struct ProbeSummary {
 pub struct SideSummary {
     /// Volume per unit time and depth, into the domain.
     pub flow_rate: f64,
-    /// The mean along it. One that bodies cover has none.
+    /// The mean along it. A wall has none, nor has a side that bodies cover.
     pub pressure: Option<f64>,
+    /// The rate at which the scalar enters the fluid, per unit depth.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub scalar_flow: Option<f64>,
+    /// That rate, over what diffusion alone carries across the reference length.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub nusselt: Option<f64>,
+    /// Its mean over time, if it is unsteady.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub nusselt_mean: Option<f64>,
+    /// The mean of the scalar along the surface.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub scalar_mean: Option<f64>,
 }
 
 /// The flow through a line.
@@ -36,6 +54,12 @@ pub struct SideSummary {
 pub struct LineSummary {
     /// Volume per unit time and depth, to the right of the way from its start to its end.
     pub flow_rate: f64,
+    /// The mean of the scalar, weighted by the flow through it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub scalar_bulk: Option<f64>,
+    /// From 0, where the streams are as distinct as when they entered, to 1, where they are even.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub mixing: Option<f64>,
 }
 
 /// What the force on a body did. "Statistics" in docs/commands.md has the rules.
@@ -90,6 +114,18 @@ pub struct BodySummary {
     /// The times between which the statistics were taken.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub window: Option<[f64; 2]>,
+    /// The rate at which the scalar enters the fluid, per unit depth.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub scalar_flow: Option<f64>,
+    /// That rate, over what diffusion alone carries across the reference length.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub nusselt: Option<f64>,
+    /// Its mean over time, if it is unsteady.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub nusselt_mean: Option<f64>,
+    /// The mean of the scalar along the surface.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub scalar_mean: Option<f64>,
 }
 
 /// For a quantity that every flow has at such a place.
@@ -103,19 +139,32 @@ impl ProbeSummary {
             ux: required(numbers, "ux"),
             uy: required(numbers, "uy"),
             pressure: required(numbers, "pressure"),
+            scalar: Number::find(numbers, "scalar"),
+            viscosity: Number::find(numbers, "viscosity"),
         }
     }
 }
 
 impl SideSummary {
     pub(crate) fn of(numbers: &[Number]) -> SideSummary {
-        SideSummary { flow_rate: required(numbers, "flow_rate"), pressure: Number::find(numbers, "pressure") }
+        SideSummary {
+            flow_rate: Number::find(numbers, "flow_rate").unwrap_or(0.0),
+            pressure: Number::find(numbers, "pressure"),
+            scalar_flow: Number::find(numbers, "scalar_flow"),
+            nusselt: Number::find(numbers, "nusselt"),
+            nusselt_mean: Number::find(numbers, "nusselt_mean"),
+            scalar_mean: Number::find(numbers, "scalar_mean"),
+        }
     }
 }
 
 impl LineSummary {
     pub(crate) fn of(numbers: &[Number]) -> LineSummary {
-        LineSummary { flow_rate: required(numbers, "flow_rate") }
+        LineSummary {
+            flow_rate: required(numbers, "flow_rate"),
+            scalar_bulk: Number::find(numbers, "scalar_bulk"),
+            mixing: Number::find(numbers, "mixing"),
+        }
     }
 }
 
@@ -143,6 +192,10 @@ impl BodySummary {
             cl_rms: Number::find(numbers, "cl_rms"),
             strouhal: Number::find(numbers, STROUHAL),
             window,
+            scalar_flow: Number::find(numbers, "scalar_flow"),
+            nusselt: Number::find(numbers, "nusselt"),
+            nusselt_mean: Number::find(numbers, "nusselt_mean"),
+            scalar_mean: Number::find(numbers, "scalar_mean"),
         }
     }
 }

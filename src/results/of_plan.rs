@@ -1,6 +1,6 @@
 //! What the results say of a plan's grid and scales.
 
-use super::summary::{Lattice, ReferenceScales};
+use super::summary::{Lattice, ReferenceScales, ScalarNumbers};
 use crate::case::Plan;
 use crate::text::rounded;
 
@@ -22,6 +22,13 @@ impl Plan {
             velocity: self.scales.velocity,
             reynolds: rounded(self.scales.reynolds(), 12),
             mach: self.mach(),
+            scalar: self.scalar.as_ref().map(|scalar| ScalarNumbers {
+                diffusivity: scalar.diffusivity,
+                difference: scalar.difference,
+                prandtl: rounded(scalar.prandtl(), 12),
+                peclet: rounded(scalar.peclet(), 12),
+                rayleigh: scalar.rayleigh().map(|rayleigh| rounded(rayleigh, 12)),
+            }),
         }
     }
 

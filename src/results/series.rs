@@ -72,9 +72,9 @@ impl Series {
     /// With no rows.
     pub fn new(plan: &Plan) -> Series {
         let quantities = &plan.physics.quantities;
-        let of_body = empty_columns(&Declaration::of_all(&quantities.bodies));
+        let of_body = |body: usize| empty_columns(&Declaration::of_all(&plan.body_quantities(body)));
         let of_probe = empty_columns(&quantities.at_probes());
-        let of_side = empty_columns(&Declaration::of_all(&quantities.sides));
+        let of_side = |gauge: usize| empty_columns(&Declaration::of_all(&plan.side_quantities(gauge)));
         let bodies = plan.boundaries.bodies.iter().map(|name| Place::Body(name.clone()));
         let probes = plan.outputs.probes.iter().map(|probe| Place::Probe(probe.name.clone()));
         let sides = plan.gauges.iter().map(|gauge| Place::Side(gauge.name.clone()));
@@ -82,9 +82,9 @@ impl Series {
             step: Vec::new(),
             time: Vec::new(),
             domain: PlaceSeries::new(Place::Domain, &empty_columns(&Declaration::of_all(&quantities.domain))),
-            bodies: bodies.map(|place| PlaceSeries::new(place, &of_body)).collect(),
+            bodies: bodies.enumerate().map(|(body, place)| PlaceSeries::new(place, &of_body(body))).collect(),
             probes: probes.map(|place| PlaceSeries::new(place, &of_probe)).collect(),
-            sides: sides.map(|place| PlaceSeries::new(place, &of_side)).collect(),
+            sides: sides.enumerate().map(|(gauge, place)| PlaceSeries::new(place, &of_side(gauge))).collect(),
         }
     }
 

@@ -73,7 +73,7 @@ pub struct Summary {
     pub probes: BTreeMap<String, ProbeSummary>,
     /// The forces on each body, by name.
     pub bodies: BTreeMap<String, BodySummary>,
-    /// What passes each inlet, pressure side and outlet at the end, by name.
+    /// What passes each inlet, pressure side and outlet at the end, by name. With a scalar, walls are there too.
     #[serde(default)]
     pub sides: BTreeMap<String, SideSummary>,
     /// What passes each line at the end, by name.
@@ -123,6 +123,18 @@ pub struct ReferenceScales {
     pub velocity: f64,
     pub reynolds: f64,
     pub mach: f64,
+    /// `None` without a scalar.
+    #[serde(flatten)]
+    pub scalar: Option<ScalarNumbers>,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct ScalarNumbers {
+    pub diffusivity: f64,
+    pub difference: Option<f64>,
+    pub prandtl: f64,
+    pub peclet: f64,
+    pub rayleigh: Option<f64>,
 }
 
 /// When and where a flow blew up.

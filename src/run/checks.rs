@@ -3,13 +3,14 @@
 use std::ops::Range;
 
 use super::flow_run::Run;
+use super::scalar_checks::{capped_viscosity, coarse_scalar};
 use crate::case::{Hold, Plan, rounded_force};
 use crate::geometry::SideKind;
 use crate::lattice::SOUND_SPEED;
 use crate::physics::quantities::FLOW_RATE;
 use crate::results::{ForceSignal, Status, Summary};
 use crate::solver::Precision;
-use crate::text::{rounded, short};
+use crate::text::{percent, short};
 use crate::warning::{Code, Warning};
 
 /// The end of the run that its results come from, as a share of its time. The jolt of the start is before it.
@@ -49,11 +50,9 @@ pub fn late_warnings(run: &Run, summary: &Summary) -> Vec<Warning> {
             warnings.push(warning);
         }
     }
+    warnings.extend(coarse_scalar(run, late_rows(run)));
+    warnings.extend(capped_viscosity(&run.plan, late_peak_speed(run)));
     warnings
-}
-
-fn percent(share: f64) -> String {
-    format!("{}%", short(rounded(100.0 * share, 2)))
 }
 
 fn rms(values: &[f64]) -> f64 {
@@ -128,7 +127,7 @@ struct FlowBalance {
 
 impl FlowBalance {
     fn in_row(run: &Run, row: usize) -> FlowBalance {
-        let rates = || run.series.sides.iter().map(|side| side.of(FLOW_RATE)[row]);
+        let rates = || run.series.sides.iter().filter_map(|side| Some(side.column(FLOW_RATE.name)?[row]));
         // What surfaces blow is in no column, but the mass tells what stays of it all.
         let net = if run.plan.has_permeable_surface { growth_of_volume(run, row) } else { rates().sum() };
         FlowBalance { net, through: rates().map(f64::abs).sum::<f64>() / 2.0 }

@@ -37,7 +37,7 @@ pub fn drive(run: &mut Run, mut recorder: Option<&mut Recorder>, observer: &dyn 
     }
     let status = run.conclude()?;
     run.stepping_seconds = earlier_seconds + start.elapsed().as_secs_f64();
-    run.measure_lines()?;
+    run.measure_fields()?;
     Ok(status)
 }
 

@@ -9,7 +9,8 @@ use super::engine::Engine;
 use super::levelled::Levelled;
 use super::mean::Mean;
 use super::measure::{Measurement, final_numbers};
-use super::steady::{Comparison, SteadyCheck, TestOccasion};
+use super::scalar_checks::steepest_step;
+use super::steady::{Comparison, SteadyCheck, TestOccasion, least_speed};
 use super::unsteadiness::Unsteadiness;
 use crate::analysis::lines::flows_along;
 use crate::analysis::statistics::History;
@@ -17,6 +18,7 @@ use crate::case::{Every, LONGEST_UNWATCHED, Plan};
 use crate::error::Result;
 use crate::fields::{FieldSet, Fields};
 use crate::geometry::LoadPerPressure;
+use crate::physics::quantities::LineFlow;
 use crate::results::{Divergence, Number, Series, Status};
 use crate::solver::{Reading, Solver, TuningBudget, Wait, initialise, transfer_bands};
 
@@ -26,6 +28,11 @@ const USUAL_SETTLING_TIMES: u64 = 20;
 const ENERGY_TOLERANCES: f64 = 10.0;
 /// plus this share of itself, which is about what the rounding of its sum in f32 leaves.
 const ENERGY_NOISE: f64 = 1e-5;
+
+/// Between two tests, the energy of a fluid that is nearly at rest is growing if it gains this factor,
+const ENERGY_GROWTH: f64 = 1.001;
+/// unless it is below this share of the least that counts, and so only rounding.
+const ENERGY_DUST: f64 = 1e-10;
 
 /// Where a new run's state comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -50,8 +57,10 @@ pub struct Run {
     pub steady: Option<SteadyCheck>,
     pub is_steady: bool,
     pub mean: Option<Mean>,
-    /// The numbers of each line, by its name, once `measure_lines` has found them.
+    /// The numbers of each line, by its name, once `measure_fields` has found them.
     pub lines: BTreeMap<String, Vec<Number>>,
+    /// The largest difference between neighbouring cells, once `measure_fields` has looked for it.
+    pub steepest_scalar_step: f64,
     pub setup_seconds: f64,
     pub stepping_seconds: f64,
     /// Of each body. Empty if there is no level of pressure.
@@ -67,7 +76,7 @@ fn expected_steps(plan: &Plan) -> u64 {
     if plan.steady.is_none() {
         return plan.steps;
     }
-    let reference_steps = (plan.scales.time() / plan.units.dt) as u64;
+    let reference_steps = (plan.settling_time() / plan.units.dt) as u64;
     plan.steps.min(USUAL_SETTLING_TIMES.saturating_mul(reference_steps))
 }
 
@@ -99,6 +108,7 @@ impl Run {
             last: Reading::new(0, &plan.boundaries),
             loads_per_pressure: plan.loads_per_pressure(),
             lines: BTreeMap::new(),
+            steepest_scalar_step: 0.0,
             steady: plan.steady.map(|tolerance| SteadyCheck::new(&plan, tolerance, solver.as_mut())),
             mean: plan.outputs.mean.then(|| Mean::new(&plan, solver.as_mut())),
             solver,
@@ -238,7 +248,14 @@ impl Run {
         let low = energies.iter().copied().reduce(f64::min)?;
         let high = energies.iter().copied().reduce(f64::max)?;
         let allowed_share = ENERGY_TOLERANCES * tolerance + ENERGY_NOISE;
-        (high - low > allowed_share * high).then_some(Unsteadiness::Energy((high - low) / high))
+        let sites = self.plan.grid().sites() as f64;
+        let least_energy = self.plan.units.mass() * sites * least_speed(&self.plan).powi(2) / 2.0;
+        // Below that, an overturning that has only begun shows in nothing but its growth.
+        if high < least_energy && energies.last()? > &(ENERGY_GROWTH * energies[0]) && high > ENERGY_DUST * least_energy
+        {
+            return Some(Unsteadiness::Growth);
+        }
+        (high - low > allowed_share * high.max(least_energy)).then_some(Unsteadiness::Energy((high - low) / high))
     }
 
     fn is_any_lift_growing(&self) -> bool {
@@ -318,15 +335,19 @@ impl Run {
         Ok(self.ending().unwrap_or(Status::Interrupted))
     }
 
-    /// Measures the flow through the lines, for the summary.
-    pub fn measure_lines(&mut self) -> Result<()> {
+    /// Measures the flow through the lines and the scalar's fronts, for the summary.
+    pub fn measure_fields(&mut self) -> Result<()> {
         if self.divergence.is_some() {
             return Ok(());
         }
         let plan = &self.plan;
         let ends: Vec<_> = plan.outputs.lines.iter().map(|line| line.ends).collect();
         let flows = flows_along(self.solver.as_mut(), &plan.boundaries, &ends, plan.units.dx)?;
+        self.steepest_scalar_step = steepest_step(self.solver.as_mut(), plan)?;
+        let flow_rate = |gauge: usize| self.last.sides[gauge].inflow * plan.units.velocity() * plan.units.dx;
+        let entering_deviation = plan.entrances.deviation(plan.units.time(self.step), flow_rate);
         for (line, flow) in plan.outputs.lines.iter().zip(flows) {
+            let flow = LineFlow { entering_deviation, ..flow };
             self.lines.insert(line.name.clone(), final_numbers(&plan.physics.quantities.lines, &flow));
         }
         Ok(())

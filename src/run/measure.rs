@@ -4,7 +4,9 @@ use crate::case::Plan;
 use crate::geometry::LoadPerPressure;
 use crate::level::PressurePlane;
 use crate::physics::Load;
-use crate::physics::quantities::{BodyLoad, Datum, DomainTotals, FieldQuantity, FinalValue, Quantity, SideFlow};
+use crate::physics::quantities::{
+    BodyLoad, Datum, DomainTotals, Exchange, FieldQuantity, FinalValue, Quantity, SideFlow,
+};
 use crate::results::Number;
 use crate::solver::Reading;
 
@@ -57,7 +59,15 @@ impl Measurement<'_> {
             force: [0, 1].map(|axis| on_lattice.force[axis] * units.force() + at_rest.force[axis]),
             torque: on_lattice.torque * units.energy() + at_rest.torque,
             unit_force: self.plan.unit_force(),
+            exchange: self.exchange(self.plan.gauges.len() + body),
         }
+    }
+
+    /// `index` counts the sides that are reported, and then the bodies.
+    pub fn exchange(self, index: usize) -> Option<Exchange> {
+        let sums = *self.reading.exchanges.get(index)?;
+        let volume = self.reading.sides.get(index).map_or(sums.blown, |side| side.inflow);
+        Some(Exchange { sums, volume, units: self.plan.units, unit_flux: self.plan.scalar.as_ref()?.unit_flux() })
     }
 
     pub fn at_probe(self, probe: usize, quantity: &FieldQuantity) -> f64 {
@@ -66,7 +76,8 @@ impl Measurement<'_> {
         let moments = self.reading.probes.get(probe).copied().unwrap_or_default();
         let value = quantity.value(moments, plan.units);
         match quantity.datum {
-            Datum::Zero => value,
+            Datum::ScalarZero if plan.blind_probes.contains(&probe) => 0.0,
+            Datum::Zero | Datum::ScalarZero => value,
             Datum::PressureLevel if plan.buried_probes.contains(&probe) => value,
             Datum::PressureLevel => value + self.level.pressure(plan.units.to_case(plan.outputs.probes[probe].at)),
         }
@@ -77,6 +88,7 @@ impl Measurement<'_> {
             sums: self.reading.sides[gauge],
             units: self.plan.units,
             pressure_level: self.level.pressure(self.plan.gauges[gauge].middle),
+            exchange: self.exchange(gauge),
         }
     }
 
@@ -85,7 +97,7 @@ impl Measurement<'_> {
     }
 
     pub fn body_numbers(self, body: usize) -> Vec<Number> {
-        final_numbers(&self.plan.physics.quantities.bodies, &self.body(body))
+        final_numbers(&self.plan.body_quantities(body), &self.body(body))
     }
 
     pub fn probe_numbers(self, probe: usize) -> Vec<Number> {
@@ -95,7 +107,7 @@ impl Measurement<'_> {
     }
 
     pub fn side_numbers(self, gauge: usize) -> Vec<Number> {
-        final_numbers(&self.plan.physics.quantities.sides, &self.side(gauge))
+        final_numbers(&self.plan.side_quantities(gauge), &self.side(gauge))
     }
 
     /// Over the whole domain, with solids as zero.
@@ -111,14 +123,14 @@ impl Measurement<'_> {
         let mut row = vec![self.reading.step as f64, plan.units.time(self.reading.step)];
         extend_row(&mut row, &quantities.domain, &self.domain());
         for body in 0..plan.boundaries.bodies.len() {
-            extend_row(&mut row, &quantities.bodies, &self.body(body));
+            extend_row(&mut row, &plan.body_quantities(body), &self.body(body));
         }
         for probe in 0..plan.outputs.probes.len() {
             let recorded = quantities.fields.iter().filter(|quantity| quantity.column.is_written());
             row.extend(recorded.map(|quantity| self.at_probe(probe, quantity)));
         }
         for gauge in 0..plan.gauges.len() {
-            extend_row(&mut row, &quantities.sides, &self.side(gauge));
+            extend_row(&mut row, &plan.side_quantities(gauge), &self.side(gauge));
         }
         row
     }

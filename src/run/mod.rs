@@ -23,6 +23,8 @@ mod presentation;
 mod recorder;
 mod redraw;
 mod resume;
+mod scalar_checks;
+mod scalar_swing;
 mod slice;
 mod start;
 mod steady;

@@ -25,6 +25,14 @@ const SMALL_ASYMMETRY: Range<f64> = 1e-5..0.1;
 /// By this share of itself in a reference time, a departure from symmetry is growing.
 const GROWTH: f64 = 1e-3;
 
+/// Of its scale: a velocity or a scalar that is smaller is judged against this much, since it may be dying away.
+const LEAST_SHARE: f64 = 0.01;
+
+/// The speed that a change is judged against if the flow is slower. Only beside a scalar need a fluid at rest count.
+pub fn least_speed(plan: &Plan) -> f64 {
+    if plan.scalar.is_some() { LEAST_SHARE * plan.scales.velocity } else { 0.0 }
+}
+
 /// What a checkpoint keeps of the tests so far.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -47,7 +55,7 @@ pub enum TestOccasion {
 
 /// The flow against the velocity that was kept.
 pub struct Comparison {
-    /// The velocity's relative change per reference time.
+    /// The relative change per reference time: the velocity's, or the scalar's if that is larger.
     pub change: f64,
     pub is_losing_symmetry: bool,
 }
@@ -66,14 +74,17 @@ pub struct SteadyCheck {
     reference_steps: f64,
     /// When the case last changes what it prescribes. It is looked for once it matters.
     last_change: Option<f64>,
+    /// The least that the sums of the squares of the velocity and of the scalar count as.
+    least_squares: [f64; 2],
 }
 
-fn relative_change(sums: VelocitySums) -> f64 {
-    if sums.change == 0.0 {
+/// Both are sums of squares.
+fn relative_change(change: f64, size: f64) -> f64 {
+    if change == 0.0 {
         return 0.0;
     }
     // A flow that has just come to rest would give infinity, which JSON cannot hold.
-    (sums.change / sums.velocity).sqrt().min(f64::MAX.sqrt())
+    (change / size).sqrt().min(f64::MAX.sqrt())
 }
 
 /// The size of what the velocity lacks of its mirror image along `axis`, relative to its own.
@@ -84,21 +95,24 @@ fn relative_asymmetry(sums: VelocitySums, axis: usize) -> f64 {
 
 impl SteadyCheck {
     pub fn new(plan: &Plan, tolerance: f64, solver: &mut dyn Solver) -> SteadyCheck {
-        let reference_steps = plan.scales.time() / plan.units.dt;
+        let reference_steps = plan.settling_time() / plan.units.dt;
         let steps = plan.steps as f64;
         let is_short = steps < SHORT_RUN * reference_steps;
         let steps_apart = if is_short { steps / TESTS_OF_SHORT_RUN } else { reference_steps };
         // A flow through narrow passages settles far sooner than the reference time says. Scaling the
         // change of a short run up to that time would only magnify its rounding.
         let diffusion_steps = match plan.passage {
-            Some(passage) => passage.typical_width().powi(2) / plan.physics.flow().viscosity(),
-            None => f64::INFINITY,
+            Some(passage) if plan.scalar.is_none() => passage.typical_width().powi(2) / plan.physics.flow().viscosity(),
+            _ => f64::INFINITY,
         };
+        let least_scalar = plan.scalar.as_ref().map_or(0.0, |scalar| LEAST_SHARE * scalar.size);
+        let components = 2 + usize::from(plan.scalar.is_some());
         SteadyCheck {
+            least_squares: [least_speed(plan), least_scalar].map(|least| least * least * plan.grid().sites() as f64),
             every: Every::steps((steps_apart / STEP_MULTIPLE).round().max(1.0) * STEP_MULTIPLE),
             tolerance,
             record: SteadyRecord::default(),
-            velocity: GridArray::new(KeptArray::Velocity, plan.grid(), 2, solver),
+            velocity: GridArray::new(KeptArray::Velocity, plan.grid(), components, solver),
             unsteadiness: Some(Unsteadiness::Untested),
             reference_steps: reference_steps.min(steps_apart.max(diffusion_steps)),
             last_change: None,
@@ -134,7 +148,10 @@ impl SteadyCheck {
     pub fn test(&mut self, sums: VelocitySums, step: u64, time: f64, occasion: TestOccasion) -> Option<Comparison> {
         let earlier_step = self.record.step.filter(|earlier| *earlier < step);
         let reference_times = earlier_step.map(|earlier| (step - earlier) as f64 / self.reference_steps);
-        let change = reference_times.map(|times| relative_change(sums) / times);
+        let [least_velocity, least_scalar] = self.least_squares;
+        let of_velocity = relative_change(sums.change, sums.velocity.max(least_velocity));
+        let of_scalar = relative_change(sums.scalar_change, sums.scalar_spread.max(least_scalar));
+        let change = reference_times.map(|times| of_velocity.max(of_scalar) / times);
         let residual = change.map(|change| [time, change]);
         let is_losing_symmetry = match occasion {
             TestOccasion::Scheduled => {
@@ -161,6 +178,7 @@ impl SteadyCheck {
 
     /// Records the asymmetry, and says whether a small one has grown in the `reference_times` since the last test.
     fn renew_asymmetry(&mut self, sums: VelocitySums, reference_times: f64) -> bool {
+        let sums = VelocitySums { velocity: sums.velocity.max(self.least_squares[0]), ..sums };
         let now = [0, 1].map(|axis| relative_asymmetry(sums, axis));
         let Some(before) = self.record.asymmetry.replace(now) else { return false };
         let least_gain = 1.0 + GROWTH * reference_times;

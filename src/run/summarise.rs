@@ -5,10 +5,13 @@ use std::collections::BTreeMap;
 use super::checks::late_warnings;
 use super::flow_run::Run;
 use super::measure::final_numbers;
+use super::scalar_swing::scalar_swing;
 use crate::analysis::statistics::{Statistics, Stretch, Verdict};
 use crate::case::PlannedProbe;
-use crate::physics::quantities::{Dimension, STROUHAL, Statistic};
-use crate::results::{BodySummary, LineSummary, Number, Place, ProbeSummary, SideSummary, Status, Summary};
+use crate::physics::quantities::{Dimension, Quantity, STROUHAL, Scope, Statistic};
+use crate::results::{
+    BodySummary, LineSummary, Number, Place, PlaceSeries, ProbeSummary, SideSummary, Status, Summary,
+};
 
 /// Rows that are at most this many steps apart are close enough for statistics, however short the reference time.
 const CLOSE_ROWS: f64 = 24.0;
@@ -28,11 +31,26 @@ impl Run {
 
     /// The declared statistics of a body's columns, and its Strouhal number.
     fn statistics(&self, body: usize, rows: usize, found: Statistics) -> Vec<Number> {
+        let mut numbers =
+            self.statistics_over(&self.series.bodies[body], &self.plan.body_quantities(body), rows, found.window);
+        let strouhal = found.frequency * self.plan.scales.length / self.plan.scales.velocity;
+        numbers.push(Number::new(STROUHAL, Dimension::NONE, strouhal));
+        numbers
+    }
+
+    /// Those that `quantities` declare, from the first `rows` rows of one place.
+    fn statistics_over<Source>(
+        &self,
+        series: &PlaceSeries,
+        quantities: &[Quantity<Source>],
+        rows: usize,
+        window: [f64; 2],
+    ) -> Vec<Number> {
         let time = &self.series.time()[..rows];
         let mut numbers = Vec::new();
-        for quantity in &self.plan.physics.quantities.bodies {
-            let Some(column) = self.series.bodies[body].column(quantity.name) else { continue };
-            let stretch = Stretch::new(time, &column[..rows], found.window);
+        for quantity in quantities {
+            let Some(column) = series.column(quantity.name) else { continue };
+            let stretch = Stretch::new(time, &column[..rows], window);
             for statistic in quantity.statistics {
                 let value = match statistic {
                     Statistic::Mean => stretch.mean(),
@@ -42,8 +60,8 @@ impl Run {
                 numbers.push(Number::new(statistic.name_for(quantity.name), quantity.dimension, value));
             }
         }
-        let strouhal = found.frequency * self.plan.scales.length / self.plan.scales.velocity;
-        numbers.push(Number::new(STROUHAL, Dimension::NONE, strouhal));
+        // A wall that no fluid touches has no values.
+        numbers.retain(|number| number.value.is_finite());
         numbers
     }
 
@@ -60,14 +78,25 @@ impl Run {
         numbers
     }
 
-    fn add_bodies(&self, summary: &mut Summary) {
+    /// `scalar_window` is that of the statistics of the scalar, if it is unsteady.
+    fn add_bodies(&self, summary: &mut Summary, scalar_window: Option<[f64; 2]>) {
         for (body, name) in self.plan.boundaries.bodies.iter().enumerate() {
             let verdict = match summary.status {
                 Status::Steady => Verdict::Steady,
                 Status::Diverged => Verdict::NotSettled,
                 _ => self.verdict(body, self.scheduled_rows),
             };
-            let numbers = self.body_numbers(body, self.scheduled_rows, verdict);
+            let mut numbers = self.body_numbers(body, self.scheduled_rows, verdict);
+            if let Some(window) = scalar_window.filter(|_| !matches!(verdict, Verdict::Unsteady(_))) {
+                let mut of_scalar = self.plan.body_quantities(body);
+                of_scalar.retain(|quantity| quantity.scope != Scope::Everywhere);
+                numbers.extend(self.statistics_over(
+                    &self.series.bodies[body],
+                    &of_scalar,
+                    self.scheduled_rows,
+                    window,
+                ));
+            }
             summary.bodies.insert(name.clone(), BodySummary::of(&numbers, verdict));
             summary.numbers.insert(Place::Body(name.clone()), numbers);
         }
@@ -81,9 +110,18 @@ impl Run {
         }
     }
 
-    fn add_sides(&self, summary: &mut Summary) {
+    fn add_sides(&self, summary: &mut Summary, scalar_window: Option<[f64; 2]>) {
         for (index, gauge) in self.plan.gauges.iter().enumerate() {
-            let numbers = self.measurement().side_numbers(index);
+            let mut numbers = self.measurement().side_numbers(index);
+            if let Some(window) = scalar_window {
+                let quantities = self.plan.side_quantities(index);
+                numbers.extend(self.statistics_over(
+                    &self.series.sides[index],
+                    &quantities,
+                    self.scheduled_rows,
+                    window,
+                ));
+            }
             summary.sides.insert(gauge.name.clone(), SideSummary::of(&numbers));
             summary.numbers.insert(Place::Side(gauge.name.clone()), numbers);
         }
@@ -148,13 +186,14 @@ impl Run {
 
     pub fn summary(&self, status: Status) -> Summary {
         let mut summary = self.outline(status);
-        self.add_bodies(&mut summary);
+        let swing = scalar_swing(self, status);
+        self.add_bodies(&mut summary, swing.window());
         self.add_probes(&mut summary);
-        self.add_sides(&mut summary);
+        self.add_sides(&mut summary, swing.window());
         self.add_lines(&mut summary);
         self.add_domain(&mut summary);
         let late = late_warnings(self, &summary);
-        for warning in self.plan.warnings.iter().cloned().chain(late) {
+        for warning in self.plan.warnings.iter().cloned().chain(late).chain(swing.warning()) {
             summary.warn(warning);
         }
         summary

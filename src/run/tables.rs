@@ -40,7 +40,13 @@ pub fn write_lines(folder: &Folder, run: &mut Run) -> Result<()> {
 
 fn surface_row(point: &SurfacePoint, plan: &Plan) -> Vec<f64> {
     let dynamic_pressure = plan.unit_force() / plan.scales.length;
-    let stress = SurfaceStress { pressure: point.pressure, shear: point.shear, dynamic_pressure };
+    let stress = SurfaceStress {
+        pressure: point.pressure,
+        shear: point.shear,
+        dynamic_pressure,
+        scalar: point.scalar,
+        unit_flux: plan.scalar.as_ref().and_then(|scalar| scalar.unit_flux()),
+    };
     let mut row = [point.at, point.normal].concat();
     for quantity in &plan.physics.quantities.surfaces {
         row.push((quantity.value)(&stress).unwrap_or(f64::NAN));

@@ -52,7 +52,7 @@ pub fn run_together(runs: Vec<Run>, folders: &[Folder], observer: &dyn Observer)
             let seconds = *stepping_seconds.get_or_insert_with(|| stepping_start.elapsed().as_secs_f64());
             run.stepping_seconds = seconds / count;
             run.setup_seconds += setup_seconds / count;
-            run.measure_lines()?;
+            run.measure_fields()?;
             recorder.conclude(&mut run, status)?;
         }
         let Some(stop) = live.iter().map(RecordedRun::next_stop).min() else { return Ok(()) };

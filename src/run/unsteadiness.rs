@@ -34,9 +34,10 @@ impl Unsteadiness {
             Unsteadiness::Change(change) => {
                 not_steady(&format!(" (its last change was {})", short(change)), RUN_LONGER).measured(change)
             }
-            Unsteadiness::ChangeToCome => {
-                not_steady(", as the case still changes a side or the force", "run for longer, or remove run.steady")
-            }
+            Unsteadiness::ChangeToCome => not_steady(
+                ", as the case still changes something that it prescribes",
+                "run for longer, or remove run.steady",
+            ),
             Unsteadiness::Growth => not_steady(
                 ", as a disturbance is still growing",
                 "run for longer; an unstable flow needs no run.steady",

@@ -4,11 +4,32 @@
 use ndarray::{Array2, Array3, Axis, Slice, Zip, s};
 
 use crate::error::Result;
+use crate::physics::quantities::SCALAR;
 use crate::solver::{AfterComparing, Solver, VelocitySums, transfer_bands};
+
+const SCALAR_COMPONENT: usize = 2;
+
+/// The sum of the squares of some values' distances from their mean, by Welford's method.
+#[derive(Default)]
+struct Spread {
+    count: f64,
+    mean: f64,
+    squares: f64,
+}
+
+impl Spread {
+    fn add(&mut self, value: f64) {
+        self.count += 1.0;
+        let from_old_mean = value - self.mean;
+        self.mean += from_old_mean / self.count;
+        self.squares += from_old_mean * (value - self.mean);
+    }
+}
 
 /// `kept` is indexed `[y, x, component]`. The asymmetry is found only of a velocity that replaces it.
 pub fn compare_on_host(kept: &mut Array3<f64>, solver: &mut dyn Solver, after: AfterComparing) -> Result<VelocitySums> {
-    let (ny, nx, _) = kept.dim();
+    let (ny, nx, components) = kept.dim();
+    let mut spread = Spread::default();
     let mut sums = VelocitySums::default();
     for rows in transfer_bands(nx, 0..ny) {
         let band = solver.fields(rows.clone())?;
@@ -22,7 +43,20 @@ pub fn compare_on_host(kept: &mut Array3<f64>, solver: &mut dyn Solver, after: A
                 kept.assign(now);
             }
         }
+        if components > SCALAR_COMPONENT {
+            let mut kept = kept.slice_mut(s![rows.clone(), .., SCALAR_COMPONENT]);
+            Zip::from(&band[SCALAR]).and(&band.solid).and(&kept).for_each(|now, is_solid, kept| {
+                sums.scalar_change += (now - kept).powi(2);
+                if SCALAR.has_value(*now, *is_solid) {
+                    spread.add(*now);
+                }
+            });
+            if after == AfterComparing::Replace {
+                kept.assign(&band[SCALAR]);
+            }
+        }
     }
+    sums.scalar_spread = spread.squares;
     if after == AfterComparing::Replace {
         sums.asymmetry = [0, 1].map(|axis| asymmetry(kept, axis));
     }

@@ -75,7 +75,7 @@ fn alone(engine: Engine, problem: &Arc<Problem>, plan: &Plan) -> Result<Box<dyn 
 
 /// In as few stacks as hold them, all of about one size.
 fn on_gpu(adapter: &'static Adapter, problems: &[Arc<Problem>], plan: &Plan) -> Result<Vec<Box<dyn Solver>>> {
-    let capacity = flows_per_stack(adapter, plan.grid(), plan.physics.width(), &plan.settings);
+    let capacity = flows_per_stack(adapter, plan.grid(), &plan.physics, &plan.settings);
     let stacks = problems.len().div_ceil(capacity);
     let mut solvers = Vec::new();
     for stack in problems.chunks(problems.len().div_ceil(stacks)) {

@@ -32,7 +32,7 @@ struct HeldValues {
 impl Helm {
     /// With the case's own values.
     pub fn new(setup: &Setup) -> Helm {
-        let viscosity = Course::level(setup.plan.scales.viscosity);
+        let viscosity = Course::level(setup.plan.scales.viscosity / setup.plan.scales.nominal_share);
         let mut helm = Helm { courses: setup.steering.first_courses(), viscosity, held: HeldValues::default() };
         helm.hold_from(0, setup);
         helm

@@ -72,7 +72,7 @@ impl Member {
             return Ok(());
         }
         let problem = &self.setup.problem;
-        let is_forced = problem.physics.parameters.force.acceleration.iter().any(|part| part.has_parameters());
+        let is_forced = problem.physics.parameters.force.components.iter().any(|part| part.has_parameters());
         if is_forced || problem.initial.has_parameters() || targets.viscosity.is_some() {
             return self.start();
         }

@@ -10,7 +10,7 @@ use crate::level::PressurePlane;
 pub enum KeptArray {
     /// Of each field quantity, over time.
     MeanSums,
-    /// At the last test for a steady flow.
+    /// At the last test for a steady flow. A scalar is its third component.
     Velocity,
 }
 
@@ -29,6 +29,9 @@ pub struct VelocitySums {
     pub velocity: f64,
     /// Of what the velocity lacks of its mirror image about the domain's middle, in x and in y.
     pub asymmetry: [f64; 2],
+    /// Of the scalar's change, and of its distance from its mean. Only the host finds these.
+    pub scalar_change: f64,
+    pub scalar_spread: f64,
 }
 
 /// Only `make_room` may be asked about an array that has no room.

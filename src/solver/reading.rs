@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::geometry::shape::{cross, minus, plus};
 use crate::geometry::{Boundaries, Frame};
 use crate::grid::Point;
-use crate::physics::{Load, Moments, SideSums, SiteSums};
+use crate::physics::{ExchangeSums, Load, Moments, SideSums, SiteSums};
 
 /// Whether to wait for the readings that are still being taken.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,6 +24,8 @@ pub struct Reading {
     pub loads: Vec<Load>,
     pub probes: Vec<Moments>,
     pub sides: Vec<SideSums>,
+    /// Of the scalar: one for each of `sides`, and then one for each body. Empty without a scalar.
+    pub exchanges: Vec<ExchangeSums>,
 }
 
 impl Reading {
@@ -34,6 +36,7 @@ impl Reading {
             loads: vec![Load::default(); boundaries.bodies.len()],
             probes: Vec::new(),
             sides: vec![SideSums::default(); boundaries.gauges()],
+            exchanges: vec![ExchangeSums::default(); boundaries.exchanges()],
         }
     }
 
@@ -41,7 +44,10 @@ impl Reading {
     #[cfg_attr(not(feature = "mpi"), allow(dead_code))]
     pub fn add(&mut self, part: &Reading) {
         // With no `..`, so that a new sum cannot be forgotten here.
-        let Reading { step: _, sums, loads, probes, sides } = part;
+        let Reading { step: _, sums, loads, probes, sides, exchanges } = part;
+        for (sum, exchange) in self.exchanges.iter_mut().zip(exchanges) {
+            sum.add(*exchange);
+        }
         self.sums.add(sums);
         for (sum, side) in self.sides.iter_mut().zip(sides) {
             sum.add(*side, 1.0);

@@ -8,6 +8,7 @@ use crate::case::{Case, Plan};
 use crate::error::Result;
 use crate::geometry::Part;
 use crate::geometry::shape::{Bounds, Mask, Shape};
+use crate::physics::quantities::Makeup;
 
 /// Keys, with their values as TOML, that the command line sets in every case of a study.
 pub type Overrides = Vec<(&'static str, String)>;
@@ -24,5 +25,6 @@ pub fn add_solid_cells(plan: &mut Plan, solid: Array2<bool>) {
     let whole_grid = Bounds { min: [0.0; 2], max: plan.grid().size() };
     let shape = Shape::Mask(Mask { solid: Arc::new(solid), bounds: whole_grid });
     plan.boundaries.bodies.push("solid".to_owned());
-    plan.boundaries.parts.push(Part { body: 0, entry: 0, shape, invert: false, velocity: None });
+    plan.body_makeups.push(Makeup { has_opening: false, has_wall: true });
+    plan.boundaries.parts.push(Part::new(0, 0, shape));
 }

@@ -15,7 +15,7 @@ fn relax(f: FlowPopulations, site: Moments, rates: Rates) -> FlowPopulations {
     // The momentum, as the even and the odd part of the equilibrium see it.
     var even = site.j;
     var odd = site.j;
-    if FORCED {
+    if FORCED || BUOYANT || DRAG {
         // Guo's term has the form of the equilibrium, so it enters as a shift of the momentum.
         even = fma(Vector(rates.even_force_gain), site.force, even);
         odd = fma(Vector(rates.odd_force_gain), site.force, odd);

@@ -32,7 +32,14 @@ fn assert_throats(rows: &[&str]) {
 fn throats_in_column(rows: &[&str], speeds: &[f64]) -> Option<Throats> {
     let solid = pixels(rows);
     let speed = Array2::from_shape_fn(solid.dim(), |(y, _)| speeds[y]);
-    let flow = Fields { ux: 0.6 * &speed, uy: 0.8 * &speed, pressure: Array2::zeros(solid.dim()), solid };
+    let flow = Fields {
+        ux: 0.6 * &speed,
+        uy: 0.8 * &speed,
+        pressure: Array2::zeros(solid.dim()),
+        scalar: None,
+        viscosity: None,
+        solid,
+    };
     throats(&flow, grid_of(&flow.solid))
 }
 

@@ -3,6 +3,7 @@
 pub mod gaps;
 pub mod placement;
 mod risks;
+pub mod scalar;
 pub mod sealing;
 mod values;
 

@@ -41,9 +41,9 @@ pub(super) fn and_others(count: usize) -> String {
 pub fn warnings(boundaries: &Boundaries, tables: usize) -> Vec<Warning> {
     let grid = boundaries.grid;
     let mut entries = Vec::new();
-    for parts in
-        boundaries.parts.chunk_by(|one, other| one.entry == other.entry).filter(|parts| parts[0].entry < tables)
-    {
+    let lists = [&boundaries.parts, &boundaries.porous];
+    let by_entry = lists.into_iter().flat_map(|parts| parts.chunk_by(|one, other| one.entry == other.entry));
+    for parts in by_entry.filter(|parts| parts[0].entry < tables) {
         entries.push(BodyEntry { first_part: &parts[0], bounds: Bounds::around(parts.iter().map(|part| &part.shape)) });
     }
     // The first entry that has a fault, and how many more have it.

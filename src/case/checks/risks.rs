@@ -96,7 +96,9 @@ impl Risks<'_> {
     }
 
     fn large_tau(&self) -> Option<Warning> {
-        let tau = self.model.tau;
+        // A rheology's nominal viscosity may be one that no part of the flow has.
+        let working_share = self.scales.working_viscosity() / self.scales.viscosity;
+        let tau = 0.5 + (self.model.tau - 0.5) * working_share;
         let limit = if self.has_side(|kind| kind.holds_pressure()) { LARGE_TAU_AT_PRESSURE_SIDE } else { LARGE_TAU };
         let finding = format!("tau = {} is large, so walls and fast changes will be inaccurate", short(tau));
         let fix = "shorten the time step or lower the viscosity";

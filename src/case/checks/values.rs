@@ -66,9 +66,21 @@ impl ValueCheck<'_> {
             let peak = self.largest(&surface.key, &surface.velocity, &surface.points(), self.end_time)?;
             speed = speed.max(self.lattice_speed(&surface.key, peak)?);
         }
+        self.check_scalar()?;
         let points = domain_points(grid, self.units, FORCE_POINTS);
         let push = self.largest("fluid.acceleration", acceleration, &points, self.end_time)?;
         Ok(LatticePeaks { speed, push: push / self.units.acceleration() })
+    }
+
+    fn check_scalar(&self) -> Result<()> {
+        let Some(scalar) = self.drivers.scalar else { return Ok(()) };
+        for placed in &scalar.conditions {
+            let values = placed.condition.value().map_or(&[][..], from_ref);
+            self.largest(&placed.key, values, &placed.points, self.end_time)?;
+        }
+        self.largest("scalar.source", from_ref(&scalar.source), &scalar.source_points, self.end_time)?;
+        let points = domain_points(self.drivers.grid, self.units, START_POINTS);
+        self.largest("scalar.initial", from_ref(&scalar.initial), &points, 0.0).map(drop)
     }
 
     /// An error names the key that the level was taken from.

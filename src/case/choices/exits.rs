@@ -7,7 +7,7 @@
 use super::scales::Scales;
 use super::speeds::{PEAK_VELOCITY, USUAL_VELOCITY};
 use super::through::ThroughFlow;
-use crate::case::prescribed::{CaseSpan, Drivers, holds_both_ends, peak_over_time};
+use crate::case::prescribed::{CaseSpan, Drivers, condition_on_lattice, holds_both_ends, peak_over_time};
 use crate::expr::{Expr, Moment};
 use crate::geometry::{BoundaryExpr, Pull, SideKind, SideOpening, Sides, Span};
 use crate::grid::{Grid, Side};
@@ -131,7 +131,7 @@ impl Exits<'_> {
             hold: self.hold(),
             is_flow_known: self.is_flow_known(),
             feeds_sound: self.feeds_sound(),
-            is_coarse: speed * self.units.dx / self.scales.viscosity > PRESSURE_CELL_REYNOLDS,
+            is_coarse: speed * self.units.dx / self.scales.working_viscosity() > PRESSURE_CELL_REYNOLDS,
             turns_corner: (0..2).all(|axis| self.held().any(|span| span.side.axis() == axis)),
         };
         Side::ALL.map(|side| {
@@ -151,7 +151,13 @@ impl Exits<'_> {
             target = target - self.expected_growth(span).scaled(1.0 / pull.strength);
         }
         let drain_speed = if span.kind == SideKind::Inlet { self.drain_speed(span) } else { None };
-        Span { excess_density: BoundaryExpr::new(target), pull, drain_speed, ..span.to_lattice(self.units) }
+        Span {
+            excess_density: BoundaryExpr::new(target),
+            pull,
+            drain_speed,
+            scalar: condition_on_lattice(&span.scalar, self.units),
+            ..span.to_lattice(self.units)
+        }
     }
 
     fn held(&self) -> impl Iterator<Item = &CaseSpan> {
@@ -194,7 +200,7 @@ impl Exits<'_> {
         let Some(passage) = self.through.passage else { return false };
         let dx = self.units.dx;
         // The rate at which a channel's walls brake its mean flow.
-        let friction = 12.0 * self.scales.viscosity / (passage.typical_width() * dx).powi(2);
+        let friction = 12.0 * self.scales.working_viscosity() / (passage.typical_width() * dx).powi(2);
         let gain = SOUND_GAIN * self.through.peak_rate.abs() / (passage.area * dx * dx);
         self.through.is_suction() && friction < gain
     }
@@ -221,7 +227,7 @@ impl Exits<'_> {
         let fastest =
             |moment: Moment| points.iter().map(|point| outward * normal.eval(*point, moment)).fold(0.0, f64::max);
         let peak = peak_over_time(std::slice::from_ref(normal), &fastest).unwrap_or(f64::MAX);
-        let resolved = DRAIN_CELL_REYNOLDS * self.scales.viscosity / self.units.dx;
+        let resolved = DRAIN_CELL_REYNOLDS * self.scales.working_viscosity() / self.units.dx;
         (peak > resolved).then(|| resolved / self.units.velocity())
     }
 }

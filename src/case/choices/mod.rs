@@ -5,6 +5,8 @@
 mod disturbance;
 mod exits;
 mod model;
+mod rheology;
+mod scalar;
 mod scales;
 mod sound;
 mod speeds;
@@ -16,6 +18,7 @@ mod time_step;
 pub use disturbance::Disturbance;
 pub use exits::{Exits, Hold};
 pub use model::{TRT_CELL_REYNOLDS, choose_interpolation, choose_model, relaxation_time};
+pub use scalar::ScalarScales;
 pub use scales::{Scales, choose_scales, viscosity_law};
 pub use sound::SoundDemands;
 pub use speeds::MAX_LATTICE_SPEED;

@@ -6,7 +6,7 @@ use super::scales::Scales;
 use crate::case::keys::{SolverKeys, Word};
 use crate::error::{Error, Result};
 use crate::geometry::Interpolation;
-use crate::physics::{Collision, Equilibrium, Model};
+use crate::physics::{Collision, Equilibrium, Model, Rheology};
 use crate::text::short;
 use crate::units::Units;
 
@@ -23,6 +23,7 @@ pub fn choose_model(
     scales: Scales,
     units: Units,
     outlet_speed: f64,
+    resistance: f64,
     notes: &mut Vec<String>,
 ) -> Result<Model> {
     let given_equilibrium = solver.equilibrium.map(Word::get);
@@ -36,7 +37,13 @@ pub fn choose_model(
             .help("0.1 to 0.2 is usual, and 0 turns it off"));
     }
     let tau = relaxation_time(scales.viscosity, units).map_err(|error| error.with_key("fluid"))?;
-    Ok(Model { collision, equilibrium, tau, smagorinsky: solver.smagorinsky, outlet_speed })
+    let on_lattice = |law: Rheology| Rheology {
+        time: law.time / units.dt,
+        infinite_viscosity: law.infinite_viscosity / units.viscosity(),
+        ..law
+    };
+    let rheology = scales.rheology.map(on_lattice);
+    Ok(Model { collision, equilibrium, tau, smagorinsky: solver.smagorinsky, outlet_speed, resistance, rheology })
 }
 
 pub fn relaxation_time(viscosity: f64, units: Units) -> Result<f64> {
@@ -74,6 +81,6 @@ fn choose_equilibrium(collision: Collision, given: Option<Equilibrium>) -> Resul
 }
 
 pub fn choose_interpolation(model: Model, scales: Scales, dx: f64) -> Interpolation {
-    let is_resolved = scales.velocity * dx / scales.viscosity <= PARABOLIC_CELL_REYNOLDS;
+    let is_resolved = scales.velocity * dx / scales.working_viscosity() <= PARABOLIC_CELL_REYNOLDS;
     if is_resolved && model.collision != Collision::Central { Interpolation::Parabolic } else { Interpolation::Linear }
 }

@@ -1,22 +1,34 @@
 //! The reference length and velocity, and the viscosity.
 
-use super::speeds::{PEAK_VELOCITY, PrescribedSpeeds, Reasoned, driven_speed, released_speed};
+use super::rheology::{NominalLaw, USUAL_SHEARS, WORKING_SHEAR, read_rheology, require_below_nominal};
+use super::speeds::{PEAK_VELOCITY, PrescribedSpeeds, Reasoned, buoyant_speed, driven_speed, released_speed};
 use crate::case::file::Case;
-use crate::case::keys::{FluidKeys, ReferenceKeys};
+use crate::case::keys::{CaseKeys, FluidKeys};
 use crate::case::prescribed::{Drivers, UnitSystem};
 use crate::case::schema::{Parameters, joined, missing_alternative};
 use crate::error::{Error, Result};
 use crate::expr::{Expr, Moment};
 use crate::geometry::SideKind;
+use crate::physics::Rheology;
 use crate::text::{rounded, short};
+
+/// Of the speed of free fall: about the highest that a buoyant flow reaches.
+const BUOYANT_PEAK: f64 = 0.5;
+
+/// Enough for the estimate of a speed to settle at an index of 0.2.
+const ESTIMATE_ROUNDS: usize = 24;
 
 /// In the case's units.
 #[derive(Clone, Copy, Debug)]
 pub struct Scales {
     pub length: f64,
     pub velocity: f64,
+    /// With a rheology, the nominal one.
     pub viscosity: f64,
-    /// The lowest and the highest that the ranges of the parameters allow.
+    pub rheology: Option<Rheology>,
+    /// That viscosity over the one which the case gives. They differ only under a power law.
+    pub nominal_share: f64,
+    /// The lowest and the highest that the ranges of the parameters and the usual shear rates allow.
     pub viscosity_range: [f64; 2],
     /// The largest speed that the case prescribes or leads one to expect.
     pub peak_speed: f64,
@@ -27,6 +39,24 @@ pub struct Scales {
 impl Scales {
     pub fn reynolds(self) -> f64 {
         self.velocity * self.length / self.viscosity
+    }
+
+    /// Of a fluid with this `nominal` viscosity, at so many times the reference velocity over the reference length.
+    fn viscosity_at(self, nominal: f64, shear: f64) -> f64 {
+        self.rheology.map_or(nominal, |rheology| rheology.viscosity(nominal, shear * self.velocity / self.length))
+    }
+
+    /// The one that decides the flow through a passage.
+    pub fn working_viscosity(self) -> f64 {
+        self.viscosity_at(self.viscosity, WORKING_SHEAR)
+    }
+
+    /// Widens the range to what a fluid with this `nominal` viscosity usually has.
+    fn allow_for(&mut self, nominal: f64) {
+        for viscosity in USUAL_SHEARS.map(|shear| self.viscosity_at(nominal, shear)) {
+            let [lowest, highest] = self.viscosity_range;
+            self.viscosity_range = [lowest.min(viscosity), highest.max(viscosity)];
+        }
     }
 
     /// On the peak speed and a cell of side `dx`.
@@ -41,12 +71,8 @@ impl Scales {
 }
 
 /// `notes` is told what was inferred.
-pub fn choose_scales(
-    reference: &ReferenceKeys,
-    fluid: &FluidKeys,
-    drivers: &Drivers,
-    notes: &mut Vec<String>,
-) -> Result<Scales> {
+pub fn choose_scales(keys: &CaseKeys, drivers: &Drivers, notes: &mut Vec<String>) -> Result<Scales> {
+    let CaseKeys { reference, fluid, .. } = keys;
     let mut noted = |key: &str, inferred: Reasoned| {
         notes.push(format!("reference.{key} = {}: {}", short(inferred.value), inferred.reason));
         inferred.value
@@ -60,11 +86,36 @@ pub fn choose_scales(
     // A Reynolds number needs the velocity first, and an estimate of the velocity needs the viscosity first.
     let known_velocity = reference.velocity.or_else(|| speeds.typical.map(|typical| noted("velocity", typical)));
     let viscosity = read_viscosity(fluid, length, known_velocity, drivers.unit_system)?;
-    let velocity = known_velocity.unwrap_or_else(|| noted("velocity", estimate_velocity(drivers, length, viscosity)));
+    let rheology = read_rheology(keys)?;
+    if let Some(rheology) = rheology {
+        require_below_nominal(rheology, viscosity)?;
+    }
+    let estimate = || estimate_with_rheology(drivers, length, viscosity, rheology);
+    let velocity = known_velocity.unwrap_or_else(|| noted("velocity", estimate()));
+    let law = rheology.map(|rheology| NominalLaw::new(rheology, fluid, velocity / length));
+    let nominal_share = law.as_ref().map_or(1.0, |law| law.share);
 
-    let peak_speed = if speeds.peak > 0.0 { speeds.peak } else { velocity };
-    let viscosity_range = [viscosity; 2];
-    Ok(Scales { length, velocity, viscosity, viscosity_range, peak_speed, prescribed_speed: speeds.peak })
+    let rising = buoyant_speed(drivers, length, viscosity * nominal_share);
+    let is_only_buoyant = rising > 0.0 && speeds.peak == 0.0 && driven_speed(drivers, viscosity) < rising;
+    let expected = if speeds.peak > 0.0 {
+        speeds.peak
+    } else if is_only_buoyant {
+        0.0
+    } else {
+        velocity
+    };
+    let mut scales = Scales {
+        length,
+        velocity,
+        viscosity: viscosity * nominal_share,
+        rheology: law.map(|law| law.rheology),
+        nominal_share,
+        viscosity_range: [f64::INFINITY, 0.0],
+        peak_speed: expected.max(BUOYANT_PEAK * rising),
+        prescribed_speed: speeds.peak,
+    };
+    scales.allow_for(scales.viscosity);
+    Ok(scales)
 }
 
 /// The viscosity as a function of the parameters. Their ranges widen that of the `scales`.
@@ -87,8 +138,7 @@ pub fn viscosity_law(case: &Case, parameters: &Parameters, scales: &mut Scales) 
             let cause = format!("within the ranges of its parameters, this gives a viscosity of {}", short(viscosity));
             return Err(Error::at(&joined("fluid", name), cause).help("narrow their `min` and `max`"));
         }
-        let [lowest, highest] = scales.viscosity_range;
-        scales.viscosity_range = [lowest.min(viscosity), highest.max(viscosity)];
+        scales.allow_for(viscosity * scales.nominal_share);
     }
     Ok(law)
 }
@@ -107,6 +157,20 @@ fn infer_length(drivers: &Drivers) -> Reasoned {
     }
 }
 
+/// The speed and the viscosity depend on each other, so they are sought in turn.
+fn estimate_with_rheology(drivers: &Drivers, length: f64, viscosity: f64, rheology: Option<Rheology>) -> Reasoned {
+    let mut estimate = estimate_velocity(drivers, length, viscosity);
+    let Some(rheology) = rheology else { return estimate };
+    for _ in 0..ESTIMATE_ROUNDS {
+        let next =
+            estimate_velocity(drivers, length, rheology.viscosity(viscosity, WORKING_SHEAR * estimate.value / length));
+        // In a fluid that thickens, a whole step would overshoot.
+        let value = estimate.value * (next.value / estimate.value).powf(1.0 / rheology.index.max(1.0));
+        estimate = Reasoned { value: rounded(value, 3), ..next };
+    }
+    estimate
+}
+
 /// For a case that prescribes no speed.
 fn estimate_velocity(drivers: &Drivers, length: f64, viscosity: f64) -> Reasoned {
     // In lattice units the time step cannot shorten to suit a generous estimate.
@@ -115,6 +179,10 @@ fn estimate_velocity(drivers: &Drivers, length: f64, viscosity: f64) -> Reasoned
         UnitSystem::Own => speed,
     };
     let driven = driven_speed(drivers, viscosity);
+    let rising = buoyant_speed(drivers, length, viscosity);
+    if rising > driven {
+        return Reasoned { value: capped(rising), reason: "estimated from the buoyancy" };
+    }
     if driven > 0.0 {
         let reason = "estimated from the force and the pressures; give it if you know it";
         return Reasoned { value: capped(driven), reason };

@@ -103,10 +103,12 @@ impl SoundDemands {
         let [nx, ny] = drivers.grid.size();
         let passage = through.passage.unwrap_or_default();
         let area = passage.area * dx * dx;
-        let resistance = scales.viscosity * passage.resistance / (dx * dx);
+        let viscosity = scales.working_viscosity();
+        let of_media = through.driving_side.map_or(0.0, |side| drivers.media.along_axes[side.axis()]);
+        let resistance = viscosity * (passage.resistance + of_media * passage.inertance) / (dx * dx);
         let swing = through.frequency.unwrap_or(0.0);
         let impedance = resistance.hypot(swing * passage.inertance);
-        let viscous_time = (passage.typical_width() * dx).powi(2) / scales.viscosity;
+        let viscous_time = (passage.typical_width() * dx).powi(2) / viscosity;
 
         // Each of these four is its effect times c².
         let drop = through.pressure_range / drivers.units.density + impedance * through.peak_rate.abs();

@@ -115,7 +115,8 @@ pub fn driven_speed(drivers: &Drivers, viscosity: f64) -> f64 {
         let breadth = size[1 - axis];
         let has_held_end = drivers.held_spans().any(|span| span.side.axis() == axis);
         let push = peak_force(drivers, axis) + if has_held_end { drop / length } else { 0.0 };
-        let poiseuille = push * breadth.powi(2) / (8.0 * viscosity);
+        let resistance = drivers.media.along_axes[axis] / drivers.units.dx.powi(2);
+        let poiseuille = push * breadth.powi(2) / (8.0 * viscosity) / (1.0 + resistance * breadth.powi(2) / 8.0);
         let is_open_channel = (has_held_end || drivers.grid.periodic[axis]) && drivers.parts.is_empty();
         if is_open_channel {
             return poiseuille;
@@ -126,6 +127,19 @@ pub fn driven_speed(drivers: &Drivers, viscosity: f64) -> f64 {
         poiseuille.min(free_fall * openness)
     };
     rounded(along(0).max(along(1)), 3)
+}
+
+/// The speed of free fall over `length` under the scalar's buoyancy, unless viscosity or a drag holds it far below that.
+pub fn buoyant_speed(drivers: &Drivers, length: f64, viscosity: f64) -> f64 {
+    let Some(scalar) = drivers.scalar.filter(|scalar| scalar.lift() > 0.0) else { return 0.0 };
+    let lift = scalar.lift();
+    let by_values = (lift * scalar.own.values().width() * length).sqrt();
+    // What is added is carried off at the very speed that it gives.
+    let added = scalar.own.flux.size() + scalar.own.source.size() * length;
+    let free_fall = by_values.max((lift * added * length).cbrt());
+    let resistance = drivers.media.along_axes.into_iter().fold(f64::INFINITY, f64::min) / drivers.units.dx.powi(2);
+    let braked = free_fall.powi(2) / length / (viscosity * (resistance + (8.0 / length.powi(2))));
+    rounded(free_fall.min(braked), 6)
 }
 
 /// The speed that the initial pressure could give the fluid: sqrt(pressure / density).

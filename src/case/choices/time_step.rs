@@ -1,5 +1,6 @@
 //! The time step, which sets the Mach number and the relaxation time.
 
+use super::scalar::ScalarScales;
 use super::scales::Scales;
 use super::sound::SoundDemands;
 use super::speeds::{MAX_LATTICE_SPEED, PEAK_VELOCITY, Reasoned, USUAL_VELOCITY};
@@ -25,6 +26,7 @@ pub fn choose_time_step(
     drivers: &Drivers,
     scales: Scales,
     sound: &SoundDemands,
+    scalar: Option<&ScalarScales>,
     notes: &mut Vec<String>,
 ) -> Result<f64> {
     let dx = drivers.units.dx;
@@ -41,14 +43,14 @@ pub fn choose_time_step(
         // The rounding gives back the very step from which a resolved case got its lattice velocity.
         (UnitSystem::Own, Some(given)) => Ok(rounded(given * dx / scales.velocity, 14)),
         (UnitSystem::Own, None) => {
-            let dt = automatic_step(scales, sound, dx);
+            let dt = automatic_step(scales, sound, scalar, dx);
             notes.push(format!("{KEY} = {}: it {}", short(scales.velocity * dt.value / dx), dt.reason));
             Ok(dt.value)
         }
     }
 }
 
-fn automatic_step(scales: Scales, sound: &SoundDemands, dx: f64) -> Reasoned {
+fn automatic_step(scales: Scales, sound: &SoundDemands, scalar: Option<&ScalarScales>, dx: f64) -> Reasoned {
     let by_velocity = Reasoned { value: USUAL_VELOCITY * dx / scales.velocity, reason: "keeps the Mach number low" };
     let by_peak = Reasoned {
         value: PEAK_VELOCITY * dx / scales.peak_speed,
@@ -58,7 +60,8 @@ fn automatic_step(scales: Scales, sound: &SoundDemands, dx: f64) -> Reasoned {
         value: (LARGEST_AUTO_TAU - 0.5) / 3.0 * dx * dx / scales.viscosity_range[1],
         reason: "keeps tau at or below 1",
     };
-    let usual = shorter(shorter(by_velocity, by_peak), by_tau);
+    let of_flow = shorter(shorter(by_velocity, by_peak), by_tau);
+    let usual = scalar.into_iter().flat_map(|scalar| scalar.longest_steps(dx)).fold(of_flow, shorter);
     let limit = sound.longest_steps().fold(usual, shorter);
     Reasoned { value: round_down(limit.value.max(usual.value / MOST_SLOWING)), ..limit }
 }

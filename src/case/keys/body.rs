@@ -5,6 +5,7 @@ use serde::Deserialize;
 use strum::{Display, IntoStaticStr, VariantArray};
 
 use super::marks::{Holds, TableForm, owned};
+use super::scalar::ScalarKeys;
 use super::values::Word;
 use crate::expr::Expr;
 use crate::grid::Point;
@@ -12,7 +13,7 @@ use crate::shapes::{Fit, Tone};
 use crate::text::Named;
 
 #[derive(Deserialize, JsonSchema)]
-#[schemars(extend("alternatives" = [BodyKeys::POLYGON, BodyKeys::AIRFOIL], "forms" = body_forms()))]
+#[schemars(extend("alternatives" = [BodyKeys::POLYGON, BodyKeys::AIRFOIL, ScalarKeys::CONDITIONS], "forms" = body_forms()))]
 pub struct BodyKeys {
     /// Shapes that share a name are one body.
     #[schemars(extend("holds" = Holds::Name))]
@@ -63,9 +64,23 @@ pub struct BodyKeys {
     /// Solid outside the shape instead of inside.
     #[schemars(extend("default" = false))]
     pub invert: bool,
+    /// The value that the scalar is held at.
+    pub scalar: Option<Expr>,
+    /// What diffuses into the fluid, for each unit of length and time.
+    pub scalar_flux: Option<Expr>,
+    /// Relative to the fluid's. The scalar then lives in the body too.
+    #[schemars(extend("holds" = Holds::Positive))]
+    pub conductivity: Option<f64>,
+    /// How much of the scalar a unit of its volume stores, relative to the fluid.
+    #[schemars(extend("holds" = Holds::Positive, "default" = 1))]
+    pub capacity: Option<f64>,
+    /// In length squared. The body is then porous.
+    #[schemars(extend("holds" = Holds::Positive))]
+    pub permeability: Option<f64>,
 }
 
 impl BodyKeys {
+    pub const MEDIUM: &[&str] = &["conductivity", "capacity", "permeability"];
     pub const POLYGON: &[&str] = &["points", "file"];
     pub const AIRFOIL: &[&str] = &["naca", "file"];
 }
@@ -95,7 +110,10 @@ fn body_forms() -> Vec<TableForm> {
             key: "shape".to_owned(),
             word: Some(kind.to_string()),
             description: format!("the shape `{kind}`"),
-            keys: owned(&[&["name", "shape", "invert"], own, &["surface_velocity"]].concat()),
+            keys: owned(
+                &[&["name", "shape", "invert"], own, &["surface_velocity"], ScalarKeys::CONDITIONS, BodyKeys::MEDIUM]
+                    .concat(),
+            ),
         }
     };
     ShapeKind::choices().into_iter().map(form).collect()

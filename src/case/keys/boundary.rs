@@ -7,6 +7,7 @@ use serde::Deserialize;
 use strum::{IntoStaticStr, VariantArray};
 
 use super::marks::{Holds, TableForm, owned};
+use super::scalar::ScalarKeys;
 use super::values::Word;
 use crate::expr::Expr;
 use crate::geometry::SideKind;
@@ -63,7 +64,7 @@ impl JsonSchema for SideKeys {
 }
 
 #[derive(Deserialize, JsonSchema)]
-#[schemars(extend("alternatives" = [["velocity", "flow_rate"]], "forms" = span_forms()))]
+#[schemars(extend("alternatives" = [&["velocity", "flow_rate"], ScalarKeys::CONDITIONS], "forms" = span_forms()))]
 pub struct SpanKeys {
     /// What the side does.
     #[serde(rename = "type")]
@@ -81,6 +82,10 @@ pub struct SpanKeys {
     /// Of a pressure side or an outlet.
     #[schemars(extend("default" = 0))]
     pub pressure: Expr,
+    /// The value that the scalar is held at.
+    pub scalar: Option<Expr>,
+    /// What diffuses into the fluid, for each unit of length and time.
+    pub scalar_flux: Option<Expr>,
     /// Where a span starts along the side.
     pub from: Option<f64>,
     /// Where a span ends along the side.
@@ -95,11 +100,12 @@ fn span_forms() -> Vec<TableForm> {
             SideKind::Pressure | SideKind::Outlet => &["pressure"],
             SideKind::Slip | SideKind::Periodic => &[],
         };
+        let conditions = if kind == SideKind::Periodic { &[] } else { ScalarKeys::CONDITIONS };
         TableForm {
             key: "type".to_owned(),
             word: Some(kind.to_string()),
             description: format!("a side of type {kind}"),
-            keys: owned(&[&["type"], own, &["from", "to", "name"]].concat()),
+            keys: owned(&[&["type"], own, &["from", "to", "name"], conditions].concat()),
         }
     };
     SideKind::choices().into_iter().map(form).collect()

@@ -2,8 +2,10 @@
 
 use schemars::JsonSchema;
 use serde::Deserialize;
+use strum::{Display, IntoStaticStr, VariantArray};
 
 use super::marks::{Holds, Role, TableForm, owned};
+use super::values::Word;
 use crate::expr::Expr;
 use crate::grid::Point;
 
@@ -53,6 +55,47 @@ pub struct FluidKeys {
     /// Body force per unit mass.
     #[schemars(extend("default" = [0, 0]))]
     pub acceleration: [Expr; 2],
+    /// The gap between a floor and a ceiling, whose drag the fluid then feels.
+    #[schemars(extend("holds" = Holds::Positive))]
+    pub depth: Option<f64>,
+    /// How the viscosity follows the shear rate.
+    pub rheology: Option<RheologyKeys>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[schemars(extend("forms" = rheology_forms()))]
+pub struct RheologyKeys {
+    /// The law.
+    pub model: Word<RheologyModel>,
+    /// Below 1 the fluid thins with shear, and above 1 it thickens.
+    #[schemars(extend("holds" = Holds::Positive))]
+    pub index: f64,
+    /// One over the shear rate at which Carreau's law leaves its plateau.
+    #[schemars(extend("holds" = Holds::Positive))]
+    pub time: Option<f64>,
+    /// The kinematic viscosity that Carreau's law tends to at a high shear rate.
+    #[schemars(extend("default" = 0))]
+    pub infinite_viscosity: f64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "snake_case")]
+pub enum RheologyModel {
+    PowerLaw,
+    Carreau,
+}
+
+fn rheology_forms() -> Vec<TableForm> {
+    let form = |model: RheologyModel, keys: &[&str]| TableForm {
+        key: "model".to_owned(),
+        word: Some(model.to_string()),
+        description: format!("the model `{model}`"),
+        keys: owned(keys),
+    };
+    vec![
+        form(RheologyModel::PowerLaw, &["model", "index"]),
+        form(RheologyModel::Carreau, &["model", "index", "time", "infinite_viscosity"]),
+    ]
 }
 
 impl FluidKeys {

@@ -34,14 +34,16 @@ mod output;
 mod parameters;
 mod root;
 mod run;
+mod scalar;
 mod values;
 
 pub use body::{BodyKeys, ShapeKind};
 pub use boundary::{BoundaryKeys, Profile, SideKeys, SpanKeys};
-pub use flow::{DomainKeys, FluidKeys, InitialKeys, ReferenceKeys};
+pub use flow::{DomainKeys, FluidKeys, InitialKeys, RheologyModel};
 pub use marks::{Holds, Role, TableForm};
 pub use output::{ImageKeys, LineKeys, ProbeKeys};
 pub use parameters::ParameterKeys;
 pub use root::CaseKeys;
 pub use run::{MAX_STEPS, RunKeys, SolverKeys};
+pub use scalar::ScalarKeys;
 pub use values::Word;

@@ -10,6 +10,7 @@ use super::marks::Role;
 use super::output::{LineKeys, OutputKeys, ProbeKeys};
 use super::parameters::ParameterTable;
 use super::run::{RunKeys, SolverKeys};
+use super::scalar::ScalarKeys;
 
 // Each limit is far above what a case needs, and bounds the work that a mistaken one can cause.
 const MAX_BODIES: usize = 50_000;
@@ -29,6 +30,9 @@ pub struct CaseKeys {
     /// The fluid, and any force on it.
     #[schemars(extend("role" = Role::Physics))]
     pub fluid: FluidKeys,
+    /// A temperature or a concentration that the flow carries.
+    #[schemars(extend("role" = Role::Physics))]
+    pub scalar: Option<ScalarKeys>,
     /// The scales behind Re, the coefficients and the time step.
     #[schemars(extend("role" = Role::Physics, "default" = {}))]
     pub reference: ReferenceKeys,
@@ -38,7 +42,7 @@ pub struct CaseKeys {
     /// The flow at time 0.
     #[schemars(extend("role" = Role::Physics, "default" = {}))]
     pub initial: InitialKeys,
-    /// Solid shapes.
+    /// Solid and porous shapes.
     #[schemars(length(max = MAX_BODIES), extend("role" = Role::Physics))]
     pub body: Option<Vec<BodyKeys>>,
     // A probe moves no fluid, but it has columns in the series that a resumed run goes on with.

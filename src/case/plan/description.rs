@@ -1,17 +1,18 @@
 //! What a plan holds, and the numbers that follow from it at once.
 
+use super::entering::Entrances;
 use super::outputs::Outputs;
 use super::varying::VaryingValues;
 use crate::analysis::passage::Passage;
-use crate::case::choices::{Hold, Scales};
+use crate::case::choices::{Hold, ScalarScales, Scales};
 use crate::case::file::Case;
-use crate::case::prescribed::{Gauge, UnitSystem};
-use crate::expr::Expr;
+use crate::case::prescribed::{Gauge, Interval, UnitSystem};
 use crate::geometry::{Boundaries, LoadPerPressure};
 use crate::grid::Grid;
 use crate::lattice::SOUND_SPEED;
 use crate::level::Level;
-use crate::physics::{Forcing, Physics};
+use crate::physics::Physics;
+use crate::physics::quantities::{BodyLoad, Makeup, Quantity, SideFlow};
 use crate::problem::Initial;
 use crate::solver::{Backend, Precision, Settings};
 use crate::units::Units;
@@ -27,10 +28,15 @@ pub struct Plan {
     pub units: Units,
     pub unit_system: UnitSystem,
     pub scales: Scales,
+    pub scalar: Option<ScalarScales>,
+    /// The range of the scalar at the start, if no formula tells it.
+    pub(super) scalar_start: Option<Interval>,
+    pub entrances: Entrances,
     /// In lattice units. Its force is without what the level bears.
     pub physics: Physics,
     /// The sides that are reported.
     pub gauges: Vec<Gauge>,
+    pub body_makeups: Vec<Makeup>,
     /// The pressure that is kept off the lattice.
     pub level: Level,
     pub subtracts_level: bool,
@@ -49,6 +55,8 @@ pub struct Plan {
     pub schedule: VaryingValues,
     /// The probes that are deep inside a body. It is known once there is a problem.
     pub buried_probes: Vec<usize>,
+    /// Those of them that read no scalar either.
+    pub blind_probes: Vec<usize>,
     pub steps: u64,
     /// The tolerance at which the run stops early.
     pub steady: Option<f64>,
@@ -74,7 +82,20 @@ impl Plan {
         self.boundaries.freeze();
         self.level = self.level.frozen();
         let force = &mut self.physics.parameters.force;
-        *force = Forcing::new(force.acceleration.each_ref().map(Expr::frozen));
+        *force = force.frozen();
+    }
+
+    pub fn body_quantities(&self, body: usize) -> Vec<Quantity<BodyLoad>> {
+        Quantity::at(&self.physics.quantities.bodies, self.body_makeups[body])
+    }
+
+    pub fn side_quantities(&self, gauge: usize) -> Vec<Quantity<SideFlow>> {
+        Quantity::at(&self.physics.quantities.sides, self.gauges[gauge].makeup)
+    }
+
+    /// That in which the slower of the flow and the scalar changes.
+    pub fn settling_time(&self) -> f64 {
+        self.scalar.iter().map(ScalarScales::time).fold(self.scales.time(), f64::max)
     }
 
     /// The reference velocity, in cells a step.

@@ -2,7 +2,9 @@
 
 mod corrections;
 mod description;
+mod entering;
 mod every;
+mod lattice;
 mod outputs;
 mod planner;
 mod problem;

@@ -9,6 +9,7 @@ use crate::case::schema::joined;
 use crate::error::{Error, Result};
 use crate::geometry::shape::{Bounds, distance};
 use crate::grid::{Grid, Point};
+use crate::physics::quantities::{SCALAR, VISCOSITY};
 use crate::picture::{Animation, PictureField, Style};
 use crate::text::{rounded, short};
 use crate::units::Units;
@@ -86,8 +87,8 @@ impl Outputs {
             surface: output.surface,
             report: output.report,
             pictures: match &output.image {
-                Some(images) => reader.pictures(images)?,
-                None => vec![final_speed()],
+                Some(images) => reader.pictures(images, keys)?,
+                None => usual_pictures(keys),
             },
             probes: reader.probes(keys.probe.as_deref().unwrap_or_default())?,
             lines: reader.lines(keys.line.as_deref().unwrap_or_default())?,
@@ -106,10 +107,27 @@ fn usual_series_interval(keys: &CaseKeys, units: Units, scales: Scales) -> Every
     Every::steps(((steps / WHOLE_PASSES).round() * WHOLE_PASSES).clamp(WHOLE_PASSES, LONGEST_UNWATCHED))
 }
 
-/// The picture of a case that names none.
-fn final_speed() -> PlannedPicture {
-    let field = PictureField::Speed;
-    PlannedPicture { name: field.to_string(), every: None, animation: None, style: Style::of(field) }
+/// Those of a case that names none: the final speed, and the final scalar if there is one.
+fn usual_pictures(keys: &CaseKeys) -> Vec<PlannedPicture> {
+    let fields = [PictureField::Speed].into_iter().chain(keys.scalar.as_ref().map(|_| PictureField::Stored(SCALAR)));
+    let picture = |field: PictureField| PlannedPicture {
+        name: field.to_string(),
+        every: None,
+        animation: None,
+        style: Style::of(field),
+    };
+    fields.map(picture).collect()
+}
+
+/// `path` is that of the picture's table.
+fn require_field(field: PictureField, keys: &CaseKeys, path: &str) -> Result<()> {
+    let lacking = match field {
+        PictureField::Stored(quantity) if quantity == SCALAR && keys.scalar.is_none() => "[scalar]",
+        PictureField::Stored(quantity) if quantity == VISCOSITY && keys.fluid.rheology.is_none() => "fluid.rheology",
+        _ => return Ok(()),
+    };
+    Err(Error::at(&joined(path, "field"), format!("the field `{field}` needs {lacking}, which the case does not have"))
+        .help("add that, or draw another field"))
 }
 
 /// The names in one list. They must differ in more than letter case, which some file systems ignore.
@@ -175,12 +193,13 @@ impl OutputReader {
             .help(format!("x runs from {left} to {right}, and y from {bottom} to {top}")))
     }
 
-    fn pictures(&self, entries: &[ImageKeys]) -> Result<Vec<PlannedPicture>> {
+    fn pictures(&self, entries: &[ImageKeys], case: &CaseKeys) -> Result<Vec<PlannedPicture>> {
         let mut names = TakenNames::default();
         let mut pictures = Vec::new();
         for (index, keys) in entries.iter().enumerate() {
             let path = joined("output.image", index);
             let name = names.take(keys.name.as_deref().unwrap_or(&keys.field.get().to_string()), &path)?;
+            require_field(keys.field.get(), case, &path)?;
             let style = self.style(keys, &path)?;
             if keys.animation.is_some() && keys.every.is_none() {
                 return Err(Error::at(&joined(&path, "animation"), "an animation needs frames")

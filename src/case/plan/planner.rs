@@ -1,16 +1,17 @@
 //! Makes a plan: reads the keys, makes each choice from those before it, and gathers the warnings.
 
-use std::collections::HashMap;
-
 use super::corrections::corrections;
 use super::description::Plan;
+use super::entering::Entrances;
+use super::lattice::{OnLattice, makeups};
 use super::outputs::Outputs;
 use super::steering::{SteerablePlan, Steering};
 use super::varying::VaryingValues;
+use crate::case::checks::scalar::ScalarRisks;
 use crate::case::checks::{CheckedValues, LatticePeaks, Risks, ValueCheck, gaps, kept_level, placement, sealing};
 use crate::case::choices::{
-    Disturbance, Exits, Hold, Scales, SoundDemands, ThroughFlow, choose_interpolation, choose_model, choose_scales,
-    choose_time_step, viscosity_law,
+    Disturbance, Exits, Hold, ScalarScales, Scales, SoundDemands, ThroughFlow, choose_interpolation, choose_model,
+    choose_scales, choose_time_step, viscosity_law,
 };
 use crate::case::file::Case;
 use crate::case::keys::{CaseKeys, MAX_STEPS, RunKeys};
@@ -18,10 +19,10 @@ use crate::case::prescribed::Prescription;
 use crate::case::schema::{Parameters, missing_alternative, read_case};
 use crate::error::{Error, Result};
 use crate::expr::Expr;
+use crate::geometry::Sides;
 use crate::geometry::shape::Shape;
-use crate::geometry::{Boundaries, Sides};
-use crate::physics::{Model, Physics};
-use crate::problem::{Initial, Swirl};
+use crate::physics::Model;
+use crate::problem::Swirl;
 use crate::units::Units;
 use crate::warning::{Code, Warning};
 
@@ -51,6 +52,7 @@ fn make_plan(case: &Case) -> Result<SteerablePlan> {
 
     let mut plan = assemble(case, &keys, &given, chosen)?;
     plan.warnings.extend(risks(&plan, peaks).warnings());
+    plan.warnings.extend(scalar_risks(&plan).map(|risks| risks.warnings()).unwrap_or_default());
     plan.warnings.extend(output_warnings(&plan));
     plan.warnings.extend(case.unused_parameters()?.iter().map(|name| unused_warning(name)));
     plan.warnings.extend(placement::warnings(&plan.boundaries, keys.body.as_ref().map_or(0, Vec::len)));
@@ -63,6 +65,7 @@ fn make_plan(case: &Case) -> Result<SteerablePlan> {
 /// All that follows from a prescription.
 struct PlanChoices {
     scales: Scales,
+    scalar: Option<ScalarScales>,
     viscosity_law: Expr,
     through: ThroughFlow,
     sound: SoundDemands,
@@ -83,27 +86,48 @@ impl PlanChoices {
         let drivers = &given.drivers();
         let mut notes = Vec::new();
 
-        let mut scales = choose_scales(&keys.reference, &keys.fluid, drivers, &mut notes)?;
+        let mut scales = choose_scales(keys, drivers, &mut notes)?;
         let viscosity_law = viscosity_law(case, parameters, &mut scales)?;
         let through = ThroughFlow::new(case, drivers, &given.boundaries, scales.velocity);
         scales.peak_speed = through.peak_speed(scales.peak_speed, given.units.dx);
 
         let sound = SoundDemands::new(drivers, scales, &through);
-        let dt = choose_time_step(keys.solver.lattice_velocity, drivers, scales, &sound, &mut notes)?;
-        let units = Units { dt, ..given.units };
+        let scalar = keys.scalar.as_ref().zip(drivers.scalar);
+        let scalar = scalar.map(|(keys, scalar)| ScalarScales::new(keys, scalar, &given.media, scales)).transpose()?;
+        let dt = choose_time_step(keys.solver.lattice_velocity, drivers, scales, &sound, scalar.as_ref(), &mut notes)?;
+        let mut units = Units { dt, ..given.units };
+        if let Some((scales, given)) = scalar.as_ref().zip(drivers.scalar) {
+            units.scalar = scales.units(given.zero);
+        }
         let steps = count_steps(&keys.run, dt)?;
         let value_check = ValueCheck { drivers, units, end_time: units.time(steps), values: CheckedValues::Ranges };
         let peaks = value_check.check(&given.level)?;
 
         let exits = Exits { drivers, through: &through, scales, units };
-        let model = choose_model(&keys.solver, scales, units, exits.outlet_speed(), &mut notes)?;
+        let model = choose_model(&keys.solver, scales, units, exits.outlet_speed(), given.media.of_depth, &mut notes)?;
         let hold = exits.hold();
         let sides = exits.sides();
         notes.extend(exits.note());
 
-        let disturbance = Disturbance { drivers, boundaries: &given.boundaries, through: &through, scales };
+        // A porous body has a wake too.
+        let boundaries = &given.boundaries.as_if_solid();
+        let disturbance = Disturbance { drivers, boundaries, through: &through, scales, scalar: scalar.as_ref() };
         let swirl = disturbance.choose(keys.initial.disturbance, scales.velocity / units.velocity(), &mut notes)?;
-        Ok(PlanChoices { scales, viscosity_law, through, sound, units, steps, peaks, model, hold, sides, swirl, notes })
+        Ok(PlanChoices {
+            scales,
+            scalar,
+            viscosity_law,
+            through,
+            sound,
+            units,
+            steps,
+            peaks,
+            model,
+            hold,
+            sides,
+            swirl,
+            notes,
+        })
     }
 }
 
@@ -123,7 +147,7 @@ fn count_steps(run: &RunKeys, dt: f64) -> Result<u64> {
 fn assemble(case: &Case, keys: &CaseKeys, given: &Prescription, chosen: PlanChoices) -> Result<Plan> {
     let PlanChoices { scales, units, steps, model, .. } = chosen;
     let drivers = given.drivers();
-    let schedule = VaryingValues::new(&drivers, scales);
+    let schedule = VaryingValues::new(&drivers, scales, chosen.scalar.as_ref());
 
     let end_time = units.time(steps);
     let narrow_passage = gaps::in_passage(chosen.through.passage, units);
@@ -134,23 +158,22 @@ fn assemble(case: &Case, keys: &CaseKeys, given: &Prescription, chosen: PlanChoi
     warnings.extend(kept_level(given.kept_pressure / units.pressure()));
 
     let interpolation = choose_interpolation(model, scales, units.dx);
-    let mut boundaries = Boundaries { sides: chosen.sides, interpolation, ..given.boundaries.clone() };
-    let velocities =
-        HashMap::<usize, _>::from_iter(given.surfaces.iter().map(|surface| (surface.entry, surface.to_lattice(units))));
-    for part in &mut boundaries.parts {
-        part.velocity = velocities.get(&part.entry).cloned();
-    }
+    let on_lattice = OnLattice { given, units, scales, scalar: chosen.scalar.as_ref() };
+    let physics = on_lattice.physics(model);
+    let boundaries = on_lattice.boundaries(chosen.sides, interpolation, &physics);
     warnings.extend(corrections(case, &boundaries, &given.shape_findings.corrections));
 
-    let acceleration = given.acceleration.each_ref().map(|part| units.expr_to_lattice(part, units.acceleration()));
     Ok(Plan {
         case: case.clone(),
         outputs: Outputs::read(keys, boundaries.grid, units, scales)?,
+        body_makeups: makeups(&boundaries),
         boundaries,
         units,
         unit_system: given.unit_system,
         scales,
-        physics: Physics::of_fluid(model, acceleration),
+        physics,
+        entrances: Entrances::new(&drivers),
+        scalar_start: given.scalar.as_ref().and_then(|scalar| scalar.known_start),
         gauges: given.gauges.clone(),
         has_level: !given.level.is_none() || given.kept_pressure > 0.0,
         level: given.level.clone(),
@@ -159,9 +182,11 @@ fn assemble(case: &Case, keys: &CaseKeys, given: &Prescription, chosen: PlanChoi
         hold: chosen.hold,
         passage: chosen.through.passage,
         push: chosen.peaks.push,
-        initial: Initial { flow: given.start.to_lattice(units), swirl: chosen.swirl },
+        initial: on_lattice.initial(chosen.swirl),
+        scalar: chosen.scalar,
         schedule,
         buried_probes: Vec::new(),
+        blind_probes: Vec::new(),
         steps,
         steady: keys.run.steady,
         average_from: keys.run.average_from,
@@ -183,6 +208,17 @@ fn risks(plan: &Plan, peaks: LatticePeaks) -> Risks<'_> {
         precision: plan.precision(),
         steady: plan.steady,
     }
+}
+
+fn scalar_risks(plan: &Plan) -> Option<ScalarRisks<'_>> {
+    Some(ScalarRisks {
+        scales: plan.scalar.as_ref()?,
+        model: plan.physics.scalar()?,
+        flow: plan.physics.flow(),
+        dx: plan.units.dx,
+        peak_speed: plan.scales.peak_speed / plan.units.velocity(),
+        slower: plan.slower(),
+    })
 }
 
 /// For what the case asks to have written, but will not get.

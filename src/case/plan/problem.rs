@@ -7,7 +7,7 @@ use crate::case::checks::{gaps, sealing};
 use crate::error::{Error, Result};
 use crate::geometry::{Frame, Geometry, GeometryRow, RowResolver};
 use crate::grid::Point;
-use crate::problem::{Probe, Problem, Stencil};
+use crate::problem::{PointStencils, Probe, Problem};
 use crate::warning::{Code, Warning};
 
 impl Plan {
@@ -43,8 +43,8 @@ impl Plan {
             let frames = self.case.shared(self.layout(), weigh, || resolver.frames());
             Geometry { frames, ..resolver.rows_without_frames(|_| true) }
         };
-        let surfaces = Vec::from_iter(boundaries.parts.iter().map(|part| &part.velocity));
-        let inputs = (self.layout(), &boundaries.sides, boundaries.interpolation, surfaces);
+        let surfaces = Vec::from_iter(boundaries.parts.iter().map(|part| (&part.velocity, &part.scalar)));
+        let inputs = (self.layout(), &boundaries.sides, boundaries.interpolation, surfaces, &boundaries.scalar);
         self.case.shared(inputs, |geometry: &Geometry| geometry.rows.iter().map(GeometryRow::bytes).sum(), resolve)
     }
 
@@ -92,17 +92,19 @@ impl Plan {
 
     fn probes(&self) -> Vec<Probe> {
         let points: Vec<Point> = self.outputs.probes.iter().map(|probe| probe.at).collect();
-        let weigh =
-            |stencils: &Vec<Stencil>| stencils.iter().flat_map(Stencil::terms).map(|term| size_of_val(&term)).sum();
-        let locate = || Stencil::for_points(&self.boundaries, &points);
+        let weigh = |stencils: &Vec<PointStencils>| {
+            stencils.iter().flat_map(PointStencils::terms).map(|term| size_of_val(&term)).sum()
+        };
+        let locate = || PointStencils::for_points(&self.boundaries, &points);
         let stencils = self.case.shared((self.layout(), &points), weigh, locate);
         let names = self.outputs.probes.iter().map(|probe| probe.name.clone());
-        names.zip(stencils).map(|(name, stencil)| Probe { name, stencil }).collect()
+        names.zip(stencils).map(|(name, stencils)| Probe { name, stencils }).collect()
     }
 
     fn note_buried_probes(&mut self, probes: &[Probe]) {
-        self.buried_probes = (0..probes.len()).filter(|probe| probes[*probe].stencil.is_empty()).collect();
-        if let Some(first) = self.buried_probes.first() {
+        self.buried_probes = (0..probes.len()).filter(|probe| probes[*probe].stencils.fluid.is_empty()).collect();
+        self.blind_probes = (0..probes.len()).filter(|probe| probes[*probe].stencils.of_scalar().is_empty()).collect();
+        if let Some(first) = self.blind_probes.first() {
             let finding = format!("the probe `{}` is inside a body, and will read 0", probes[*first].name);
             self.warnings.push(Warning::new(Code::Placement, finding, "move it"));
         }

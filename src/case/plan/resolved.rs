@@ -48,6 +48,10 @@ impl Plan {
         if self.unit_system == UnitSystem::Own {
             choices.push(choice("solver", "lattice_velocity", rounded(self.lattice_velocity(), 15).into()));
         }
+        // A resumed run does not read the run that it started from.
+        if let Some(range) = self.scalar_start {
+            choices.push(choice("scalar", "initial_range", vec![range.low, range.high].into()));
+        }
         choices
     }
 

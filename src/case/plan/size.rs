@@ -77,15 +77,16 @@ impl Plan {
         let flags = if backend == Backend::Gpu { 2.0 * self.flag_bytes() } else { 0.0 };
         let force_planes =
             self.physics.parameters.force.plane_count(self.settings.steps_per_pass.unwrap_or(USUAL_DEPTH));
-        let force = (2 * precision.real_bytes() * force_planes) as f64;
+        let components = self.physics.parameters.force.stored_components();
+        let force = (components * precision.real_bytes() * force_planes) as f64;
         self.site_count() * (populations + flags + force)
     }
 
     fn host_bytes(&self) -> f64 {
         let mut bytes_a_site = self.flag_bytes();
         if self.steady.is_some() {
-            // The velocity at the last test.
-            bytes_a_site += 2.0 * HOST_REAL_BYTES;
+            // The velocity and the scalar at the last test.
+            bytes_a_site += if self.scalar.is_some() { 3.0 } else { 2.0 } * HOST_REAL_BYTES;
         }
         if self.outputs.mean {
             bytes_a_site += self.physics.quantities.fields.len() as f64 * HOST_REAL_BYTES;

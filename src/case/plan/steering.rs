@@ -3,10 +3,10 @@
 use super::description::Plan;
 use crate::case::checks::{CheckedValues, ValueCheck};
 use crate::case::choices::relaxation_time;
-use crate::case::prescribed::Prescription;
+use crate::case::prescribed::{Interval, Prescription};
 use crate::case::schema::{NamedParameter, ParameterUse, Parameters, VISCOSITY};
 use crate::error::{Error, Result};
-use crate::expr::{Course, Expr, Moment};
+use crate::expr::{Course, Expr, Moment, Parameter};
 use crate::text::{short, suggestion};
 use crate::units::Units;
 
@@ -26,6 +26,10 @@ pub struct Steering {
     /// With the time step.
     units: Units,
     end_time: f64,
+    /// The nominal viscosity over the one that a program sets.
+    nominal_share: f64,
+    /// Those that the collision keeps the scalar to, if it does.
+    scalar_bounds: Option<Interval>,
 }
 
 /// What one call sets, once it has been checked.
@@ -37,7 +41,16 @@ pub struct Targets {
 
 impl Steering {
     pub(super) fn new(plan: &Plan, parameters: Parameters, viscosity_law: Expr, given: Prescription) -> Steering {
-        Steering { parameters, viscosity_law, given, units: plan.units, end_time: plan.units.time(plan.steps) }
+        let is_bounded = plan.physics.scalar().is_some_and(|model| model.is_bounded());
+        Steering {
+            parameters,
+            viscosity_law,
+            given,
+            units: plan.units,
+            end_time: plan.units.time(plan.steps),
+            nominal_share: plan.scales.nominal_share,
+            scalar_bounds: plan.scalar.as_ref().filter(|_| is_bounded).map(|scalar| scalar.bounds),
+        }
     }
 
     /// By index, as the case spells them.
@@ -51,7 +64,7 @@ impl Steering {
     }
 
     pub fn relaxation_time(&self, viscosity: f64) -> Result<f64> {
-        relaxation_time(viscosity, self.units).map_err(|error| error.with_key(VISCOSITY))
+        relaxation_time(viscosity * self.nominal_share, self.units).map_err(|error| error.with_key(VISCOSITY))
     }
 
     /// Checks the `values` that are asked of a flow at `step`, whose parameters are on these `courses`.
@@ -119,7 +132,21 @@ impl Steering {
             values: CheckedValues::Set(courses),
         };
         let peaks = if step == 0 { check.check(&self.given.level) } else { check.check_drivers(&self.given.level) };
-        peaks.map(drop)
+        peaks?;
+        self.require_within_bounds(courses)
+    }
+
+    fn require_within_bounds(&self, courses: &[Course]) -> Result<()> {
+        let Some((bounds, scalar)) = self.scalar_bounds.zip(self.given.scalar.as_ref()) else { return Ok(()) };
+        let as_set = |parameter: Parameter| {
+            let value = courses[parameter.index].target();
+            Some(Parameter { value, range: [value; 2], ..parameter })
+        };
+        if bounds.contains(scalar.bounds_with(&|value| value.with_parameters(&as_set).frozen())) {
+            return Ok(());
+        }
+        let [low, high] = [bounds.low, bounds.high].map(short);
+        Err(Error::at("scalar", format!("it would leave the range that the case allows for, from {low} to {high}")))
     }
 }
 

@@ -1,8 +1,9 @@
 //! The values that a case changes with time, so that a run does not call a flow steady before they have.
 
-use crate::case::choices::Scales;
+use crate::case::choices::{ScalarScales, Scales};
 use crate::case::prescribed::{Drivers, domain_points};
 use crate::expr::Expr;
+use crate::geometry::ScalarCondition;
 use crate::grid::Point;
 
 /// The moments that are looked at are the steps of the run, up to this many.
@@ -46,7 +47,7 @@ impl VaryingValue {
 pub struct VaryingValues(Vec<VaryingValue>);
 
 impl VaryingValues {
-    pub fn new(drivers: &Drivers, scales: Scales) -> VaryingValues {
+    pub fn new(drivers: &Drivers, scales: Scales, scalar: Option<&ScalarScales>) -> VaryingValues {
         let Drivers { grid, units, .. } = *drivers;
         let mut values = Vec::new();
         let mut add = |value: &Expr, points: &dyn Fn() -> Vec<Point>, scale: f64| {
@@ -70,6 +71,21 @@ impl VaryingValues {
         }
         for component in drivers.acceleration {
             add(component, &|| domain_points(grid, units, FORCE_POINTS), acceleration);
+        }
+        if let Some((given, scalar)) = drivers.scalar.zip(scalar) {
+            add(&given.source, &|| domain_points(grid, units, FORCE_POINTS), scalar.size / scalar.time());
+            for placed in &given.conditions {
+                let points =
+                    || placed.points.iter().copied().step_by(placed.points.len().div_ceil(FORCE_POINTS)).collect();
+                match &placed.condition {
+                    ScalarCondition::Flux(flux) => add(flux, &points, scalar.size * scalar.diffusivity / scales.length),
+                    // A change counts against the distance from the other values, and not against a level.
+                    ScalarCondition::Held(value) => {
+                        add(&(value.clone() - Expr::Number(given.zero)), &points, scalar.size)
+                    }
+                    _ => {}
+                }
+            }
         }
         VaryingValues(values)
     }

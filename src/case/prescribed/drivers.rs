@@ -1,6 +1,8 @@
 //! The view of a prescription from which the choices are made.
 
 use super::domain::UnitSystem;
+use super::media::Media;
+use super::scalar::CaseScalar;
 use super::span::{CaseSpan, pressure_range};
 use super::start::StartingFlow;
 use super::surface::CaseSurface;
@@ -22,6 +24,8 @@ pub struct Drivers<'a> {
     pub body_length: Option<f64>,
     pub acceleration: &'a [Expr; 2],
     pub start: &'a StartingFlow,
+    pub media: &'a Media,
+    pub scalar: Option<&'a CaseScalar>,
 }
 
 impl<'a> Drivers<'a> {

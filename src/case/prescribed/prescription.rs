@@ -3,9 +3,11 @@
 use super::bodies::{ShapeFindings, read_bodies};
 use super::domain::{Domain, UnitSystem};
 use super::drivers::Drivers;
-use super::gauges::{Gauge, assign_gauges, find_openings};
+use super::gauges::{Gauge, add_wall_gauges, assign_gauges, find_openings};
 use super::inlets::spread_flow_rates;
 use super::levels::PressuresAndForce;
+use super::media::Media;
+use super::scalar::CaseScalar;
 use super::sides::{bare_sides, periodic_axes, read_spans};
 use super::span::CaseSpan;
 use super::start::StartingFlow;
@@ -14,7 +16,7 @@ use crate::case::file::{Case, CellArrays};
 use crate::case::keys::CaseKeys;
 use crate::error::Result;
 use crate::expr::Expr;
-use crate::geometry::{Boundaries, Interpolation};
+use crate::geometry::Boundaries;
 use crate::grid::Grid;
 use crate::level::Level;
 use crate::units::Units;
@@ -33,6 +35,8 @@ pub struct Prescription {
     pub body_length: Option<f64>,
     pub acceleration: [Expr; 2],
     pub start: StartingFlow,
+    pub media: Media,
+    pub scalar: Option<CaseScalar>,
     pub level: Level,
     /// About the largest pressure that stays on the lattice because the level is not subtracted.
     pub kept_pressure: f64,
@@ -42,7 +46,7 @@ pub struct Prescription {
 impl Prescription {
     pub fn read(case: &Case, keys: &CaseKeys) -> Result<Prescription> {
         let Domain { cells, dx, unit_system } = Domain::read(&keys.domain)?;
-        let units = Units { dx, dt: 1.0, density: keys.fluid.density, origin: keys.domain.origin };
+        let units = Units { dx, density: keys.fluid.density, origin: keys.domain.origin, ..Units::LATTICE };
         let mut spans = read_spans(&keys.boundary, cells, units)?;
         let grid = Grid { nx: cells[0], ny: cells[1], periodic: periodic_axes(&spans)? };
         let entries = keys.body.as_deref().unwrap_or_default();
@@ -52,16 +56,22 @@ impl Prescription {
         if let Some(solid) = &case.arrays.solid {
             bodies.add_cells(CellArrays::BODY, entries.len(), solid, grid);
         }
-        let boundaries = Boundaries {
-            grid,
-            sides: bare_sides(&spans),
-            bodies: bodies.names,
-            parts: bodies.parts,
-            interpolation: Interpolation::Linear,
-        };
+        let mut boundaries = Boundaries::new(grid, bare_sides(&spans), bodies.names, bodies.parts);
+        let media = Media::read(keys, grid, dx, &mut boundaries.parts, &mut boundaries.porous)?;
         find_openings(&mut spans, &boundaries);
-        let gauges = assign_gauges(&mut spans, grid, units);
+        let mut gauges = assign_gauges(&mut spans, grid, units);
         spread_flow_rates(&mut spans, grid, units);
+
+        let start = StartingFlow::read(case, &keys.initial, units)?;
+        let scalar = CaseScalar::read(keys, &mut spans, &boundaries, &start, units)?;
+        let mut acceleration = keys.fluid.acceleration.clone();
+        if let Some(scalar) = &scalar {
+            add_wall_gauges(&mut gauges, &mut spans, grid, units);
+            // The lattice's buoyancy is that of the distance from its zero. The rest is a weight, like any other.
+            for (component, buoyancy) in acceleration.iter_mut().zip(scalar.buoyancy) {
+                *component = component.clone() + Expr::Number(buoyancy * (scalar.zero - scalar.reference));
+            }
+        }
 
         let mut prescription = Prescription {
             units,
@@ -71,8 +81,10 @@ impl Prescription {
             surfaces,
             gauges,
             body_length: bodies.length,
-            acceleration: keys.fluid.acceleration.clone(),
-            start: StartingFlow::read(case, &keys.initial, units)?,
+            acceleration,
+            start,
+            media,
+            scalar,
             level: Level::NONE,
             kept_pressure: 0.0,
             shape_findings: bodies.findings,
@@ -107,6 +119,8 @@ impl Prescription {
             body_length: self.body_length,
             acceleration: &self.acceleration,
             start: &self.start,
+            media: &self.media,
+            scalar: self.scalar.as_ref(),
         }
     }
 }

@@ -1,5 +1,6 @@
 //! `[boundary]`: divides each side into its spans.
 
+use super::scalar_conditions::read_condition;
 use super::span::{CaseSpan, FlowRate};
 use crate::case::keys::{BoundaryKeys, SideKeys, SpanKeys, Word};
 use crate::case::schema::joined;
@@ -153,6 +154,7 @@ fn read_span(keys: &SpanKeys, blank: CaseSpan) -> Result<CaseSpan> {
         velocity: keys.velocity.clone().unwrap_or([Expr::ZERO; 2]),
         given_rate,
         pressure: keys.pressure.clone(),
+        scalar: read_condition(keys.scalar.as_ref(), keys.scalar_flux.as_ref()),
         ..blank
     })
 }

@@ -3,7 +3,7 @@
 use super::history::peak_over_time;
 use crate::case::keys::Profile;
 use crate::expr::{Expr, Moment};
-use crate::geometry::{BoundaryExpr, SideKind, SideOpening, Span};
+use crate::geometry::{BoundaryExpr, ScalarCondition, SideKind, SideOpening, Span};
 use crate::grid::{Grid, Point, Side};
 use crate::units::Units;
 
@@ -24,6 +24,7 @@ pub struct CaseSpan {
     pub velocity: [Expr; 2],
     pub given_rate: Option<FlowRate>,
     pub pressure: Expr,
+    pub scalar: ScalarCondition<Expr>,
     /// What the bodies leave of an inlet, a pressure side or an outlet.
     pub openings: Vec<SideOpening>,
     /// Its place among the sides that are reported.
@@ -49,6 +50,7 @@ impl CaseSpan {
             velocity: [Expr::ZERO; 2],
             given_rate: None,
             pressure: Expr::ZERO,
+            scalar: ScalarCondition::Insulated,
             openings: Vec::new(),
             gauge: None,
         }

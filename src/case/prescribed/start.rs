@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use ndarray::Array2;
 
+use super::interval::Interval;
 use crate::case::file::{Case, CellArrays};
 use crate::case::keys::InitialKeys;
 use crate::error::Result;
@@ -12,7 +13,7 @@ use crate::grid::Point;
 use crate::level::Level;
 use crate::physics::Moments;
 use crate::physics::quantities::{PRESSURE, UX, UY};
-use crate::problem::InitialFlow;
+use crate::problem::{InitialFlow, ScalarValues};
 use crate::stored_fields::{Snapshot, StoredFields};
 use crate::units::Units;
 
@@ -115,6 +116,26 @@ impl StartingFlow {
         ux.hypot(uy)
     }
 
+    /// That of the other run, if it starts from one that has a scalar.
+    pub fn scalar_range(&self) -> Option<Interval> {
+        let StartOrigin::AnotherRun(snapshot) = &self.origin else { return None };
+        Some(Interval::around(snapshot.scalar_values()?)).filter(|range| !range.is_empty())
+    }
+
+    /// In lattice units. `initial` is the case's formula, which also fills the other run's bodies.
+    pub fn scalar_to_lattice(&self, initial: &Expr, units: Units) -> ScalarValues {
+        let (StartOrigin::AnotherRun(snapshot), Some(range)) = (&self.origin, self.scalar_range()) else {
+            return ScalarValues::Formula(units.scalar_to_lattice(initial));
+        };
+        let snapshot = Arc::clone(snapshot);
+        let initial = initial.clone();
+        ScalarValues::Sampled(Arc::new(move |point| {
+            let point = units.to_case(point);
+            let in_a_body = || initial.eval(point, 0.0).clamp(range.low, range.high);
+            units.scalar.to_lattice(snapshot.scalar_at(point).unwrap_or_else(in_a_body))
+        }))
+    }
+
     /// As it was given, if it was.
     pub fn true_pressure(&self, point: Point) -> Option<f64> {
         if let Some(pressure) = &self.arrays.pressure {
@@ -158,6 +179,7 @@ impl StartingFlow {
             Moments {
                 excess_density: start.pressure_above_level(point) / units.pressure(),
                 velocity: start.velocity(point).map(|component| component / units.velocity()),
+                ..Moments::default()
             }
         }))
     }

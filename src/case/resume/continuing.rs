@@ -29,6 +29,9 @@ impl Case {
         if kept_level || earlier.start_level.is_some() {
             case.keep_choices(&stored, "reference", &["length", "velocity"]);
             case.keep_choices(&stored, "solver", &["lattice_velocity", "collision", "equilibrium"]);
+            if case.table().contains_key("scalar") {
+                case.keep_choices(&stored, "scalar", &["initial_range"]);
+            }
         }
         case.earlier = Some(earlier);
         case

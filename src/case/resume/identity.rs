@@ -93,6 +93,10 @@ impl Plan {
         record("the time step", self.units.dt.into());
         record("solver.collision", model.collision.to_string().into());
         record("solver.equilibrium", model.equilibrium.to_string().into());
+        if let Some(scalar) = &self.scalar {
+            record("scalar.diffusivity", scalar.diffusivity.into());
+            record("the scalar's zero and unit", vec![self.units.scalar.zero, self.units.scalar.unit].into());
+        }
         identity
     }
 

@@ -7,6 +7,7 @@ use crate::geometry::{Geometry, Link, link_bit};
 pub struct BlockedSite<'a> {
     pub place: Place,
     pub in_grid: [usize; 2],
+    pub medium: usize,
     pub flags: u16,
     /// Those with rules.
     pub links: &'a [Link],
@@ -17,10 +18,16 @@ impl BlockedSite<'_> {
         self.place[1] as usize
     }
 
-    /// The flags of the links that only bounce back.
-    pub fn bouncing(&self) -> u16 {
-        self.links.iter().fold(self.flags, |flags, link| flags & !link_bit(link.direction))
+    /// Its links that only bounce back.
+    pub fn bouncing(&self) -> BouncingLinks {
+        let flags = self.links.iter().fold(self.flags, |flags, link| flags & !link_bit(link.direction));
+        BouncingLinks { place: self.place, flags }
     }
+}
+
+pub struct BouncingLinks {
+    pub place: Place,
+    pub flags: u16,
 }
 
 /// Row after row. What a pass leaves in solid sites means nothing, so those need no boundaries.
@@ -36,7 +43,13 @@ pub fn blocked_sites<'a>(geometry: &'a Geometry, extent: &Extent) -> Vec<Blocked
             let x = extent.columns.in_grid(column);
             if of_row.flags[x] != 0 && !of_row.is_solid(x) {
                 let place = [column as isize, row as isize];
-                sites.push(BlockedSite { place, in_grid: [x, y], flags: of_row.flags[x], links: of_row.links_at(x) });
+                sites.push(BlockedSite {
+                    place,
+                    in_grid: [x, y],
+                    medium: of_row.scalar.medium_at(x),
+                    flags: of_row.flags[x],
+                    links: of_row.links_at(x),
+                });
             }
         }
     }

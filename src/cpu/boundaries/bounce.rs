@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use fearless_simd::Simd;
 
-use super::blocked_site::BlockedSite;
+use super::blocked_site::BouncingLinks;
 use crate::cpu::by_row::ByRow;
 use crate::cpu::extent::{Extent, offset_place};
 use crate::cpu::planes::{Addresses, CHUNK, PlaneShape, Spot};
@@ -57,15 +57,16 @@ fn is_forward(i: usize) -> bool {
 }
 
 impl BounceBack {
-    pub fn new(sites: &[BlockedSite], extent: &Extent, shape: &PlaneShape) -> BounceBack {
+    /// Of the set that has `planes`.
+    pub fn new(sites: &[BouncingLinks], planes: Range<usize>, extent: &Extent, shape: &PlaneShape) -> BounceBack {
         let mut swaps = ByRow::default();
         for (SwapKey { row, chunk, direction }, masks) in masks_of(sites) {
             let first = [chunk * CHUNK as isize, row];
-            let forward = shape.spot(direction, first);
-            let backward = shape.spot(OPPOSITE[direction], offset_place(first, C[direction]));
+            let forward = shape.spot(planes.start + direction, first);
+            let backward = shape.spot(planes.start + OPPOSITE[direction], offset_place(first, C[direction]));
             swaps.push((row + 1) as usize, Swap { forward, backward, masks });
         }
-        BounceBack { seam: seam_copies(extent, shape), swaps }
+        BounceBack { seam: seam_copies(planes, extent, shape), swaps }
     }
 
     #[inline(always)]
@@ -91,11 +92,10 @@ impl BounceBack {
     }
 }
 
-fn masks_of(sites: &[BlockedSite]) -> BTreeMap<SwapKey, SwapMasks> {
+fn masks_of(sites: &[BouncingLinks]) -> BTreeMap<SwapKey, SwapMasks> {
     let mut masks: BTreeMap<SwapKey, SwapMasks> = BTreeMap::new();
     for site in sites {
-        let bouncing = site.bouncing();
-        for i in (1..Q).filter(|i| bouncing & link_bit(*i) != 0) {
+        for i in (1..Q).filter(|i| site.flags & link_bit(*i) != 0) {
             // The site pulls population i from the link's other end.
             let direction = if is_forward(i) { i } else { OPPOSITE[i] };
             let [column, row] = if is_forward(i) { offset_place(site.place, C[OPPOSITE[i]]) } else { site.place };
@@ -108,17 +108,17 @@ fn masks_of(sites: &[BlockedSite]) -> BTreeMap<SwapKey, SwapMasks> {
     masks
 }
 
-fn seam_copies(extent: &Extent, shape: &PlaneShape) -> ByRow<SeamCopy> {
+fn seam_copies(planes: Range<usize>, extent: &Extent, shape: &PlaneShape) -> ByRow<SeamCopy> {
     let mut copies = ByRow::default();
     if !extent.wraps {
         return copies;
     }
     let columns = extent.columns.places() as isize;
     for upper_row in 0..=extent.rows.places() {
-        for i in (1..Q).filter(|i| C[*i][0] != 0) {
+        for (i, plane) in planes.clone().enumerate().filter(|(i, _)| C[*i][0] != 0) {
             let row = upper_row as isize - isize::from(C[i][1] >= 0);
             let [from, to] = if C[i][0] > 0 { [columns - 1, -1] } else { [0, columns] };
-            copies.push(upper_row, SeamCopy { from: shape.spot(i, [from, row]), to: shape.spot(i, [to, row]) });
+            copies.push(upper_row, SeamCopy { from: shape.spot(plane, [from, row]), to: shape.spot(plane, [to, row]) });
         }
     }
     copies

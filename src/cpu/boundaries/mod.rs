@@ -11,6 +11,7 @@ mod link_columns;
 mod of_patch;
 mod open_sites;
 mod rule_step;
+mod scalar_links;
 mod wall_links;
 
 pub use of_patch::PatchBoundaries;

@@ -4,27 +4,30 @@ use std::ops::Range;
 
 use fearless_simd::Simd;
 
-use super::blocked_site::blocked_sites;
+use super::blocked_site::{BlockedSite, blocked_sites};
 use super::bounce::BounceBack;
 use super::open_sites::OpenSites;
 use super::rule_step::RuleStep;
+use super::scalar_links::ScalarBoundaries;
 use super::wall_links::WallLinks;
 use crate::cpu::extent::Extent;
 use crate::cpu::planes::{Addresses, PlaneShape};
 use crate::cpu::rules::LinkRules;
-use crate::geometry::Geometry;
+use crate::lattice::Q;
+use crate::problem::Problem;
 use crate::storage::Real;
 
 pub struct PatchBoundaries<R> {
     bounce: BounceBack,
     walls: WallLinks<R>,
     open: OpenSites<R>,
+    scalar: Option<ScalarBoundaries>,
     pub has_rules: bool,
 }
 
 impl<R: Real> PatchBoundaries<R> {
-    pub fn new(geometry: &Geometry, extent: &Extent, shape: &PlaneShape, rules: &LinkRules) -> PatchBoundaries<R> {
-        let sites = blocked_sites(geometry, extent);
+    pub fn new(problem: &Problem, extent: &Extent, shape: &PlaneShape, rules: &LinkRules) -> PatchBoundaries<R> {
+        let sites = blocked_sites(&problem.geometry, extent);
         let mut walls = WallLinks::default();
         let mut open = OpenSites::default();
         for site in &sites {
@@ -34,26 +37,38 @@ impl<R: Real> PatchBoundaries<R> {
                 walls.add(site, extent, shape);
             }
         }
-        let has_rules = sites.iter().any(|site| !site.links.is_empty());
-        PatchBoundaries { bounce: BounceBack::new(&sites, extent, shape), walls, open, has_rules }
+        let bouncing = Vec::from_iter(sites.iter().map(BlockedSite::bouncing));
+        let scalar = problem.physics.scalar().map(|_| ScalarBoundaries::new(&problem.geometry, extent, shape));
+        let has_rules =
+            sites.iter().any(|site| !site.links.is_empty()) || scalar.as_ref().is_some_and(ScalarBoundaries::has_rules);
+        PatchBoundaries { bounce: BounceBack::new(&bouncing, 0..Q, extent, shape), walls, open, scalar, has_rules }
     }
 
     /// Finds what the rules of `rows` supply. Those and the rows beside them must be as the last step left them.
     #[inline(always)]
     pub fn evaluate<S: Simd>(&mut self, simd: S, rows: Range<usize>, step: &RuleStep<R>) {
         self.walls.evaluate(simd, rows.clone(), step);
-        self.open.evaluate(simd, rows, step);
+        self.open.evaluate(simd, rows.clone(), step);
+        if let Some(scalar) = &mut self.scalar {
+            scalar.evaluate(rows, step);
+        }
     }
 
     /// Readies the links between each of `rows` and the row below it, and those within that lower row.
     #[inline(always)]
     pub fn bounce_below<S: Simd>(&self, simd: S, rows: Range<usize>, values: &mut [R], at: &Addresses) {
-        self.bounce.apply(simd, rows, values, at);
+        self.bounce.apply(simd, rows.clone(), values, at);
+        if let Some(scalar) = &self.scalar {
+            scalar.bounce.apply(simd, rows, values, at);
+        }
     }
 
     /// Writes what `evaluate` has found for `rows`, whose links have all been through `bounce_below`.
     pub fn apply(&self, rows: Range<usize>, values: &mut [R], at: &Addresses) {
         self.walls.apply(rows.clone(), values, at);
-        self.open.apply(rows, values, at);
+        self.open.apply(rows.clone(), values, at);
+        if let Some(scalar) = &self.scalar {
+            scalar.apply(rows, values, at);
+        }
     }
 }

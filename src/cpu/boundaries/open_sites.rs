@@ -17,11 +17,12 @@ use crate::cpu::planes::{Addresses, CHUNK, PlaneShape, Spot};
 use crate::cpu::rules::{LinkNumbers, LinkRules, SiteInputs};
 use crate::cpu::wide::Wide;
 use crate::geometry::Link;
-use crate::lattice::{C, OPPOSITE, Q};
+use crate::lattice::{C, OPPOSITE};
+use crate::physics::{CollidedSite, MAX_PLANES};
 use crate::storage::Real;
 
 /// The populations in the 3 x 3 sites round one.
-const NEAR_POPULATIONS: usize = 9 * Q;
+const NEAR_POPULATIONS: usize = 9 * MAX_PLANES;
 
 /// One of those.
 #[derive(Clone, Copy, PartialEq)]
@@ -34,7 +35,27 @@ impl NearPopulation {
     #[inline(always)]
     fn index(self) -> usize {
         let [right, up] = self.offset;
-        (3 * (up + 1) + right + 1) as usize * Q + self.population
+        (3 * (up + 1) + right + 1) as usize * MAX_PLANES + self.population
+    }
+}
+
+#[derive(Clone, Copy)]
+struct OpenSite {
+    in_grid: [usize; 2],
+    medium: usize,
+}
+
+impl OpenSite {
+    /// With the buoyancy and the drag of the last step, after which the site has `stored` these numbers.
+    #[inline]
+    fn acceleration<R: Real>(self, stored: impl Fn(usize) -> f64, step: &RuleStep<R>) -> [f64; 2] {
+        let drive = step.force.at(self.in_grid);
+        let LinkRules { physics, media, .. } = *step.rules;
+        if physics.has_coupled_force() {
+            CollidedSite::read(physics, stored, drive, &media[self.medium]).acceleration
+        } else {
+            drive.acceleration
+        }
     }
 }
 
@@ -46,8 +67,7 @@ struct Group<R> {
     /// What the rules read, and the populations that they set.
     reads: Vec<NearPopulation>,
     sets: Vec<usize>,
-    /// In the grid.
-    sites: ByRow<[usize; 2]>,
+    sites: ByRow<OpenSite>,
     /// For each site, one for each of `reads` and of `sets`.
     read_spots: Vec<Spot>,
     set_spots: Vec<Spot>,
@@ -112,6 +132,11 @@ impl<R: Real> Group<R> {
     fn like(site: &BlockedSite, rules: &LinkRules) -> Group<R> {
         let recorder = ReadRecorder::default();
         rules.gather(site.flags, site.links, [0.0; 2], &recorder);
+        if rules.physics.has_coupled_force() {
+            for plane in 0..rules.physics.width() {
+                recorder.previous([0, 0], plane);
+            }
+        }
         let sets: Vec<usize> = site.links.iter().map(|link| link.direction).chain([0]).collect();
         Group {
             flags: site.flags,
@@ -132,7 +157,7 @@ impl<R: Real> Group<R> {
     }
 
     fn add(&mut self, site: &BlockedSite, extent: &Extent, shape: &PlaneShape) {
-        self.sites.push(site.row(), site.in_grid);
+        self.sites.push(site.row(), OpenSite { in_grid: site.in_grid, medium: site.medium });
         for read in &self.reads {
             self.read_spots.push(shape.spot(read.population, extent.neighbour(site.place, read.offset)));
         }
@@ -158,7 +183,8 @@ impl<R: Real> Group<R> {
             for (read, spot) in self.reads.iter().zip(&self.read_spots[site * self.reads.len()..]) {
                 near[read.index()][lane] = step.values[step.at.of(*spot)];
             }
-            [force[0][lane], force[1][lane]] = step.force.at(self.sites.items[site]);
+            let own = |population: usize| near[NearPopulation { offset: [0, 0], population }.index()][lane].into();
+            [force[0][lane], force[1][lane]] = self.sites.items[site].acceleration(own, step).map(R::of);
         }
         let acceleration = [Wide::load(simd, &force[0], 0), Wide::load(simd, &force[1], 0)];
         let inputs = BatchInputs { simd, sites: sites.clone(), near, numbers: &self.numbers, signals: step.signals };

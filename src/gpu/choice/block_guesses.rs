@@ -5,6 +5,7 @@ use super::survey::GridSurvey;
 use crate::gpu::block_tables::MAX_SLOTS;
 use crate::gpu::capabilities::Capabilities;
 use crate::gpu::shader::BlockSpec;
+use crate::lattice::Q;
 use crate::solver::Precision;
 
 /// The depths to try, likeliest first.
@@ -12,6 +13,9 @@ pub const BLOCK_DEPTHS: [usize; 4] = [8, 6, 4, 2];
 
 /// With one row, everything that moves up or down would pass through workgroup memory.
 const LEAST_BAND_ROWS: usize = 2;
+/// The flow's populations that move from row to row. Bent curves read those a second time.
+const FLOW_CROSSING: usize = 6;
+
 /// Enough for a side along a block's top and another down its edge, with their neighbours and their results.
 const USEFUL_SLOTS: usize = 300;
 
@@ -87,7 +91,8 @@ impl BlockFitter<'_> {
         let lane_rules = self.survey.lane_rules;
         let in_single =
             if lane_rules.curves || self.survey.has_irregular_rules { stacking.ruled_rows } else { stacking.lean_rows };
-        let most = (in_single * size_of::<f32>() / self.precision.real_bytes()).max(LEAST_BAND_ROWS);
+        let of_this_width = (in_single as f64 * Q as f64 / self.survey.width as f64).round() as usize;
+        let most = (of_this_width * size_of::<f32>() / self.precision.real_bytes()).max(LEAST_BAND_ROWS);
         let [nx, ny] = self.survey.cells;
         let [saved_columns, saved_rows] = self.survey.has_sides.map(|has_sides| if has_sides { 2 * depth } else { 0 });
         let across = nx.saturating_sub(saved_columns).div_ceil(strip_width(lanes, depth)).max(1);
@@ -101,11 +106,13 @@ impl BlockFitter<'_> {
     fn memory(&self, workgroup: u32, lanes: u32) -> Option<MemoryUse> {
         let real_bytes = self.precision.real_bytes();
         let joint_bytes = self.survey.crossing_populations * 2 * real_bytes;
-        let edge_bytes = (workgroup - lanes).max(1) as usize * joint_bytes;
+        let joints = (workgroup - lanes).max(1) as usize;
+        let edge_bytes = joints * joint_bytes;
         let is_bent = self.survey.lane_rules.bent_curves;
         // What the kernel does not use is still declared, with one element.
         let slots_beside = |edge_sets: usize| {
-            let used = edge_sets * edge_bytes + if is_bent { edge_bytes } else { joint_bytes };
+            let entering_joints = if is_bent { joints } else { 1 };
+            let used = edge_sets * edge_bytes + entering_joints * FLOW_CROSSING * 2 * real_bytes;
             let free = (self.capabilities.workgroup_memory_bytes as usize).saturating_sub(used);
             (free / (self.survey.width * real_bytes)).min(MAX_SLOTS)
         };

@@ -177,7 +177,7 @@ impl Chooser<'_> {
 
     fn march_guesses(&self) -> Vec<Choice> {
         let Some(subgroup_sizes) = self.capabilities.subgroup_sizes else { return Vec::new() };
-        let depths = MarchDepths::through(self.marched_content(), self.settings.precision);
+        let depths = MarchDepths::through(self.marched_content(), self.settings.precision, self.survey.width);
         let guesses = march_guesses(depths, &self.survey, self.capabilities.cores, subgroup_sizes).into_iter();
         let mut variants =
             guesses.map(|guess| self.fitted_marches(guess, subgroup_sizes)).filter(|found| !found.is_empty());

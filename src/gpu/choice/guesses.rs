@@ -8,6 +8,7 @@ use super::candidate::Choice;
 use super::survey::GridSurvey;
 use crate::gpu::regions::Content;
 use crate::gpu::shader::TileShape;
+use crate::physics::SCALAR_PLANES;
 use crate::solver::Precision;
 
 // One thread a site.
@@ -88,12 +89,23 @@ const DOUBLE_DEPTHS: MarchDepths = MarchDepths { best: 4, second: 3, third: 2 };
 /// A curved wall keeps nearly two whole rows of each time level alive.
 const CURVE_DEPTHS: MarchDepths = MarchDepths { best: 4, second: 3, third: 6 };
 const DOUBLE_CURVE_DEPTHS: MarchDepths = MarchDepths { best: 2, second: 3, third: 4 };
+/// A scalar's populations take half as many registers again.
+const SCALAR_DEPTHS: MarchDepths = MarchDepths { best: 6, second: 4, third: 5 };
+const SCALAR_WALL_DEPTHS: MarchDepths = MarchDepths { best: 4, second: 3, third: 5 };
+const SCALAR_CURVE_DEPTHS: MarchDepths = MarchDepths { best: 3, second: 2, third: 4 };
+
 /// Subgroups of 4 lanes can take no more.
 const SHALLOWEST_MARCH: usize = 2;
 
 impl MarchDepths {
-    pub fn through(content: Content, precision: Precision) -> MarchDepths {
+    /// For sites of `width` populations.
+    pub fn through(content: Content, precision: Precision, width: usize) -> MarchDepths {
+        let has_scalar = width >= SCALAR_PLANES.end;
         match (content, precision) {
+            (_, Precision::F64) if has_scalar => DOUBLE_CURVE_DEPTHS,
+            (Content::Curves | Content::OtherRules, _) if has_scalar => SCALAR_CURVE_DEPTHS,
+            (Content::Walls, _) if has_scalar => SCALAR_WALL_DEPTHS,
+            _ if has_scalar => SCALAR_DEPTHS,
             (Content::Curves | Content::OtherRules, Precision::F64) => DOUBLE_CURVE_DEPTHS,
             (_, Precision::F64) => DOUBLE_DEPTHS,
             (Content::Curves | Content::OtherRules, _) => CURVE_DEPTHS,

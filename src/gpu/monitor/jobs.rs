@@ -5,12 +5,12 @@ use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::geometry::GaugedLinks;
+use crate::geometry::{ExchangeLink, GaugedLinks};
 use crate::gpu::dispatch::dispatched;
 use crate::gpu::partition::overlap;
 use crate::gpu::shader::HELPER_WORKGROUP;
 use crate::gpu::slabs::Slabs;
-use crate::problem::Problem;
+use crate::problem::{Problem, Stencil};
 
 /// Enough to fill a large card, and few enough to read back quickly.
 const SITE_JOBS: usize = 2048;
@@ -32,6 +32,16 @@ pub enum JobPurpose {
     Probe {
         probe: usize,
     },
+    /// Those from which it reads the scalar, if it is inside a solid that conducts.
+    ProbeInConductor {
+        probe: usize,
+    },
+    Porous {
+        frame: usize,
+    },
+    Exchange {
+        exchange: usize,
+    },
     Surface {
         frame: usize,
     },
@@ -49,7 +59,9 @@ pub struct SumJob {
     pub first_site: usize,
     /// Of its sites.
     count: usize,
-    /// The sites of a surface, a side or a probe.
+    /// Of the surface that the links of an exchange stand for.
+    pub length: f64,
+    /// The sites of any job but a run.
     entries: Vec<u32>,
 }
 
@@ -69,10 +81,14 @@ const SURFACE: u32 = 0;
 const PLAIN_SIDE: u32 = 1;
 const DRAINING_SIDE: u32 = 2;
 const PROBE: u32 = 3;
+const POROUS: u32 = 4;
+const EXCHANGE: u32 = 5;
 
 /// Entries with one key can be summed in one job.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum JobKey {
+    Porous { frame: usize },
+    Exchange { exchange: usize },
     Surface { frame: usize },
     Side { gauge: usize, share_bits: u64, drains: bool },
 }
@@ -112,7 +128,7 @@ impl JobList<'_> {
     }
 
     fn add_job(&mut self, purpose: JobPurpose, first_site: usize, count: usize) {
-        self.jobs.push(SumJob { purpose, member: self.member, first_site, count, entries: Vec::new() });
+        self.jobs.push(SumJob { purpose, member: self.member, first_site, count, length: 0.0, entries: Vec::new() });
     }
 
     fn add_sites(&mut self, rows: &Range<usize>) {
@@ -126,17 +142,21 @@ impl JobList<'_> {
 
     fn add_probes(&mut self, rows: &Range<usize>) {
         for (index, probe) in self.problem.probes.iter().enumerate() {
-            let terms = probe.stencil.terms().filter(|term| rows.contains(&term.site[1]));
-            let entries: Vec<[u32; 4]> = terms.map(|term| probe_entry(self.index(term.site), term.weight)).collect();
-            if let Some([first_site, ..]) = entries.first() {
-                self.jobs.push(SumJob {
-                    purpose: JobPurpose::Probe { probe: index },
-                    member: self.member,
-                    first_site: *first_site as usize,
-                    count: entries.len(),
-                    entries: entries.into_flattened(),
-                });
+            self.add_stencil(JobPurpose::Probe { probe: index }, &probe.stencils.fluid, rows);
+            if let Some(stencil) = &probe.stencils.in_conductor {
+                self.add_stencil(JobPurpose::ProbeInConductor { probe: index }, stencil, rows);
             }
+        }
+    }
+
+    fn add_stencil(&mut self, purpose: JobPurpose, stencil: &Stencil, rows: &Range<usize>) {
+        let terms = stencil.terms().filter(|term| rows.contains(&term.site[1]));
+        let entries: Vec<[u32; 4]> = terms.map(|term| probe_entry(self.index(term.site), term.weight)).collect();
+        if let Some([first_site, ..]) = entries.first() {
+            let first_site = *first_site as usize;
+            let count = entries.len();
+            let entries = entries.into_flattened();
+            self.jobs.push(SumJob { purpose, member: self.member, first_site, count, length: 0.0, entries });
         }
     }
 
@@ -154,13 +174,26 @@ impl JobList<'_> {
             let job = self.job_with_room(key, JobPurpose::Side { gauge, share, drains }, site);
             job.add_entry(site, links);
         }
+        for run in &row.porous {
+            let frame = run.frame as usize;
+            for x in run.columns.clone() {
+                let site = self.index([x, y]);
+                self.job_with_room(JobKey::Porous { frame }, JobPurpose::Porous { frame }, site).add_entry(site, 0);
+            }
+        }
+        for link in &row.scalar.exchanges {
+            let exchange = link.exchange as usize;
+            let site = self.index([link.x as usize, y]);
+            let job = self.job_with_room(JobKey::Exchange { exchange }, JobPurpose::Exchange { exchange }, site);
+            job.add_exchange(site, link);
+        }
     }
 
     /// The latest job with `key` if it can take `site`, or else a new one.
     fn job_with_room(&mut self, key: JobKey, purpose: JobPurpose, site: usize) -> &mut SumJob {
         let most_entries = match key {
-            JobKey::Surface { .. } => SURFACE_JOB_ENTRIES,
-            JobKey::Side { .. } => SIDE_JOB_ENTRIES,
+            JobKey::Surface { .. } | JobKey::Porous { .. } => SURFACE_JOB_ENTRIES,
+            JobKey::Side { .. } | JobKey::Exchange { .. } => SIDE_JOB_ENTRIES,
         };
         let has_room = |job: &SumJob| job.count < most_entries && site - job.first_site <= MAX_ENTRY_OFFSET;
         if !self.latest.get(&key).is_some_and(|latest| has_room(&self.jobs[*latest])) {
@@ -171,14 +204,29 @@ impl JobList<'_> {
     }
 }
 
-/// A whole item: the site, and its weight as the sum of two f32, which is near enough for f64 too.
+/// A number as the sum of two f32, which is near enough for f64 too.
+fn in_two_parts(number: f64) -> [u32; 2] {
+    let rounded = number as f32;
+    let rest = (number - f64::from(rounded)) as f32;
+    [rounded.to_bits(), rest.to_bits()]
+}
+
+/// A whole item: the site, and its weight.
 fn probe_entry(site: usize, weight: f64) -> [u32; 4] {
-    let rounded = weight as f32;
-    let rest = (weight - f64::from(rounded)) as f32;
-    [site as u32, rounded.to_bits(), rest.to_bits(), 0]
+    let [rounded, rest] = in_two_parts(weight);
+    [site as u32, rounded, rest, 0]
 }
 
 impl SumJob {
+    /// It takes two items.
+    fn add_exchange(&mut self, site: usize, link: &ExchangeLink) {
+        self.entries.extend([site as u32, link.known.signal << 3 | link.direction as u32]);
+        self.entries
+            .extend([link.site_weight, link.known.constant, link.known.scale].into_iter().flat_map(in_two_parts));
+        self.length += link.length;
+        self.count += 1;
+    }
+
     fn add_entry(&mut self, site: usize, links: u16) {
         let offset = (site - self.first_site) as u32;
         self.entries.push(offset << ENTRY_LINK_BITS | u32::from(links));
@@ -200,7 +248,9 @@ pub fn work_items(jobs: &mut [SumJob]) -> Vec<JobItem> {
             kind: match job.purpose {
                 JobPurpose::Side { drains: true, .. } => DRAINING_SIDE,
                 JobPurpose::Side { drains: false, .. } => PLAIN_SIDE,
-                JobPurpose::Probe { .. } => PROBE,
+                JobPurpose::Probe { .. } | JobPurpose::ProbeInConductor { .. } => PROBE,
+                JobPurpose::Porous { .. } => POROUS,
+                JobPurpose::Exchange { .. } => EXCHANGE,
                 JobPurpose::Sites | JobPurpose::Surface { .. } => SURFACE,
             },
         };

@@ -5,7 +5,7 @@
 use std::collections::VecDeque;
 
 use super::jobs::{SumJob, jobs_of_slab, work_items};
-use super::results::{JobResult, add_results, blank_readings};
+use super::results::{add_results, blank_readings, result_length};
 use crate::error::Result;
 use crate::gpu::batch::Epilogue;
 use crate::gpu::bindings::{Output, SlabBindings};
@@ -14,7 +14,7 @@ use crate::gpu::readback::Readback;
 use crate::gpu::shader::KernelSpec;
 use crate::gpu::slabs::Slabs;
 use crate::gpu::state::DeviceState;
-use crate::gpu::tables::size_in_reals;
+
 use crate::solver::{Reading, Wait};
 
 /// The most readings in one submission, and about the most bytes of one slab's results for them.
@@ -52,7 +52,7 @@ impl Monitor {
         let pipeline = slabs.pipeline(KernelSpec::Monitor)?;
         let jobs: Vec<Vec<SumJob>> = (0..slabs.slabs.len()).map(|slab| jobs_of_slab(slabs, slab)).collect();
         let most_jobs = jobs.iter().map(Vec::len).fold(1, usize::max);
-        let reading_bytes = most_jobs * size_in_reals::<JobResult>(slabs.config.precision);
+        let reading_bytes = most_jobs * result_length(&slabs.config) * slabs.config.precision.real_bytes();
         let capacity = (GROUP_BYTES.min(slabs.binding_limit() as usize) / reading_bytes).clamp(1, GROUP_READINGS);
 
         let mut of_slabs = Vec::new();

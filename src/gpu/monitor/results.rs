@@ -3,17 +3,18 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::jobs::{JobPurpose, SumJob};
+use crate::gpu::reals::read_reals;
+use crate::gpu::shader::ShaderConfig;
 use crate::gpu::slabs::Slabs;
-use crate::gpu::tables::read_reals;
 use crate::grid::centre;
-use crate::physics::{Load, Moments, SideSums, SiteSums};
+use crate::physics::{ExchangeSums, Load, Moments, ScalarSums, SideSums, SiteSums};
 use crate::problem::Problem;
 use crate::solver::Reading;
 
 /// What `monitor.wgsl` writes for a job.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
-pub struct JobResult {
+struct JobResult {
     /// Their meaning depends on the job's purpose, so they are read through the methods below.
     sums: [f64; 3],
     energy: f64,
@@ -23,12 +24,40 @@ pub struct JobResult {
     peak_speed_squared: f64,
     /// From the job's first site.
     peak_offset: f64,
+    /// These are written only with a scalar or a rheology. The meaning of the first depends on the job's purpose too.
+    coupled: [f64; 2],
+    scalar_extremes: [f64; 2],
+}
+
+/// The numbers that the kernel writes for a job.
+pub fn result_length(config: &ShaderConfig) -> usize {
+    let has_all = config.coupled.scalar || config.coupled.rheology;
+    let bytes = if has_all { size_of::<JobResult>() } else { std::mem::offset_of!(JobResult, coupled) };
+    bytes / size_of::<f64>()
 }
 
 impl JobResult {
+    fn read(numbers: &[f64]) -> JobResult {
+        let mut result = JobResult::zeroed();
+        bytemuck::cast_slice_mut(std::slice::from_mut(&mut result))[..numbers.len()].copy_from_slice(numbers);
+        result
+    }
+
+    fn of_scalar(self) -> ScalarSums {
+        let [content, capacity] = self.coupled;
+        let [lowest, highest] = self.scalar_extremes;
+        ScalarSums { content, capacity, lowest, highest }
+    }
+
+    fn of_exchange(self, length: f64) -> ExchangeSums {
+        let [inflow, blown, on_surface] = self.sums;
+        ExchangeSums { inflow, blown, on_surface, length }
+    }
+
     fn of_sites(self) -> Moments {
         let [excess_density, ux, uy] = self.sums;
-        Moments { excess_density, velocity: [ux, uy] }
+        let [scalar, viscosity] = self.coupled;
+        Moments { excess_density, velocity: [ux, uy], scalar, viscosity }
     }
 
     /// The torque is about the job's first site.
@@ -66,7 +95,7 @@ pub fn add_results(readings: &mut [Reading], slabs: &Slabs, slab: usize, jobs: &
 
     // The buffer may be longer than its results.
     let reals = read_reals(results, slabs.config.precision);
-    let results: &[JobResult] = bytemuck::cast_slice(&reals[..jobs.len() * size_of::<JobResult>() / size_of::<f64>()]);
+    let results = reals.chunks_exact(result_length(&slabs.config)).map(JobResult::read);
     for (job, result) in jobs.iter().zip(results) {
         let reading = &mut readings[job.member];
         match job.purpose {
@@ -77,10 +106,19 @@ pub fn add_results(readings: &mut [Reading], slabs: &Slabs, slab: usize, jobs: &
                 peak_speed_squared: result.peak_speed_squared,
                 peak_site: site_at(job.first_site + result.peak_offset as usize),
                 bad_sites: result.bad_sites,
+                scalar: result.of_scalar(),
                 bad_position_sum: [0, 1].map(|axis| result.bad_place_sum[axis] + origin[axis] * result.bad_sites),
             }),
-            JobPurpose::Probe { probe } => reading.probes[probe].add_weighted(1.0, result.of_sites()),
-            JobPurpose::Surface { frame } => {
+            JobPurpose::Probe { probe } => {
+                let mut moments = result.of_sites();
+                if members[job.member].probes[probe].stencils.in_conductor.is_some() {
+                    moments.scalar = 0.0;
+                }
+                reading.probes[probe].add_weighted(1.0, moments);
+            }
+            JobPurpose::ProbeInConductor { probe } => reading.probes[probe].scalar += result.of_sites().scalar,
+            JobPurpose::Exchange { exchange } => reading.exchanges[exchange].add(result.of_exchange(job.length)),
+            JobPurpose::Surface { frame } | JobPurpose::Porous { frame } => {
                 let frame = members[job.member].geometry.frames[frame];
                 reading.add_load(frame, centre(site_at(job.first_site)), result.of_surface());
             }

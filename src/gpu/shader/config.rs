@@ -1,6 +1,7 @@
 //! What all the kernels of one solver have in common.
 
 use super::sets::SetShader;
+use crate::gpu::coupling::CoupledTerms;
 use crate::gpu::lane_rules::LaneRules;
 use crate::physics::UNIFORM_SIGNALS;
 use crate::problem::Problem;
@@ -24,6 +25,8 @@ pub struct ShaderConfig {
     /// Whether any of those rules belongs to an open side.
     pub open_sides: bool,
     pub lane_rules: LaneRules,
+    pub coupled: CoupledTerms,
+    pub media_count: usize,
     pub periodic: [bool; 2],
     /// The flows in a stack, or 1.
     pub members: usize,
@@ -47,6 +50,7 @@ impl ShaderConfig {
     /// For passes of up to `depth` steps.
     pub fn new(problem: &Problem, settings: &Settings, lane_rules: LaneRules, depth: usize) -> ShaderConfig {
         let physics = &problem.physics;
+        let coupled = CoupledTerms::of(problem);
         let links = || problem.geometry.rows.iter().flat_map(|row| &row.links);
         ShaderConfig {
             precision: settings.precision,
@@ -55,8 +59,10 @@ impl ShaderConfig {
             sets: physics.sets.iter().map(SetShader::of).collect(),
             compressible: physics.flow().is_compressible(),
             eddies: physics.flow().has_eddies(),
-            forced: !physics.parameters.force.is_zero(),
-            flagged: problem.geometry.has_flags(),
+            forced: physics.parameters.force.accelerates(),
+            flagged: problem.geometry.has_flags() || coupled.traits,
+            coupled,
+            media_count: physics.parameters.media.len(),
             ruled: links().next().is_some(),
             open_sides: links().any(|link| link.rule.is_open()),
             lane_rules,
@@ -79,7 +85,13 @@ impl ShaderConfig {
 
     /// What a site takes in all the planes of force.
     pub fn force_bytes(&self) -> usize {
-        2 * self.precision.real_bytes() * self.force_planes
+        let vectors = if self.coupled.source { 2 } else { 1 };
+        2 * vectors * self.precision.real_bytes() * self.force_planes
+    }
+
+    /// The members that have a `Coupling` of their own. A plain flow binds one, and never reads it.
+    pub fn couplings(&self) -> usize {
+        if self.coupled.any() { self.members } else { 1 }
     }
 
     /// Whether the slab ends at sides of the domain along each axis. One with halos does not along y.

@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 
 use super::config::{ShaderConfig, SlabExtent};
 use super::kernel::{KernelSpec, STEADY_WORKGROUPS};
-use super::sets::{PlaneTables, collision_source, rules_source};
+use super::sets::{PlaneTables, site_types};
 use super::unroll::{ShaderSizes, unroll};
 use crate::gpu::lane_rules::LaneRules;
 use crate::gpu::regions::Content;
+use crate::lattice::Q;
 use crate::solver::{Layout, MAX_DEPTH, Precision};
 
 pub const COPY: &str = wgsl!("kernels/copy");
@@ -40,8 +41,8 @@ fn code(config: &ShaderConfig, kernel: KernelSpec) -> String {
         Layout::Soa => wgsl!("layout/soa"),
         Layout::Aos => wgsl!("layout/aos"),
     };
-    let collision = collision_source(&config.sets);
-    let streaming = [wgsl!("links"), &rules_source(&config.sets), wgsl!("stream")].join("\n");
+    let collision = collision_source(config);
+    let streaming = [wgsl!("links"), wgsl!("flow/rules"), wgsl!("stream")].join("\n");
     // The storage comes first, because WGSL wants its `enable` there.
     let mut files = vec![storage, layout, wgsl!("slab"), &collision];
     match kernel {
@@ -62,6 +63,22 @@ fn code(config: &ShaderConfig, kernel: KernelSpec) -> String {
     files.join("\n")
 }
 
+/// All that works on one site's own populations.
+fn collision_source(config: &ShaderConfig) -> String {
+    let types = site_types(config.width());
+    let mut files = vec![types.as_str(), wgsl!("media"), wgsl!("collide")];
+    files.extend(config.sets.iter().flat_map(|set| &set.files));
+    if !config.coupled.scalar {
+        files.push(wgsl!("scalar/absent"));
+    }
+    files.push(match config.precision {
+        _ if !config.coupled.rheology => wgsl!("viscosity/absent"),
+        Precision::F64 => wgsl!("viscosity/power_f64"),
+        Precision::F32 | Precision::F16 => wgsl!("viscosity/power_f32"),
+    });
+    files.join("\n")
+}
+
 fn sizes(config: &ShaderConfig, planes: &PlaneTables, extent: SlabExtent, kernel: KernelSpec) -> ShaderSizes {
     let mut sizes = ShaderSizes::new();
     let mut define = |name: &str, value: usize| sizes.insert(name.to_owned(), value);
@@ -69,9 +86,10 @@ fn sizes(config: &ShaderConfig, planes: &PlaneTables, extent: SlabExtent, kernel
     define("MOVING", planes.moving.len());
     define("RESTING", planes.resting.len());
     define("CROSSING", planes.crossing.len());
-    for set in &config.sets {
-        define(&format!("{}_WIDTH", set.name.to_uppercase()), set.lattice.width());
-    }
+    define("FLOW_WIDTH", Q);
+    define("FLOW_CROSSING", planes.crossing.iter().filter(|plane| **plane < Q).count());
+    define("MEDIA_COUNT", config.media_count);
+    define("COUPLINGS", config.couplings());
     define("NX", extent.nx);
     define("PITCH", extent.pitch);
     define("ROWS", extent.rows / config.members);
@@ -97,7 +115,8 @@ fn sizes(config: &ShaderConfig, planes: &PlaneTables, extent: SlabExtent, kernel
         KernelSpec::March(march) => {
             define("DEPTH", march.depth);
             // Walls, f64 and the longer collisions leave no registers for a second row.
-            let is_lean = march.takes == Content::Fluid && !config.compressible && !config.eddies;
+            let is_lean =
+                march.takes == Content::Fluid && !config.compressible && !config.eddies && config.width() == Q;
             define("LOOKAHEAD", if is_lean && config.precision != Precision::F64 { 2 } else { 1 });
         }
         KernelSpec::Steady => _ = define("STEADY_WORKGROUPS", STEADY_WORKGROUPS),
@@ -122,15 +141,18 @@ fn switches(config: &ShaderConfig, extent: SlabExtent, kernel: KernelSpec) -> BT
         switches.insert("POSTS", block.slots > 0);
     }
     let mut lane_rules = config.lane_rules;
+    let mut coupled = config.coupled;
     if let KernelSpec::March(march) = kernel {
         // A leaner kernel is given only strips that need no more.
         switches.insert("FLAGGED", march.takes > Content::Fluid);
         if march.takes < Content::Curves {
             lane_rules = LaneRules::default();
+            coupled = coupled.without_traits();
         }
         switches.insert("PARTIAL", march.partial);
         switches.insert("ANSWERS", march.answers);
     }
+    switches.extend(coupled.switches());
     switches.insert("CURVES", lane_rules.curves);
     switches.insert("BENT_CURVES", lane_rules.bent_curves);
     switches.insert("PINCHED_CURVES", lane_rules.pinched_curves);

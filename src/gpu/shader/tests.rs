@@ -10,10 +10,10 @@ use super::hlsl_compiler;
 use super::kernel::{BlockSpec, KernelSpec, MarchSpec, TileShape};
 use super::sets::{PlaneTables, SetShader};
 use super::source::{COPY, TALLY, kernel_source};
+use crate::gpu::coupling::{CoupledTerms, ScalarRules};
 use crate::gpu::lane_rules::LaneRules;
 use crate::gpu::regions::Content;
-use crate::lattice::{C, VelocitySet};
-use crate::physics::{Collision, Equilibrium, Model, PopulationSet};
+use crate::physics::{Collision, Equilibrium, Model, PopulationSet, ScalarModel};
 use crate::solver::{Layout, Precision};
 
 struct TestShader {
@@ -47,26 +47,26 @@ fn kernels(layout: Layout, march: MarchSpec, block: BlockSpec) -> Vec<KernelSpec
 
 fn flow(collision: Collision) -> SetShader {
     // Only the collision reaches the set's text.
-    let model =
-        Model { collision, equilibrium: Equilibrium::Compressible, tau: 1.0, smagorinsky: 0.0, outlet_speed: 0.0 };
+    let equilibrium = Equilibrium::Compressible;
+    let model = Model {
+        collision,
+        equilibrium,
+        tau: 1.0,
+        smagorinsky: 0.0,
+        outlet_speed: 0.0,
+        resistance: 0.0,
+        rheology: None,
+    };
     SetShader::of(&PopulationSet::flow(model))
 }
 
-/// A second set, on D2Q5, which streams and bounces back and does nothing else.
-fn tracer() -> SetShader {
-    let collision = "
-        fn collide_tracer(f: Populations, acceleration: Vector) -> Populations {
-            return with_tracer(f, tracer_of(f));
-        }";
-    let rules = "
-        fn apply_tracer_rules(f: TracerPopulations, at: Place, link: u32, level: u32, g: Vector) -> TracerPopulations {
-            return f;
-        }";
-    let lattice = VelocitySet { velocities: &C[..5] };
-    SetShader { name: "tracer", lattice, collision_files: vec![collision], rule_files: vec![rules] }
-}
-
-fn shaders_of(precision: Precision, layout: Layout, sets: &[SetShader], switches: &[bool]) -> Vec<TestShader> {
+fn shaders_of(
+    precision: Precision,
+    layout: Layout,
+    sets: &[SetShader],
+    coupled: CoupledTerms,
+    switches: &[bool],
+) -> Vec<TestShader> {
     let mut switches = switches.iter().copied();
     let mut switch = || switches.next().expect("there are more switches than patterns");
     let config = ShaderConfig {
@@ -74,6 +74,8 @@ fn shaders_of(precision: Precision, layout: Layout, sets: &[SetShader], switches
         layout,
         memory: None,
         sets: sets.to_vec(),
+        coupled,
+        media_count: 3,
         compressible: switch(),
         eddies: switch(),
         forced: switch(),
@@ -126,7 +128,13 @@ fn all_shaders() -> Vec<TestShader> {
         for &layout in Layout::VARIANTS {
             for &collision in Collision::VARIANTS {
                 for switches in switch_settings() {
-                    shaders.extend(shaders_of(precision, layout, &[flow(collision)], &switches));
+                    shaders.extend(shaders_of(
+                        precision,
+                        layout,
+                        &[flow(collision)],
+                        CoupledTerms::default(),
+                        &switches,
+                    ));
                 }
             }
         }
@@ -211,17 +219,30 @@ fn every_kernel_translates_for_every_system_and_its_hlsl_compiles() {
 }
 
 #[test]
-fn every_kernel_takes_a_second_set_of_populations() {
-    let sets = [flow(Collision::Trt), tracer()];
-    let tables = PlaneTables::new(&sets).declarations();
+fn every_kernel_takes_a_scalar_a_drag_and_a_rheology() {
+    let scalar = SetShader::of(&PopulationSet::scalar(ScalarModel::INERT));
+    let sets = [flow(Collision::Trt), scalar, SetShader::of(&PopulationSet::VISCOSITY)];
+    let tables = PlaneTables::new(&sets[..2]).declarations();
     assert!(tables.contains("8u, 7u, 9u, 11u, 10u, 13u, 12u);\nconst LINK"), "{tables}");
     assert!(tables.contains("7u, 8u, 0u, 1u, 2u, 3u, 4u);\nconst MOVING_PLANES"), "{tables}");
     assert!(tables.contains("RESTING_PLANES = array(0u, 9u)") && tables.contains("i - 1u - u32(i > 9u)"), "{tables}");
-    for &layout in Layout::VARIANTS {
-        // With every switch off, and with every one on.
-        for switches in &switch_settings()[..2] {
-            assert_all_translate(&shaders_of(Precision::F32, layout, &sets, switches));
-        }
+    let least = CoupledTerms { scalar: true, ..CoupledTerms::default() };
+    let scalar_rules = ScalarRules { any: true, curves: true, signals: true, carried: true };
+    let most = CoupledTerms {
+        scalar: true,
+        buoyant: true,
+        bounded: true,
+        source: true,
+        drag: true,
+        rheology: true,
+        traits: true,
+        media: true,
+        scalar_rules,
+    };
+    let [all_off, all_on, ..] = &switch_settings()[..] else { unreachable!() };
+    assert_all_translate(&shaders_of(Precision::F32, Layout::Aos, &sets[..2], least, all_off));
+    for &precision in Precision::VARIANTS {
+        assert_all_translate(&shaders_of(precision, Layout::Soa, &sets, most, all_on));
     }
 }
 

@@ -14,7 +14,7 @@ use crate::units::Units;
 fn description(nx: usize, ny: usize, case_bytes: usize) -> FieldsDescription {
     FieldsDescription {
         grid: Grid { nx, ny, periodic: [false; 2] },
-        units: Units { dx: 0.5, dt: 0.25, density: 1.0, origin: [0.0; 2] },
+        units: Units { dx: 0.5, dt: 0.25, ..Units::LATTICE },
         quantities: vec![UX, UY, PRESSURE],
         float_type: if nx.is_multiple_of(2) { FloatType::F64 } else { FloatType::F32 },
         case: "#".repeat(case_bytes),

@@ -1,6 +1,5 @@
 //! A site as the CPU hands it to a collision. `shaders/flow/collide.wgsl` has the same algebra.
 
-use crate::physics::constants::KernelConstants;
 use crate::physics::lanes::Lanes;
 
 /// Populations less their weights, as sums and differences of opposite pairs, and their moments.
@@ -67,12 +66,6 @@ pub struct RelaxationRates<V> {
 }
 
 impl<V: Lanes> RelaxationRates<V> {
-    /// At the fluid's own viscosity, in vectors like `any`.
-    #[inline(always)]
-    pub fn of_fluid(any: V, constants: &KernelConstants) -> RelaxationRates<V> {
-        RelaxationRates::new(any.like(constants.even_rate), any.like(constants.odd_gain))
-    }
-
     /// `even_rate` is 1 / tau.
     #[inline(always)]
     pub fn new(even_rate: V, odd_gain: V) -> RelaxationRates<V> {

@@ -1,6 +1,7 @@
 //! What is reported for each body.
 
 use super::dimension::Dimension;
+use super::exchange::{Exchange, Exchanging};
 use super::quantity::{Column, Quantity, Statistic};
 
 /// The fluid's load on one body, per unit depth, in the case's units.
@@ -11,6 +12,13 @@ pub struct BodyLoad {
     pub torque: f64,
     /// The force that has a coefficient of 1: density * velocity² * length / 2, on the reference scales.
     pub unit_force: f64,
+    pub exchange: Option<Exchange>,
+}
+
+impl Exchanging for BodyLoad {
+    fn exchange(&self) -> Option<Exchange> {
+        self.exchange
+    }
 }
 
 type OfBody = Quantity<BodyLoad>;

@@ -2,23 +2,30 @@
 
 use std::fmt;
 
-/// Powers of length, time and mass. The flow is plane, so masses, forces and rates are per unit depth.
+/// Powers of length, time, mass and the scalar. The flow is plane, so masses, forces and rates are per unit depth.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Dimension {
     pub length: i8,
     pub time: i8,
     pub mass: i8,
+    pub scalar: i8,
 }
 
 impl Dimension {
-    pub const NONE: Dimension = Dimension { length: 0, time: 0, mass: 0 };
-    pub const VELOCITY: Dimension = Dimension { length: 1, time: -1, mass: 0 };
-    pub const PRESSURE: Dimension = Dimension { length: -1, time: -2, mass: 1 };
-    pub const MASS: Dimension = Dimension { length: -1, time: 0, mass: 1 };
-    pub const FORCE: Dimension = Dimension { length: 0, time: -2, mass: 1 };
-    pub const TORQUE: Dimension = Dimension { length: 1, time: -2, mass: 1 };
+    pub const NONE: Dimension = Dimension { length: 0, time: 0, mass: 0, scalar: 0 };
+    pub const VELOCITY: Dimension = Dimension { length: 1, time: -1, mass: 0, scalar: 0 };
+    pub const PRESSURE: Dimension = Dimension { length: -1, time: -2, mass: 1, scalar: 0 };
+    pub const MASS: Dimension = Dimension { length: -1, time: 0, mass: 1, scalar: 0 };
+    pub const FORCE: Dimension = Dimension { length: 0, time: -2, mass: 1, scalar: 0 };
+    pub const TORQUE: Dimension = Dimension { length: 1, time: -2, mass: 1, scalar: 0 };
     pub const ENERGY: Dimension = Dimension::TORQUE;
-    pub const FLOW_RATE: Dimension = Dimension { length: 2, time: -1, mass: 0 };
+    pub const FLOW_RATE: Dimension = Dimension { length: 2, time: -1, mass: 0, scalar: 0 };
+
+    pub const VISCOSITY: Dimension = Dimension::FLOW_RATE;
+    pub const SCALAR: Dimension = Dimension { scalar: 1, ..Dimension::NONE };
+    pub const SCALAR_TOTAL: Dimension = Dimension { length: 2, ..Dimension::SCALAR };
+    pub const SCALAR_FLOW: Dimension = Dimension { scalar: 1, ..Dimension::FLOW_RATE };
+    pub const SCALAR_FLUX: Dimension = Dimension { scalar: 1, ..Dimension::VELOCITY };
 
     /// What a reader would call it, if it is one of the usual ones.
     fn usual_name(self) -> Option<&'static str> {
@@ -29,6 +36,7 @@ impl Dimension {
             Dimension::FORCE => Some("force / depth"),
             Dimension::TORQUE => Some("torque / depth"),
             Dimension::FLOW_RATE => Some("volume / time / depth"),
+            Dimension::SCALAR_FLOW => Some("scalar volume / time / depth"),
             _ => None,
         }
     }
@@ -41,7 +49,9 @@ impl fmt::Display for Dimension {
             return f.write_str(name);
         }
         let mut factors = Vec::new();
-        for (base, power) in [("mass", self.mass), ("length", self.length), ("time", self.time)] {
+        for (base, power) in
+            [("scalar", self.scalar), ("mass", self.mass), ("length", self.length), ("time", self.time)]
+        {
             match power {
                 0 => {}
                 1 => factors.push(base.to_owned()),

@@ -25,6 +25,23 @@ pub const MAX_SPEED: OfDomain =
 
 pub const OF_FLUID: &[OfDomain] = &[MASS, KINETIC_ENERGY, MAX_SPEED];
 
+pub const SCALAR_MIN: OfDomain = OfDomain::new("scalar_min", Dimension::SCALAR, |domain| {
+    Some(domain.units.scalar.to_case(domain.sums.scalar.lowest))
+});
+pub const SCALAR_MAX: OfDomain = OfDomain::new("scalar_max", Dimension::SCALAR, |domain| {
+    Some(domain.units.scalar.to_case(domain.sums.scalar.highest))
+});
+
+pub const OF_SCALAR: &[OfDomain] =
+    &[OfDomain::new("scalar_total", Dimension::SCALAR_TOTAL, scalar_total), SCALAR_MIN, SCALAR_MAX];
+
+/// The integral of the scalar times the capacity.
+fn scalar_total(domain: &DomainTotals) -> Option<f64> {
+    let sums = domain.sums.scalar;
+    let units = domain.units;
+    Some((sums.content * units.scalar.unit + sums.capacity * units.scalar.zero) * units.dx * units.dx)
+}
+
 fn mass(domain: &DomainTotals) -> Option<f64> {
     let mass_at_rest = domain.fluid_sites as f64;
     Some((mass_at_rest + domain.sums.excess_mass) * domain.units.mass())

@@ -31,6 +31,8 @@ pub enum Datum {
     Zero,
     /// The pressure that moves nothing and is kept off the lattice. It is added to all that is reported.
     PressureLevel,
+    /// The value of the scalar that is zero on the lattice.
+    ScalarZero,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,6 +48,8 @@ pub enum FieldShape {
 pub enum Sign {
     Either,
     NeverNegative,
+    /// Zero means nothing special, so its colours run from its lowest value to its highest.
+    Immaterial,
 }
 
 pub const UX: FieldQuantity = FieldQuantity {
@@ -81,17 +85,47 @@ pub const PRESSURE: FieldQuantity = FieldQuantity {
     column: Column::Always,
 };
 
+/// It also has values in solids that conduct.
+pub const SCALAR: FieldQuantity = FieldQuantity {
+    name: "scalar",
+    dimension: Dimension::SCALAR,
+    on_lattice: |site| site.scalar,
+    unit: |units| units.scalar.unit,
+    datum: Datum::ScalarZero,
+    shape: FieldShape::Scalar,
+    sign: Sign::Immaterial,
+    usual_size: |_, _| 1.0,
+    column: Column::Always,
+};
+
+/// The kinematic one, of a fluid with a rheology.
+pub const VISCOSITY: FieldQuantity = FieldQuantity {
+    name: "viscosity",
+    dimension: Dimension::VISCOSITY,
+    on_lattice: |site| site.viscosity,
+    unit: Units::viscosity,
+    datum: Datum::Zero,
+    ..SCALAR
+};
+
 /// A new one goes last, because a checkpoint holds the sums of the mean by position. The headers of all their arrays
 /// must fit the first page of `fields.h5`, which is tested for seven.
 pub const OF_FLUID: &[FieldQuantity] = &[UX, UY, PRESSURE];
 
 impl FieldQuantity {
     /// Every one that this release knows, whatever the physics of a case.
-    pub const ALL: &[FieldQuantity] = OF_FLUID;
+    pub const ALL: &[FieldQuantity] = &[UX, UY, PRESSURE, SCALAR, VISCOSITY];
 
-    /// In the case's units, above its datum.
+    /// Whether a cell of its array holds a value. A solid in which the scalar is exactly zero counts as one that does
+    /// not conduct, since files do not tell.
+    pub fn has_value(&self, value: f64, is_solid: bool) -> bool {
+        !is_solid || (self.datum == Datum::ScalarZero && value != 0.0)
+    }
+
+    /// In the case's units. A pressure is without its level.
     pub fn value(&self, site: Moments, units: Units) -> f64 {
-        (self.on_lattice)(site) * (self.unit)(units)
+        let zero = if self.datum == Datum::ScalarZero { units.scalar.zero } else { 0.0 };
+        (self.on_lattice)(site) * (self.unit)(units) + zero
     }
 }
 

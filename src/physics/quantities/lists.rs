@@ -2,6 +2,7 @@
 
 use super::body::{self, BodyLoad};
 use super::domain::{self, DomainTotals};
+use super::exchange::{self, NUSSELT};
 use super::field::{self, FieldQuantity};
 use super::line::{self, LineFlow};
 use super::quantity::{Declaration, Quantity};
@@ -32,9 +33,32 @@ impl Quantities {
         }
     }
 
+    pub fn add_scalar(&mut self) {
+        self.fields.push(field::SCALAR);
+        self.domain.extend(domain::OF_SCALAR);
+        self.bodies.extend(exchange::of_scalar());
+        self.sides.extend(exchange::of_scalar());
+        self.lines.extend(line::OF_SCALAR);
+        self.surfaces.extend(surface::OF_SCALAR);
+    }
+
+    /// For a scalar that has no difference to base it on.
+    pub fn remove_nusselt(&mut self) {
+        self.bodies.retain(|quantity| quantity.name != NUSSELT);
+        self.sides.retain(|quantity| quantity.name != NUSSELT);
+        self.surfaces.retain(|quantity| quantity.name != NUSSELT);
+    }
+
+    pub fn add_viscosity(&mut self) {
+        self.fields.push(field::VISCOSITY);
+    }
+
     /// Every one that this release knows, for reading the results of a case that is not at hand.
     pub fn all_known() -> Quantities {
-        Quantities::of_fluid()
+        let mut all = Quantities::of_fluid();
+        all.add_scalar();
+        all.add_viscosity();
+        all
     }
 
     /// A probe reports every field.

@@ -6,6 +6,7 @@
 mod body;
 mod dimension;
 mod domain;
+mod exchange;
 mod field;
 mod line;
 mod lists;
@@ -15,10 +16,11 @@ mod surface;
 
 pub use body::{BodyLoad, CD, CL, STROUHAL};
 pub use dimension::Dimension;
-pub use domain::{DomainTotals, KINETIC_ENERGY, MASS, MAX_SPEED};
-pub use field::{Datum, FieldQuantity, FieldShape, PRESSURE, Sign, UX, UY};
+pub use domain::{DomainTotals, KINETIC_ENERGY, MASS, MAX_SPEED, SCALAR_MAX, SCALAR_MIN};
+pub use exchange::{Exchange, NUSSELT, SCALAR_FLOW, SCALAR_MEAN};
+pub use field::{Datum, FieldQuantity, FieldShape, PRESSURE, SCALAR, Sign, UX, UY, VISCOSITY};
 pub use line::LineFlow;
 pub use lists::Quantities;
-pub use quantity::{Column, Declaration, FinalValue, Quantity, Statistic};
+pub use quantity::{Column, Declaration, FinalValue, Makeup, Quantity, Scope, Statistic};
 pub use side::{FLOW_RATE, SideFlow};
-pub use surface::SurfaceStress;
+pub use surface::{SurfaceScalar, SurfaceStress};

@@ -11,6 +11,7 @@ pub struct Quantity<Source> {
     pub value: fn(&Source) -> Option<f64>,
     pub column: Column,
     pub final_value: FinalValue,
+    pub scope: Scope,
     /// What the summary says of it over time, once an unsteady flow has settled.
     pub statistics: &'static [Statistic],
 }
@@ -59,6 +60,23 @@ pub enum FinalValue {
     InSeriesOnly,
 }
 
+/// The sides or the bodies that have a quantity.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scope {
+    Everywhere,
+    Openings,
+    Walls,
+    /// Either of those, which leaves out a body that is all porous.
+    Boundaries,
+}
+
+/// What a side or a body consists of.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Makeup {
+    pub has_opening: bool,
+    pub has_wall: bool,
+}
+
 /// One number that sums up a quantity over whole periods of the flow.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
 #[strum(serialize_all = "snake_case")]
@@ -88,6 +106,7 @@ impl<Source> Quantity<Source> {
             column: Column::SinceLaterRelease,
             final_value: FinalValue::InSummary,
             statistics: &[],
+            scope: Scope::Everywhere,
         }
     }
 
@@ -97,6 +116,21 @@ impl<Source> Quantity<Source> {
 
     pub const fn with_statistics(self, statistics: &'static [Statistic]) -> Self {
         Quantity { statistics, ..self }
+    }
+
+    pub const fn within(self, scope: Scope) -> Self {
+        Quantity { scope, ..self }
+    }
+
+    /// Those of `quantities` that a side or a body of this `makeup` has.
+    pub fn at(quantities: &[Self], makeup: Makeup) -> Vec<Self> {
+        let applies = |quantity: &Self| match quantity.scope {
+            Scope::Everywhere => true,
+            Scope::Openings => makeup.has_opening,
+            Scope::Walls => makeup.has_wall,
+            Scope::Boundaries => makeup.has_opening || makeup.has_wall,
+        };
+        quantities.iter().copied().filter(applies).collect()
     }
 
     pub const fn in_series_only(self) -> Self {

@@ -5,7 +5,7 @@ use std::cell::LazyCell;
 use super::bicubic::bicubic;
 use super::least_squares::{REACH, best_fit};
 use super::near_site::{NearSite, TIE};
-use super::weights::Stencil;
+use super::weights::{PointStencils, Stencil};
 use crate::geometry::shape::{Shape, plus};
 use crate::geometry::{Boundaries, Geometry, RowResolver};
 use crate::grid::{Grid, Point, wrap};
@@ -19,9 +19,13 @@ const MARGIN_ROWS: i64 = REACH as i64 + 3;
 /// In cells. A point in a cell has all four of the sites around it within √2, and this is a little more.
 const NEAR: f64 = 1.5;
 
-impl Stencil {
-    pub fn for_points(boundaries: &Boundaries, points: &[Point]) -> Vec<Stencil> {
-        Locator::each(boundaries, points, |locator, point| locator.stencil(point))
+impl PointStencils {
+    pub fn for_points(boundaries: &Boundaries, points: &[Point]) -> Vec<PointStencils> {
+        let find = |locator: &Locator, point: Point| PointStencils {
+            fluid: locator.stencil(point),
+            in_conductor: locator.in_conductor(point),
+        };
+        Locator::each(boundaries, points, find)
     }
 }
 
@@ -65,6 +69,24 @@ impl Locator<'_> {
     pub fn stencil(&self, point: Point) -> Stencil {
         bicubic(self.grid, self.geometry, point)
             .unwrap_or_else(|| best_fit(&self.connected_fluid(self.nearest_fluid(point))))
+    }
+
+    /// A fit through the nearby sites of the solid that holds `point`, if that conducts.
+    fn in_conductor(&self, point: Point) -> Option<Stencil> {
+        let medium = |[x, y]: [usize; 2]| {
+            let row = &self.geometry.rows[y];
+            (row.is_solid(x) && row.holds_scalar(x)).then(|| row.scalar.medium_at(x))
+        };
+        let reach = REACH.ceil() as i64;
+        let steps = (-reach..=reach).flat_map(|y| (-reach..=reach).map(move |x| [x, y]));
+        let mut sites: Vec<NearSite> = steps.filter_map(|step| NearSite::at(self.grid, point, step)).collect();
+        sites.retain(|near| near.distance() < REACH && medium(near.site).is_some());
+        let nearest = *sites.iter().min_by(|one, other| one.distance().total_cmp(&other.distance()))?;
+        if nearest.distance() > 1.0 || self.is_wet(point) {
+            return None;
+        }
+        sites.retain(|near| medium(near.site) == medium(nearest.site));
+        Some(best_fit(&sites))
     }
 
     /// Whether the point is outside every body, to the precision of its outline and not of the cells.

@@ -9,7 +9,7 @@ mod near_site;
 mod weights;
 
 pub use locator::Locator;
-pub use weights::Stencil;
+pub use weights::{PointStencils, Stencil};
 
 #[cfg(test)]
 mod tests;

@@ -6,7 +6,7 @@ use crate::geometry::fixtures::{assert_near, circle, periodic, picture, rectangl
 use crate::grid::{Point, centre};
 
 fn stencil_at(boundaries: &Boundaries, point: Point) -> Stencil {
-    Stencil::for_points(boundaries, &[point]).remove(0)
+    fluid_stencils(boundaries, &[point]).remove(0)
 }
 
 fn interpolated(stencil: &Stencil, field: impl Fn(Point) -> f64) -> f64 {
@@ -98,7 +98,7 @@ fn a_narrow_gap_gets_the_degree_that_its_sites_allow() {
 fn no_stencil_amplifies_noise_much() {
     let boundaries = walled(20, 20).with_body(circle([10.0, 10.0], 5.0));
     let inwards: Vec<Point> = (0..40).map(|step| [4.5 + 0.05 * f64::from(step), 9.8]).collect();
-    for stencil in Stencil::for_points(&boundaries, &inwards) {
+    for stencil in fluid_stencils(&boundaries, &inwards) {
         assert!(stencil.terms().map(|term| term.weight.abs()).sum::<f64>() < 12.0);
     }
 }
@@ -107,7 +107,7 @@ fn no_stencil_amplifies_noise_much() {
 fn points_in_any_order_on_a_tall_grid_each_get_their_own_stencil() {
     let boundaries = walled(8, 600);
     let points = [[0.1, 599.9], [0.2, 255.9], [7.7, 3.0], [0.3, 256.1], [7.9, 511.8]];
-    for (stencil, point) in Stencil::for_points(&boundaries, &points).iter().zip(points) {
+    for (stencil, point) in fluid_stencils(&boundaries, &points).iter().zip(points) {
         assert!(sites_of(stencil).iter().all(|site| (centre(*site)[0] - point[0]).abs() < 3.2), "at {point:?}");
         assert!((interpolated(stencil, |[x, y]| x + y) - point[0] - point[1]).abs() < 1e-8, "at {point:?}");
     }
@@ -137,4 +137,8 @@ fn a_slab_keeps_its_own_rows_of_a_stencil() {
     let upper = whole.within_rows(6..9, 2);
     assert_eq!(sites_of(&upper), [[4, 2], [4, 3]]);
     assert_near([interpolated(&upper, |_| 1.0)], [0.5]);
+}
+
+fn fluid_stencils(boundaries: &Boundaries, points: &[Point]) -> Vec<Stencil> {
+    Locator::each(boundaries, points, |locator, point| locator.stencil(point))
 }

@@ -48,3 +48,26 @@ impl Stencil {
         sums
     }
 }
+
+/// Those of one point. Inside a solid that conducts, the scalar is read from the solid's own sites.
+#[derive(Clone, Debug, Default)]
+pub struct PointStencils {
+    pub fluid: Stencil,
+    pub in_conductor: Option<Stencil>,
+}
+
+impl PointStencils {
+    pub fn of_scalar(&self) -> &Stencil {
+        self.in_conductor.as_ref().unwrap_or(&self.fluid)
+    }
+
+    pub fn terms(&self) -> impl Iterator<Item = WeightedSite> + '_ {
+        self.fluid.terms().chain(self.in_conductor.iter().flat_map(Stencil::terms))
+    }
+
+    /// As `Stencil::within_rows`.
+    pub fn within_rows(&self, rows: Range<usize>, first_row: usize) -> PointStencils {
+        let within = |stencil: &Stencil| stencil.within_rows(rows.clone(), first_row);
+        PointStencils { fluid: within(&self.fluid), in_conductor: self.in_conductor.as_ref().map(within) }
+    }
+}

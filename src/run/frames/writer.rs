@@ -20,6 +20,8 @@ pub type Ranges = BTreeMap<String, AutoRange>;
 impl Plan {
     /// What its pictures show besides the fields.
     pub fn scene(&self) -> Scene {
+        let scalar = self.scalar.as_ref();
+        let values = scalar.map(|scalar| scalar.values).filter(|values| values.low <= values.high);
         Scene {
             name: self.case.name().to_owned(),
             grid: self.grid(),
@@ -29,6 +31,8 @@ impl Plan {
             length: self.scales.length,
             velocity: self.scales.velocity,
             prescribed_speed: self.scales.prescribed_speed,
+            scalar_label: scalar.map(|scalar| scalar.label.clone()).unwrap_or_default(),
+            scalar_values: values.map(|values| [values.low, values.high]),
         }
     }
 }

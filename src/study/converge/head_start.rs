@@ -37,12 +37,14 @@ impl HeadStart {
         let step = last_change.map_or(0, |time| (time / units.dt).ceil() as u64 + 1);
         let geometry = RowResolver::new(&plan.boundaries).rows_without_frames(|_| true);
         let regions = FluidRegions::new(&plan.boundaries, &geometry);
-        if step >= plan.steps || regions.anchors.contains(&PressureAnchor::History) {
+        // A scalar that is shut in keeps its total, which no interpolation would.
+        if plan.scalar.is_some() || step >= plan.steps || regions.anchors.contains(&PressureAnchor::History) {
             return None;
         }
         let mut sites = coarser.guess(plan.grid(), &geometry).mapv(|[ux, uy, pressure]| Moments {
             excess_density: pressure / units.pressure(),
             velocity: [ux / units.velocity(), uy / units.velocity()],
+            ..Moments::default()
         });
         keep_mass(&mut sites, &regions, &plan.initial.flow);
         Some(HeadStart { sites, step })

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::analysis::extrapolation::{OtherErrors, remaining_change};
 use crate::geometry::shape::Bounds;
-use crate::physics::quantities::{Dimension, STROUHAL};
+use crate::physics::quantities::{Dimension, NUSSELT, SCALAR_FLOW, STROUHAL};
 use crate::results::{Number, Place, Summary};
 use crate::run::Run;
 use crate::solver::Precision;
@@ -52,9 +52,18 @@ fn scale(place: &Place, number: &Number, run: &Run, summary: &Summary) -> f64 {
         Dimension::FLOW_RATE => own_size.max(LEAST_MEAN_FLOW * speed * plan.scales.length),
         Dimension::FORCE if matches!(place, Place::Body(_)) => force,
         Dimension::TORQUE => own_size.max(USUAL_ARM * force * plan.scales.length),
+        Dimension::SCALAR => plan.scalar.as_ref().map_or(own_size, |scalar| scalar.size),
+        Dimension::SCALAR_FLOW => own_size.max(largest_named(summary, SCALAR_FLOW)),
+        Dimension::NONE if number.name.starts_with(NUSSELT) => own_size.max(largest_named(summary, NUSSELT)),
+        Dimension::NONE if matches!(place, Place::Line(_)) => 1.0,
         Dimension::NONE if number.name != STROUHAL => own_size.max(force / plan.unit_force()),
         _ => own_size,
     }
+}
+
+/// The largest size of the quantity with this name, at any place.
+fn largest_named(summary: &Summary, name: &str) -> f64 {
+    summary.numbers.values().filter_map(|numbers| Number::find(numbers, name)).map(f64::abs).fold(0.0, f64::max)
 }
 
 /// The cells across the smallest thing that shapes the flow.
@@ -72,7 +81,7 @@ fn resolution(run: &Run) -> f64 {
 /// As a share of a value's scale. A flow stops changing once a step's change rounds away, which a slow one's does
 /// sooner.
 fn rounding(run: &Run) -> f64 {
-    let settling_steps = (run.plan.scales.time() / run.plan.units.dt).min(run.step as f64);
+    let settling_steps = (run.plan.settling_time() / run.plan.units.dt).min(run.step as f64);
     match run.solver.execution().precision {
         Precision::F16 => F16_ROUNDING,
         Precision::F32 => {

@@ -27,7 +27,7 @@ impl<'a> VariantStack<'a> {
     /// Puts `variant` on the first of `stacks` that can take it, or else on a new one.
     pub fn place(variant: &'a SweepVariant, adapter: &'a Adapter, most_at_once: usize, stacks: &mut Vec<Self>) {
         let plan = &variant.plan;
-        let capacity = flows_per_stack(adapter, plan.grid(), plan.physics.width(), &plan.settings).min(most_at_once);
+        let capacity = flows_per_stack(adapter, plan.grid(), &plan.physics, &plan.settings).min(most_at_once);
         let shape_bytes = variant.bulk.as_ref().map_or(0, |bulk| bulk.shape_bytes);
         for stack in stacks.iter_mut() {
             let shares_shapes = stack.variants.last().is_some_and(|last| last.bulk == variant.bulk);
@@ -50,7 +50,11 @@ fn can_share_a_kernel(a: &Plan, b: &Plan) -> bool {
 
 fn have_like_sets(a: &Plan, b: &Plan) -> bool {
     let mut pairs = a.physics.sets.iter().zip(&b.physics.sets);
-    a.physics.sets.len() == b.physics.sets.len() && pairs.all(|(a, b)| collide_alike(a.dynamics, b.dynamics))
+    let have_like_media = a.physics.parameters.media.len() == b.physics.parameters.media.len()
+        && a.physics.is_plain() == b.physics.is_plain();
+    have_like_media
+        && a.physics.sets.len() == b.physics.sets.len()
+        && pairs.all(|(a, b)| collide_alike(a.dynamics, b.dynamics))
 }
 
 /// Whether they differ only in numbers that a kernel reads for each flow of a stack.
@@ -60,6 +64,8 @@ fn collide_alike(a: Dynamics, b: Dynamics) -> bool {
             let same_eddy_model = (a.smagorinsky > 0.0) == (b.smagorinsky > 0.0);
             a.collision == b.collision && a.equilibrium == b.equilibrium && same_eddy_model
         }
+        (Dynamics::Scalar(_), Dynamics::Scalar(_)) | (Dynamics::Viscosity, Dynamics::Viscosity) => true,
+        _ => false,
     }
 }
 
@@ -67,7 +73,7 @@ fn collide_alike(a: Dynamics, b: Dynamics) -> bool {
 fn have_like_forces(a: &Plan, b: &Plan) -> bool {
     let a = &a.physics.parameters.force;
     let b = &b.physics.parameters.force;
-    a.plane_count(1) == 0 && b.plane_count(1) == 0 && a.is_zero() == b.is_zero()
+    a.plane_count(1) == 0 && b.plane_count(1) == 0 && a.accelerates() == b.accelerates()
 }
 
 /// A run for each of `count` plans, at its start. They must be stepped together.

@@ -2,6 +2,7 @@
 //!
 //! The kernels keep a symmetry exactly, so not even rounding would start an instability.
 
+mod layering;
 mod mirror;
 mod search;
 mod stream;

@@ -1,8 +1,10 @@
 //! Decides whether a flow gets a swirl, and places it.
 
+use super::layering::may_overturn;
 use super::search::WakeSearch;
 use super::stream::Stream;
 use super::wake::Wake;
+use crate::case::choices::scalar::ScalarScales;
 use crate::case::choices::scales::Scales;
 use crate::case::choices::through::ThroughFlow;
 use crate::case::prescribed::Drivers;
@@ -11,7 +13,7 @@ use crate::geometry::Boundaries;
 use crate::geometry::shape::{Shape, cross};
 use crate::grid::Point;
 use crate::problem::Swirl;
-use crate::text::short;
+use crate::text::{rounded, short};
 
 /// Of the reference velocity. It is far above rounding, and small beside what grows from it.
 const USUAL_SHARE: f64 = 0.01;
@@ -32,6 +34,7 @@ pub struct Disturbance<'a> {
     pub boundaries: &'a Boundaries,
     pub through: &'a ThroughFlow,
     pub scales: Scales,
+    pub scalar: Option<&'a ScalarScales>,
 }
 
 impl Disturbance<'_> {
@@ -44,7 +47,7 @@ impl Disturbance<'_> {
         if given == Some(0.0) {
             return Ok(None);
         }
-        let Disturbance { drivers, boundaries, through, scales } = *self;
+        let Disturbance { drivers, boundaries, through, scales, scalar } = *self;
         let stream = Stream::find(drivers, through, STARTED * scales.time());
         let wake = stream.and_then(|stream| WakeSearch { drivers, boundaries, through, stream }.find());
         let share = match (given, wake) {
@@ -57,7 +60,14 @@ impl Disturbance<'_> {
                 ));
                 USUAL_SHARE
             }
-            (None, _) => return Ok(None),
+            (None, _) => {
+                let Some(rayleigh) = scalar.and_then(|scalar| may_overturn(drivers, scalar)) else { return Ok(None) };
+                notes.push(format!(
+                    "initial.disturbance = {USUAL_SHARE}: the fluid may be top-heavy, at Ra = {} on its height",
+                    short(rounded(rayleigh, 2))
+                ));
+                USUAL_SHARE
+            }
         };
         let peak = share * lattice_velocity;
         Ok(Some(match wake {

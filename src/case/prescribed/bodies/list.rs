@@ -42,7 +42,7 @@ impl Bodies {
             self.names.push(name.to_owned());
         }
         let shape = Shape::Mask(Mask { solid: Arc::clone(solid), bounds: Bounds { min: [0.0; 2], max: grid.size() } });
-        self.parts.push(Part { body, entry, shape, invert: false, velocity: None });
+        self.parts.push(Part::new(body, entry, shape));
     }
 }
 
@@ -66,7 +66,8 @@ fn read_afresh(case: &Case, entries: &[BodyKeys], grid: Grid, units: Units) -> R
         let path = joined("body", entry);
         let mut reader = BodyReader { case, keys, path: &path, grid, units, findings: &mut bodies.findings };
         let shapes = read_shapes(&mut reader)?;
-        if bodies.length.is_none() && !keys.invert {
+        let is_medium = keys.conductivity.is_some() || keys.permeability.is_some();
+        if bodies.length.is_none() && !keys.invert && !is_medium {
             bodies.length = plain_length(keys, &shapes, grid, units);
         }
         for shape in shapes {
@@ -74,7 +75,7 @@ fn read_afresh(case: &Case, entries: &[BodyKeys], grid: Grid, units: Units) -> R
             if let Shape::Outline(outline) = &shape {
                 corners += outline.corner_count();
             }
-            bodies.parts.push(Part { body, entry, shape, invert: keys.invert, velocity: None });
+            bodies.parts.push(Part { invert: keys.invert, ..Part::new(body, entry, shape) });
         }
         if corners > MAX_CORNERS {
             return Err(Error::at(&path, format!("the outlines so far have more than {MAX_CORNERS} points in all"))

@@ -1,0 +1,56 @@
+// The scalar's collision, on D2Q5. src/physics/scalar.rs has the same algebra, and docs/method.md the formulas.
+//
+// Products are fused by hand, as in the flow's collisions.
+
+// The planes follow the flow's: at rest, east, west, north and south.
+const SCALAR_REST = FLOW_WIDTH;
+
+// What a site has sent or is given along its four links.
+fn scalar_links(f: Populations) -> vec4<Real> {
+    return vec4(f[SCALAR_REST + 1u], f[SCALAR_REST + 2u], f[SCALAR_REST + 3u], f[SCALAR_REST + 4u]);
+}
+
+fn with_scalar_links(populations: Populations, along_links: vec4<Real>) -> Populations {
+    var f = populations;
+    for (var link = 0u; link < 4u; link++) { // unrolled
+        f[SCALAR_REST + 1u + link] = along_links[link];
+    }
+    return f;
+}
+
+// The population at rest is stored over the capacity.
+fn stored_scalar(f: Populations, medium: Medium) -> Real {
+    let g = scalar_links(f);
+    let moving = (g.x + g.y) + (g.z + g.w);
+    return select(moving + f[SCALAR_REST], fma(moving, medium.per_capacity, f[SCALAR_REST]), MEDIA);
+}
+
+// `value` is the scalar with half of the step's `source`, and `j` the flow's momentum. Vectors here are by axis.
+fn collide_scalar(f: Populations, value: Real, j: Vector, source: Real, medium: Medium) -> Populations {
+    let g = scalar_links(f);
+    let pair_weight = couplings[member].pair_weight;
+
+    let keep = max(Vector(medium.flux_keep), fma(couplings[member].damping * j, j, Vector(-1.0)));
+    var diffused = keep * fma(-j, Vector(value), g.xz - g.yw);
+    if BOUNDED {
+        let bounds = couplings[member].bounds;
+        let within = max(min(value - bounds.x, bounds.y - value), Real(0.0));
+        let room = fma(pair_weight, within, select(Real(0.0), medium.slack, MEDIA));
+        diffused = max(min(diffused, Vector(room)), Vector(-room));
+    }
+
+    // Both are halved, and so are each population's share of its pair's sum and difference.
+    let at_rest = 0.5 * pair_weight * value;
+    var sum = fma(j, diffused, Vector(at_rest));
+    if MEDIA {
+        sum = fma(Vector(0.5 * medium.spread_keep), fma(Vector(-pair_weight), Vector(value), g.xz + g.yw), sum);
+    }
+    let difference = fma(j, Vector(value), diffused);
+    let forward = fma(Vector(0.5), difference, sum);
+    let backward = fma(Vector(-0.5), difference, sum);
+
+    var collided = with_scalar_links(f, vec4(forward.x, backward.x, forward.y, backward.y));
+    let stored = select(value, fma(Real(0.5), source, value), SOURCE);
+    collided[SCALAR_REST] = fma(sum.x + sum.y, select(Real(-2.0), -2.0 * medium.per_capacity, MEDIA), stored);
+    return collided;
+}

@@ -1,0 +1,13 @@
+// In place of law.wgsl, where the fluid has no rheology.
+
+fn stored_viscosity(f: Populations) -> Real {
+    return 0.0;
+}
+
+fn with_viscosity(f: Populations, viscosity: Real) -> Populations {
+    return f;
+}
+
+fn next_viscosity(last: Real, stress_squared: Real, site_inertia: Real) -> Real {
+    return last;
+}

@@ -1,0 +1,59 @@
+//! The risks that the scalar's own numbers show, before the run.
+
+use crate::case::choices::ScalarScales;
+use crate::physics::{Model, ScalarModel};
+use crate::text::{rounded, short};
+use crate::warning::{Code, Warning};
+
+/// Errors at walls and in fast changes grow with the relaxation time, as the flow's do.
+const LARGE_FLUX_TIME: f64 = 3.0;
+
+/// The cell Péclet number past which the scalar may grow at a curved wall, unless the collision has a bound to keep to.
+const UNSTABLE_CELL_PECLET: f64 = 100.0;
+
+pub struct ScalarRisks<'a> {
+    pub scales: &'a ScalarScales,
+    pub model: ScalarModel,
+    pub flow: Model,
+    pub dx: f64,
+    /// In cells a step.
+    pub peak_speed: f64,
+    /// The advice that shortens the time step.
+    pub slower: &'a str,
+}
+
+impl ScalarRisks<'_> {
+    pub fn warnings(&self) -> Vec<Warning> {
+        [self.large_time(), self.too_fast(), self.unbounded(), self.eddies()].into_iter().flatten().collect()
+    }
+
+    fn large_time(&self) -> Option<Warning> {
+        let time = self.model.flux_time(1.0);
+        let finding = format!("the scalar's relaxation time of {} is large, so it will be inaccurate", short(time));
+        let fix = "shorten the time step or lower the diffusivity";
+        (time > LARGE_FLUX_TIME).then(|| Warning::new(Code::Resolution, finding, fix).measured(time))
+    }
+
+    /// From twice its weight on, the equilibrium of a population is negative.
+    fn too_fast(&self) -> Option<Warning> {
+        let limit = 1.5 * self.model.weight;
+        let finding = format!("the scalar may blow up in a flow of over {} cells a step", short(limit));
+        (self.peak_speed > limit).then(|| Warning::new(Code::Stability, finding, self.slower).measured(self.peak_speed))
+    }
+
+    fn unbounded(&self) -> Option<Warning> {
+        let peclet = self.scales.cell_peclet(self.dx);
+        let finding = format!(
+            "the scalar is both added and taken away, so nothing bounds it at a cell Péclet number of {}",
+            short(rounded(peclet, 2))
+        );
+        let is_risky = !self.model.is_bounded() && peclet > UNSTABLE_CELL_PECLET;
+        is_risky.then(|| Warning::new(Code::Stability, finding, "use more cells").measured(peclet))
+    }
+
+    fn eddies(&self) -> Option<Warning> {
+        let finding = "solver.smagorinsky adds to the viscosity, but not to the scalar's diffusivity";
+        let fix = "treat the scalar's numbers as qualitative, or use more cells and no eddy viscosity";
+        self.flow.has_eddies().then(|| Warning::new(Code::Setting, finding, fix))
+    }
+}

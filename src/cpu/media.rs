@@ -1,0 +1,34 @@
+//! The numbers of the media along one row, laid out as a line of populations is.
+
+use super::extent::Span;
+use super::planes::{Aligned, CHUNK, FIRST_PLACE};
+use crate::geometry::ScalarRow;
+use crate::physics::MediumConstants;
+use crate::storage::Real;
+
+pub struct MediumLines<R> {
+    /// One for each of `MediumConstants::numbers`.
+    pub lines: [Aligned<R>; MediumConstants::NUMBERS],
+}
+
+impl<R: Real> MediumLines<R> {
+    /// For rows of up to `places`.
+    pub fn new(places: usize) -> MediumLines<R> {
+        MediumLines { lines: std::array::from_fn(|_| Aligned::zeros(FIRST_PLACE + places + 2 * CHUNK)) }
+    }
+
+    /// Writes them at the places of `columns`, in a `row` that has media.
+    pub fn fill(&mut self, columns: &Span, row: &ScalarRow, media: &[MediumConstants]) {
+        let mut place = 0;
+        while place < columns.places() {
+            // The halos wrap round the ends of the row.
+            let rest = &row.media[columns.in_grid(place)..];
+            let rest = &rest[..rest.len().min(columns.places() - place)];
+            let length = rest.iter().position(|medium| *medium != rest[0]).unwrap_or(rest.len());
+            for (line, number) in self.lines.iter_mut().zip(media[usize::from(rest[0])].numbers()) {
+                line.values_mut()[FIRST_PLACE + place..][..length].fill(R::of(number));
+            }
+            place += length;
+        }
+    }
+}

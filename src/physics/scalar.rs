@@ -1,0 +1,167 @@
+//! The transported scalar's model, and its collision. `docs/method.md` has the formulas, under "Heat and dye".
+//!
+//! `shaders/scalar/collide.wgsl` has the same algebra, and `reference/scalar.rs` the textbook's.
+
+use super::lanes::Lanes;
+use super::medium::MediumRates;
+use crate::lattice::SCALAR_Q;
+
+/// The weight of each moving population. Of those tried, it needs the least damping to be stable.
+pub const USUAL_WEIGHT: f64 = 0.2;
+
+/// By von Neumann's analysis, the least `damping` at which the usual weight is stable with no diffusivity.
+const USUAL_DAMPING: f64 = 0.25;
+
+/// In lattice units.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct ScalarModel {
+    pub diffusivity: f64,
+    /// Of each moving population. It is below the usual one where a body has a small capacity.
+    pub weight: f64,
+    /// The acceleration for each unit of the scalar.
+    pub buoyancy: [f64; 2],
+    /// The lowest and the highest value that the collision keeps the scalar to. Either may be `NO_BOUND` away.
+    pub bounds: [f64; 2],
+}
+
+impl ScalarModel {
+    /// Far beyond any value, and still finite in f32 after the arithmetic that it goes through.
+    pub const NO_BOUND: f64 = 1e30;
+    pub const UNBOUNDED: [f64; 2] = [-ScalarModel::NO_BOUND, ScalarModel::NO_BOUND];
+
+    /// What stands in where a kernel must be given one, and there is none.
+    pub const INERT: ScalarModel =
+        ScalarModel { diffusivity: 0.0, weight: USUAL_WEIGHT, buoyancy: [0.0; 2], bounds: ScalarModel::UNBOUNDED };
+
+    pub fn is_buoyant(self) -> bool {
+        self.buoyancy != [0.0; 2]
+    }
+
+    pub fn is_bounded(self) -> bool {
+        self.bounds != ScalarModel::UNBOUNDED
+    }
+
+    /// The relaxation time of the flux, in a medium that conducts so many times as well as the fluid.
+    pub fn flux_time(self, conductivity: f64) -> f64 {
+        0.5 + conductivity * self.diffusivity / (2.0 * self.weight)
+    }
+
+    /// Along an axis with the speed u, a collision keeps at least `damping` u² - 1 of the diffusive flux.
+    pub fn damping(self) -> f64 {
+        USUAL_DAMPING * (USUAL_WEIGHT / self.weight).powi(3)
+    }
+}
+
+/// The model's numbers in every lane.
+#[derive(Clone, Copy)]
+pub struct ScalarRates<V> {
+    /// Of two opposite populations together.
+    pub pair_weight: V,
+    pub damping: V,
+    pub bounds: [V; 2],
+    pub buoyancy: [V; 2],
+}
+
+impl<V: Lanes> ScalarRates<V> {
+    /// In vectors like `any`.
+    #[inline(always)]
+    pub fn new(any: V, model: &ScalarModel) -> ScalarRates<V> {
+        ScalarRates {
+            pair_weight: any.like(2.0 * model.weight),
+            damping: any.like(model.damping()),
+            bounds: [any.like(model.bounds[0]), any.like(model.bounds[1])],
+            buoyancy: [any.like(model.buoyancy[0]), any.like(model.buoyancy[1])],
+        }
+    }
+}
+
+/// What the scalar's collision includes.
+#[derive(Clone, Copy)]
+pub struct ScalarTerms {
+    pub has_media: bool,
+    pub has_source: bool,
+}
+
+/// The scalar's populations before a collision, as sums and differences of opposite pairs.
+#[derive(Clone, Copy)]
+pub struct ScalarSite<V> {
+    /// With half of the step's source.
+    pub value: V,
+    half_source: V,
+    sums: [V; 2],
+    differences: [V; 2],
+}
+
+impl<V: Lanes> ScalarSite<V> {
+    #[inline(always)]
+    pub fn new(terms: ScalarTerms, g: [V; SCALAR_Q], source: V, medium: &MediumRates<V>) -> ScalarSite<V> {
+        let sums = [g[1] + g[2], g[3] + g[4]];
+        let moving = sums[0] + sums[1];
+        let stored = if terms.has_media { moving.fma(medium.per_capacity, g[0]) } else { moving + g[0] };
+        let half_source = source * source.like(0.5);
+        let value = if terms.has_source { stored + half_source } else { stored };
+        ScalarSite { value, half_source, sums, differences: [g[1] - g[2], g[3] - g[4]] }
+    }
+
+    /// The populations after the collision, in a flow with the momentum `j`.
+    #[inline(always)]
+    pub fn collided(
+        &self,
+        terms: ScalarTerms,
+        j: [V; 2],
+        rates: &ScalarRates<V>,
+        medium: &MediumRates<V>,
+    ) -> [V; SCALAR_Q] {
+        let value = self.value;
+        let [low, high] = rates.bounds;
+        let mut room = rates.pair_weight * (value - low).smaller(high - value).larger(value.like(0.0));
+        if terms.has_media {
+            room = room + medium.slack;
+        }
+        let x = self.along(0, terms, j[0], room, rates, medium);
+        let y = self.along(1, terms, j[1], room, rates, medium);
+        let moving = x.sum + y.sum;
+        let stored = if terms.has_source { value + self.half_source } else { value };
+        let rest = if terms.has_media { stored - moving * medium.per_capacity } else { stored - moving };
+        [rest, x.forward(), x.backward(), y.forward(), y.backward()]
+    }
+
+    #[inline(always)]
+    fn along(
+        &self,
+        axis: usize,
+        terms: ScalarTerms,
+        j: V,
+        room: V,
+        rates: &ScalarRates<V>,
+        medium: &MediumRates<V>,
+    ) -> CollidedPair<V> {
+        let carried = j * self.value;
+        let keep = (rates.damping * j).fma(j, j.like(-1.0)).larger(medium.flux_keep);
+        let diffused = (keep * (self.differences[axis] - carried)).smaller(room).larger(j.like(0.0) - room);
+        let at_rest = rates.pair_weight * self.value;
+        let mut sum = (j + j).fma(diffused, at_rest);
+        if terms.has_media {
+            sum = medium.spread_keep.fma(self.sums[axis] - at_rest, sum);
+        }
+        CollidedPair { sum, difference: carried + diffused }
+    }
+}
+
+struct CollidedPair<V> {
+    sum: V,
+    difference: V,
+}
+
+impl<V: Lanes> CollidedPair<V> {
+    #[inline(always)]
+    fn forward(&self) -> V {
+        let half = self.sum.like(0.5);
+        half.fma(self.difference, half * self.sum)
+    }
+
+    #[inline(always)]
+    fn backward(&self) -> V {
+        self.sum.like(-0.5).fma(self.difference, self.sum.like(0.5) * self.sum)
+    }
+}
