@@ -10,7 +10,7 @@ from ._arguments import Flags, Floats, refusal, whole_number
 from ._case import Case
 from ._fields import Fields
 from ._flows import Flows, require_state
-from ._ninefold import State
+from ._ninefold import Backdrop, State
 
 MAX_FLOWS = 1 << 16
 """The library's own limit."""
@@ -75,37 +75,42 @@ class Batch(Flows):
         self._set(values, ramp)
 
     def fields(self, index: int | None = None) -> Fields:
-        """Velocity and pressure now, of all flows or of one."""
+        """The fields now, of all flows or of one."""
         if index is not None:
             return self._fields_of(self._one(index))
         shape = (self._count, *self.shape)
-        ux, uy, pressure = np.empty(shape), np.empty(shape), np.empty(shape)
+        arrays: dict[str, Floats] = {}
         solid = np.empty(shape, dtype=np.bool_)
         time = np.empty(self._count)
+        backdrops: list[Backdrop] = []
         for flow in range(self._count):
-            own = self._native.fields(flow)
-            ux[flow] = own["ux"]
-            uy[flow] = own["uy"]
-            pressure[flow] = own["pressure"]
-            solid[flow] = own["solid"]
-            time[flow] = own["time"]
-        backdrops = [self._native.backdrop(flow) for flow in range(self._count)]
-        return Fields(ux, uy, pressure, solid, self.x, self.y, time, _backdrops=backdrops)
+            own = self._fields_of(flow)
+            for name, values in own._quantities.items():
+                if name not in arrays:
+                    arrays[name] = np.empty(shape)
+                arrays[name][flow] = values
+            solid[flow] = own.solid
+            time[flow] = own.time
+            backdrops.extend(own._backdrops)
+        return Fields(**arrays, solid=solid, x=self.x, y=self.y, time=time, _backdrops=backdrops)
 
     def bodies(self) -> dict[str, dict[str, Floats]]:
-        """`fx`, `fy`, `torque`, `cd` and `cl` of each body now."""
+        """`fx`, `fy`, `torque`, `cd` and `cl` of each body now, and what it exchanges of a scalar."""
         return self._places("bodies")
 
     def probes(self) -> dict[str, dict[str, Floats]]:
-        """`ux`, `uy` and `pressure` at each probe now."""
+        """`ux`, `uy`, `pressure` and any `scalar` or `viscosity` at each probe now."""
         return self._places("probes")
 
     def sides(self) -> dict[str, dict[str, Floats]]:
-        """`flow_rate` into the domain, and the mean `pressure`, of each open side now."""
+        """`flow_rate` into the domain, and the mean `pressure`, of each open side now.
+
+        With a scalar, walls are listed too, and a quantity that a side does not have is NaN.
+        """
         return self._places("sides")
 
     def probe_array(self, quantity: str) -> Floats:
-        """`ux`, `uy` or `pressure` at all the probes, indexed `[flow, probe]` in the case's order."""
+        """One quantity, such as `ux`, at all the probes, indexed `[flow, probe]` in the case's order."""
         return self._probe_array(quantity)
 
     def _places(self, kind: str) -> dict[str, dict[str, Floats]]:

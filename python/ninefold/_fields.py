@@ -1,4 +1,4 @@
-"""Velocity and pressure over the grid."""
+"""The flow over the grid."""
 
 import os
 from collections.abc import Sequence
@@ -36,12 +36,22 @@ class Fields:
     y: Floats
     """The centres of the rows."""
     time: float | Floats
+    scalar: Floats | None = None
+    """The temperature or the concentration, if the case has a `[scalar]`. It has values in solids that conduct."""
+    viscosity: Floats | None = None
+    """The kinematic viscosity, if the fluid has a rheology."""
     _backdrops: Sequence[_ninefold.Backdrop] = field(kw_only=True)
 
     @property
     def speed(self) -> Floats:
         """The size of the velocity."""
         return np.hypot(self.ux, self.uy)
+
+    @property
+    def _quantities(self) -> dict[str, Floats]:
+        """The arrays of numbers that this flow has."""
+        names = "ux", "uy", "pressure", "scalar", "viscosity"
+        return {name: getattr(self, name) for name in names if getattr(self, name) is not None}
 
     @property
     def _is_of_batch(self) -> bool:
@@ -51,25 +61,26 @@ class Fields:
         if not self._is_of_batch:
             raise TypeError("only the fields of a batch have an index; for an array, write fields.ux")
         time = float(np.asarray(self.time)[flow])
-        arrays = self.ux[flow], self.uy[flow], self.pressure[flow]
-        return Fields(*arrays, self.solid[flow], self.x, self.y, time, _backdrops=[self._backdrops[flow]])
+        arrays = {name: values[flow] for name, values in self._quantities.items()}
+        backdrops = [self._backdrops[flow]]
+        return Fields(**arrays, solid=self.solid[flow], x=self.x, y=self.y, time=time, _backdrops=backdrops)
 
     def to_xarray(self) -> "xarray.Dataset":
         """The arrays with the named axes `y` and `x`, and for a batch `flow` before them."""
         import xarray
 
         of_flows = ("flow",) if self._is_of_batch else ()
-        arrays = {"ux": self.ux, "uy": self.uy, "pressure": self.pressure, "solid": self.solid}
+        arrays = {**self._quantities, "solid": self.solid}
         return xarray.Dataset(
             {name: ((*of_flows, "y", "x"), values) for name, values in arrays.items()},
             coords={"x": self.x, "y": self.y, "time": (of_flows, self.time)},
         )
 
     def to_png(self, field: str = "speed") -> bytes:
-        """A picture of `speed`, `vorticity`, `pressure`, `ux`, `uy` or `streamlines`, as a run draws it."""
+        """A picture of `speed`, `vorticity`, `streamlines` or one of the arrays of numbers, as a run draws it."""
         if self._is_of_batch:
             raise refusal("a picture is of one flow", "pick one of the batch, as in fields[0]")
-        return self._backdrops[0].draw(field, [self.ux, self.uy, self.pressure], self.solid, float(self.time))
+        return self._backdrops[0].draw(field, self._quantities, self.solid, float(self.time))
 
     def save_png(self, path: str | os.PathLike[str], field: str = "speed") -> None:
         """Write the picture of `to_png` to a file."""

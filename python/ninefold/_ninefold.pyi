@@ -1,6 +1,6 @@
 # The compiled module, from python/src/.
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import TypedDict, final, type_check_only
 
 from ._arguments import Flags, Floats
@@ -32,6 +32,8 @@ class FieldArrays(TypedDict):
     ux: Floats
     uy: Floats
     pressure: Floats
+    scalar: Floats | None
+    viscosity: Floats | None
     solid: Flags
     time: float
 
@@ -72,7 +74,7 @@ class State:
 @final
 class Backdrop:
     def __new__(cls, bytes: bytes) -> Backdrop: ...
-    def draw(self, field: str, values: Sequence[Floats], solid: Flags, time: float) -> bytes: ...
+    def draw(self, field: str, arrays: dict[str, Floats], solid: Flags, time: float) -> bytes: ...
 
 @final
 class Flows:

@@ -74,7 +74,7 @@ class Results:
 
     @cached_property
     def fields(self) -> "xarray.Dataset":
-        """`ux`, `uy` and `pressure` over `time`, `y` and `x`, and `solid`."""
+        """`ux`, `uy`, `pressure` and any `scalar` or `viscosity` over `time`, `y` and `x`, and `solid`."""
         import xarray
 
         # A run writes beside the file while another program holds that.

@@ -63,23 +63,26 @@ class Simulation(Flows):
         self._set(values, ramp)
 
     def fields(self) -> Fields:
-        """Velocity and pressure now."""
+        """Velocity and pressure now, and the scalar and the viscosity where the case has them."""
         return self._fields_of(0)
 
     def bodies(self) -> dict[str, dict[str, float]]:
-        """`fx`, `fy`, `torque`, `cd` and `cl` of each body now."""
+        """`fx`, `fy`, `torque`, `cd` and `cl` of each body now, and what it exchanges of a scalar."""
         return self._places("bodies")
 
     def probes(self) -> dict[str, dict[str, float]]:
-        """`ux`, `uy` and `pressure` at each probe now."""
+        """`ux`, `uy`, `pressure` and any `scalar` or `viscosity` at each probe now."""
         return self._places("probes")
 
     def sides(self) -> dict[str, dict[str, float]]:
-        """`flow_rate` into the domain, and the mean `pressure`, of each open side now."""
+        """`flow_rate` into the domain, and the mean `pressure`, of each open side now.
+
+        With a scalar, walls are listed too, and a quantity that a side does not have is NaN.
+        """
         return self._places("sides")
 
     def probe_array(self, quantity: str) -> Floats:
-        """`ux`, `uy` or `pressure` at all the probes, in the case's order."""
+        """One quantity, such as `ux`, at all the probes, in the case's order."""
         values: Floats = self._probe_array(quantity)[0]
         return values
 

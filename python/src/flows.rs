@@ -166,6 +166,8 @@ impl Flows {
         arrays.set_item("ux", fields.ux.into_pyarray(py))?;
         arrays.set_item("uy", fields.uy.into_pyarray(py))?;
         arrays.set_item("pressure", fields.pressure.into_pyarray(py))?;
+        arrays.set_item("scalar", fields.scalar.map(|values| values.into_pyarray(py)))?;
+        arrays.set_item("viscosity", fields.viscosity.map(|values| values.into_pyarray(py)))?;
         arrays.set_item("solid", fields.solid.into_pyarray(py))?;
         arrays.set_item("time", time)?;
         Ok(arrays)

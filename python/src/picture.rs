@@ -1,5 +1,7 @@
 //! Pictures of fields.
 
+use std::collections::BTreeMap;
+
 use ninefold::bridge;
 use numpy::PyReadonlyArray2;
 use pyo3::prelude::*;
@@ -25,12 +27,12 @@ impl Backdrop {
         &self,
         py: Python,
         field: &str,
-        values: [PyReadonlyArray2<f64>; 3],
+        arrays: BTreeMap<String, PyReadonlyArray2<f64>>,
         solid: PyReadonlyArray2<bool>,
         time: f64,
     ) -> PyResult<Vec<u8>> {
-        let values = values.map(|array| array.as_array().to_owned());
+        let arrays = arrays.into_iter().map(|(name, array)| (name, array.as_array().to_owned())).collect();
         let solid = solid.as_array().to_owned();
-        call(py, || self.0.draw(field, values, solid, time))
+        call(py, || self.0.draw(field, arrays, solid, time))
     }
 }

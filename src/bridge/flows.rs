@@ -45,10 +45,11 @@ fn reported<Source>(quantities: &[Quantity<Source>]) -> impl Iterator<Item = &Qu
     quantities.iter().filter(|quantity| quantity.final_value == FinalValue::InSummary)
 }
 
-/// One that has no value there is NaN.
-fn values_at<Source>(quantities: &[Quantity<Source>], source: &Source, values: &mut [f64]) {
-    for (value, quantity) in values.iter_mut().zip(reported(quantities)) {
-        *value = (quantity.value)(source).unwrap_or(f64::NAN);
+/// Of `all`, one that the place does not have among its `own` is NaN.
+fn values_at<Source>(all: &[Quantity<Source>], own: &[Quantity<Source>], source: &Source, values: &mut [f64]) {
+    for (value, quantity) in values.iter_mut().zip(reported(all)) {
+        let is_own = own.iter().any(|own| own.name == quantity.name);
+        *value = (quantity.value)(source).filter(|_| is_own).unwrap_or(f64::NAN);
     }
 }
 
@@ -56,8 +57,12 @@ impl PlaceKind {
     fn fill(self, now: Measurement, place: usize, values: &mut [f64]) {
         let quantities = &now.plan.physics.quantities;
         match self {
-            PlaceKind::Bodies => values_at(&quantities.bodies, &now.body(place), values),
-            PlaceKind::Sides => values_at(&quantities.sides, &now.side(place), values),
+            PlaceKind::Bodies => {
+                values_at(&quantities.bodies, &now.plan.body_quantities(place), &now.body(place), values)
+            }
+            PlaceKind::Sides => {
+                values_at(&quantities.sides, &now.plan.side_quantities(place), &now.side(place), values)
+            }
             PlaceKind::Probes => {
                 for (value, quantity) in values.iter_mut().zip(&quantities.fields) {
                     *value = now.at_probe(place, quantity);

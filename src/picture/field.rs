@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use crate::error::{Error, Result};
 use crate::physics::quantities::{FieldQuantity, FieldShape, Sign};
 use crate::text::Named;
 
@@ -21,6 +22,17 @@ impl PictureField {
             PictureField::Speed | PictureField::Streamlines => Sign::NeverNegative,
             PictureField::Vorticity => Sign::Either,
             PictureField::Stored(quantity) => quantity.sign,
+        }
+    }
+
+    /// Refuses a field that a flow with these `quantities` does not have.
+    pub fn require_among(self, quantities: &[FieldQuantity]) -> Result<()> {
+        match self {
+            PictureField::Stored(quantity) if !quantities.contains(&quantity) => {
+                Err(Error::input(format!("this flow has no field `{self}`"))
+                    .help("`scalar` needs a [scalar] table in the case, and `viscosity` needs fluid.rheology"))
+            }
+            _ => Ok(()),
         }
     }
 
