@@ -13,11 +13,14 @@ fn collide(arrived: Populations, traits: u32, drive: Drive) -> Populations {
 
     var collided = arrived;
     if RHEOLOGY {
-        let viscosity = next_viscosity(stored_viscosity(arrived), squared_stress(f, site), inertia(site.excess));
+        let viscosity = stored_viscosity(arrived);
         let rates = rates_at(fma(Real(3.0), viscosity, Real(0.5)));
-        collided = with_flow(with_viscosity(collided, viscosity), relax(f, site, rates));
+        let next = next_viscosity(viscosity, squared_stress(f, site), 9.0 * rates.even_gain / inertia(site.excess));
+        collided = with_flow(with_viscosity(collided, next), relax(f, site, rates));
     } else if EDDIES {
         collided = with_flow(collided, relax(f, site, eddy_rates(f, site)));
+    } else if DRAG && !FORCED && !BUOYANT {
+        collided = with_flow(collided, relax_under_drag(f, site, medium));
     } else if MEDIA {
         collided = with_flow(collided, relax(f, site, medium.rates));
     } else {

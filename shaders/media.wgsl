@@ -8,7 +8,7 @@ const MEDIUM_BIT = 4u;
 const MEDIUM_BITS = 5u;
 const SCALAR_RECORD_BIT = MEDIUM_BIT + MEDIUM_BITS;
 
-// `MediumConstants` of src/physics/medium.rs, filled up to whole vectors.
+// `MediumConstants` of src/physics/medium.rs. It is a whole number of vectors long.
 struct Medium {
     rates: Rates,
     drag: Real,
@@ -21,7 +21,9 @@ struct Medium {
     spread_keep: Real,
     slack: Real,
     capacity: Real,
-    unused: Vector,
+    // With a drag and no other force: the share of the equilibrium's square terms, and what stands for `odd_gain`.
+    braked_square: Real,
+    braked_odd_gain: Real,
 }
 
 struct Coupling {

@@ -1,4 +1,5 @@
-// What all of the flow's collisions share. Each supplies `odd_time` and `relax`, from its files in collisions/.
+// What all of the flow's collisions share. Each supplies `odd_time`, `relax` and `relax_under_drag`, from its files in
+// collisions/.
 
 // The relaxation, as the factors that a pair's sum and difference are multiplied by.
 struct Rates {

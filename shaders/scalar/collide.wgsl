@@ -49,8 +49,15 @@ fn collide_scalar(f: Populations, value: Real, j: Vector, source: Real, medium: 
     let forward = fma(Vector(0.5), difference, sum);
     let backward = fma(Vector(-0.5), difference, sum);
 
-    var collided = with_scalar_links(f, vec4(forward.x, backward.x, forward.y, backward.y));
-    let stored = select(value, fma(Real(0.5), source, value), SOURCE);
-    collided[SCALAR_REST] = fma(sum.x + sum.y, select(Real(-2.0), -2.0 * medium.per_capacity, MEDIA), stored);
+    let sent = vec4(forward.x, backward.x, forward.y, backward.y);
+    var collided = with_scalar_links(f, sent);
+
+    // These differences are exact, or nearly so. A sum as large as the value would round a slow change away.
+    let left = g - sent;
+    var gained = (left.x + left.y) + (left.z + left.w);
+    if MEDIA || SOURCE {
+        gained = fma(gained, select(Real(1.0), medium.per_capacity, MEDIA), select(Real(0.0), source, SOURCE));
+    }
+    collided[SCALAR_REST] = f[SCALAR_REST] + gained;
     return collided;
 }

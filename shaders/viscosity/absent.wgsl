@@ -8,6 +8,6 @@ fn with_viscosity(f: Populations, viscosity: Real) -> Populations {
     return f;
 }
 
-fn next_viscosity(last: Real, stress_squared: Real, site_inertia: Real) -> Real {
+fn next_viscosity(last: Real, stress_squared: Real, rate: Real) -> Real {
     return last;
 }

@@ -10,9 +10,9 @@ fn with_viscosity(populations: Populations, viscosity: Real) -> Populations {
     return f;
 }
 
-fn next_viscosity(last: Real, stress_squared: Real, site_inertia: Real) -> Real {
-    let divisor = fma(last, Real(3.0), Real(0.5)) * site_inertia;
-    let base = fma(couplings[member].stress_gain, stress_squared / (divisor * divisor), couplings[member].base);
+// `rate` is one over tau and the inertia.
+fn next_viscosity(last: Real, stress_squared: Real, rate: Real) -> Real {
+    let base = fma(couplings[member].stress_gain * rate * rate, stress_squared, couplings[member].base);
     let wanted = fma(couplings[member].scale, power(base, couplings[member].exponent), couplings[member].floor);
     let limits = couplings[member].viscosity_limits;
     return fma(couplings[member].pace, min(max(wanted, limits.x), limits.y) - last, last);

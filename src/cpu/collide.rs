@@ -104,12 +104,16 @@ impl<V: Lanes> LaneConstants<V> {
             let stress = flow.stress();
             let squared = stress.normal.fma(stress.normal, any.like(4.0) * stress.shear * stress.shear);
             let tau = if terms.rheology {
-                viscosity = self.shear.next_viscosity(viscosity, squared, flow.inertia);
                 viscosity.fma(any.like(3.0), any.like(0.5))
             } else {
                 any.like(0.5) * (self.tau + self.tau.fma(self.tau, self.eddy * (squared.root() / flow.inertia)).root())
             };
-            rates = RelaxationRates::new(any.like(1.0) / tau, any.like(1.0 / 3.0) / terms.collision.odd_time(tau));
+            let even_rate = any.like(1.0) / tau;
+            rates = RelaxationRates::new(even_rate, any.like(1.0 / 3.0) / terms.collision.odd_time(tau));
+            if terms.rheology {
+                let rate = if terms.compressible { even_rate / flow.inertia } else { even_rate };
+                viscosity = self.shear.next_viscosity(viscosity, squared, rate);
+            }
         }
         CollidedFlow { f: terms.collision.relax(flow, &rates), viscosity }
     }

@@ -137,7 +137,8 @@ struct MediumReals {
     spread_keep: f64,
     slack: f64,
     capacity: f64,
-    unused: [f64; 2],
+    braked_square: f64,
+    braked_odd_gain: f64,
 }
 
 /// Of one `Coupling` with so many `media`.
@@ -166,8 +167,9 @@ pub fn coupling(physics: &Physics, model: Model, precision: Precision) -> Vec<u8
     let mut bytes = Vec::new();
     push_record(&mut bytes, precision, reals);
     for medium in physics.media_constants(model, precision.arithmetic()) {
+        let rates = RateReals::of(&medium.flow);
         let reals = MediumReals {
-            rates: RateReals::of(&medium.flow),
+            rates,
             drag: medium.drag,
             shrink: medium.shrink,
             regain: medium.regain,
@@ -178,7 +180,8 @@ pub fn coupling(physics: &Physics, model: Model, precision: Precision) -> Vec<u8
             spread_keep: medium.spread_keep,
             slack: medium.slack,
             capacity: 1.0 / medium.per_capacity,
-            unused: [0.0; 2],
+            braked_square: medium.shrink.powi(2) * (1.0 - medium.drag * rates.even_force_gain),
+            braked_odd_gain: medium.flow.odd_gain * medium.shrink * (1.0 - medium.drag * rates.odd_force_gain),
         };
         push_record(&mut bytes, precision, reals);
     }

@@ -91,11 +91,13 @@ impl ShearRates<f64> {
 }
 
 impl<V: Lanes> ShearRates<V> {
-    /// The viscosity of a site that had the `last` one. `stress_squared` is N² + 4 T².
+    /// For the next collision of a site that has the `last` one. `stress_squared` is N² + 4 T², and `rate` is one over
+    /// tau and the inertia.
+    ///
+    /// This collision does not wait for it, so a processor works on both side by side.
     #[inline(always)]
-    pub fn next_viscosity(&self, last: V, stress_squared: V, inertia: V) -> V {
-        let divisor = last.fma(last.like(3.0), last.like(0.5)) * inertia;
-        let base = self.stress_gain.fma(stress_squared / (divisor * divisor), self.base);
+    pub fn next_viscosity(&self, last: V, stress_squared: V, rate: V) -> V {
+        let base = (self.stress_gain * rate * rate).fma(stress_squared, self.base);
         let wanted = self.scale.fma(base.power(self.exponent), self.floor);
         self.pace.fma(wanted.larger(self.limits[0]).smaller(self.limits[1]) - last, last)
     }

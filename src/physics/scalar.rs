@@ -55,8 +55,7 @@ impl ScalarModel {
 /// The model's numbers in every lane.
 #[derive(Clone, Copy)]
 pub struct ScalarRates<V> {
-    /// Of two opposite populations together.
-    pub pair_weight: V,
+    pub weight: V,
     pub damping: V,
     pub bounds: [V; 2],
     pub buoyancy: [V; 2],
@@ -67,7 +66,7 @@ impl<V: Lanes> ScalarRates<V> {
     #[inline(always)]
     pub fn new(any: V, model: &ScalarModel) -> ScalarRates<V> {
         ScalarRates {
-            pair_weight: any.like(2.0 * model.weight),
+            weight: any.like(model.weight),
             damping: any.like(model.damping()),
             bounds: [any.like(model.bounds[0]), any.like(model.bounds[1])],
             buoyancy: [any.like(model.buoyancy[0]), any.like(model.buoyancy[1])],
@@ -82,25 +81,22 @@ pub struct ScalarTerms {
     pub has_source: bool,
 }
 
-/// The scalar's populations before a collision, as sums and differences of opposite pairs.
+/// The scalar's populations before a collision.
 #[derive(Clone, Copy)]
 pub struct ScalarSite<V> {
     /// With half of the step's source.
     pub value: V,
-    half_source: V,
-    sums: [V; 2],
-    differences: [V; 2],
+    source: V,
+    g: [V; SCALAR_Q],
 }
 
 impl<V: Lanes> ScalarSite<V> {
     #[inline(always)]
     pub fn new(terms: ScalarTerms, g: [V; SCALAR_Q], source: V, medium: &MediumRates<V>) -> ScalarSite<V> {
-        let sums = [g[1] + g[2], g[3] + g[4]];
-        let moving = sums[0] + sums[1];
+        let moving = (g[1] + g[2]) + (g[3] + g[4]);
         let stored = if terms.has_media { moving.fma(medium.per_capacity, g[0]) } else { moving + g[0] };
-        let half_source = source * source.like(0.5);
-        let value = if terms.has_source { stored + half_source } else { stored };
-        ScalarSite { value, half_source, sums, differences: [g[1] - g[2], g[3] - g[4]] }
+        let value = if terms.has_source { source.fma(source.like(0.5), stored) } else { stored };
+        ScalarSite { value, source, g }
     }
 
     /// The populations after the collision, in a flow with the momentum `j`.
@@ -114,18 +110,26 @@ impl<V: Lanes> ScalarSite<V> {
     ) -> [V; SCALAR_Q] {
         let value = self.value;
         let [low, high] = rates.bounds;
-        let mut room = rates.pair_weight * (value - low).smaller(high - value).larger(value.like(0.0));
+        let mut room = (rates.weight + rates.weight) * (value - low).smaller(high - value).larger(value.like(0.0));
         if terms.has_media {
             room = room + medium.slack;
         }
-        let x = self.along(0, terms, j[0], room, rates, medium);
-        let y = self.along(1, terms, j[1], room, rates, medium);
-        let moving = x.sum + y.sum;
-        let stored = if terms.has_source { value + self.half_source } else { value };
-        let rest = if terms.has_media { stored - moving * medium.per_capacity } else { stored - moving };
-        [rest, x.forward(), x.backward(), y.forward(), y.backward()]
+        let [east, west] = self.along(0, terms, j[0], room, rates, medium);
+        let [north, south] = self.along(1, terms, j[1], room, rates, medium);
+
+        // These differences are exact, or nearly so. A sum as large as the value would round a slow change away.
+        let g = self.g;
+        let mut gained = ((g[1] - east) + (g[2] - west)) + ((g[3] - north) + (g[4] - south));
+        if terms.has_media {
+            gained = gained * medium.per_capacity;
+        }
+        if terms.has_source {
+            gained = gained + self.source;
+        }
+        [g[0] + gained, east, west, north, south]
     }
 
+    /// The forward and the backward population along one axis.
     #[inline(always)]
     fn along(
         &self,
@@ -135,33 +139,19 @@ impl<V: Lanes> ScalarSite<V> {
         room: V,
         rates: &ScalarRates<V>,
         medium: &MediumRates<V>,
-    ) -> CollidedPair<V> {
+    ) -> [V; 2] {
+        let forward = self.g[1 + 2 * axis];
+        let backward = self.g[2 + 2 * axis];
+        let half = j.like(0.5);
         let carried = j * self.value;
         let keep = (rates.damping * j).fma(j, j.like(-1.0)).larger(medium.flux_keep);
-        let diffused = (keep * (self.differences[axis] - carried)).smaller(room).larger(j.like(0.0) - room);
-        let at_rest = rates.pair_weight * self.value;
-        let mut sum = (j + j).fma(diffused, at_rest);
+        let diffused = (keep * (forward - backward - carried)).smaller(room).larger(j.like(0.0) - room);
+        let at_rest = rates.weight * self.value;
+        let mut mean = j.fma(diffused, at_rest);
         if terms.has_media {
-            sum = medium.spread_keep.fma(self.sums[axis] - at_rest, sum);
+            mean = medium.spread_keep.fma(half.fma(forward + backward, j.like(0.0) - at_rest), mean);
         }
-        CollidedPair { sum, difference: carried + diffused }
-    }
-}
-
-struct CollidedPair<V> {
-    sum: V,
-    difference: V,
-}
-
-impl<V: Lanes> CollidedPair<V> {
-    #[inline(always)]
-    fn forward(&self) -> V {
-        let half = self.sum.like(0.5);
-        half.fma(self.difference, half * self.sum)
-    }
-
-    #[inline(always)]
-    fn backward(&self) -> V {
-        self.sum.like(-0.5).fma(self.difference, self.sum.like(0.5) * self.sum)
+        let difference = carried + diffused;
+        [half.fma(difference, mean), j.like(-0.5).fma(difference, mean)]
     }
 }

@@ -30,12 +30,12 @@ pub struct CollidedFlow {
     pub f: WholePopulations,
     /// With half of the step's force.
     pub momentum: [f64; 2],
-    /// Zero without a rheology.
+    /// For the next collision. It is zero without a rheology.
     pub viscosity: f64,
 }
 
-/// `push` is the acceleration without the drag. `last_viscosity` is the site's in its last collision.
-pub fn collide(model: Model, f: WholePopulations, push: [f64; 2], last_viscosity: f64) -> CollidedFlow {
+/// `push` is the acceleration without the drag. With a rheology, the site has this `viscosity`.
+pub fn collide(model: Model, f: WholePopulations, push: [f64; 2], viscosity: f64) -> CollidedFlow {
     let density = density(&f);
     let inertia = model.inertia(density - 1.0);
     let j = momentum(&f);
@@ -50,12 +50,11 @@ pub fn collide(model: Model, f: WholePopulations, push: [f64; 2], last_viscosity
     let shear_stress = f_neq[5] + f_neq[6] - f_neq[7] - f_neq[8];
     let stress = (normal_stress.powi(2) + 4.0 * shear_stress.powi(2)).sqrt() / inertia;
     let mut local = model;
-    let mut viscosity = 0.0;
+    let mut next_viscosity = 0.0;
     if let Some(rheology) = model.rheology {
-        let shear_rate = 1.5 * stress / (0.5 + 3.0 * last_viscosity);
-        let wanted = rheology.on_lattice(model.viscosity(), shear_rate);
-        viscosity = last_viscosity + rheology.pace() * (wanted - last_viscosity);
         local.tau = 0.5 + 3.0 * viscosity;
+        let wanted = rheology.on_lattice(model.viscosity(), 1.5 * stress / local.tau);
+        next_viscosity = viscosity + rheology.pace() * (wanted - viscosity);
     } else if model.has_eddies() {
         local.tau = (model.tau + (model.tau.powi(2) + 18.0 * model.smagorinsky.powi(2) * stress).sqrt()) / 2.0;
     }
@@ -65,5 +64,5 @@ pub fn collide(model: Model, f: WholePopulations, push: [f64; 2], last_viscosity
     let odd_time = times.odd;
     let site = TextbookSite { f, density, velocity, force, source, f_neq, normal_stress, shear_stress, tau, odd_time };
     let f = (model.collision.declaration().textbook)(&site);
-    CollidedFlow { f, momentum: velocity.map(|component| inertia * component), viscosity }
+    CollidedFlow { f, momentum: velocity.map(|component| inertia * component), viscosity: next_viscosity }
 }

@@ -45,3 +45,7 @@ fn relax(f: FlowPopulations, site: Moments, rates: Rates) -> FlowPopulations {
         falling[0] + falling[1], falling[0] - falling[1],
     );
 }
+
+fn relax_under_drag(f: FlowPopulations, site: Moments, medium: Medium) -> FlowPopulations {
+    return relax(f, site, medium.rates);
+}

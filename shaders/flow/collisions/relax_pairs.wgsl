@@ -20,9 +20,27 @@ fn relax(f: FlowPopulations, site: Moments, rates: Rates) -> FlowPopulations {
         even = fma(Vector(rates.even_force_gain), site.force, even);
         odd = fma(Vector(rates.odd_force_gain), site.force, odd);
     }
-    let u = site.u;
+    return relax_towards(f, site.excess, site.u, even, odd, rates);
+}
+
+// A drag alone only scales two terms of the equilibrium, which takes fewer operations than a force does.
+fn relax_under_drag(f: FlowPopulations, site: Moments, medium: Medium) -> FlowPopulations {
+    let j = momentum(f);
+    var rates = medium.rates;
+    rates.odd_gain = medium.braked_odd_gain;
+    return relax_towards(f, site.excess, j * (medium.braked_square / inertia(site.excess)), j, j, rates);
+}
+
+fn relax_towards(
+    f: FlowPopulations,
+    excess: Real,
+    u: Vector,
+    even: Vector,
+    odd: Vector,
+    rates: Rates,
+) -> FlowPopulations {
     let squares = u * even;
-    let isotropic = fma(fma(u.x, even.x, squares.y), Real(-1.5), site.excess) * rates.even_gain;
+    let isotropic = fma(fma(u.x, even.x, squares.y), Real(-1.5), excess) * rates.even_gain;
     let axial = vec3(isotropic, rates.axial_square_gain, rates.odd_gain);
     let diagonal = vec3(0.25 * isotropic, rates.diagonal_square_gain, 0.25 * rates.odd_gain);
     let x = relax_pair(f[1], f[2], rates, axial, squares.x, odd.x);

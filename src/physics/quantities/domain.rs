@@ -25,6 +25,7 @@ pub const MAX_SPEED: OfDomain =
 
 pub const OF_FLUID: &[OfDomain] = &[MASS, KINETIC_ENERGY, MAX_SPEED];
 
+pub const SCALAR_TOTAL: OfDomain = OfDomain::new("scalar_total", Dimension::SCALAR_TOTAL, scalar_total);
 pub const SCALAR_MIN: OfDomain = OfDomain::new("scalar_min", Dimension::SCALAR, |domain| {
     Some(domain.units.scalar.to_case(domain.sums.scalar.lowest))
 });
@@ -32,8 +33,7 @@ pub const SCALAR_MAX: OfDomain = OfDomain::new("scalar_max", Dimension::SCALAR, 
     Some(domain.units.scalar.to_case(domain.sums.scalar.highest))
 });
 
-pub const OF_SCALAR: &[OfDomain] =
-    &[OfDomain::new("scalar_total", Dimension::SCALAR_TOTAL, scalar_total), SCALAR_MIN, SCALAR_MAX];
+pub const OF_SCALAR: &[OfDomain] = &[SCALAR_TOTAL, SCALAR_MIN, SCALAR_MAX];
 
 /// The integral of the scalar times the capacity.
 fn scalar_total(domain: &DomainTotals) -> Option<f64> {

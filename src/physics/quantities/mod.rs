@@ -16,7 +16,7 @@ mod surface;
 
 pub use body::{BodyLoad, CD, CL, STROUHAL};
 pub use dimension::Dimension;
-pub use domain::{DomainTotals, KINETIC_ENERGY, MASS, MAX_SPEED, SCALAR_MAX, SCALAR_MIN};
+pub use domain::{DomainTotals, KINETIC_ENERGY, MASS, MAX_SPEED, SCALAR_MAX, SCALAR_MIN, SCALAR_TOTAL};
 pub use exchange::{Exchange, NUSSELT, SCALAR_FLOW, SCALAR_MEAN};
 pub use field::{Datum, FieldQuantity, FieldShape, PRESSURE, SCALAR, Sign, UX, UY, VISCOSITY};
 pub use line::LineFlow;
