@@ -21,7 +21,6 @@ struct Medium {
     spread_keep: Real,
     slack: Real,
     capacity: Real,
-    // With a drag and no other force: the share of the equilibrium's square terms, and what stands for `odd_gain`.
     braked_square: Real,
     braked_odd_gain: Real,
 }

@@ -7,6 +7,7 @@ use super::division::Residence;
 use super::extent::Extent;
 use super::force::{ForceLines, force_lines};
 use super::halos::Transfer;
+use super::handover::Handover;
 use super::media::MediumLines;
 use super::patch::{PackedRows, Patch, Store};
 use super::planes::{Addresses, Aligned, PlaneShape};
@@ -18,6 +19,7 @@ pub struct Scratch<R> {
     planes: Aligned<R>,
     pub force: ForceLines<R>,
     media: MediumLines<R>,
+    handover: Handover<R>,
 }
 
 impl<R: Real> Scratch<R> {
@@ -25,7 +27,7 @@ impl<R: Real> Scratch<R> {
         let largest = shapes.iter().map(PlaneShape::length).max().unwrap_or(0);
         let widest = shapes.iter().map(|shape| shape.pitch).max().unwrap_or(0);
         let planes = Aligned::zeros(if residence == Residence::Packed { largest } else { 0 });
-        Scratch { planes, force: force_lines(widest), media: MediumLines::new(widest) }
+        Scratch { planes, force: force_lines(widest), media: MediumLines::new(widest), handover: Handover::new(widest) }
     }
 }
 
@@ -44,6 +46,7 @@ pub struct OpenPatch<'a, T: Stored> {
     pub values: &'a mut [T::Real],
     pub force: &'a mut ForceLines<T::Real>,
     pub media: &'a mut MediumLines<T::Real>,
+    pub handover: &'a mut Handover<T::Real>,
     pub boundaries: &'a mut PatchBoundaries<T::Real>,
     packed: Option<&'a mut PackedRows<T>>,
     /// As of when it was opened.
@@ -65,6 +68,7 @@ impl<'a, T: Stored> OpenPatch<'a, T> {
             values,
             force: &mut scratch.force,
             media: &mut scratch.media,
+            handover: &mut scratch.handover,
             boundaries,
             packed,
             at,

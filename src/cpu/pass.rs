@@ -19,6 +19,7 @@ use super::rules::LinkRules;
 use super::sweep::RowSweep;
 use super::terms::CollisionTerms;
 
+use super::handover::Handover;
 use crate::problem::Problem;
 use crate::solver::MAX_DEPTH;
 use crate::storage::{Real, Stored};
@@ -175,6 +176,7 @@ impl<R: Real> Pass<'_, R> {
             values: open.values,
             force: open.force,
             media: open.media,
+            handover: open.handover,
             first_at: &open.at,
         };
         self.step_parts(&mut patch, stride);
@@ -223,7 +225,7 @@ impl<R: Real> Pass<'_, R> {
                 terms,
             };
             if IS_COUPLED {
-                sweep.run_coupled(simd, patch.values, row..row + together);
+                sweep.run_coupled(simd, patch.values, row..row + together, patch.handover);
             } else {
                 sweep.run(simd, patch.values, row..row + together);
             }
@@ -237,5 +239,6 @@ struct PatchParts<'a, R> {
     values: &'a mut [R],
     force: &'a mut ForceLines<R>,
     media: &'a mut MediumLines<R>,
+    handover: &'a mut Handover<R>,
     first_at: &'a Addresses,
 }

@@ -1,17 +1,23 @@
-//! One time step of all the populations in some rows of a patch. This is the CPU's inner loop.
+//! One time step of all the populations in some rows of a patch.
+//!
+//! Each set has a loop of its own over a row. One loop for all would need more registers than a processor has.
 
 use std::ops::Range;
 
 use fearless_simd::Simd;
 
-use super::collide::{Arrivals, Constants, LaneConstants, PulledSite};
+use super::collide::{Constants, FlowConstants};
+use super::flow_row::{FlowLines, FlowRow};
 use super::force::ForceLines;
+use super::handover::Handover;
 use super::media::MediumLines;
 use super::planes::{Addresses, FIRST_PLACE};
-use super::terms::CollisionTerms;
+use super::rings::Rings;
+use super::scalar_row::ScalarLoop;
+use super::terms::{CollisionTerms, FlowTerms};
 use super::wide::Wide;
-use crate::lattice::{C, Q, SCALAR_Q};
-use crate::physics::{MediumConstants, MediumRates, SOURCE, UNIFORM_SIGNALS};
+use crate::lattice::{Q, SCALAR_Q};
+use crate::physics::SOURCE;
 use crate::storage::Real;
 
 pub struct RowSweep<'a, R> {
@@ -23,177 +29,118 @@ pub struct RowSweep<'a, R> {
     pub terms: CollisionTerms,
 }
 
-/// A slice for each population of a site. Those that the terms leave out are empty.
-struct SiteSlices<'a, R> {
-    f: [&'a mut [R]; Q],
-    g: [&'a mut [R]; SCALAR_Q],
-    viscosity: [&'a mut [R]; 1],
-}
-
-/// The planes of one set, and where the line that the next row pulls from starts in each.
-struct Rings<'a, R, const N: usize> {
-    planes: [&'a mut [R]; N],
-    starts: [usize; N],
-}
-
-impl<'a, R, const N: usize> Rings<'a, R, N> {
-    /// Takes the next `count` planes off `values`, which start at the plane `first`.
-    #[inline(always)]
-    fn take(values: &mut &'a mut [R], first: usize, count: usize, row: usize, at: &Addresses) -> Self {
-        let mut rings = Rings { planes: std::array::from_fn(|_| Default::default()), starts: [0; N] };
-        for i in 0..count {
-            (rings.planes[i], *values) = std::mem::take(values).split_at_mut(at.plane_length);
-            rings.starts[i] = at.line_in_plane(first + i, row as isize - C[i][1] as isize);
-        }
-        rings
-    }
-
-    /// The first `length` numbers of the next line of `count` planes.
-    #[inline(always)]
-    fn next_lines(&mut self, count: usize, length: usize, at: &Addresses) -> [&mut [R]; N] {
-        let mut lines: [&mut [R]; N] = std::array::from_fn(|_| Default::default());
-        for ((line, plane), start) in lines.iter_mut().zip(&mut self.planes).zip(&mut self.starts).take(count) {
-            let end = *start + at.pitch;
-            *line = &mut plane[*start..end][..length];
-            *start = if end == at.plane_length { 0 } else { end };
-        }
-        lines
-    }
-}
-
-/// What one row reads besides its populations.
-struct RowInputs<'a, S: Simd, R: Real> {
-    simd: S,
-    terms: CollisionTerms,
-    constants: &'a LaneConstants<Wide<S, R>>,
-    force: [&'a [R]; UNIFORM_SIGNALS],
-    media: &'a MediumLines<R>,
-}
-
 impl<R: Real> RowSweep<'_, R> {
+    #[inline(always)]
+    fn vectors<S: Simd>(&self) -> usize {
+        self.places.div_ceil(Wide::<S, R>::LEN)
+    }
+
+    /// With slices of this one length, the compiler checks the indices of all at once.
+    #[inline(always)]
+    fn length<S: Simd>(&self) -> usize {
+        FIRST_PLACE + self.vectors::<S>() * Wide::<S, R>::LEN + 1
+    }
+
     /// Pulls every population from upstream, collides, and writes the result over what it has pulled.
     #[inline(always)]
     pub fn run<S: Simd>(&self, simd: S, values: &mut [R], rows: Range<usize>) {
-        match self.terms {
-            CollisionTerms::PLAIN => self.run_with(simd, CollisionTerms::PLAIN, values, rows),
-            CollisionTerms::FORCED => self.run_with(simd, CollisionTerms::FORCED, values, rows),
-            CollisionTerms::CENTRAL => self.run_with(simd, CollisionTerms::CENTRAL, values, rows),
-            terms => self.run_with(simd, terms.of_flow_alone(), values, rows),
-        }
-    }
-
-    /// The same with a scalar, a drag or a rheology. It is compiled apart, so that it cannot slow a plain flow.
-    #[inline(always)]
-    pub fn run_coupled<S: Simd>(&self, simd: S, values: &mut [R], rows: Range<usize>) {
-        match self.terms {
-            CollisionTerms::DRAG => self.run_with(simd, CollisionTerms::DRAG, values, rows),
-            CollisionTerms::RHEOLOGY => self.run_with(simd, CollisionTerms::RHEOLOGY, values, rows),
-            CollisionTerms::SCALAR => self.run_with(simd, CollisionTerms::SCALAR, values, rows),
-            CollisionTerms::BUOYANT => self.run_with(simd, CollisionTerms::BUOYANT, values, rows),
-            terms => self.run_with(simd, terms, values, rows),
+        match self.terms.flow {
+            FlowTerms::PLAIN => self.run_with(simd, FlowTerms::PLAIN, values, rows),
+            FlowTerms::FORCED => self.run_with(simd, FlowTerms::FORCED, values, rows),
+            FlowTerms::CENTRAL => self.run_with(simd, FlowTerms::CENTRAL, values, rows),
+            terms => self.run_with(simd, terms.uncoupled(), values, rows),
         }
     }
 
     /// All that the rows have in common is found once, since on a narrow grid that takes as long as several vectors.
     #[inline(always)]
-    fn run_with<S: Simd>(&self, simd: S, terms: CollisionTerms, mut values: &mut [R], rows: Range<usize>) {
-        let constants = LaneConstants::new(Wide::<S, R>::splat(simd, 0.0), self.constants);
-        let lanes = Wide::<S, R>::LEN;
-        let vectors = self.places.div_ceil(lanes);
-        // With slices of one length, the compiler checks the indices of all at once.
-        let length = FIRST_PLACE + vectors * lanes + 1;
-        let [x, y, source] = self.force;
-        let force = [&x.values()[..length], &y.values()[..length], &source.values()[..length]];
-        let inputs = RowInputs { simd, terms, constants: &constants, force, media: self.media };
+    fn run_with<S: Simd>(&self, simd: S, terms: FlowTerms, mut values: &mut [R], rows: Range<usize>) {
+        let length = self.length::<S>();
+        let constants = FlowConstants::new(Wide::<S, R>::splat(simd, 0.0), terms, self.constants);
+        let acceleration = [&self.force[0].values()[..length], &self.force[1].values()[..length]];
+        let row = FlowRow { simd, terms, constants: &constants, acceleration, viscosity: &[], media: self.media };
+        let mut flow = Rings::take(&mut values, 0, Q, rows.start, self.at);
+        for _ in rows {
+            let f = flow.next_lines(Q, length, self.at);
+            row.sweep(FlowLines { f, momentum: [&mut [], &mut []], shear: &mut [] }, self.vectors::<S>());
+        }
+    }
 
-        let of_scalar = if terms.scalar { SCALAR_Q } else { 0 };
-        let of_viscosity = usize::from(terms.rheology);
+    /// The same with a scalar, a drag or a rheology. It is compiled apart, so that it cannot slow a plain flow.
+    #[inline(always)]
+    pub fn run_coupled<S: Simd>(&self, simd: S, mut values: &mut [R], rows: Range<usize>, handover: &mut Handover<R>) {
+        let terms = self.terms;
+        let length = self.length::<S>();
+        let of_scalar = if terms.flow.carries { SCALAR_Q } else { 0 };
+        let of_viscosity = usize::from(terms.flow.rheology);
         let mut flow = Rings::take(&mut values, 0, Q, rows.start, self.at);
         let mut scalar = Rings::take(&mut values, Q, of_scalar, rows.start, self.at);
-        let mut viscosity = Rings::take(&mut values, Q + of_scalar, of_viscosity, rows.start, self.at);
+        let mut viscosities = Rings::take(&mut values, Q + of_scalar, of_viscosity, rows.start, self.at);
+        let scalar_row = ScalarLoop {
+            simd,
+            terms: terms.scalar,
+            constants: self.constants,
+            source: self.force[SOURCE].values(),
+            media: self.media,
+            vectors: self.vectors::<S>(),
+        };
         for _ in rows {
-            let lines = SiteSlices {
-                f: flow.next_lines(Q, length, self.at),
-                g: scalar.next_lines(of_scalar, length, self.at),
-                viscosity: viscosity.next_lines(of_viscosity, length, self.at),
-            };
-            inputs.sweep(lines, vectors);
-        }
-    }
-}
-
-impl<S: Simd, R: Real> RowInputs<'_, S, R> {
-    /// `lines` are those that the row pulls from.
-    #[inline(always)]
-    fn sweep(&self, mut lines: SiteSlices<R>, vectors: usize) {
-        let lanes = Wide::<S, R>::LEN;
-        // A vector's moments are found a turn ahead of its collision. That is one long chain of operations cut in two,
-        // which the core can work on side by side. And each vector is pulled before the one to its left is overwritten.
-        let mut site = self.pulled(&lines, FIRST_PLACE);
-        for vector in 1..vectors {
-            let at = FIRST_PLACE + vector * lanes;
-            let next = self.pulled(&lines, at);
-            self.collide(&site, &mut lines, at - lanes);
-            site = next;
-        }
-        self.collide(&site, &mut lines, FIRST_PLACE + (vectors - 1) * lanes);
-    }
-
-    #[inline(always)]
-    fn medium(&self, at: usize) -> MediumRates<Wide<S, R>> {
-        if !self.terms.media {
-            return self.constants.fluid;
-        }
-        let mut numbers = [Wide::splat(self.simd, 0.0); MediumConstants::NUMBERS];
-        for (number, line) in numbers.iter_mut().zip(&self.media.lines) {
-            *number = Wide::load(self.simd, line.values(), at);
-        }
-        MediumRates::new(numbers)
-    }
-
-    /// What streams into the vector of sites that starts `at`.
-    #[inline(always)]
-    fn pulled(&self, lines: &SiteSlices<R>, at: usize) -> PulledSite<Wide<S, R>> {
-        let RowInputs { simd, terms, .. } = *self;
-        let zero = Wide::splat(simd, 0.0);
-        let mut arrivals =
-            Arrivals { f: [zero; Q], g: [zero; SCALAR_Q], viscosity: zero, acceleration: [zero; 2], source: zero };
-        for (i, [right, _]) in C.into_iter().enumerate() {
-            let upstream = at.wrapping_add_signed(-right as isize);
-            arrivals.f[i] = Wide::load(simd, lines.f[i], upstream);
-            if terms.scalar && i < SCALAR_Q {
-                arrivals.g[i] = Wide::load(simd, lines.g[i], upstream);
+            let g = scalar.next_lines(of_scalar, length, self.at);
+            let [viscosity] = viscosities.next_lines(of_viscosity, length, self.at);
+            if terms.buoyant {
+                let prescribed = terms.accelerated.then_some([self.force[0].values(), self.force[1].values()]);
+                scalar_row.add_buoyancy(&g, prescribed, &mut handover.acceleration);
+            }
+            self.sweep_coupled_flow(simd, flow.next_lines(Q, length, self.at), viscosity, handover);
+            if terms.flow.carries {
+                scalar_row.sweep(g, &handover.momentum);
+            }
+            if terms.flow.rheology {
+                self.renew_viscosity(simd, viscosity, handover.shear.values());
             }
         }
-        if terms.rheology {
-            arrivals.viscosity = Wide::load(simd, lines.viscosity[0], at);
-        }
-        if terms.forced {
-            arrivals.acceleration = [Wide::load(simd, self.force[0], at), Wide::load(simd, self.force[1], at)];
-        }
-        if terms.source {
-            arrivals.source = Wide::load(simd, self.force[SOURCE], at);
-        }
-        self.constants.pulled_site(terms, arrivals, &self.medium(at))
     }
 
     #[inline(always)]
-    fn collide(&self, site: &PulledSite<Wide<S, R>>, lines: &mut SiteSlices<R>, at: usize) {
-        let medium = self.medium(at);
-        if self.terms.scalar {
-            store(self.constants.collide_scalar(self.terms, site, &medium), &mut lines.g, at);
+    fn sweep_coupled_flow<S: Simd>(&self, simd: S, f: [&mut [R]; Q], viscosity: &[R], handover: &mut Handover<R>) {
+        macro_rules! with_each_known {
+            ($($known:ident),+) => {
+                match self.terms.flow {
+                    $(FlowTerms::$known => self.sweep_flow(simd, FlowTerms::$known, f, viscosity, handover),)+
+                    terms => self.sweep_flow(simd, terms, f, viscosity, handover),
+                }
+            };
         }
-        let flow = self.constants.collide_flow(self.terms, site, &medium);
-        store(flow.f, &mut lines.f, at);
-        if self.terms.rheology {
-            store([flow.viscosity], &mut lines.viscosity, at);
-        }
+        with_each_known!(BRAKED, RHEOLOGY, CARRYING, CARRYING_FORCED, CARRYING_CENTRAL, CARRYING_BRAKED)
     }
-}
 
-#[inline(always)]
-fn store<S: Simd, R: Real, const N: usize>(populations: [Wide<S, R>; N], lines: &mut [&mut [R]; N], at: usize) {
-    for i in 0..N {
-        populations[i].store(lines[i], at);
+    #[inline(always)]
+    fn sweep_flow<S: Simd>(
+        &self,
+        simd: S,
+        terms: FlowTerms,
+        f: [&mut [R]; Q],
+        viscosity: &[R],
+        handover: &mut Handover<R>,
+    ) {
+        let length = self.length::<S>();
+        let constants = FlowConstants::new(Wide::<S, R>::splat(simd, 0.0), terms, self.constants);
+        let pushes = if self.terms.buoyant { &handover.acceleration[..] } else { &self.force[..] };
+        let acceleration = [&pushes[0].values()[..length], &pushes[1].values()[..length]];
+        let viscosity = if terms.rheology { &viscosity[..length] } else { &[] };
+        let [x, y] = &mut handover.momentum;
+        let momentum = [&mut x.values_mut()[..length], &mut y.values_mut()[..length]];
+        let lines = FlowLines { f, momentum, shear: &mut handover.shear.values_mut()[..length] };
+        let row = FlowRow { simd, terms, constants: &constants, acceleration, viscosity, media: self.media };
+        row.sweep(lines, self.vectors::<S>());
+    }
+
+    #[inline(always)]
+    fn renew_viscosity<S: Simd>(&self, simd: S, viscosity: &mut [R], shear: &[R]) {
+        let law = self.constants.shear.like(Wide::<S, R>::splat(simd, 0.0));
+        for vector in 0..self.vectors::<S>() {
+            let at = FIRST_PLACE + vector * Wide::<S, R>::LEN;
+            law.next_viscosity(Wide::load(simd, viscosity, at), Wide::load(simd, shear, at)).store(viscosity, at);
+        }
     }
 }

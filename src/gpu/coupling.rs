@@ -167,9 +167,8 @@ pub fn coupling(physics: &Physics, model: Model, precision: Precision) -> Vec<u8
     let mut bytes = Vec::new();
     push_record(&mut bytes, precision, reals);
     for medium in physics.media_constants(model, precision.arithmetic()) {
-        let rates = RateReals::of(&medium.flow);
         let reals = MediumReals {
-            rates,
+            rates: RateReals::of(&medium.flow),
             drag: medium.drag,
             shrink: medium.shrink,
             regain: medium.regain,
@@ -180,8 +179,8 @@ pub fn coupling(physics: &Physics, model: Model, precision: Precision) -> Vec<u8
             spread_keep: medium.spread_keep,
             slack: medium.slack,
             capacity: 1.0 / medium.per_capacity,
-            braked_square: medium.shrink.powi(2) * (1.0 - medium.drag * rates.even_force_gain),
-            braked_odd_gain: medium.flow.odd_gain * medium.shrink * (1.0 - medium.drag * rates.odd_force_gain),
+            braked_square: medium.braked_square,
+            braked_odd_gain: medium.braked_odd_gain,
         };
         push_record(&mut bytes, precision, reals);
     }

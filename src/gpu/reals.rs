@@ -16,8 +16,8 @@ pub struct RateReals {
     odd_gain: f64,
     axial_square_gain: f64,
     diagonal_square_gain: f64,
-    pub even_force_gain: f64,
-    pub odd_force_gain: f64,
+    even_force_gain: f64,
+    odd_force_gain: f64,
 }
 
 impl RateReals {

@@ -61,10 +61,15 @@ impl Medium {
     pub fn constants(self, fluid: Model, scalar: Option<ScalarModel>, arithmetic: Arithmetic) -> MediumConstants {
         let model = self.flow(fluid);
         let drag = model.drag();
+        let flow = model.constants(arithmetic);
+        let shrink = 1.0 / (1.0 + drag / 2.0);
+        let odd_time = 1.0 / (3.0 * flow.odd_gain);
         MediumConstants {
-            flow: model.constants(arithmetic),
+            flow,
             drag,
-            shrink: 1.0 / (1.0 + drag / 2.0),
+            shrink,
+            braked_square: shrink * shrink * (1.0 - drag * (2.0 / flow.even_rate - 1.0)),
+            braked_odd_gain: flow.odd_gain * shrink * (1.0 - drag * (odd_time - 0.5)),
             regain: 1.0 / (1.0 - drag / 2.0),
             own_drag_share: if self.resistance > 0.0 { self.resistance / model.resistance } else { 0.0 },
             is_still: self.kind == MediumKind::Solid,
@@ -85,6 +90,10 @@ pub struct MediumConstants {
     /// The velocity over what it would be without the drag: before a collision, and after one.
     pub shrink: f64,
     pub regain: f64,
+    /// A drag alone only scales two terms of the equilibrium, which takes fewer operations than a force does. These are
+    /// the share of its square terms, and what stands for `odd_gain`.
+    pub braked_square: f64,
+    pub braked_odd_gain: f64,
     /// Of the drag, what is the body's and not that of a floor and a ceiling.
     pub own_drag_share: f64,
     pub is_still: bool,

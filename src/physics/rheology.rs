@@ -91,13 +91,11 @@ impl ShearRates<f64> {
 }
 
 impl<V: Lanes> ShearRates<V> {
-    /// For the next collision of a site that has the `last` one. `stress_squared` is N² + 4 T², and `rate` is one over
-    /// tau and the inertia.
-    ///
-    /// This collision does not wait for it, so a processor works on both side by side.
+    /// For the next collision of a site that has the `last` one. `shear` is N² + 4 T², over the square of tau and the
+    /// inertia.
     #[inline(always)]
-    pub fn next_viscosity(&self, last: V, stress_squared: V, rate: V) -> V {
-        let base = (self.stress_gain * rate * rate).fma(stress_squared, self.base);
+    pub fn next_viscosity(&self, last: V, shear: V) -> V {
+        let base = self.stress_gain.fma(shear, self.base);
         let wanted = self.scale.fma(base.power(self.exponent), self.floor);
         self.pace.fma(wanted.larger(self.limits[0]).smaller(self.limits[1]) - last, last)
     }

@@ -75,10 +75,16 @@ impl<V: Lanes> ScalarRates<V> {
 }
 
 /// What the scalar's collision includes.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub struct ScalarTerms {
     pub has_media: bool,
     pub has_source: bool,
+    pub is_bounded: bool,
+}
+
+impl ScalarTerms {
+    pub const PLAIN: ScalarTerms = ScalarTerms { has_media: false, has_source: false, is_bounded: false };
+    pub const BOUNDED: ScalarTerms = ScalarTerms { is_bounded: true, ..ScalarTerms::PLAIN };
 }
 
 /// The scalar's populations before a collision.
@@ -145,7 +151,10 @@ impl<V: Lanes> ScalarSite<V> {
         let half = j.like(0.5);
         let carried = j * self.value;
         let keep = (rates.damping * j).fma(j, j.like(-1.0)).larger(medium.flux_keep);
-        let diffused = (keep * (forward - backward - carried)).smaller(room).larger(j.like(0.0) - room);
+        let mut diffused = keep * (forward - backward - carried);
+        if terms.is_bounded {
+            diffused = diffused.smaller(room).larger(j.like(0.0) - room);
+        }
         let at_rest = rates.weight * self.value;
         let mut mean = j.fma(diffused, at_rest);
         if terms.has_media {

@@ -63,6 +63,8 @@ pub struct RelaxationRates<V> {
     pub odd_keep: V,
     /// 1 / (3 tau_odd)
     pub odd_gain: V,
+    /// Of the equilibrium's square terms. It is 1, unless it stands for a drag.
+    pub square_share: V,
 }
 
 impl<V: Lanes> RelaxationRates<V> {
@@ -75,6 +77,7 @@ impl<V: Lanes> RelaxationRates<V> {
             even_gain: even_rate * even_rate.like(1.0 / 9.0),
             odd_keep: half - even_rate.like(1.5) * odd_gain,
             odd_gain,
+            square_share: even_rate.like(1.0),
         }
     }
 }

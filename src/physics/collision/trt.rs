@@ -59,9 +59,10 @@ pub fn relax<V: Lanes>(site: &PairedSite<V>, rates: &RelaxationRates<V>) -> [V; 
     let [ux, uy] = site.u;
     let xx = ux * even[0];
     let yy = uy * even[1];
-    let isotropic = any.like(-1.5).fma(xx + yy, site.excess) * rates.even_gain;
+    let isotropic = (any.like(-1.5) * rates.square_share).fma(xx + yy, site.excess) * rates.even_gain;
     let quarter = any.like(0.25);
-    let axial = PairGains { isotropic, square: any.like(4.5) * rates.even_gain, flux: rates.odd_gain };
+    let square = any.like(4.5) * rates.square_share * rates.even_gain;
+    let axial = PairGains { isotropic, square, flux: rates.odd_gain };
     let diagonal =
         PairGains { isotropic: isotropic * quarter, square: axial.square * quarter, flux: axial.flux * quarter };
 
