@@ -5,6 +5,8 @@ use fearless_simd::SimdFloatElement;
 use half::f16;
 use half::slice::HalfFloatSliceExt;
 
+use crate::power::{Products, power};
+
 /// f16 storage holds populations times this, which centres their usual sizes in its narrow range.
 const HALF_SCALE: f32 = 32768.0;
 
@@ -23,7 +25,7 @@ pub trait Real: SimdFloatElement + num_traits::Float + Into<f64> + Pod + Send + 
     fn of(value: f64) -> Self;
 
     /// Of a number above zero.
-    fn power(self, exponent: Self) -> Self;
+    fn power(self, exponent: Self, products: Products) -> Self;
 }
 
 impl Real for f32 {
@@ -33,8 +35,8 @@ impl Real for f32 {
     }
 
     #[inline(always)]
-    fn power(self, exponent: f32) -> f32 {
-        crate::power::power(self, exponent)
+    fn power(self, exponent: f32, products: Products) -> f32 {
+        power(self, exponent, products)
     }
 }
 
@@ -45,7 +47,7 @@ impl Real for f64 {
     }
 
     #[inline(always)]
-    fn power(self, exponent: f64) -> f64 {
+    fn power(self, exponent: f64, _: Products) -> f64 {
         self.powf(exponent)
     }
 }

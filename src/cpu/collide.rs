@@ -3,7 +3,7 @@
 
 use super::terms::FlowTerms;
 use crate::lattice::Q;
-use crate::physics::collision::{PairedSite, RelaxationRates};
+use crate::physics::collision::PairedSite;
 use crate::physics::{Lanes, MediumConstants, MediumRates, Model, Physics, ScalarModel, ShearRates};
 use crate::storage::Arithmetic;
 
@@ -84,9 +84,9 @@ impl<V: Lanes> FlowConstants<V> {
             } else {
                 any.like(0.5) * (self.tau + self.tau.fma(self.tau, self.eddy * (squared.root() / site.inertia)).root())
             };
-            let even_rate = any.like(1.0) / tau;
-            rates = RelaxationRates::new(even_rate, any.like(1.0 / 3.0) / terms.collision.odd_time(tau));
+            rates = terms.collision.rates(tau);
             if terms.rheology {
+                let even_rate = any.like(9.0) * rates.even_gain;
                 let rate = if terms.compressible { even_rate / site.inertia } else { even_rate };
                 shear = rate * rate * squared;
             }

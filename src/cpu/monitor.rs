@@ -17,7 +17,7 @@ use crate::fields::FieldSet;
 use crate::geometry::PorousRun;
 use crate::geometry::shape::plus;
 use crate::grid::centre;
-use crate::physics::{CollidedSite, Controls, Drive, ExchangeSums, Load, Moments, SideSums, SiteSums};
+use crate::physics::{CollidedSite, Controls, Drive, ExchangeSums, Load, Moments, SOURCE, SideSums, SiteSums};
 use crate::solver::Reading;
 use crate::storage::{Real, Stored};
 
@@ -120,12 +120,16 @@ impl<'a, T: Stored> StateReader<'a, T> {
     fn set_moments(&self, moments: &mut RowMoments<T::Real>, lines: &RowLines<T::Real>) {
         let physics = &self.work.problem.physics;
         let row = &self.work.problem.geometry.rows[lines.y];
-        if !physics.is_plain() {
+        if !row.scalar.media.is_empty() {
             let of_site = |x: usize| row.holds_scalar(x).then(|| self.in_lines(x, lines).moments);
             return moments.set_by_site(|x| of_site(x).unwrap_or_default());
         }
         let acceleration = [0, 1].map(|axis| &lines.force[axis].values()[FIRST_PLACE + lines.columns.low..]);
         moments.set(physics.flow(), std::array::from_fn(|i| lines.planes[i]), acceleration, &row.flags);
+        if !physics.is_plain() {
+            let source = &lines.force[SOURCE].values()[FIRST_PLACE + lines.columns.low..];
+            moments.couple(physics, &self.constants.media[0], &lines.planes, source, &row.flags);
+        }
     }
 
     fn in_lines(&self, x: usize, lines: &RowLines<T::Real>) -> CollidedSite {

@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use crate::geometry::{GeometryRow, SOLID};
-use crate::lattice::Q;
-use crate::physics::{Medium, Model, Moments, SiteSums};
+use crate::lattice::{Q, SCALAR_Q};
+use crate::physics::{Medium, MediumConstants, Model, Moments, Physics, SCALAR_PLANES, SiteSums, stored_scalar};
 use crate::storage::Real;
 
 /// The sums of a row are taken in this many independent parts, which lets the compiler use vectors.
@@ -83,6 +83,31 @@ impl<R: Real> RowMoments<R> {
     pub fn add_scalar_to(&self, sums: &mut SiteSums, y: usize, row: &GeometryRow, media: &[Medium]) {
         for (x, value) in self.columns.clone().zip(&self.scalar).filter(|(x, _)| row.holds_scalar(*x)) {
             sums.add_scalar([x, y], *value, media[row.scalar.medium_at(x)].capacity);
+        }
+    }
+
+    /// After `set`, in a row that has only the plain `fluid`. The `planes` and the `source` start at its first column.
+    #[inline(always)]
+    pub fn couple(&mut self, physics: &Physics, fluid: &MediumConstants, planes: &[&[R]], source: &[R], flags: &[u16]) {
+        let count = self.columns.len();
+        let is_fluid = |x: usize| flags.get(self.columns.start + x).is_none_or(|flags| flags & SOLID == 0);
+        self.viscosity.clear();
+        if let Some(plane) = physics.viscosity_plane() {
+            self.viscosity.extend((0..count).map(|x| if is_fluid(x) { planes[plane][x].into() } else { 0.0 }));
+        }
+        self.scalar.clear();
+        if let Some(model) = physics.scalar() {
+            let g: [&[R]; SCALAR_Q] = std::array::from_fn(|i| &planes[SCALAR_PLANES.start + i][..count]);
+            let value = |x: usize| stored_scalar(|i| g[i][x].into(), fluid) - source[x].into() / 2.0;
+            self.scalar.extend((0..count).map(|x| if is_fluid(x) { value(x) } else { 0.0 }));
+            for (line, buoyancy) in [&mut self.ux, &mut self.uy].into_iter().zip(model.buoyancy) {
+                for (velocity, value) in line.iter_mut().zip(&self.scalar) {
+                    *velocity = *velocity - R::of(buoyancy / 2.0 * value);
+                }
+            }
+        }
+        for velocity in self.ux.iter_mut().chain(&mut self.uy) {
+            *velocity = *velocity * R::of(fluid.regain);
         }
     }
 

@@ -9,6 +9,7 @@ use std::ops::{Add, Div, Mul, Sub};
 use fearless_simd::prelude::*;
 
 use crate::physics::Lanes;
+use crate::power::Products;
 use crate::storage::Real;
 
 /// The widest vector of `R` that the instruction set `S` has.
@@ -83,8 +84,11 @@ impl<S: Simd, R: Real> Lanes for Wide<S, R> {
 
     #[inline(always)]
     fn power(mut self, exponent: f64) -> Self {
+        // On x86-64, fused products come with the vectors of 32 bytes.
+        let has_fused = cfg!(target_arch = "aarch64") || Self::LEN * size_of::<R>() >= 32;
+        let products = if has_fused { Products::Fused } else { Products::Separate };
         for lane in self.0.as_mut_slice() {
-            *lane = Real::power(*lane, R::of(exponent));
+            *lane = Real::power(*lane, R::of(exponent), products);
         }
         self
     }

@@ -39,7 +39,7 @@ impl Collision {
         }
     }
 
-    // These two are no part of the declaration, because the CPU's loops must inline them for each type of vector.
+    // These are no part of the declaration, because the CPU's loops must inline them for each type of vector.
 
     /// The relaxation time of the odd part of the populations, where that of the even part is `tau`.
     #[inline(always)]
@@ -49,6 +49,14 @@ impl Collision {
             Collision::Trt => trt::odd_time(tau),
             Collision::Central => central::odd_time(tau),
         }
+    }
+
+    #[inline(always)]
+    pub fn rates<V: Lanes>(self, tau: V) -> RelaxationRates<V> {
+        if self == Collision::Trt {
+            return trt::rates(tau);
+        }
+        RelaxationRates::new(tau.like(1.0) / tau, tau.like(1.0 / 3.0) / self.odd_time(tau))
     }
 
     /// The site's populations after the collision, less their weights.

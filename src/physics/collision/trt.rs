@@ -27,6 +27,15 @@ pub fn odd_time<V: Lanes>(tau: V) -> V {
     half + tau.like(MAGIC_NUMBER) / (tau - half)
 }
 
+/// With one division, for a `tau` that differs from site to site.
+#[inline(always)]
+pub fn rates<V: Lanes>(tau: V) -> RelaxationRates<V> {
+    let excess = tau - tau.like(0.5);
+    let odd_divisor = excess.fma(tau.like(1.5), tau.like(3.0 * MAGIC_NUMBER));
+    let shared = tau.like(1.0) / (tau * odd_divisor);
+    RelaxationRates::new(shared * odd_divisor, shared * (tau * excess))
+}
+
 pub fn textbook(site: &TextbookSite) -> WholePopulations {
     std::array::from_fn(|i| {
         let even = (site.f_neq[i] + site.f_neq[OPPOSITE[i]]) / 2.0;
