@@ -43,6 +43,8 @@ struct Block {
     // The first of a band's BAND_ROWS that is in use.
     lowest: u32,
     has_curves: bool,
+    // Whether its sites' flags and traits are all zero, and so need not be read.
+    is_plain: bool,
     // The item of `work` at which its slots start, and the one at which its ruled sites do.
     first_slots: u32,
     first_ruled: u32,
@@ -71,8 +73,10 @@ fn enter_block(index: u32) -> Block {
     let rules = work[first + 2u];
     // Without rules no block is much slower than another, and a constant saves moving registers about.
     let lowest = select(0u, BAND_ROWS - extractBits(extent.w, 0u, 16u), RULED);
-    let has_curves = extractBits(extent.w, 16u, 16u) != 0u;
-    return Block(enter_rectangle(first), extent.xy, extent.z, lowest, has_curves, rules.x, rules.y, rules.z, rules.w);
+    let has_curves = extractBits(extent.w, 16u, 8u) != 0u;
+    let is_plain = SCALAR && extractBits(extent.w, 24u, 8u) != 0u;
+    let rectangle = enter_rectangle(first);
+    return Block(rectangle, extent.xy, extent.z, lowest, has_curves, is_plain, rules.x, rules.y, rules.z, rules.w);
 }
 
 fn is_used(block: Block, r: u32) -> bool {
@@ -106,13 +110,15 @@ fn whereabouts(block: Block, row: u32, lane: u32) -> Whereabouts {
     return Whereabouts(vec2u(index_of(left, y), index_of(right, y)), slots);
 }
 
-fn load_row(sites: vec2u) -> Row {
+fn load_row(block: Block, sites: vec2u) -> Row {
     var row: Row;
-    // The flow in a solid site is never read, and an irregular site's comes from its own thread.
-    let site_flags = vec2u(flags_at(sites.x), flags_at(sites.y));
-    let is_left_alone = (site_flags >= vec2u(SOLID)) & (site_flags < vec2u(model().least_pushed_flags));
-    row.flags = select(site_flags, vec2u(), is_left_alone);
-    row.traits = vec2u(traits_at(sites.x), traits_at(sites.y));
+    if !block.is_plain {
+        // The flow in a solid site is never read, and an irregular site's comes from its own thread.
+        let site_flags = vec2u(flags_at(sites.x), flags_at(sites.y));
+        let is_left_alone = (site_flags >= vec2u(SOLID)) & (site_flags < vec2u(model().least_pushed_flags));
+        row.flags = select(site_flags, vec2u(), is_left_alone);
+        row.traits = vec2u(traits_at(sites.x), traits_at(sites.y));
+    }
     for (var i = 0u; i < WIDTH; i++) { // unrolled
         var word = word_at(sites.x, i);
         if SPLITS_PAIRS {
@@ -181,12 +187,8 @@ fn show_edge(edge: Row, block: Block, thread: u32, up: i32, level: u32) {
         const i = CROSSING_PLANES[n];
         if C[i].y == up {
             leaving[n][first_of_set(level) + joint] = edge.f[i];
-        }
-    }
-    for (var n = 0u; n < FLOW_CROSSING; n++) { // unrolled
-        const i = CROSSING_PLANES[n];
-        if BENT_CURVES && C[i].y != up && block.has_curves {
-            entering[n][joint] = edge.f[i];
+        } else if BENT_CURVES && n < FLOW_CROSSING && block.has_curves {
+            entering[min(n, FLOW_CROSSING - 1u)][joint] = edge.f[i];
         }
     }
 }
@@ -257,7 +259,7 @@ fn main(
         for (var r = 0u; r < BAND_ROWS; r++) { // unrolled
             if is_used(block, r) {
                 at[r] = whereabouts(block, first_row + r - block.lowest, lane);
-                rows[r] = load_row(at[r].sites);
+                rows[r] = load_row(block, at[r].sites);
             }
         }
     }

@@ -39,7 +39,31 @@ fn no_sums() -> Sums {
     return Sums(vec4<Real>(), vec3<Real>(), Vector(), Vector(), Vector(MAX_SCALAR, -MAX_SCALAR));
 }
 
-var<workgroup> partial: array<Sums, WORKGROUP>;
+struct FlowSums {
+    good: vec4<Real>,
+    bad: vec3<Real>,
+    peak: Vector,
+}
+
+// The threads' sums. A plain flow keeps less, which makes a reading quicker.
+var<workgroup> partial: array<FlowSums, WORKGROUP>;
+var<workgroup> partial_coupled: array<vec4<Real>, select(1u, WORKGROUP, SCALAR || RHEOLOGY)>;
+
+fn keep_sums(thread: u32, sums: Sums) {
+    partial[thread] = FlowSums(sums.good, sums.bad, sums.peak);
+    if SCALAR || RHEOLOGY {
+        partial_coupled[thread] = vec4(sums.coupled, sums.extremes);
+    }
+}
+
+fn kept_sums(thread: u32) -> Sums {
+    let flow = partial[thread];
+    var coupled = vec4<Real>();
+    if SCALAR || RHEOLOGY {
+        coupled = partial_coupled[thread];
+    }
+    return Sums(flow.good, flow.bad, flow.peak, coupled.xy, coupled.zw);
+}
 
 fn combined(a: Sums, b: Sums) -> Sums {
     let peak = select(a.peak, b.peak, b.peak.x > a.peak.x);
@@ -203,15 +227,15 @@ fn main(
             sums = combined(sums, of_surface(first_site, work[entries + k / 4u][k % 4u]));
         }
     }
-    partial[thread] = sums;
+    keep_sums(thread, sums);
     for (var half = WORKGROUP / 2u; half > 0u; half /= 2u) {
         workgroupBarrier();
         if thread < half {
-            partial[thread] = combined(partial[thread], partial[thread + half]);
+            keep_sums(thread, combined(kept_sums(thread), kept_sums(thread + half)));
         }
     }
     if thread == 0u && count > 0u {
-        let all = partial[0];
+        let all = kept_sums(0u);
         let first = argument() + RESULTS * item;
         destination[first + 0u] = all.good.x;
         destination[first + 1u] = all.good.y;

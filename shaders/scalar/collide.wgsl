@@ -30,13 +30,14 @@ fn collide_scalar(f: Populations, value: Real, j: Vector, source: Real, medium: 
     let g = scalar_links(f);
     let pair_weight = couplings[member].pair_weight;
 
-    let keep = max(Vector(medium.flux_keep), fma(couplings[member].damping * j, j, Vector(-1.0)));
-    var diffused = keep * fma(-j, Vector(value), g.xz - g.yw);
-    if BOUNDED {
+    let beyond_carried = fma(-j, Vector(value), g.xz - g.yw);
+    var diffused = medium.flux_keep * beyond_carried;
+    if LIMITED {
+        let keep = max(Vector(medium.flux_keep), fma(couplings[member].damping * j, j, Vector(-1.0)));
         let bounds = couplings[member].bounds;
         let within = max(min(value - bounds.x, bounds.y - value), Real(0.0));
         let room = fma(pair_weight, within, select(Real(0.0), medium.slack, MEDIA));
-        diffused = max(min(diffused, Vector(room)), Vector(-room));
+        diffused = max(min(keep * beyond_carried, Vector(room)), Vector(-room));
     }
 
     // Both are halved, and so are each population's share of its pair's sum and difference.

@@ -79,7 +79,7 @@ impl<S: Simd, R: Real> ScalarLoop<'_, S, R> {
     pub fn sweep(&self, g: ScalarLines<R>, momentum: &[Aligned<R>; 2]) {
         match self.terms {
             ScalarTerms::PLAIN => self.sweep_with(ScalarTerms::PLAIN, g, momentum),
-            ScalarTerms::BOUNDED => self.sweep_with(ScalarTerms::BOUNDED, g, momentum),
+            ScalarTerms::LIMITED => self.sweep_with(ScalarTerms::LIMITED, g, momentum),
             terms => self.sweep_with(terms, g, momentum),
         }
     }

@@ -83,7 +83,7 @@ impl CollisionTerms {
         let scalar = ScalarTerms {
             has_media: false,
             has_source: physics.parameters.force.has_source(),
-            is_bounded: physics.scalar().is_some_and(ScalarModel::is_bounded),
+            is_limited: physics.limits_scalar_flux(),
         };
         CollisionTerms { flow, scalar, accelerated, buoyant }
     }

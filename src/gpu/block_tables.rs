@@ -3,6 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 use ndarray::Array2;
 
+use super::coupling::needs_traits;
 use super::dispatch::dispatched;
 use super::lane_rules::SiteKind;
 use super::regions::Region;
@@ -30,7 +31,9 @@ struct BlockHeader {
     rows: u32,
     /// Those that each band holds.
     band_rows: u16,
-    has_curves: u16,
+    has_curves: u8,
+    /// Whether it is known that no site has flags or traits.
+    is_plain: u8,
     first_slots: u32,
     first_ruled: u32,
     ruled_count: u32,
@@ -115,8 +118,9 @@ impl Block {
         let mut block =
             Block { header, slots: Vec::new(), ruled: Vec::new(), cost: BlockCost { rows, has_rules: false } };
         let mut ruled = ruled_sites(part, region, corner, depth);
-        block.header.has_curves = u16::from(ruled.iter().any(|site| site.kind == SiteKind::Curved));
+        block.header.has_curves = u8::from(ruled.iter().any(|site| site.kind == SiteKind::Curved));
         block.cost.has_rules = !ruled.is_empty();
+        block.header.is_plain = u8::from(part.problem.physics.scalar().is_some() && is_plain(part, region, depth));
         ruled.retain(|site| site.kind == SiteKind::Irregular);
         block.header.band_rows = spec.spread(rows, ruled.len()).unwrap_or(spec.band_rows) as u16;
         if !ruled.is_empty() {
@@ -179,6 +183,15 @@ fn ruled_sites<'a>(part: &SlabPart<'a>, region: &Region, corner: [i64; 2], depth
         }
     }
     found
+}
+
+/// Whether a pass of the block for `region` meets only plain fluid.
+fn is_plain(part: &SlabPart, region: &Region, depth: usize) -> bool {
+    part.held(1, &region.rows, depth).all(|y| {
+        let row = &part.problem.geometry.rows[wrap(y, part.problem.grid().ny)];
+        let is_plain_at = |x: usize| row.flags_at(x) == 0 && !needs_traits(row, x);
+        part.held(0, &region.columns, depth).all(|x| part.in_grid(0, x).is_some_and(is_plain_at))
+    })
 }
 
 /// The header of every workgroup that is dispatched for `blocks`, and then their tables.

@@ -14,7 +14,7 @@ use crate::solver::Precision;
 pub struct CoupledTerms {
     pub scalar: bool,
     pub buoyant: bool,
-    pub bounded: bool,
+    pub limited: bool,
     pub source: bool,
     pub drag: bool,
     pub rheology: bool,
@@ -50,7 +50,7 @@ impl CoupledTerms {
         CoupledTerms {
             scalar,
             buoyant: any(&|physics| physics.scalar().is_some_and(ScalarModel::is_buoyant)),
-            bounded: any(&|physics| physics.scalar().is_some_and(ScalarModel::is_bounded)),
+            limited: any(&Physics::limits_scalar_flux),
             source: any(&|physics| physics.parameters.force.has_source()),
             drag: any(&Physics::has_drag),
             rheology: problem.physics.flow().rheology.is_some(),
@@ -76,7 +76,7 @@ impl CoupledTerms {
             ("COUPLED", self.any()),
             ("SCALAR", self.scalar),
             ("BUOYANT", self.buoyant),
-            ("BOUNDED", self.bounded),
+            ("LIMITED", self.limited),
             ("SOURCE", self.source),
             ("DRAG", self.drag),
             ("RHEOLOGY", self.rheology),

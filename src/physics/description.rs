@@ -74,6 +74,13 @@ impl Physics {
         self.flow().resistance > 0.0 || self.parameters.media.iter().any(|medium| medium.resistance > 0.0)
     }
 
+    /// Whether the scalar's collision needs its bounds or its damping.
+    pub fn limits_scalar_flux(&self) -> bool {
+        let is_damped =
+            |scalar: ScalarModel| self.parameters.media.iter().any(|medium| scalar.is_damped(medium.conductivity));
+        self.scalar().is_some_and(|scalar| scalar.is_bounded() || is_damped(scalar))
+    }
+
     /// Whether the acceleration depends on the state of a site.
     pub fn has_coupled_force(&self) -> bool {
         self.has_drag() || self.scalar().is_some_and(ScalarModel::is_buoyant)

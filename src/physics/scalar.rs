@@ -12,6 +12,9 @@ pub const USUAL_WEIGHT: f64 = 0.2;
 /// By von Neumann's analysis, the least `damping` at which the usual weight is stable with no diffusivity.
 const USUAL_DAMPING: f64 = 0.25;
 
+/// In cells a step. A faster flow is about to blow up.
+const HIGHEST_SPEED: f64 = 0.5;
+
 /// In lattice units.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct ScalarModel {
@@ -50,6 +53,11 @@ impl ScalarModel {
     pub fn damping(self) -> f64 {
         USUAL_DAMPING * (USUAL_WEIGHT / self.weight).powi(3)
     }
+
+    /// Whether that can ever be more than a medium with this `conductivity` keeps anyway.
+    pub fn is_damped(self, conductivity: f64) -> bool {
+        2.0 - 1.0 / self.flux_time(conductivity) < self.damping() * HIGHEST_SPEED.powi(2)
+    }
 }
 
 /// The model's numbers in every lane.
@@ -79,12 +87,13 @@ impl<V: Lanes> ScalarRates<V> {
 pub struct ScalarTerms {
     pub has_media: bool,
     pub has_source: bool,
-    pub is_bounded: bool,
+    /// Whether the bounds and the damping apply.
+    pub is_limited: bool,
 }
 
 impl ScalarTerms {
-    pub const PLAIN: ScalarTerms = ScalarTerms { has_media: false, has_source: false, is_bounded: false };
-    pub const BOUNDED: ScalarTerms = ScalarTerms { is_bounded: true, ..ScalarTerms::PLAIN };
+    pub const PLAIN: ScalarTerms = ScalarTerms { has_media: false, has_source: false, is_limited: false };
+    pub const LIMITED: ScalarTerms = ScalarTerms { is_limited: true, ..ScalarTerms::PLAIN };
 }
 
 /// The scalar's populations before a collision.
@@ -150,11 +159,13 @@ impl<V: Lanes> ScalarSite<V> {
         let backward = self.g[2 + 2 * axis];
         let half = j.like(0.5);
         let carried = j * self.value;
-        let keep = (rates.damping * j).fma(j, j.like(-1.0)).larger(medium.flux_keep);
-        let mut diffused = keep * (forward - backward - carried);
-        if terms.is_bounded {
-            diffused = diffused.smaller(room).larger(j.like(0.0) - room);
-        }
+        let beyond_carried = forward - backward - carried;
+        let diffused = if terms.is_limited {
+            let keep = (rates.damping * j).fma(j, j.like(-1.0)).larger(medium.flux_keep);
+            (keep * beyond_carried).smaller(room).larger(j.like(0.0) - room)
+        } else {
+            medium.flux_keep * beyond_carried
+        };
         let at_rest = rates.weight * self.value;
         let mut mean = j.fma(diffused, at_rest);
         if terms.has_media {

@@ -91,7 +91,7 @@ impl BlockFitter<'_> {
         let lane_rules = self.survey.lane_rules;
         let in_single =
             if lane_rules.curves || self.survey.has_irregular_rules { stacking.ruled_rows } else { stacking.lean_rows };
-        let of_this_width = (in_single as f64 * Q as f64 / self.survey.width as f64).round() as usize;
+        let of_this_width = (in_single * Q).div_ceil(self.survey.width);
         let most = (of_this_width * size_of::<f32>() / self.precision.real_bytes()).max(LEAST_BAND_ROWS);
         let [nx, ny] = self.survey.cells;
         let [saved_columns, saved_rows] = self.survey.has_sides.map(|has_sides| if has_sides { 2 * depth } else { 0 });

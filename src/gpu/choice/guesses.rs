@@ -89,7 +89,7 @@ const DOUBLE_DEPTHS: MarchDepths = MarchDepths { best: 4, second: 3, third: 2 };
 /// A curved wall keeps nearly two whole rows of each time level alive.
 const CURVE_DEPTHS: MarchDepths = MarchDepths { best: 4, second: 3, third: 6 };
 const DOUBLE_CURVE_DEPTHS: MarchDepths = MarchDepths { best: 2, second: 3, third: 4 };
-/// A scalar's populations take half as many registers again.
+/// A scalar's populations take half as many registers again: 125 GLUPS.
 const SCALAR_DEPTHS: MarchDepths = MarchDepths { best: 7, second: 6, third: 4 };
 const SCALAR_WALL_DEPTHS: MarchDepths = MarchDepths { best: 4, second: 3, third: 5 };
 const SCALAR_CURVE_DEPTHS: MarchDepths = MarchDepths { best: 3, second: 2, third: 4 };

@@ -231,7 +231,7 @@ fn every_kernel_takes_a_scalar_a_drag_and_a_rheology() {
     let most = CoupledTerms {
         scalar: true,
         buoyant: true,
-        bounded: true,
+        limited: true,
         source: true,
         drag: true,
         rheology: true,
