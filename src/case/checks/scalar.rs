@@ -2,6 +2,7 @@
 
 use crate::case::choices::ScalarScales;
 use crate::physics::{Model, ScalarModel};
+use crate::solver::Precision;
 use crate::text::{rounded, short};
 use crate::warning::{Code, Warning};
 
@@ -10,6 +11,9 @@ const LARGE_FLUX_TIME: f64 = 3.0;
 
 /// The cell Péclet number past which the scalar may grow at a curved wall, unless the collision has a bound to keep to.
 const UNSTABLE_CELL_PECLET: f64 = 100.0;
+
+/// Of the scalar's range, in a step. Rounding then takes or adds about a percent of the source.
+const LEAST_SOURCE_IN_F32: f64 = 4e-7;
 
 pub struct ScalarRisks<'a> {
     pub scales: &'a ScalarScales,
@@ -20,11 +24,16 @@ pub struct ScalarRisks<'a> {
     pub peak_speed: f64,
     /// The advice that shortens the time step.
     pub slower: &'a str,
+    pub precision: Precision,
+    pub dt: f64,
 }
 
 impl ScalarRisks<'_> {
     pub fn warnings(&self) -> Vec<Warning> {
-        [self.large_time(), self.too_fast(), self.unbounded(), self.eddies()].into_iter().flatten().collect()
+        [self.large_time(), self.too_fast(), self.unbounded(), self.eddies(), self.rounded_away()]
+            .into_iter()
+            .flatten()
+            .collect()
     }
 
     fn large_time(&self) -> Option<Warning> {
@@ -49,6 +58,20 @@ impl ScalarRisks<'_> {
         );
         let is_risky = !self.model.is_bounded() && peclet > UNSTABLE_CELL_PECLET;
         is_risky.then(|| Warning::new(Code::Stability, finding, "use more cells").measured(peclet))
+    }
+
+    fn rounded_away(&self) -> Option<Warning> {
+        if self.precision == Precision::F16 {
+            let finding = "f16 keeps three digits, which is too few for the scalar's slow changes and for its total";
+            return Some(Warning::new(Code::RoundOff, finding, "check the result against f32"));
+        }
+        let share = self.dt * self.scales.source / self.scales.size;
+        let finding = format!(
+            "the source changes the scalar by {} of its range a step, which f32 may round away",
+            short(rounded(share, 2))
+        );
+        let is_risky = self.precision == Precision::F32 && share > 0.0 && share < LEAST_SOURCE_IN_F32;
+        is_risky.then(|| Warning::new(Code::RoundOff, finding, "use --precision f64").measured(share))
     }
 
     fn eddies(&self) -> Option<Warning> {

@@ -29,6 +29,8 @@ pub struct ScalarScales {
     pub values: Interval,
     /// What it cannot leave.
     pub bounds: Interval,
+    /// The largest size of its gain in unit time.
+    pub source: f64,
     /// The size of the acceleration for each unit of it.
     pub lift: f64,
     /// Of each moving population.
@@ -54,6 +56,7 @@ impl ScalarScales {
             size: if size > 0.0 { size } else { keys.difference.unwrap_or(1.0) },
             values: given.own.values(),
             bounds: given.bounds,
+            source: given.own.source.size(),
             lift: given.lift(),
             // The population at rest keeps a share above zero in every medium.
             weight: USUAL_WEIGHT * media.least_capacity(),

@@ -218,6 +218,8 @@ fn scalar_risks(plan: &Plan) -> Option<ScalarRisks<'_>> {
         dx: plan.units.dx,
         peak_speed: plan.scales.peak_speed / plan.units.velocity(),
         slower: plan.slower(),
+        precision: plan.precision(),
+        dt: plan.units.dt,
     })
 }
 
