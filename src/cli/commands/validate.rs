@@ -16,7 +16,7 @@ use crate::text::significant;
 
 #[derive(Args)]
 pub struct ValidateArgs {
-    /// Benchmarks, or the starts of their names: dfg, cavity, step, array, cylinder, naca [default: all]
+    /// Benchmarks, or the starts of their names: dfg, cavity, cylinder, heated and others [default: all]
     names: Vec<String>,
     /// Use fine grids and strict tolerances, for a GPU
     #[arg(long)]

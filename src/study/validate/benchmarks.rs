@@ -2,7 +2,7 @@
 
 use super::checks::Validation;
 use super::trial::{Benchmark, Rigour, Trial};
-use super::{bodies, cavity, step};
+use super::{bodies, cavity, convection, forced, profiles, step, transport};
 use crate::error::{Error, Result};
 use crate::run::Observer;
 use crate::study::outcome::Outcome;
@@ -11,6 +11,8 @@ use crate::text::suggestion;
 
 const DFG: &str = "Schäfer and Turek (1996); reference values of Nabh (1998) and FeatFlow";
 const GHIA: &str = "Ghia, Ghia and Shin (1982)";
+
+const EXACT: &str = "the exact solution";
 
 const BENCHMARKS: &[Benchmark] = &[
     Benchmark { name: "dfg-2d1", source: DFG, run: bodies::dfg_steady },
@@ -36,6 +38,30 @@ const BENCHMARKS: &[Benchmark] = &[
         run: bodies::cylinder_shedding,
     },
     Benchmark { name: "naca-0012", source: "Lockard et al., Wu et al. and Nita et al.", run: bodies::naca },
+    Benchmark {
+        name: "heated-cavity",
+        source: "de Vahl Davis (1983), Hortmann, Perić and Scheuerer (1990), Le Quéré (1991)",
+        run: convection::heated_cavity,
+    },
+    Benchmark {
+        name: "rayleigh-benard",
+        source: "linear stability; Clever and Busse (1974)",
+        run: convection::rayleigh_benard,
+    },
+    Benchmark {
+        name: "conducting-block",
+        source: "House, Beckermann and Smith (1990)",
+        run: convection::conducting_block,
+    },
+    Benchmark { name: "heated-cylinder", source: "Lange, Durst and Breuer (1998)", run: forced::heated_cylinder },
+    Benchmark { name: "heated-channel", source: "Shah and London (1978)", run: forced::developed_channel },
+    Benchmark { name: "gaussian", source: EXACT, run: transport::gaussian },
+    Benchmark { name: "curved-walls", source: EXACT, run: transport::curved_walls },
+    Benchmark { name: "closed-box", source: EXACT, run: transport::closed_box },
+    Benchmark { name: "brinkman", source: EXACT, run: profiles::brinkman },
+    Benchmark { name: "hele-shaw", source: EXACT, run: profiles::hele_shaw },
+    Benchmark { name: "power-law", source: EXACT, run: profiles::power_law },
+    Benchmark { name: "carreau", source: EXACT, run: profiles::carreau },
 ];
 
 /// Those that any of `names` asks for, in their own order. With no names, all of them.

@@ -9,7 +9,7 @@ use crate::render::chart::{Chart, Mark};
 const DFG_STEADY: &str = include_str!("../../../validation/dfg.toml");
 const DFG_UNSTEADY: &str = include_str!("../../../validation/dfg_unsteady.toml");
 const ARRAY: &str = include_str!("../../../validation/array.toml");
-const CYLINDER: &str = include_str!("../../../validation/cylinder.toml");
+pub const CYLINDER: &str = include_str!("../../../validation/cylinder.toml");
 const NACA: &str = include_str!("../../../validation/naca.toml");
 
 /// The DFG cylinder's diameter is 0.1.
@@ -100,8 +100,17 @@ pub fn square_array(trial: &mut Trial) -> Result<()> {
     Ok(())
 }
 
-/// The changes that both benchmarks of the unbounded cylinder start from.
-fn cylinder_domain(trial: &Trial) -> Vec<(&'static str, &'static str)> {
+/// What makes the unbounded cylinder shed vortices.
+pub const SHEDDING: [(&str, &str); 4] = [
+    ("fluid.reynolds", "100"),
+    // A sideways puff in the wake starts the shedding at once.
+    ("initial.velocity", r#"[1, "0.5*exp(-(x-1.5)^2-y^2)"]"#),
+    ("reference.velocity", "1"),
+    ("run", "{ time = 150, average_from = 90 }"),
+];
+
+/// The changes that all benchmarks of the unbounded cylinder start from.
+pub fn cylinder_domain(trial: &Trial) -> Vec<(&'static str, &'static str)> {
     let domain = trial.pick(ByRigour {
         quick: "{ size = [40, 30], origin = [-14, -15], spacing = 0.0625 }",
         full: "{ size = [100, 100], origin = [-45, -50], spacing = 0.04 }",
@@ -124,13 +133,7 @@ pub fn cylinder_steady(trial: &mut Trial) -> Result<()> {
 
 pub fn cylinder_shedding(trial: &mut Trial) -> Result<()> {
     let mut changes = cylinder_domain(trial);
-    changes.extend([
-        ("fluid.reynolds", "100"),
-        // A sideways puff in the wake starts the shedding at once.
-        ("initial.velocity", r#"[1, "0.5*exp(-(x-1.5)^2-y^2)"]"#),
-        ("reference.velocity", "1"),
-        ("run", "{ time = 150, average_from = 90 }"),
-    ]);
+    changes.extend(SHEDDING);
     let ended = trial.run(CYLINDER, &changes)?;
     let body = &ended.summary.bodies["cylinder"];
 

@@ -84,6 +84,12 @@ impl Expected {
         }
     }
 
+    /// For an order of convergence, which the method has at 2. One far above that would be a chance of the grids.
+    pub fn order_from(least: f64) -> Expected {
+        let tolerance = PassingRange { low: least, high: 3.0 };
+        Expected { reference: 2.0, tolerance, tolerance_source: ToleranceSource::Ours }
+    }
+
     /// For the size of an error, which would be zero at best.
     pub fn error_up_to(limit: f64) -> Expected {
         let tolerance = PassingRange { low: 0.0, high: limit };

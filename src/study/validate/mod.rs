@@ -4,8 +4,13 @@ mod benchmarks;
 mod bodies;
 mod cavity;
 mod checks;
+mod convection;
+mod forced;
+mod nusselt;
+mod profiles;
 mod published;
 mod step;
+mod transport;
 mod trial;
 
 pub use benchmarks::{select, validate};

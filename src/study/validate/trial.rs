@@ -5,7 +5,7 @@ use crate::case::Case;
 use crate::error::Result;
 use crate::render::chart::Chart;
 use crate::results::Summary;
-use crate::run::{Observer, Run, compute};
+use crate::run::{Engine, Observer, Run, compute};
 use crate::study::charts::NamedChart;
 use crate::study::outcome::Outcome;
 use crate::study::plans::{Overrides, quiet_plan};
@@ -58,8 +58,23 @@ impl Trial<'_> {
 
     /// Runs the case in `text`, with `changes` and then the command line's options set in it.
     pub fn run(&mut self, text: &str, changes: &[(&str, &str)]) -> Result<EndedRun> {
+        let case = Case::from_toml(self.benchmark.name, text)?.with(changes)?.with(self.overrides)?;
+        self.run_case(&case)
+    }
+
+    /// Whatever precision the options ask for. The CPU takes over where they rule that out, as on a GPU without f64.
+    pub fn run_in_f64(&mut self, text: &str) -> Result<EndedRun> {
+        let in_f64 = Case::from_toml(self.benchmark.name, text)?.with(&[("solver.precision", "f64")])?;
+        let as_asked = in_f64.with(self.overrides)?.with(&[("solver.precision", "f64")])?;
+        if Engine::choose(&quiet_plan(&as_asked)?.settings, &mut Vec::new()).is_ok() {
+            return self.run_case(&as_asked);
+        }
+        self.run_case(&in_f64.with(&[("solver.backend", "cpu")])?)
+    }
+
+    fn run_case(&mut self, case: &Case) -> Result<EndedRun> {
         let name = self.benchmark.name;
-        let plan = quiet_plan(&Case::from_toml(name, text)?.with(changes)?.with(self.overrides)?)?;
+        let plan = quiet_plan(case)?;
         let [nx, ny] = plan.grid().cells();
         self.observer.note(&format!("{name}: {nx} x {ny} cells"));
         let (run, summary) = compute(plan, self.observer)?;
