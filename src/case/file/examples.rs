@@ -34,6 +34,11 @@ pub const EXAMPLES: &[Example] = &[
     example!("step"),
     example!("shear_layer"),
     example!("jet"),
+    example!("rayleigh_benard"),
+    example!("heated_cylinder"),
+    example!("heat_sink"),
+    example!("y_mixer"),
+    example!("blood"),
 ];
 
 impl Example {
