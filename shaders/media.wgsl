@@ -5,7 +5,7 @@
 
 const TRAIT_LINKS = 15u;
 const MEDIUM_BIT = 4u;
-const MEDIUM_BITS = 5u;
+const MEDIUM_BITS = 6u;
 const SCALAR_RECORD_BIT = MEDIUM_BIT + MEDIUM_BITS;
 
 // `MediumConstants` of src/physics/medium.rs. It is a whole number of vectors long.

@@ -1,5 +1,7 @@
 //! Powers in f32, with no branch and no call, so that a loop over lanes becomes vector instructions.
 
+use std::f32::consts::{FRAC_1_SQRT_2, LN_2, LOG2_E};
+
 /// Adding it to a small number leaves the nearest whole number in the lowest bits.
 const ROUNDER: f32 = 12_582_912.0;
 
@@ -11,8 +13,8 @@ const LARGEST_LOGARITHM: f32 = 120.0;
 /// log2(1 + r) / r for 1 + r from √½ to √2, and 2^r for r from -1/2 to 1/2. Each interpolates at Chebyshev's points,
 /// and starts with its highest power.
 const LOGARITHM: [f32; 8] =
-    [-0.14275974, 0.23265257, -0.24927182, 0.28728887, -0.36022517, 0.4809167, -0.72135293, 1.442695];
-const EXPONENTIAL: [f32; 6] = [0.0013390863, 0.009676032, 0.05550357, 0.24022107, 0.6931472, 1.0000001];
+    [-0.14275974, 0.23265257, -0.24927182, 0.28728887, -0.36022517, 0.4809167, -0.72135293, LOG2_E];
+const EXPONENTIAL: [f32; 6] = [0.0013390863, 0.009676032, 0.05550357, 0.24022107, LN_2, 1.0000001];
 
 /// A fused product is a slow call where the processor has no instruction for it.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -33,7 +35,7 @@ fn polynomial<const N: usize>(coefficients: [f32; N], at: f32, products: Product
 /// `base` must be a normal number above zero. The result is good to a few parts in a million.
 #[inline(always)]
 pub fn power(base: f32, exponent: f32, products: Products) -> f32 {
-    let above_root = base.to_bits().wrapping_sub(std::f32::consts::FRAC_1_SQRT_2.to_bits());
+    let above_root = base.to_bits().wrapping_sub(FRAC_1_SQRT_2.to_bits());
     let octaves = above_root.cast_signed() >> MANTISSA_BITS;
     let rest = f32::from_bits(base.to_bits().wrapping_sub(octaves.cast_unsigned() << MANTISSA_BITS)) - 1.0;
     let logarithm = exponent * (octaves as f32 + rest * polynomial(LOGARITHM, rest, products));

@@ -14,9 +14,9 @@ impl<'a, R, const N: usize> Rings<'a, R, N> {
     #[inline(always)]
     pub fn take(values: &mut &'a mut [R], first: usize, count: usize, row: usize, at: &Addresses) -> Self {
         let mut rings = Rings { planes: std::array::from_fn(|_| Default::default()), starts: [0; N] };
-        for i in 0..count {
+        for (i, [_, up]) in C.into_iter().enumerate().take(count) {
             (rings.planes[i], *values) = std::mem::take(values).split_at_mut(at.plane_length);
-            rings.starts[i] = at.line_in_plane(first + i, row as isize - C[i][1] as isize);
+            rings.starts[i] = at.line_in_plane(first + i, row as isize - up as isize);
         }
         rings
     }

@@ -102,12 +102,12 @@ impl<R: Real> RowMoments<R> {
             self.scalar.extend((0..count).map(|x| if is_fluid(x) { value(x) } else { 0.0 }));
             for (line, buoyancy) in [&mut self.ux, &mut self.uy].into_iter().zip(model.buoyancy) {
                 for (velocity, value) in line.iter_mut().zip(&self.scalar) {
-                    *velocity = *velocity - R::of(buoyancy / 2.0 * value);
+                    *velocity -= R::of(buoyancy / 2.0 * value);
                 }
             }
         }
         for velocity in self.ux.iter_mut().chain(&mut self.uy) {
-            *velocity = *velocity * R::of(fluid.regain);
+            *velocity *= R::of(fluid.regain);
         }
     }
 

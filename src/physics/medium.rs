@@ -8,7 +8,7 @@ use super::scalar::ScalarModel;
 use crate::storage::Arithmetic;
 
 /// The most that one problem can have, with those of the fluid.
-pub const MAX_MEDIA: usize = 32;
+pub const MAX_MEDIA: usize = 64;
 
 /// The product of the scalar's two relaxation times, each less 1/2, is at most this. A good conductor would otherwise
 /// carry the scalar only along the axes.
@@ -31,6 +31,8 @@ pub enum MediumKind {
     /// Fluid that is within half a cell of a held value, and so may be steeper than the scalar's bounds allow.
     BesideHeldWall,
     Porous,
+    /// The sites of a porous body that touch other fluid. Its number follows that of the body's medium.
+    PorousEdge,
     Solid,
 }
 
@@ -42,7 +44,11 @@ impl Medium {
 
     /// The flow's model in it.
     pub fn flow(self, fluid: Model) -> Model {
-        Model { resistance: fluid.resistance + self.resistance, ..fluid }
+        Model {
+            resistance: fluid.resistance + self.resistance,
+            is_at_edge: self.kind == MediumKind::PorousEdge,
+            ..fluid
+        }
     }
 
     /// The relaxation time of the even part of the scalar's populations.

@@ -18,6 +18,8 @@ pub struct Model {
     pub outlet_speed: f64,
     /// One over the permeability that a drag everywhere amounts to. A floor and a ceiling give 12 / depth².
     pub resistance: f64,
+    /// Whether it is that of a site at the edge of a porous body.
+    pub is_at_edge: bool,
     /// With one, `tau` is that of the nominal viscosity.
     pub rheology: Option<Rheology>,
 }
@@ -38,6 +40,12 @@ const STRONGEST_DRAG: f64 = 1e12;
 /// Of the viscosity: the least that the even relaxation time stands for, where a drag makes layers far thinner than
 /// a cell.
 const LEAST_VISCOUS_SHARE: f64 = 0.1;
+
+/// The most that it stands for at the edge of a porous body. The fluid then slips by half a percent of a cell.
+const HIGHEST_VISCOUS_SHARE: f64 = 100.0;
+
+/// A drag that is weaker makes layers of over a thousand cells, and the formulas for the times would lose their digits.
+const LEAST_RESISTANCE: f64 = 1e-6;
 
 impl Model {
     pub fn viscosity(self) -> f64 {
@@ -63,20 +71,24 @@ impl Model {
         if (drag - 2.0).abs() < LEAST_GAP_IN_DRAG { 2.0 + LEAST_GAP_IN_DRAG.copysign(drag - 2.0) } else { drag }
     }
 
-    /// Under a drag, TRT has the two times at which the sites of a channel have the exact profile. `docs/method.md`
-    /// derives them, under "Thin and porous media".
+    /// Under a drag, TRT has the two times at which the sites of a channel have the exact profile, or at which an edge
+    /// has the exact slip. `docs/method.md` has them, under "Thin and porous media".
     pub fn relaxation_times(self) -> RelaxationTimes {
-        if self.resistance == 0.0 || self.collision != Collision::Trt || self.has_eddies() {
+        if self.resistance < LEAST_RESISTANCE || self.collision != Collision::Trt || self.has_eddies() {
             return RelaxationTimes { even: self.tau, odd: self.collision.odd_time(self.tau) };
         }
         let half_decay = self.resistance.sqrt() / 2.0;
         let layer_share = (half_decay / half_decay.sinh()).powi(2);
         let exact_share = half_decay * half_decay / (half_decay.sinh() * half_decay.tanh());
-        let viscous_share = exact_share.max(LEAST_VISCOUS_SHARE);
-        let product = if exact_share < LEAST_VISCOUS_SHARE {
-            3.0 / 8.0 - 1.5 * (viscous_share - layer_share) / self.resistance
+        let viscous_share = if self.is_at_edge {
+            (half_decay / half_decay.tanh()).min(HIGHEST_VISCOUS_SHARE)
         } else {
+            exact_share.max(LEAST_VISCOUS_SHARE)
+        };
+        let product = if viscous_share == exact_share {
             3.0 / 8.0 / (1.0 + 1.0 / half_decay.cosh())
+        } else {
+            3.0 / 8.0 - 1.5 * (viscous_share - layer_share) / self.resistance
         };
         let even_excess = viscous_share * (self.tau - 0.5);
         RelaxationTimes { even: 0.5 + even_excess, odd: 0.5 + product / even_excess }

@@ -9,8 +9,10 @@ use crate::lattice::SCALAR_Q;
 /// The weight of each moving population. Of those tried, it needs the least damping to be stable.
 pub const USUAL_WEIGHT: f64 = 0.2;
 
-/// By von Neumann's analysis, the least `damping` at which the usual weight is stable with no diffusivity.
+/// By von Neumann's analysis, the usual weight is stable with no diffusivity at this `damping`.
 const USUAL_DAMPING: f64 = 0.25;
+/// A smaller weight needs more, up to this over its square.
+const SMALL_WEIGHT_DAMPING: f64 = 0.15;
 
 /// In cells a step. A faster flow is about to blow up.
 const HIGHEST_SPEED: f64 = 0.5;
@@ -51,7 +53,7 @@ impl ScalarModel {
 
     /// Along an axis with the speed u, a collision keeps at least `damping` u² - 1 of the diffusive flux.
     pub fn damping(self) -> f64 {
-        USUAL_DAMPING * (USUAL_WEIGHT / self.weight).powi(3)
+        USUAL_DAMPING + SMALL_WEIGHT_DAMPING * (1.0 - self.weight / USUAL_WEIGHT) / self.weight.powi(2)
     }
 
     /// Whether that can ever be more than a medium with this `conductivity` keeps anyway.

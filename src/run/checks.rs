@@ -7,6 +7,7 @@ use super::scalar_checks::{capped_viscosity, coarse_scalar};
 use crate::case::{Hold, Plan, rounded_force};
 use crate::geometry::SideKind;
 use crate::lattice::SOUND_SPEED;
+use crate::physics::ScalarModel;
 use crate::physics::quantities::FLOW_RATE;
 use crate::results::{ForceSignal, Status, Summary};
 use crate::solver::Precision;
@@ -156,7 +157,10 @@ fn imbalance(run: &Run) -> Option<Warning> {
     // Rows from before a resumed run had sides are not numbers.
     let late = late_rows(run).map(|row| FlowBalance::in_row(run, row)).filter(|flow| flow.through.is_finite());
     let net_flows: Vec<f64> = late.map(|flow| flow.net).collect();
-    let share = rms(&net_flows) / peak_flow;
+    // A plume draws its fluid in through the side that it leaves by.
+    let is_buoyant = plan.physics.scalar().is_some_and(ScalarModel::is_buoyant);
+    let circulating = if is_buoyant { speed * plan.units.velocity() * plan.scales.length } else { 0.0 };
+    let share = rms(&net_flows) / peak_flow.max(circulating);
     if share.is_nan() || share <= IMBALANCE {
         return None;
     }

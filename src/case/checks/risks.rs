@@ -49,6 +49,8 @@ pub struct Risks<'a> {
     pub precision: Precision,
     /// The tolerance at which the run stops, if it has one.
     pub steady: Option<f64>,
+    /// Its Reynolds number is then on the speed of free fall, which is far above that of any wake.
+    pub is_only_buoyant: bool,
 }
 
 impl Risks<'_> {
@@ -129,7 +131,7 @@ impl Risks<'_> {
         let limit = match self.boundaries.extent_of_bodies() {
             // The flow in a box without sides or bodies is plane on purpose.
             None if self.boundaries.grid.periodic == [true; 2] => return None,
-            Some(extent) if !is_slender(extent) => PLANE_WAKE_REYNOLDS,
+            Some(extent) if !is_slender(extent) && !self.is_only_buoyant => PLANE_WAKE_REYNOLDS,
             _ => PLANE_FLOW_REYNOLDS,
         };
         let reynolds = self.scales.reynolds();

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::scales::Scales;
 use crate::case::keys::{SolverKeys, Word};
+use crate::case::prescribed::Media;
 use crate::error::{Error, Result};
 use crate::geometry::Interpolation;
 use crate::physics::{Collision, Equilibrium, Model, Rheology};
@@ -43,7 +44,16 @@ pub fn choose_model(
         ..law
     };
     let rheology = scales.rheology.map(on_lattice);
-    Ok(Model { collision, equilibrium, tau, smagorinsky: solver.smagorinsky, outlet_speed, resistance, rheology })
+    Ok(Model {
+        collision,
+        equilibrium,
+        tau,
+        smagorinsky: solver.smagorinsky,
+        outlet_speed,
+        resistance,
+        is_at_edge: false,
+        rheology,
+    })
 }
 
 pub fn relaxation_time(viscosity: f64, units: Units) -> Result<f64> {
@@ -80,7 +90,9 @@ fn choose_equilibrium(collision: Collision, given: Option<Equilibrium>) -> Resul
     }
 }
 
-pub fn choose_interpolation(model: Model, scales: Scales, dx: f64) -> Interpolation {
-    let is_resolved = scales.velocity * dx / scales.working_viscosity() <= PARABOLIC_CELL_REYNOLDS;
+/// A drag makes a layer at walls too, which is thinner than a cell where a medium's resistance is above 1.
+pub fn choose_interpolation(model: Model, scales: Scales, media: &Media, dx: f64) -> Interpolation {
+    let cell_reynolds = scales.velocity * dx / scales.working_viscosity();
+    let is_resolved = cell_reynolds <= PARABOLIC_CELL_REYNOLDS && media.highest_resistance() <= 1.0;
     if is_resolved && model.collision != Collision::Central { Interpolation::Parabolic } else { Interpolation::Linear }
 }

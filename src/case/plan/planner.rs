@@ -21,7 +21,7 @@ use crate::error::{Error, Result};
 use crate::expr::Expr;
 use crate::geometry::Sides;
 use crate::geometry::shape::Shape;
-use crate::physics::Model;
+use crate::physics::{Model, ScalarModel};
 use crate::problem::Swirl;
 use crate::units::Units;
 use crate::warning::{Code, Warning};
@@ -157,7 +157,7 @@ fn assemble(case: &Case, keys: &CaseKeys, given: &Prescription, chosen: PlanChoi
     warnings.extend(narrow_passage.clone());
     warnings.extend(kept_level(given.kept_pressure / units.pressure()));
 
-    let interpolation = choose_interpolation(model, scales, units.dx);
+    let interpolation = choose_interpolation(model, scales, &given.media, units.dx);
     let on_lattice = OnLattice { given, units, scales, scalar: chosen.scalar.as_ref() };
     let physics = on_lattice.physics(model);
     let boundaries = on_lattice.boundaries(chosen.sides, interpolation, &physics);
@@ -207,6 +207,8 @@ fn risks(plan: &Plan, peaks: LatticePeaks) -> Risks<'_> {
         peaks,
         precision: plan.precision(),
         steady: plan.steady,
+        is_only_buoyant: plan.scales.prescribed_speed == 0.0
+            && plan.physics.scalar().is_some_and(ScalarModel::is_buoyant),
     }
 }
 

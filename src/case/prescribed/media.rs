@@ -11,6 +11,9 @@ use crate::physics::{MAX_MEDIA, Medium, MediumKind};
 /// Of the domain's breadth: a porous body that is this broad leaves the flow no way round.
 const SPANNING_SHARE: f64 = 0.9;
 
+/// A porous one takes two media.
+const MAX_MATERIALS: usize = (MAX_MEDIA - Medium::OF_FLUID.len()) / 2;
+
 /// In lattice units.
 #[derive(Clone, Debug)]
 pub struct Media {
@@ -43,6 +46,10 @@ impl Media {
 
     pub fn least_capacity(&self) -> f64 {
         self.list.iter().map(|medium| medium.capacity).fold(1.0, f64::min)
+    }
+
+    pub fn highest_resistance(&self) -> f64 {
+        self.of_depth + self.list.iter().map(|medium| medium.resistance).fold(0.0, f64::max)
     }
 
     pub fn highest_conductivity(&self) -> f64 {
@@ -81,16 +88,20 @@ fn medium_of(body: &BodyKeys, path: &str, dx: f64) -> Result<Option<Medium>> {
 
 /// It is added if it is new.
 fn number_in(list: &mut Vec<Medium>, medium: Medium, path: &str) -> Result<u8> {
-    let number = list.iter().position(|known| *known == medium).unwrap_or(list.len());
-    if number == MAX_MEDIA {
-        let most = MAX_MEDIA - Medium::OF_FLUID.len();
-        return Err(Error::at(path, format!("the bodies have more than {most} different materials"))
+    if let Some(number) = list.iter().position(|known| *known == medium) {
+        return Ok(number as u8);
+    }
+    let is_material = |known: &&Medium| matches!(known.kind, MediumKind::Porous | MediumKind::Solid);
+    if list.iter().filter(is_material).count() == MAX_MATERIALS {
+        return Err(Error::at(path, format!("the bodies have more than {MAX_MATERIALS} different materials"))
             .help("let some share their `permeability`, `conductivity` and `capacity`"));
     }
-    if number == list.len() {
-        list.push(medium);
+    let number = list.len() as u8;
+    list.push(medium);
+    if medium.kind == MediumKind::Porous {
+        list.push(Medium { kind: MediumKind::PorousEdge, ..medium });
     }
-    Ok(number as u8)
+    Ok(number)
 }
 
 /// Each body that spans the domain counts with its share of the way along `axis`.

@@ -12,12 +12,11 @@ use crate::geometry::link::link_bit;
 use crate::geometry::pieces::Pieces;
 use crate::geometry::rows::{GeometryRow, PorousRun};
 use crate::geometry::shape::minus;
-
 use crate::geometry::signal::{Signals, Value, ValueTerm};
 use crate::geometry::trace::TOLERANCE;
 use crate::geometry::window::{SignedSite, far_end, signed};
 use crate::grid::Side;
-use crate::lattice::{C, OPPOSITE, SCALAR_Q};
+use crate::lattice::{C, OPPOSITE, Q, SCALAR_Q};
 
 /// The pieces of each kind of body.
 pub struct ScalarShapes<'a> {
@@ -122,11 +121,21 @@ impl<'a> ScalarLinker<'a> {
         }
         self.set_medium(row, x, self.medium_at(signed(site)));
         let Some(piece) = self.porous.owner(signed(site)).filter(|_| !is_solid) else { return };
+        if self.is_at_porous_edge(row, site) {
+            row.scalar.media[x] += 1;
+        }
         let frame = self.first_porous_frame + self.shapes.porous.all[piece].frame;
         match row.porous.last_mut() {
             Some(run) if run.frame == frame && run.columns.end == x => run.columns.end += 1,
             _ => row.porous.push(PorousRun { columns: x..x + 1, frame }),
         }
+    }
+
+    /// Whether an open link leads from this site of a porous body to another medium.
+    fn is_at_porous_edge(&self, row: &GeometryRow, site: [usize; 2]) -> bool {
+        let own = self.medium_at(signed(site));
+        let is_open = |i: &usize| row.flags_at(site[0]) & link_bit(*i) == 0;
+        own != 0 && (1..Q).filter(is_open).any(|i| self.medium_at(far_end(signed(site), OPPOSITE[i])) != own)
     }
 
     fn set_medium(&self, row: &mut GeometryRow, x: usize, medium: u8) {

@@ -55,6 +55,7 @@ fn flow(collision: Collision) -> SetShader {
         smagorinsky: 0.0,
         outlet_speed: 0.0,
         resistance: 0.0,
+        is_at_edge: false,
         rheology: None,
     };
     SetShader::of(&PopulationSet::flow(model))

@@ -58,9 +58,11 @@ fn braked_profile(permeability: f64, y: f64) -> f64 {
 fn lined_profile(permeability: f64, y: f64) -> f64 {
     let layer = permeability.sqrt();
     let in_lining = |y: f64| {
-        let depth = (y - 0.25) / layer;
-        let thickness = 0.25 / layer;
-        permeability + (0.25 * layer * (thickness - depth).sinh() - permeability * depth.cosh()) / thickness.cosh()
+        // What the shear at the edge and the wall each add falls off with the distance from them, and from their images.
+        let falling_from = |place: f64| (-(place - y).abs() / layer).exp();
+        let of_edge = 0.25 * layer * (falling_from(0.25) - falling_from(0.75));
+        let of_wall = permeability * (falling_from(0.5) + falling_from(0.0));
+        permeability + (of_edge - of_wall) / (1.0 + (-0.5 / layer).exp())
     };
     if y < 0.25 { in_lining(0.25) + (0.25f64.powi(2) - y * y) / 2.0 } else { in_lining(y) }
 }
@@ -76,9 +78,12 @@ pub fn brinkman(trial: &mut Trial) -> Result<()> {
         let name = format!("permeability {permeability:e}");
         chart = Channel { name, changes: &changes, exact: &exact }.check(trial, chart)?;
     }
-    let changes = [("body", &*porous("min = [-1, -0.25], max = [1, 0.25], invert = true", 4e-3))];
-    let exact = |y: f64| lined_profile(4e-3, y);
-    chart = Channel { name: "a lining of 4e-3".to_owned(), changes: &changes, exact: &exact }.check(trial, chart)?;
+    for permeability in [4e-3, 1e-5, 1e-9] {
+        let changes = [("body", &*porous("min = [-1, -0.25], max = [1, 0.25], invert = true", permeability))];
+        let exact = |y: f64| lined_profile(permeability, y);
+        let name = format!("a lining of {permeability:e}");
+        chart = Channel { name, changes: &changes, exact: &exact }.check(trial, chart)?;
+    }
     trial.plot(chart);
     Ok(())
 }
