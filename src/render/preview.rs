@@ -16,6 +16,7 @@ use crate::picture::{BarPlace, Figure, Pixel};
 use crate::units::Units;
 
 const FLUID: Colour = [238, 244, 250];
+const POROUS: Colour = [188, 194, 202];
 const MARK: Colour = VERMILION;
 /// The lattice's directions along the axes, each of which crosses one face of a cell.
 const AXIAL_DIRECTIONS: RangeInclusive<usize> = 1..=4;
@@ -65,7 +66,7 @@ fn in_picture(figure: &Figure, [x, y]: Point) -> Pixel {
     figure.plot.at(x / width, y / height)
 }
 
-/// Solid cells, and the faces that cut links cross, which show a thin body that has no cell of its own.
+/// Solid and porous cells, and the faces that cut links cross, which show a thin body that has no cell of its own.
 fn cells(figure: &Figure, grid: Grid, geometry: &Geometry) -> Canvas {
     let [width, height] = figure.plot.size;
     let mut plot = Canvas::filled(figure.plot.size, FLUID);
@@ -74,6 +75,8 @@ fn cells(figure: &Figure, grid: Grid, geometry: &Geometry) -> Canvas {
         let y = cell_under(height - 1 - index / width, height, grid.ny);
         if geometry.is_solid([x, y]) {
             *pixel = opaque(SOLID);
+        } else if geometry.rows[y].porous.iter().any(|run| run.columns.contains(&x)) {
+            *pixel = opaque(POROUS);
         }
     }
     if let Some(faces) = cut_faces(figure, geometry) {
