@@ -26,7 +26,7 @@ struct Medium {
 }
 
 struct Coupling {
-    // `ScalarRates` of src/physics/scalar.rs.
+    // `ScalarRates` of src/physics/scalar_collision.rs.
     buoyancy: Vector,
     bounds: Vector,
     pair_weight: Real,

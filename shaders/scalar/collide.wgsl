@@ -1,4 +1,5 @@
-// The scalar's collision, on D2Q5. src/physics/scalar.rs has the same algebra, and docs/method.md the formulas.
+// The scalar's collision, on D2Q5. src/physics/scalar_collision.rs has the same algebra, and docs/method.md the
+// formulas.
 //
 // Products are fused by hand, as in the flow's collisions.
 

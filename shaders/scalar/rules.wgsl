@@ -59,7 +59,8 @@ fn apply_scalar_rules(arrived: Populations, own: Populations, traits: u32, level
     return with_scalar_links(arrived, ruled);
 }
 
-// What comes in through the link in `direction`: the scalar, and the fluid that a surface blows. Direction 0 is no link.
+// What comes in through the link in `direction`: the scalar, and the fluid that a surface blows. Direction 0 is no
+// link.
 fn scalar_inflow(arrived: Populations, own: Populations, traits: u32, direction: u32) -> Vector {
     if direction == 0u {
         return Vector();

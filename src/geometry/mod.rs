@@ -7,7 +7,7 @@
 //! 3. `side_links` finds what the sides do to the links that cross them.
 //! 4. `obstacles` chooses between body and side for each link, `body_rule` or `side_rule` gives it its rule, and
 //!    `linker` gathers the links of a row.
-//! 5. `scalar/` adds the media, and the links of a transported scalar.
+//! 5. `scalar_linking/` adds the media, and the links of a transported scalar.
 
 mod band;
 mod body_rule;
@@ -26,6 +26,7 @@ mod pieces;
 mod resolve;
 mod rows;
 mod scalar;
+mod scalar_linking;
 pub mod shape;
 mod side_links;
 mod side_rule;

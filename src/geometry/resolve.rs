@@ -9,7 +9,7 @@ use super::boundaries::Boundaries;
 use super::linker::Linker;
 use super::pieces::{Pieces, bands};
 use super::rows::{Frame, Geometry, GeometryRow};
-use super::scalar::{ScalarLinker, ScalarShapes};
+use super::scalar_linking::{ScalarLinker, ScalarShapes};
 use super::side_links::SideLinks;
 use super::signal::Signals;
 use crate::grid::Point;

@@ -1,4 +1,5 @@
-//! The body force per unit mass and the source of the scalar, as a uniform part plus planes of values times amplitudes in time.
+//! The body force per unit mass and the source of the scalar, as a uniform part plus planes of values times amplitudes
+//! in time.
 //!
 //! A solver stores the planes, and is given only the amplitudes at each step. A force whose space and time cannot be
 //! separated is *entangled*: each step of a pass then needs a plane of its own, with the amplitude 1.

@@ -39,7 +39,7 @@ pub enum MediumKind {
 impl Medium {
     pub const FLUID: Medium = Medium { kind: MediumKind::Fluid, resistance: 0.0, conductivity: 1.0, capacity: 1.0 };
 
-    /// Those that every problem's list starts with, as `geometry/scalar/` numbers them.
+    /// Those that every problem's list starts with, as `geometry/scalar/link.rs` numbers them.
     pub const OF_FLUID: [Medium; 2] = [Medium::FLUID, Medium { kind: MediumKind::BesideHeldWall, ..Medium::FLUID }];
 
     /// The flow's model in it.

@@ -16,6 +16,7 @@ mod populations;
 pub mod quantities;
 mod rheology;
 mod scalar;
+mod scalar_collision;
 mod sums;
 
 pub use collided::{CollidedSite, stored_scalar};
@@ -31,5 +32,6 @@ pub use model::Model;
 pub use moments::Moments;
 pub use populations::{Dynamics, PopulationSet};
 pub use rheology::{HIGHEST_VISCOSITY, Rheology, ShearRates};
-pub use scalar::{ScalarModel, ScalarRates, ScalarSite, ScalarTerms, USUAL_WEIGHT};
+pub use scalar::{ScalarModel, USUAL_WEIGHT};
+pub use scalar_collision::{ScalarRates, ScalarSite, ScalarTerms};
 pub use sums::{ExchangeSums, Load, ScalarSums, SideSums, SiteSums};

@@ -6,10 +6,10 @@ use std::time::Instant;
 
 use super::divergence;
 use super::engine::Engine;
+use super::fronts::steepest_step;
 use super::levelled::Levelled;
 use super::mean::Mean;
 use super::measure::{Measurement, final_numbers};
-use super::scalar_checks::steepest_step;
 use super::steady::{Comparison, SteadyCheck, TestOccasion, least_speed};
 use super::unsteadiness::Unsteadiness;
 use crate::analysis::lines::flows_along;

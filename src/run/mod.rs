@@ -10,6 +10,7 @@ mod drive;
 mod engine;
 mod flow_run;
 mod frames;
+mod fronts;
 mod grid_array;
 mod history;
 mod into_folder;

@@ -2,14 +2,11 @@
 
 use std::ops::Range;
 
-use ndarray::{Array2, Axis, Slice, Zip};
-
 use super::flow_run::Run;
+use super::fronts::needed_cells;
 use crate::case::Plan;
-use crate::error::Result;
 use crate::physics::HIGHEST_VISCOSITY;
-use crate::physics::quantities::{SCALAR, SCALAR_MAX, SCALAR_MIN};
-use crate::solver::{Solver, transfer_bands};
+use crate::physics::quantities::{SCALAR_MAX, SCALAR_MIN};
 use crate::text::{percent, rounded, short};
 use crate::warning::{Code, Warning};
 
@@ -24,30 +21,6 @@ const THINNEST_LAYER: f64 = 1.5;
 
 /// Of the highest viscosity that the lattice has. With more in most of the flow, that limit shapes it.
 const RISKY_VISCOSITY: f64 = 0.5;
-
-/// The cells along the reference length that a front needs, which has spread while it was carried that far.
-fn needed_cells(plan: &Plan) -> f64 {
-    plan.scalar.as_ref().map_or(0.0, |scalar| scalar.peclet().sqrt())
-}
-
-/// The largest difference between neighbouring cells, if the grid is so coarse that it may matter. Otherwise 0.
-pub fn steepest_step(solver: &mut dyn Solver, plan: &Plan) -> Result<f64> {
-    let mut steepest = 0f64;
-    if needed_cells(plan) <= plan.scales.length / plan.units.dx {
-        return Ok(steepest);
-    }
-    for rows in transfer_bands(plan.grid().nx, 0..plan.grid().ny) {
-        let band = solver.fields(rows)?;
-        let in_fluid: Array2<f64> = Zip::from(&band[SCALAR])
-            .and(&band.solid)
-            .map_collect(|value, is_solid| if *is_solid { f64::NAN } else { *value });
-        for axis in [Axis(0), Axis(1)] {
-            let [lower, upper] = [Slice::from(..-1), Slice::from(1..)].map(|part| in_fluid.slice_axis(axis, part));
-            steepest = Zip::from(lower).and(upper).fold(steepest, |so_far, a, b| so_far.max((a - b).abs()));
-        }
-    }
-    Ok(steepest)
-}
 
 /// `late` are the rows of the series that the results stand for.
 pub fn coarse_scalar(run: &Run, late: Range<usize>) -> Option<Warning> {

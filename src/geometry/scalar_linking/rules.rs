@@ -1,7 +1,6 @@
 //! The rule of a scalar's link, and its part in what is reported.
 
-use super::condition::{ScalarCondition, ScalarLattice};
-use super::link::ScalarLink;
+use crate::geometry::scalar::{ScalarCondition, ScalarLattice, ScalarLink};
 use crate::geometry::signal::{BoundaryExpr, Signals, Value, ValueTerm};
 use crate::grid::Point;
 

@@ -2,8 +2,6 @@
 
 use std::ops::Range;
 
-use super::condition::{ScalarCondition, ScalarLattice};
-use super::link::{BESIDE_HELD_WALL, ExchangeLink, ScalarLink, ScalarRuledSite};
 use super::rules::{Crossing, LinkEnd};
 use super::surface::{SurfaceLengths, point_of_cut};
 use crate::geometry::band::{Band, Cut};
@@ -11,6 +9,9 @@ use crate::geometry::boundaries::Boundaries;
 use crate::geometry::link::link_bit;
 use crate::geometry::pieces::Pieces;
 use crate::geometry::rows::{GeometryRow, PorousRun};
+use crate::geometry::scalar::{
+    BESIDE_HELD_WALL, ExchangeLink, ScalarCondition, ScalarLattice, ScalarLink, ScalarRuledSite,
+};
 use crate::geometry::shape::minus;
 use crate::geometry::signal::{Signals, Value, ValueTerm};
 use crate::geometry::trace::TOLERANCE;
