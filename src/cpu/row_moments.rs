@@ -111,7 +111,8 @@ impl<R: Real> RowMoments<R> {
         }
     }
 
-    /// For a plain flow. The lines `f` and `acceleration` start at its first column. `flags` are those of the whole row.
+    /// For a plain flow. The lines `f` and `acceleration` start at its first column. `flags` are those of the whole
+    /// row.
     #[inline(always)]
     pub fn set(&mut self, model: Model, f: [&[R]; Q], acceleration: [&[R]; 2], flags: &[u16]) {
         let one = R::one();

@@ -12,8 +12,8 @@ const LARGE_FLUX_TIME: f64 = 3.0;
 /// The cell Péclet number past which the scalar may grow at a curved wall, unless the collision has a bound to keep to.
 const UNSTABLE_CELL_PECLET: f64 = 100.0;
 
-/// Of the scalar's range, in a step. Rounding then takes or adds about a percent of the source.
-const LEAST_SOURCE_IN_F32: f64 = 4e-7;
+/// Of the scalar's range, in a step. Rounding then takes or adds a percent of that, or more.
+const LEAST_CHANGE_IN_F32: f64 = 4e-7;
 
 pub struct ScalarRisks<'a> {
     pub scales: &'a ScalarScales,
@@ -65,12 +65,18 @@ impl ScalarRisks<'_> {
             let finding = "f16 keeps three digits, which is too few for the scalar's slow changes and for its total";
             return Some(Warning::new(Code::RoundOff, finding, "check the result against f32"));
         }
+        let warming = self.dt / self.scales.settling_time();
+        if self.precision == Precision::F32 && self.scales.has_heavy_body() && warming < LEAST_CHANGE_IN_F32 {
+            let finding = "a body's capacity is so high that f32 may round away what it gains in a step";
+            let fix = "use --precision f64, or leave `capacity` out if only the steady state matters";
+            return Some(Warning::new(Code::RoundOff, finding, fix).measured(warming));
+        }
         let share = self.dt * self.scales.source / self.scales.size;
         let finding = format!(
             "the source changes the scalar by {} of its range a step, which f32 may round away",
             short(rounded(share, 2))
         );
-        let is_risky = self.precision == Precision::F32 && share > 0.0 && share < LEAST_SOURCE_IN_F32;
+        let is_risky = self.precision == Precision::F32 && share > 0.0 && share < LEAST_CHANGE_IN_F32;
         is_risky.then(|| Warning::new(Code::RoundOff, finding, "use --precision f64").measured(share))
     }
 

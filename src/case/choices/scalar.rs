@@ -16,6 +16,8 @@ const RINGING_CELL_PECLET: f64 = 2.0;
 /// Of the reference time: the longest that the flux in a good conductor may take to follow its gradient.
 const LONGEST_LAG: f64 = 0.01;
 
+const HEAVY_CAPACITY: f64 = 4.0;
+
 /// In the case's units.
 #[derive(Clone, Debug)]
 pub struct ScalarScales {
@@ -36,6 +38,7 @@ pub struct ScalarScales {
     /// Of each moving population.
     weight: f64,
     highest_conductivity: f64,
+    highest_capacity: f64,
     flow: Scales,
 }
 
@@ -61,6 +64,7 @@ impl ScalarScales {
             // The population at rest keeps a share above zero in every medium.
             weight: USUAL_WEIGHT * media.least_capacity(),
             highest_conductivity: media.highest_conductivity(),
+            highest_capacity: media.highest_capacity(),
             flow,
         })
     }
@@ -96,6 +100,16 @@ impl ScalarScales {
     pub fn time(&self) -> f64 {
         let Scales { length, velocity, .. } = self.flow;
         (length / velocity).min(length * length / self.diffusivity)
+    }
+
+    /// The same, in the body that has the highest capacity.
+    pub fn settling_time(&self) -> f64 {
+        self.time() * self.highest_capacity
+    }
+
+    /// Whether a body holds so much that nearly all of its value is in its population at rest.
+    pub fn has_heavy_body(&self) -> bool {
+        self.highest_capacity > HEAVY_CAPACITY
     }
 
     /// The longest time step that each of its needs allows, on cells of side `dx`.

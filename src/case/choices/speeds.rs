@@ -129,7 +129,8 @@ pub fn driven_speed(drivers: &Drivers, viscosity: f64) -> f64 {
     rounded(along(0).max(along(1)), 3)
 }
 
-/// The speed of free fall over `length` under the scalar's buoyancy, unless viscosity or a drag holds it far below that.
+/// The speed of free fall over `length` under the scalar's buoyancy, unless viscosity or a drag holds it far below
+/// that.
 pub fn buoyant_speed(drivers: &Drivers, length: f64, viscosity: f64) -> f64 {
     let Some(scalar) = drivers.scalar.filter(|scalar| scalar.lift() > 0.0) else { return 0.0 };
     let lift = scalar.lift();

@@ -13,7 +13,8 @@ use crate::shapes::{Fit, Tone};
 use crate::text::Named;
 
 #[derive(Deserialize, JsonSchema)]
-#[schemars(extend("alternatives" = [BodyKeys::POLYGON, BodyKeys::AIRFOIL, ScalarKeys::CONDITIONS], "forms" = body_forms()))]
+#[schemars(extend("alternatives" = [BodyKeys::POLYGON, BodyKeys::AIRFOIL, ScalarKeys::CONDITIONS]))]
+#[schemars(extend("forms" = body_forms()))]
 pub struct BodyKeys {
     /// Shapes that share a name are one body.
     #[schemars(extend("holds" = Holds::Name))]

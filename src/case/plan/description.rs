@@ -95,7 +95,7 @@ impl Plan {
 
     /// That in which the slower of the flow and the scalar changes.
     pub fn settling_time(&self) -> f64 {
-        self.scalar.iter().map(ScalarScales::time).fold(self.scales.time(), f64::max)
+        self.scalar.iter().map(ScalarScales::settling_time).fold(self.scales.time(), f64::max)
     }
 
     /// The reference velocity, in cells a step.

@@ -58,7 +58,8 @@ fn braked_profile(permeability: f64, y: f64) -> f64 {
 fn lined_profile(permeability: f64, y: f64) -> f64 {
     let layer = permeability.sqrt();
     let in_lining = |y: f64| {
-        // What the shear at the edge and the wall each add falls off with the distance from them, and from their images.
+        // What the shear at the edge and the wall each add falls off with the distance from them, and from their
+        // images.
         let falling_from = |place: f64| (-(place - y).abs() / layer).exp();
         let of_edge = 0.25 * layer * (falling_from(0.25) - falling_from(0.75));
         let of_wall = permeability * (falling_from(0.5) + falling_from(0.0));
