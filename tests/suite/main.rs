@@ -6,6 +6,7 @@ mod error_bars;
 mod exact;
 mod examples;
 mod head_start;
+mod heat;
 mod invariance;
 mod levels;
 mod open_sides;

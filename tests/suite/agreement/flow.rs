@@ -1,70 +1,13 @@
-//! Every back end, layout, kernel, depth and split gives the reference's answer.
-//!
-//! These are whole runs, so they cannot tell which kernel served a site. The tests in `src/gpu/tests/` can, and they
-//! also run every collision by iteration.
+//! Flows with no scalar, drag or rheology.
 
-use ninefold::Case;
 use proptest::prelude::*;
 
-use crate::support::{Changes, Run, Table, case, changed, difference, run, seeded};
+use super::comparison::{
+    AOS_IN_SLABS, AOS_ON_CPU, DEEP_IN_SLABS, GPU, LOW_MEMORY, ON_CPU, ON_GPU, SPLIT, assert_agree,
+};
+use crate::support::{Changes, case, changed, run, seeded};
 
-const CURVED: &str = include_str!("../data/agreement.toml");
-
-fn reference(case: &Case) -> Run {
-    run(&changed(case, &[("solver.backend", "reference")]))
-}
-
-/// The endings of the columns that are compared together, so that one which stays near zero has a scale.
-const GROUPS: [&[&str]; 4] = [&[".fx", ".fy", ".torque"], &[".ux", ".uy", ".pressure"], &["mass"], &["kinetic_energy"]];
-
-/// The columns whose names are `wanted`, end to end.
-fn joined_columns(series: &Table, wanted: impl Fn(&str) -> bool) -> Vec<f64> {
-    series.iter().filter(|(name, _)| wanted(name)).flat_map(|(_, column)| column.clone()).collect()
-}
-
-fn group_columns(series: &Table, endings: &[&str]) -> Vec<f64> {
-    joined_columns(series, |name| !name.starts_with("sides.") && endings.iter().any(|ending| name.ends_with(ending)))
-}
-
-/// What passes a side may sum to nothing, so the peak speed gives these their scale.
-fn side_columns(series: &Table) -> Vec<f64> {
-    let mut values = joined_columns(series, |name| name.starts_with("sides.") || name == "max_speed");
-    values.retain(|value| !value.is_nan());
-    values
-}
-
-/// The largest of the relative differences in velocity, and in each group of columns of the series.
-fn disagreement(case: &Case, expected: &Run, changes: Changes) -> f64 {
-    let found = run(&changed(case, changes));
-    let found_series = found.table("series.csv");
-    let expected_series = expected.table("series.csv");
-    let mut errors = vec![
-        difference(&found.velocity(), &expected.velocity()),
-        difference(&side_columns(&found_series), &side_columns(&expected_series)),
-    ];
-    for endings in GROUPS {
-        errors.push(difference(&group_columns(&found_series, endings), &group_columns(&expected_series, endings)));
-    }
-    errors.into_iter().max_by(f64::total_cmp).unwrap()
-}
-
-fn assert_agree(case: &Case, tolerance: f64, settings: &[Changes]) {
-    let expected = reference(case);
-    for changes in settings {
-        let error = disagreement(case, &expected, changes);
-        assert!(error <= tolerance, "{changes:?} differs by {error:e}");
-    }
-}
-
-const GPU: (&str, &str) = ("solver.backend", "gpu");
-const SPLIT: (&str, &str) = ("solver.max_binding_bytes", "60000");
-
-const ON_CPU: Changes = &[];
-const AOS_ON_CPU: Changes = &[("solver.layout", "aos")];
-const ON_GPU: Changes = &[GPU];
-const AOS_IN_SLABS: Changes = &[GPU, ("solver.layout", "aos"), SPLIT];
-const DEEP_IN_SLABS: Changes = &[GPU, SPLIT, ("solver.steps_per_pass", "3")];
-const LOW_MEMORY: Changes = &[GPU, ("solver.memory", "low")];
+const CURVED: &str = include_str!("../../data/agreement.toml");
 
 #[test]
 fn curved_walls_and_an_unsteady_inlet() {

@@ -1,4 +1,4 @@
-//! The folders in `tests/formats/1`, which release 0.1.0 wrote, still open and resume.
+//! The folders in `tests/formats/1`, which earlier builds wrote, still open and resume.
 
 use std::path::Path;
 
@@ -127,4 +127,19 @@ fn a_folder_of_the_first_release_keeps_its_zeros_its_last_frame_and_its_files() 
 
     dir.lbm("run old/case.toml -o old --force").exits(0);
     assert_eq!(dir.text("old/speed.mp4"), "theirs");
+}
+
+#[test]
+fn a_run_with_a_scalar_and_a_rheology_goes_on_as_a_new_one_does() {
+    let dir = WorkDir::new();
+    copy_sample(&dir, "heated");
+    dir.lbm("run old/case.toml -o old --resume --set run.steps=96").exits(0);
+    dir.lbm("run old/case.toml -o new --set run.steps=96").exits(0);
+    for name in ["ux", "scalar", "viscosity"] {
+        let last = |folder: &str| {
+            let snapshots = dir.dataset(&format!("{folder}/fields.h5"), name);
+            Vec::from_iter(snapshots.outer_iter().next_back().unwrap().iter().copied())
+        };
+        assert!(difference(&last("old"), &last("new")) < 5e-5, "{name}");
+    }
 }

@@ -3,7 +3,7 @@
 use std::process::Command;
 
 use super::same_run::{CURVED, assert_same_run};
-use crate::support::{LBM, Outcome, SMALL, WorkDir, assert_same_picture};
+use crate::support::{HEATED, LBM, Outcome, SMALL, WorkDir, assert_same_picture, difference};
 
 /// There may be more ranks than cores, and a job that hangs must still end.
 const MPIRUN_OPTIONS: &str = "--allow-run-as-root --oversubscribe --bind-to none --timeout 120";
@@ -163,5 +163,17 @@ fn ranks_with_several_bands_each_write_and_resume_what_one_process_does() {
     mpirun(&dir, 2, "run case.toml -o many --resume").exits(0);
     for (file, name) in [("checkpoint.h5", "populations"), ("fields.h5", "uy"), ("fields.h5", "pressure")] {
         assert!(dir.dataset(&format!("many/{file}"), name) == dir.dataset(&format!("one/{file}"), name), "{name}");
+    }
+}
+
+#[test]
+fn a_scalar_and_its_media_cross_from_rank_to_rank() {
+    let dir = WorkDir::with(HEATED);
+    dir.lbm("run case.toml -o one --backend cpu").exits(0);
+    for machine in ["--backend cpu", "--backend gpu --set solver.steps_per_pass=2"] {
+        mpirun(&dir, 3, &format!("run case.toml -o many --force {machine}")).exits(0);
+        assert_same_run(&dir, "many", "one");
+        let scalar = |folder: &str| Vec::from_iter(dir.dataset(&format!("{folder}/fields.h5"), "scalar"));
+        assert!(difference(&scalar("many"), &scalar("one")) < 2e-5);
     }
 }

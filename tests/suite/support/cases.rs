@@ -5,6 +5,9 @@ use ninefold::Case;
 /// A post in a channel of 40 x 20 cells, which runs for 301 steps and writes every usual kind of file.
 pub const SMALL: &str = include_str!("../../data/small.toml");
 
+/// A channel of 67 x 43 cells with every kind of the scalar's boundaries and media, which runs for 301 steps.
+pub const HEATED: &str = include_str!("../../data/heated.toml");
+
 /// Keys with their new values, as `--set` takes them.
 pub type Changes<'a> = &'a [(&'a str, &'a str)];
 

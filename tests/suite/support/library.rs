@@ -4,7 +4,7 @@ use ninefold::{Case, Fields, Simulation, Summary};
 use tempfile::TempDir;
 
 use super::cases::changed;
-use super::files::{Table, last_velocity, table};
+use super::files::{Table, hdf5_options, last_velocity, table};
 
 pub fn fields_after(case: &Case, steps: u64) -> Fields {
     let mut simulation = Simulation::new(case).unwrap();
@@ -39,6 +39,12 @@ impl Run {
     /// All of the final ux, and then all of uy.
     pub fn velocity(&self) -> Vec<f64> {
         last_velocity(self.folder.path())
+    }
+
+    /// All values of a field in `fields.h5`. There are none if the run has no such field.
+    pub fn snapshots(&self, name: &str) -> Vec<f64> {
+        let file = hdf5_options().open(self.folder.path().join("fields.h5")).unwrap();
+        if file.link_exists(name) { file.dataset(name).unwrap().read_raw().unwrap() } else { Vec::new() }
     }
 
     pub fn has_warning(&self, code: &str) -> bool {
