@@ -101,7 +101,11 @@ pub fn draw_colour_bar(canvas: &mut Canvas, figure: &Figure, colormap: Colormap,
     match figure.bar_place {
         BarPlace::Beside => {
             draw_scale_beside(canvas, figure, bar, ScaleSide::Right, range);
-            canvas.text(name, [bar.left(), bar.bottom() + NAME_BELOW * em], TextAnchor::Start, em);
+            // A long name moves to the left, as far as the middle of the picture.
+            let right = canvas.width() as f32 - em / 4.0;
+            let name = fitted(name, em, right / 2.0 - em);
+            let left = bar.left().min(right - text_width(&name, em));
+            canvas.text(&name, [left, bar.bottom() + NAME_BELOW * em], TextAnchor::Start, em);
         }
         BarPlace::Below => {
             draw_scale_below(canvas, figure, bar, range);
