@@ -1,6 +1,7 @@
 //! The risks that the scalar's own numbers show, before the run.
 
 use crate::case::choices::ScalarScales;
+use crate::geometry::{Part, ScalarCondition};
 use crate::physics::{Model, ScalarModel};
 use crate::solver::Precision;
 use crate::text::{rounded, short};
@@ -26,11 +27,12 @@ pub struct ScalarRisks<'a> {
     pub slower: &'a str,
     pub precision: Precision,
     pub dt: f64,
+    pub parts: &'a [Part],
 }
 
 impl ScalarRisks<'_> {
     pub fn warnings(&self) -> Vec<Warning> {
-        [self.large_time(), self.too_fast(), self.unbounded(), self.eddies(), self.rounded_away()]
+        [self.large_time(), self.too_fast(), self.unbounded(), self.eddies(), self.rounded_away(), self.leaking()]
             .into_iter()
             .flatten()
             .collect()
@@ -78,6 +80,15 @@ impl ScalarRisks<'_> {
         );
         let is_risky = self.precision == Precision::F32 && share > 0.0 && share < LEAST_CHANGE_IN_F32;
         is_risky.then(|| Warning::new(Code::RoundOff, finding, "use --precision f64").measured(share))
+    }
+
+    /// Such a surface hands the scalar from cell to cell, and what one gives is not quite what the next takes.
+    fn leaking(&self) -> Option<Warning> {
+        let slides = |part: &Part| part.velocity.is_some() && !part.is_permeable;
+        let is_risky = self.parts.iter().any(|part| slides(part) && !matches!(*part.scalar, ScalarCondition::Held(_)));
+        let finding = "a surface that turns or slides, and does not hold the scalar, leaks some of it on a coarse grid";
+        let fix = "check that body's scalar_flow, and use more cells if it matters";
+        is_risky.then(|| Warning::new(Code::Resolution, finding, fix).measured(self.scales.cell_peclet(self.dx)))
     }
 
     fn eddies(&self) -> Option<Warning> {

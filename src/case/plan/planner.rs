@@ -222,6 +222,7 @@ fn scalar_risks(plan: &Plan) -> Option<ScalarRisks<'_>> {
         slower: plan.slower(),
         precision: plan.precision(),
         dt: plan.units.dt,
+        parts: &plan.boundaries.parts,
     })
 }
 

@@ -54,3 +54,9 @@ fn dye_at_a_cell_peclet_number_of_a_thousand_stays_within_bounds_and_is_warned_o
     assert!(has_warning(&summary, "resolution"));
     assert!(dir.dataset("out/case/fields.h5", "scalar").iter().all(|value| (-0.03..1.03).contains(value)));
 }
+
+#[test]
+fn a_turning_surface_that_may_leak_is_warned_of() {
+    let dir = WorkDir::with(include_str!("../../../validation/closed_box.toml"));
+    dir.lbm("check case.toml --backend cpu --set body.0.angular_velocity=5").exits(0).says("leaks some of it");
+}
