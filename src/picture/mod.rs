@@ -3,9 +3,13 @@
 mod colormap;
 mod field;
 mod figure;
+mod font;
+mod format;
 mod style;
 
 pub use colormap::Colormap;
 pub use field::PictureField;
 pub use figure::{Area, BarPlace, Figure, Pixel};
+pub use font::{FONT, FONT_FILE, missing_character, nominal_size, text_width};
+pub use format::FileFormat;
 pub use style::{Animation, Style};

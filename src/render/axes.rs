@@ -1,9 +1,10 @@
 //! What is drawn around a plot: its axes, heading and colour bar.
 
-use super::canvas::{Canvas, TextAnchor, fitted, text_width};
+use super::canvas::Canvas;
 use super::colours::{Colour, INK, PAPER, opaque};
+use super::drawing::{Drawing, Label, TextAnchor, TextFit};
 use super::ticks::{label, ticks};
-use crate::picture::{Area, BarPlace, Colormap, Figure};
+use crate::picture::{Area, BarPlace, Colormap, Figure, text_width};
 use crate::units::Units;
 
 /// More ticks would crowd even a large picture.
@@ -62,24 +63,24 @@ impl ScaleSide {
     }
 }
 
-/// A canvas with all that is the same in every frame.
-pub fn draw_axes(figure: &Figure, units: Units) -> Canvas {
+/// All that is the same in every frame.
+pub fn draw_axes(figure: &Figure, units: Units) -> Drawing {
     let Figure { plot, em, .. } = *figure;
     let [x_min, y_min] = units.to_case(figure.view.min);
     let [x_max, y_max] = units.to_case(figure.view.max);
     let [middle_x, middle_y] = plot.at(0.5, 0.5);
 
-    let mut canvas = Canvas::filled(figure.size, PAPER);
-    draw_border(&mut canvas, figure, plot);
-    draw_scale_below(&mut canvas, figure, plot, [x_min, x_max]);
-    draw_scale_beside(&mut canvas, figure, plot, ScaleSide::Left, [y_min, y_max]);
-    canvas.text("x", [middle_x, plot.bottom() + NAME_BELOW * em], TextAnchor::Middle, em);
-    canvas.text("y", [EDGE_GAP * em, middle_y], TextAnchor::Start, em);
-    canvas
+    let mut drawing = Drawing::filled(figure.size, PAPER);
+    draw_border(&mut drawing, figure, plot);
+    draw_scale_below(&mut drawing, figure, plot, [x_min, x_max]);
+    draw_scale_beside(&mut drawing, figure, plot, ScaleSide::Left, [y_min, y_max]);
+    drawing.text("x", [middle_x, plot.bottom() + NAME_BELOW * em], TextAnchor::Middle, em);
+    drawing.text("y", [EDGE_GAP * em, middle_y], TextAnchor::Start, em);
+    drawing
 }
 
 /// `title` goes at the left, and is cut short if it would meet `note` at the right.
-pub fn draw_heading(canvas: &mut Canvas, figure: &Figure, title: &str, note: &str) {
+pub fn draw_heading(drawing: &mut Drawing, figure: &Figure, title: &str, note: &str) {
     let Figure { plot, em, .. } = *figure;
     let mut left = plot.left();
     let mut right = plot.right();
@@ -90,28 +91,28 @@ pub fn draw_heading(canvas: &mut Canvas, figure: &Figure, title: &str, note: &st
     let y = plot.top() - HEADING_ABOVE * em;
     let title_size = TITLE_SIZE * em;
     let title_width = right - left - text_width(note, em) - em;
-    canvas.text(&fitted(title, title_size, title_width), [left, y], TextAnchor::Start, title_size);
-    canvas.text(note, [right, y], TextAnchor::End, em);
+    drawing.label(Label::new(title, [left, y], TextAnchor::Start, title_size).within(title_width, TextFit::Cut));
+    drawing.text(note, [right, y], TextAnchor::End, em);
 }
 
-pub fn draw_colour_bar(canvas: &mut Canvas, figure: &Figure, colormap: Colormap, range: [f64; 2], name: &str) {
+pub fn draw_colour_bar(drawing: &mut Drawing, figure: &Figure, colormap: Colormap, range: [f64; 2], name: &str) {
     let Figure { bar, em, .. } = *figure;
-    canvas.overlay(&gradient(figure, colormap), bar.corner);
-    draw_border(canvas, figure, bar);
+    drawing.raster(gradient(figure, colormap), bar.corner);
+    draw_border(drawing, figure, bar);
     match figure.bar_place {
         BarPlace::Beside => {
-            draw_scale_beside(canvas, figure, bar, ScaleSide::Right, range);
+            draw_scale_beside(drawing, figure, bar, ScaleSide::Right, range);
             // A long name moves to the left, as far as the middle of the picture.
-            let right = canvas.width() as f32 - em / 4.0;
-            let name = fitted(name, em, right / 2.0 - em);
-            let left = bar.left().min(right - text_width(&name, em));
-            canvas.text(&name, [left, bar.bottom() + NAME_BELOW * em], TextAnchor::Start, em);
+            let right = figure.size[0] as f32 - em / 4.0;
+            let name = Label::new(name, [0.0; 2], TextAnchor::Start, em).within(right / 2.0 - em, TextFit::Cut);
+            let left = bar.left().min(right - name.length());
+            drawing.label(name.moved_to([left, bar.bottom() + NAME_BELOW * em]));
         }
         BarPlace::Below => {
-            draw_scale_below(canvas, figure, bar, range);
+            draw_scale_below(drawing, figure, bar, range);
             let [left, middle_y] = bar.at(0.0, 0.5);
             if left > text_width(name, em) + em {
-                canvas.text(name, [left - BAR_NAME_GAP * em, middle_y], TextAnchor::End, em);
+                drawing.text(name, [left - BAR_NAME_GAP * em, middle_y], TextAnchor::End, em);
             }
         }
     }
@@ -137,7 +138,7 @@ fn gradient(figure: &Figure, colormap: Colormap) -> Canvas {
 }
 
 /// A hairline just outside `area`.
-fn draw_border(canvas: &mut Canvas, figure: &Figure, area: Area) {
+fn draw_border(drawing: &mut Drawing, figure: &Figure, area: Area) {
     let half = figure.hairline() / 2.0;
     let left = area.left() - half;
     let top = area.top() - half;
@@ -145,23 +146,23 @@ fn draw_border(canvas: &mut Canvas, figure: &Figure, area: Area) {
     let bottom = area.bottom() + half;
     // It starts a little early, to fill its first corner.
     let corners = [[left - half, top], [right, top], [right, bottom], [left, bottom], [left, top]];
-    canvas.line(&corners, INK, figure.hairline());
+    drawing.line(&corners, INK, figure.hairline());
 }
 
 /// Ticks and their numbers along the bottom of `area`.
-fn draw_scale_below(canvas: &mut Canvas, figure: &Figure, area: Area, [low, high]: [f64; 2]) {
+fn draw_scale_below(drawing: &mut Drawing, figure: &Figure, area: Area, [low, high]: [f64; 2]) {
     let em = figure.em;
     let most = area.size[0] as f32 / (TICK_SPACING_ACROSS * em);
     for value in ticks(low, high, most.min(MAX_TICKS)) {
         let [x, y] = area.at((value - low) / (high - low), 0.0);
         let tick_x = on_whole_pixels(figure, x);
-        canvas.line(&[[tick_x, y], [tick_x, y + TICK_LENGTH * em]], INK, figure.hairline());
-        canvas.text(&label(value), [x, y + NUMBERS_BELOW * em], TextAnchor::Middle, NUMBER_SIZE * em);
+        drawing.line(&[[tick_x, y], [tick_x, y + TICK_LENGTH * em]], INK, figure.hairline());
+        drawing.text(&label(value), [x, y + NUMBERS_BELOW * em], TextAnchor::Middle, NUMBER_SIZE * em);
     }
 }
 
 /// Ticks and their numbers up one side of `area`.
-fn draw_scale_beside(canvas: &mut Canvas, figure: &Figure, area: Area, side: ScaleSide, [low, high]: [f64; 2]) {
+fn draw_scale_beside(drawing: &mut Drawing, figure: &Figure, area: Area, side: ScaleSide, [low, high]: [f64; 2]) {
     let em = figure.em;
     let x = side.edge_of(area);
     let outward_tick = side.outward() * TICK_LENGTH * em;
@@ -169,8 +170,8 @@ fn draw_scale_beside(canvas: &mut Canvas, figure: &Figure, area: Area, side: Sca
     for value in ticks(low, high, most.min(MAX_TICKS)) {
         let [_, y] = area.at(0.0, (value - low) / (high - low));
         let tick_y = on_whole_pixels(figure, y);
-        canvas.line(&[[x, tick_y], [x + outward_tick, tick_y]], INK, figure.hairline());
-        canvas.text(&label(value), [x + NUMBERS_BESIDE * outward_tick, y], side.anchor(), NUMBER_SIZE * em);
+        drawing.line(&[[x, tick_y], [x + outward_tick, tick_y]], INK, figure.hairline());
+        drawing.text(&label(value), [x + NUMBERS_BESIDE * outward_tick, y], side.anchor(), NUMBER_SIZE * em);
     }
 }
 

@@ -1,10 +1,11 @@
 //! Bodies as a layer to lay over the plot, with smooth outlines.
 
 use ndarray::Array2;
-use tiny_skia::{BlendMode, FillRule, Paint, Path, PathBuilder};
+use tiny_skia::FillRule;
 
-use super::canvas::{Canvas, paint};
-use super::colours::{INK, OPAQUE, SOLID, opaque};
+use super::canvas::Canvas;
+use super::colours::{INK, SOLID, opaque};
+use super::drawing::{Drawing, Outline, Pen, Tint};
 use super::resample::Resampler;
 use crate::geometry::shape::{Shape, plus};
 use crate::geometry::{Boundaries, Part, periodic_shifts};
@@ -15,21 +16,16 @@ use crate::picture::{Figure, PictureField};
 /// In hairlines. Only the outer half shows.
 const OUTLINE_WIDTH: f32 = 1.8;
 
-/// One shape, or one of its periodic copies, in the pixels of the plot.
-struct ShapePath {
-    path: Path,
-    rule: FillRule,
-}
-
 /// All that one `[[body]]` table puts in view.
 struct BodyPaths {
-    paths: Vec<ShapePath>,
+    /// Each shape, and each of its periodic copies, in the pixels of the plot.
+    outlines: Vec<Outline>,
     /// Whether the solid is outside the shapes.
     is_inverted: bool,
 }
 
 /// `None` if a solid is a picture, which has no outline to draw. A body in which `field` has values is not filled.
-pub fn from_shapes(figure: &Figure, boundaries: &Boundaries, field: PictureField) -> Option<Canvas> {
+pub fn from_shapes(figure: &Figure, boundaries: &Boundaries, field: PictureField) -> Option<Drawing> {
     if boundaries.parts.iter().any(|part| matches!(part.shape, Shape::Mask(_))) {
         return None;
     }
@@ -39,10 +35,10 @@ pub fn from_shapes(figure: &Figure, boundaries: &Boundaries, field: PictureField
     let bodies: Vec<BodyPaths> = filled.into_iter().map(paths).collect();
 
     // The fills cover the inner half of each outline, and with it every seam within a union.
-    let mut layer = Canvas::transparent(figure.plot.size);
+    let mut layer = Drawing::transparent(figure.plot.size);
     for body in clear.into_iter().chain(by_table(&boundaries.porous)).map(paths) {
-        for shape in &body.paths {
-            layer.stroke(&shape.path, &paint(SOLID, OPAQUE), figure.hairline());
+        for outline in body.outlines {
+            layer.stroke(outline, Pen::opaque(SOLID, figure.hairline()));
         }
     }
     for body in &bodies {
@@ -59,7 +55,7 @@ fn by_table(parts: &[Part]) -> impl Iterator<Item = &[Part]> {
 }
 
 /// Bodies whose edge is the level halfway between solid and fluid. `solid` has blocks of `block_side` cells.
-pub fn from_cells(figure: &Figure, resampler: &Resampler, solid: &Array2<bool>, block_side: usize) -> Canvas {
+pub fn from_cells(figure: &Figure, resampler: &Resampler, solid: &Array2<bool>, block_side: usize) -> Drawing {
     // The level rises over a block. This steepens it to rise over a pixel.
     let pixels_per_block = (figure.plot.size[0] * block_side) as f32 / figure.view.size()[0] as f32;
     let steepness = pixels_per_block.max(1.0);
@@ -69,78 +65,63 @@ pub fn from_cells(figure: &Figure, resampler: &Resampler, solid: &Array2<bool>, 
         let coverage = (0.5 + (level - 0.5) * steepness).clamp(0.0, 1.0);
         *pixel = opaque(SOLID).map(|channel| (f32::from(channel) * coverage).round() as u8);
     }
-    layer
+    let mut drawing = Drawing::transparent(figure.plot.size);
+    drawing.raster(layer, [0; 2]);
+    drawing
 }
 
 impl BodyPaths {
     fn new(figure: &Figure, grid: Grid, parts: &[Part]) -> BodyPaths {
-        let mut paths = Vec::new();
+        let mut outlines = Vec::new();
         for part in parts {
             let bounds = part.shape.bounds();
             for shift in periodic_shifts(grid, bounds) {
                 if bounds.shifted(shift).overlaps(figure.view) {
-                    paths.extend(shape_path(figure, &part.shape, shift));
+                    outlines.extend(outline_of(figure, &part.shape, shift));
                 }
             }
         }
-        BodyPaths { paths, is_inverted: parts[0].invert }
+        BodyPaths { outlines, is_inverted: parts[0].invert }
     }
 
-    fn draw_outline(&self, layer: &mut Canvas, figure: &Figure) {
+    fn draw_outline(&self, layer: &mut Drawing, figure: &Figure) {
         // Where inverted shapes overlap, their seams would lie in the fluid, and nothing would cover them.
-        if self.is_inverted && self.paths.len() != 1 {
+        if self.is_inverted && self.outlines.len() != 1 {
             return;
         }
-        for shape in &self.paths {
-            layer.stroke(&shape.path, &paint(INK, OPAQUE), OUTLINE_WIDTH * figure.hairline());
+        for outline in &self.outlines {
+            layer.stroke(outline.clone(), Pen::opaque(INK, OUTLINE_WIDTH * figure.hairline()));
         }
     }
 
-    fn draw_solid(&self, layer: &mut Canvas, figure: &Figure) {
+    /// The outside of a union of shapes is no outline, so it is a raster in every format.
+    fn draw_solid(&self, layer: &mut Drawing, figure: &Figure) {
         if self.is_inverted {
-            let eraser = Paint { blend_mode: BlendMode::DestinationOut, ..paint(SOLID, OPAQUE) };
             let mut outside = Canvas::filled(figure.plot.size, SOLID);
-            self.fill_shapes(&mut outside, &eraser);
-            layer.overlay(&outside, [0; 2]);
+            for outline in &self.outlines {
+                outline.erase_from(&mut outside);
+            }
+            layer.raster(outside, [0; 2]);
         } else {
-            self.fill_shapes(layer, &paint(SOLID, OPAQUE));
-        }
-    }
-
-    fn fill_shapes(&self, canvas: &mut Canvas, paint: &Paint) {
-        for shape in &self.paths {
-            canvas.fill(&shape.path, paint, shape.rule);
+            for outline in &self.outlines {
+                layer.fill(outline.clone(), Tint::opaque(SOLID));
+            }
         }
     }
 }
 
-fn shape_path(figure: &Figure, shape: &Shape, shift: Point) -> Option<ShapePath> {
+fn outline_of(figure: &Figure, shape: &Shape, shift: Point) -> Option<Outline> {
+    let in_plot = |point: Point| figure.in_plot(plus(point, shift));
     match shape {
         Shape::Outline(outline) => {
             let rule = if outline.even_odd { FillRule::EvenOdd } else { FillRule::Winding };
-            Some(ShapePath { path: path_of_rings(figure, &outline.rings, shift)?, rule })
+            let rings = outline.rings.iter().map(|ring| ring.iter().copied().map(in_plot).collect()).collect();
+            Some(Outline::Rings { rings, rule })
         }
         Shape::Circle { .. } => {
             let points = shape.points_on_outline(figure.cells_per_pixel());
-            let ring = points.into_iter().map(|point| point.at).collect();
-            Some(ShapePath { path: path_of_rings(figure, &[ring], shift)?, rule: FillRule::Winding })
+            Some(Outline::polygon(points.into_iter().map(|point| in_plot(point.at)).collect()))
         }
         Shape::Mask(_) => None,
     }
-}
-
-fn path_of_rings(figure: &Figure, rings: &[Vec<Point>], shift: Point) -> Option<Path> {
-    let mut builder = PathBuilder::new();
-    for ring in rings {
-        for (index, point) in ring.iter().enumerate() {
-            let [x, y] = figure.in_plot(plus(*point, shift));
-            if index == 0 {
-                builder.move_to(x, y);
-            } else {
-                builder.line_to(x, y);
-            }
-        }
-        builder.close();
-    }
-    builder.finish()
 }

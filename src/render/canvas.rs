@@ -1,72 +1,14 @@
-//! A picture, or a layer of one, with text and lines on it.
+//! A picture, or a layer of one, as pixels.
 
-use std::sync::LazyLock;
-
-use ab_glyph::{Font, FontRef, OutlinedGlyph, ScaleFont};
 use image::RgbImage;
-use tiny_skia::{Color, FillRule, LineCap, LineJoin, Paint, Path, PathBuilder, Pixmap, Stroke, Transform};
+use tiny_skia::{Color, FillRule, LineCap, LineJoin, Paint, Path, Pixmap, Stroke, StrokeDash, Transform};
 
 use super::colours::{Colour, INK, OPAQUE, opaque};
-use crate::picture::Pixel;
-
-static FONT: LazyLock<FontRef<'static>> = LazyLock::new(|| {
-    FontRef::try_from_slice(include_bytes!("../../assets/DejaVuSans.ttf")).expect("the built-in font is valid")
-});
-
-/// How far the middle of a digit lies above the baseline, as a share of the font's size.
-const MIDDLE_ABOVE_BASELINE: f32 = 0.31;
-
-/// The part of a text that lies at the place where it is drawn.
-#[derive(Clone, Copy)]
-pub enum TextAnchor {
-    Start,
-    Middle,
-    End,
-}
-
-impl TextAnchor {
-    fn share_of_width(self) -> f32 {
-        match self {
-            TextAnchor::Start => 0.0,
-            TextAnchor::Middle => 0.5,
-            TextAnchor::End => 1.0,
-        }
-    }
-}
 
 pub fn paint([red, green, blue]: Colour, alpha: u8) -> Paint<'static> {
     let mut paint = Paint::default();
     paint.set_color_rgba8(red, green, blue, alpha);
     paint
-}
-
-/// `None` for fewer than two points.
-pub fn polyline(points: &[Pixel]) -> Option<Path> {
-    let (&[x, y], rest) = points.split_first()?;
-    let mut path = PathBuilder::new();
-    path.move_to(x, y);
-    for &[x, y] in rest {
-        path.line_to(x, y);
-    }
-    path.finish()
-}
-
-pub fn text_width(text: &str, size: f32) -> f32 {
-    let font = FONT.as_scaled(size);
-    text.chars().map(|character| font.h_advance(font.glyph_id(character))).sum()
-}
-
-/// `text`, cut short with an ellipsis if it is wider than `width`.
-pub fn fitted(text: &str, size: f32, width: f32) -> String {
-    let mut kept = text.to_owned();
-    if text_width(text, size) > width {
-        // The ellipsis is about as wide as the text is high.
-        while !kept.is_empty() && text_width(&kept, size) > width - size {
-            kept.pop();
-        }
-        kept.push('…');
-    }
-    kept
 }
 
 #[derive(Clone)]
@@ -105,6 +47,16 @@ impl Canvas {
         self.0.width() as usize
     }
 
+    pub fn size(&self) -> [usize; 2] {
+        [self.width(), self.0.height() as usize]
+    }
+
+    /// Red, green, blue and alpha, as files hold them.
+    pub fn straight_pixels(&self) -> Vec<[u8; 4]> {
+        let colours = self.0.pixels().iter().map(|pixel| pixel.demultiply());
+        colours.map(|colour| [colour.red(), colour.green(), colour.blue(), colour.alpha()]).collect()
+    }
+
     /// Red, green and blue times alpha, and alpha, row after row.
     pub fn pixels(&self) -> &[[u8; 4]] {
         self.0.data().as_chunks().0
@@ -129,8 +81,9 @@ impl Canvas {
         }
     }
 
-    pub fn stroke(&mut self, path: &Path, paint: &Paint, width: f32) {
-        let stroke = Stroke { width, line_cap: LineCap::Butt, line_join: LineJoin::Round, ..Stroke::default() };
+    pub fn stroke(&mut self, path: &Path, paint: &Paint, width: f32, dashes: Option<[f32; 2]>) {
+        let dash = dashes.and_then(|lengths| StrokeDash::new(lengths.to_vec(), 0.0));
+        let stroke = Stroke { width, dash, line_cap: LineCap::Butt, line_join: LineJoin::Round, ..Stroke::default() };
         self.0.stroke_path(path, paint, &stroke, Transform::identity(), None);
     }
 
@@ -138,38 +91,16 @@ impl Canvas {
         self.0.fill_path(path, paint, rule, Transform::identity(), None);
     }
 
-    pub fn line(&mut self, points: &[Pixel], colour: Colour, width: f32) {
-        if let Some(path) = polyline(points) {
-            self.stroke(&path, &paint(colour, OPAQUE), width);
+    /// Covers a share of one pixel, which must be opaque, with the colour of text. It may lie outside.
+    pub fn add_ink(&mut self, [x, y]: [i32; 2], coverage: f32) {
+        let [width, height] = self.size().map(|pixels| pixels as i32);
+        if !(0..width).contains(&x) || !(0..height).contains(&y) {
+            return;
         }
-    }
-
-    /// Draws `text` centred in height on `at`. What lies under it must be opaque.
-    pub fn text(&mut self, text: &str, at: Pixel, anchor: TextAnchor, size: f32) {
-        let font = FONT.as_scaled(size);
-        let baseline = (at[1] + MIDDLE_ABOVE_BASELINE * size).round();
-        let mut x = (at[0] - anchor.share_of_width() * text_width(text, size)).round();
-        for character in text.chars() {
-            let id = font.glyph_id(character);
-            if let Some(glyph) = font.outline_glyph(id.with_scale_and_position(size, (x, baseline))) {
-                self.glyph(&glyph);
-            }
-            x += font.h_advance(id);
+        for (channel, ink) in self.pixels_mut()[(y * width + x) as usize].iter_mut().zip(INK) {
+            let before = f32::from(*channel);
+            *channel = (before + coverage * (f32::from(ink) - before)) as u8;
         }
-    }
-
-    fn glyph(&mut self, glyph: &OutlinedGlyph) {
-        let width = self.0.width() as i32;
-        let height = self.0.height() as i32;
-        let corner = glyph.px_bounds().min;
-        let pixels = self.pixels_mut();
-        glyph.draw(|right, down, coverage| {
-            let x = corner.x as i32 + right as i32;
-            let y = corner.y as i32 + down as i32;
-            if (0..width).contains(&x) && (0..height).contains(&y) {
-                add_ink(&mut pixels[(y * width + x) as usize], coverage.min(1.0));
-            }
-        });
     }
 }
 
@@ -179,12 +110,5 @@ fn blend(pixel: &mut [u8; 4], over: [u8; 4]) {
     for (channel, added) in pixel.iter_mut().zip(over) {
         let showing_through = u16::from(*channel) * transparency / u16::from(OPAQUE);
         *channel = added.saturating_add(showing_through as u8);
-    }
-}
-
-fn add_ink(pixel: &mut [u8; 4], coverage: f32) {
-    for (channel, ink) in pixel.iter_mut().zip(INK) {
-        let before = f32::from(*channel);
-        *channel = (before + coverage * (f32::from(ink) - before)) as u8;
     }
 }

@@ -5,6 +5,7 @@ mod bodies;
 mod canvas;
 pub mod chart;
 mod colours;
+mod drawing;
 mod margin;
 mod painter;
 mod palette;
@@ -18,6 +19,7 @@ mod streamlines;
 mod subject;
 mod ticks;
 
+pub use drawing::Drawing;
 pub use painter::{Painter, PictureKind};
 pub use preview::{PreviewMark, preview};
 pub use range::AutoRange;

@@ -7,6 +7,7 @@ use super::axes::{draw_axes, draw_colour_bar, draw_heading};
 use super::bodies;
 use super::canvas::Canvas;
 use super::colours::{INK, OPAQUE, PAPER, opaque};
+use super::drawing::Drawing;
 use super::margin::SolidMargin;
 use super::palette::evenly_spaced;
 use super::range::{AutoRange, RangeHints};
@@ -72,8 +73,10 @@ impl Painter {
             figure,
             range_hints: range_hints(scene, style.quantity, kind),
             margin: SolidMargin::new(solid, blocks),
-            bodies: outlined_bodies.unwrap_or_else(|| bodies::from_cells(&figure, &resampler, solid, block_side)),
-            axes: (!style.bare).then(|| draw_axes(&figure, scene.units)),
+            bodies: outlined_bodies
+                .unwrap_or_else(|| bodies::from_cells(&figure, &resampler, solid, block_side))
+                .to_canvas(),
+            axes: (!style.bare).then(|| draw_axes(&figure, scene.units).to_canvas()),
             shades: std::array::from_fn(|index| shades[index.min(SHADES - 1)]),
             resampler,
         }
@@ -94,9 +97,11 @@ impl Painter {
         let plot = self.plot(subject, range);
         let Some(mut canvas) = self.axes.clone() else { return plot.into_image() };
         canvas.overlay(&plot, self.figure.plot.corner);
-        draw_heading(&mut canvas, &self.figure, &self.title, &format!("t = {}", significant(time, TIME_DIGITS)));
+        let mut legend = Drawing::transparent(self.figure.size);
+        draw_heading(&mut legend, &self.figure, &self.title, &format!("t = {}", significant(time, TIME_DIGITS)));
 
-        draw_colour_bar(&mut canvas, &self.figure, self.style.colours(), range, &self.bar_name);
+        draw_colour_bar(&mut legend, &self.figure, self.style.colours(), range, &self.bar_name);
+        legend.draw_on(&mut canvas);
         canvas.into_image()
     }
 
@@ -117,7 +122,9 @@ impl Painter {
         };
         if let Some(velocity) = velocity {
             let colour = if self.style.colours().is_pale() { INK } else { PAPER };
-            streamlines::draw(&mut canvas, &self.figure, &self.directions(velocity), colour);
+            let mut lines = Drawing::transparent(self.figure.plot.size);
+            streamlines::draw(&mut lines, &self.figure, &self.directions(velocity), colour);
+            lines.draw_on(&mut canvas);
         }
         canvas.overlay(&self.bodies, [0; 2]);
         canvas

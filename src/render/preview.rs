@@ -3,16 +3,17 @@
 use std::ops::RangeInclusive;
 
 use image::RgbImage;
-use tiny_skia::{FillRule, Path, PathBuilder};
+use tiny_skia::{Path, PathBuilder};
 
 use super::axes::{draw_axes, draw_heading};
-use super::canvas::{Canvas, TextAnchor, paint, text_width};
+use super::canvas::{Canvas, paint};
 use super::colours::{BLUE, Colour, GREEN, INK, OPAQUE, ORANGE, PURPLE, SKY_BLUE, SOLID, VERMILION, opaque};
+use super::drawing::{Drawing, Outline, TextAnchor, Tint};
 use crate::geometry::shape::{Bounds, plus};
 use crate::geometry::{Boundaries, Geometry, SideKind, link_bit};
 use crate::grid::{Grid, Point, Side, centre};
 use crate::lattice::C;
-use crate::picture::{BarPlace, Figure, Pixel};
+use crate::picture::{BarPlace, Figure, Pixel, text_width};
 use crate::units::Units;
 
 const FLUID: Colour = [238, 244, 250];
@@ -38,15 +39,15 @@ pub fn preview(
 ) -> RgbImage {
     let grid = boundaries.grid;
     let figure = Figure::new(Bounds { min: [0.0; 2], max: grid.size() }, None);
-    let mut canvas = draw_axes(&figure, units);
-    canvas.overlay(&cells(&figure, grid, geometry), figure.plot.corner);
-    draw_heading(&mut canvas, &figure, name, &format!("{} × {} cells", grid.nx, grid.ny));
-    draw_sides(&mut canvas, &figure, boundaries);
-    draw_legend(&mut canvas, &figure, &kinds_of_sides(boundaries));
+    let mut drawing = draw_axes(&figure, units);
+    drawing.raster(cells(&figure, grid, geometry), figure.plot.corner);
+    draw_heading(&mut drawing, &figure, name, &format!("{} × {} cells", grid.nx, grid.ny));
+    draw_sides(&mut drawing, &figure, boundaries);
+    draw_legend(&mut drawing, &figure, &kinds_of_sides(boundaries));
     for (index, mark) in marks.iter().enumerate() {
-        draw_mark(&mut canvas, &figure, mark, index);
+        draw_mark(&mut drawing, &figure, mark, index);
     }
-    canvas.into_image()
+    drawing.to_canvas().into_image()
 }
 
 fn colour_of(kind: SideKind) -> Colour {
@@ -80,7 +81,7 @@ fn cells(figure: &Figure, grid: Grid, geometry: &Geometry) -> Canvas {
         }
     }
     if let Some(faces) = cut_faces(figure, geometry) {
-        plot.stroke(&faces, &paint(INK, OPAQUE), figure.hairline());
+        plot.stroke(&faces, &paint(INK, OPAQUE), figure.hairline(), None);
     }
     plot
 }
@@ -115,13 +116,13 @@ fn add_face(faces: &mut PathBuilder, figure: &Figure, site: [usize; 2], directio
 }
 
 /// Each span is drawn over the whole cells that it holds.
-fn draw_sides(canvas: &mut Canvas, figure: &Figure, boundaries: &Boundaries) {
+fn draw_sides(drawing: &mut Drawing, figure: &Figure, boundaries: &Boundaries) {
     for side in Side::ALL {
         let mut start = 0.0;
         for span in &boundaries.sides[side as usize] {
             let end = span.end.round();
             let ends = [start, end].map(|along| in_picture(figure, side.point(boundaries.grid, along)));
-            canvas.line(&ends, colour_of(span.kind), SIDE_WIDTH * figure.em);
+            drawing.line(&ends, colour_of(span.kind), SIDE_WIDTH * figure.em);
             start = end;
         }
     }
@@ -141,7 +142,7 @@ fn kinds_of_sides(boundaries: &Boundaries) -> Vec<SideKind> {
 }
 
 /// It takes the place of the colour bar.
-fn draw_legend(canvas: &mut Canvas, figure: &Figure, kinds: &[SideKind]) {
+fn draw_legend(drawing: &mut Drawing, figure: &Figure, kinds: &[SideKind]) {
     // These are in ems, and the first three are from an entry's left edge.
     const SAMPLE_START: f32 = -0.5;
     const SAMPLE_END: f32 = 0.4;
@@ -155,8 +156,8 @@ fn draw_legend(canvas: &mut Canvas, figure: &Figure, kinds: &[SideKind]) {
     for &kind in kinds {
         let name = kind.to_string();
         let y = top + 0.5 * em;
-        canvas.line(&[[left + SAMPLE_START * em, y], [left + SAMPLE_END * em, y]], colour_of(kind), SIDE_WIDTH * em);
-        canvas.text(&name, [left + NAME_START * em, y], TextAnchor::Start, em);
+        drawing.line(&[[left + SAMPLE_START * em, y], [left + SAMPLE_END * em, y]], colour_of(kind), SIDE_WIDTH * em);
+        drawing.text(&name, [left + NAME_START * em, y], TextAnchor::Start, em);
         match figure.bar_place {
             BarPlace::Beside => top += LINE_HEIGHT * em,
             BarPlace::Below => left += text_width(&name, em) + WIDTH_BESIDE_NAME * em,
@@ -165,7 +166,7 @@ fn draw_legend(canvas: &mut Canvas, figure: &Figure, kinds: &[SideKind]) {
 }
 
 /// `index` is its place among the marks.
-fn draw_mark(canvas: &mut Canvas, figure: &Figure, mark: &PreviewMark, index: usize) {
+fn draw_mark(drawing: &mut Drawing, figure: &Figure, mark: &PreviewMark, index: usize) {
     // These are in ems.
     const DOT_RADIUS: f32 = 0.2;
     const NAME_SIZE: f32 = 0.85;
@@ -177,11 +178,9 @@ fn draw_mark(canvas: &mut Canvas, figure: &Figure, mark: &PreviewMark, index: us
 
     let Figure { plot, em, .. } = *figure;
     let points: Vec<Pixel> = mark.points.iter().map(|point| in_picture(figure, *point)).collect();
-    canvas.line(&points, MARK, figure.hairline());
-    for &[x, y] in &points {
-        if let Some(dot) = PathBuilder::from_circle(x, y, DOT_RADIUS * em) {
-            canvas.fill(&dot, &paint(MARK, OPAQUE), FillRule::Winding);
-        }
+    drawing.line(&points, MARK, figure.hairline());
+    for &centre in &points {
+        drawing.fill(Outline::Circle { centre, radius: DOT_RADIUS * em }, Tint::opaque(MARK));
     }
 
     let Some(&[x, y]) = points.first() else { return };
@@ -189,8 +188,8 @@ fn draw_mark(canvas: &mut Canvas, figure: &Figure, mark: &PreviewMark, index: us
     let shifted_y = if index.is_multiple_of(2) { y - NAME_ABOVE * em } else { y + NAME_ABOVE * em };
     let name_y = shifted_y.min(plot.bottom() - NAME_INSIDE_PLOT * em).max(plot.top() + NAME_INSIDE_PLOT * em);
     if x > plot.at(NEAR_RIGHT_EDGE, 0.0)[0] {
-        canvas.text(&mark.name, [x - NAME_BESIDE * em, name_y], TextAnchor::End, NAME_SIZE * em);
+        drawing.text(&mark.name, [x - NAME_BESIDE * em, name_y], TextAnchor::End, NAME_SIZE * em);
     } else {
-        canvas.text(&mark.name, [x + NAME_BESIDE * em, name_y], TextAnchor::Start, NAME_SIZE * em);
+        drawing.text(&mark.name, [x + NAME_BESIDE * em, name_y], TextAnchor::Start, NAME_SIZE * em);
     }
 }

@@ -2,8 +2,9 @@
 
 use image::RgbImage;
 
-use super::canvas::{Canvas, TextAnchor, fitted};
+use super::canvas::Canvas;
 use super::colours::PAPER;
+use super::drawing::{Drawing, Label, TextAnchor, TextFit};
 
 // These are in pixels.
 const GAP: usize = 8;
@@ -29,13 +30,14 @@ pub fn contact_sheet(pictures: &[CaptionedPicture]) -> RgbImage {
     let columns = (ideal_columns.round() as usize).clamp(1, pictures.len().max(1));
     let rows = pictures.len().div_ceil(columns);
 
-    let mut canvas = Canvas::filled([columns * column_width + GAP, rows * row_height + GAP], PAPER);
+    let mut sheet = Drawing::filled([columns * column_width + GAP, rows * row_height + GAP], PAPER);
     for (index, entry) in pictures.iter().enumerate() {
         let left = GAP + index % columns * column_width;
         let top = GAP + index / columns * row_height;
-        let caption = fitted(&entry.caption, CAPTION_SIZE, widest as f32);
-        canvas.text(&caption, [left as f32, (top + CAPTION_HEIGHT / 2) as f32], TextAnchor::Start, CAPTION_SIZE);
-        canvas.overlay(&Canvas::from_image(&entry.picture), [left, top + CAPTION_HEIGHT]);
+        let middle = [left as f32, (top + CAPTION_HEIGHT / 2) as f32];
+        let caption = Label::new(&entry.caption, middle, TextAnchor::Start, CAPTION_SIZE);
+        sheet.label(caption.within(widest as f32, TextFit::Cut));
+        sheet.raster(Canvas::from_image(&entry.picture), [left, top + CAPTION_HEIGHT]);
     }
-    canvas.into_image()
+    sheet.to_canvas().into_image()
 }

@@ -22,6 +22,23 @@ pub fn ticks(low: f64, high: f64, most: f32) -> Vec<f64> {
     if found.len() < 2 { vec![low, high] } else { found }
 }
 
+/// The same for a logarithmic scale: the powers of ten, with as many round values between them as fit.
+pub fn logarithmic_ticks(low: f64, high: f64, most: f32) -> Vec<f64> {
+    // In decades.
+    let least_step = (high / low).log10() / f64::from(most.max(1.0));
+    let factors: &[f64] = match least_step {
+        ..=0.125 => &[1.0, 1.5, 2.0, 3.0, 4.0, 6.0, 8.0],
+        ..=0.375 => &[1.0, 2.0, 5.0],
+        _ => &[1.0],
+    };
+    let stride = (least_step.ceil() as i32).max(1);
+    let powers = (low.log10().floor() as i32..=high.log10().ceil() as i32).filter(|power| power % stride == 0);
+    let values = powers.flat_map(|power| factors.iter().map(move |factor| factor * 10f64.powi(power)));
+    let reach = low * (1.0 - END_TOLERANCE)..=high * (1.0 + END_TOLERANCE);
+    let found: Vec<f64> = values.filter(|value| reach.contains(value)).take(MAX_TICKS).collect();
+    if found.len() < 2 { ticks(low, high, most) } else { found }
+}
+
 /// The first of 1, 2 and 5 times a power of ten that is not under `least`.
 fn round_step(least: f64) -> f64 {
     let decade = 10f64.powf(least.log10().floor());

@@ -85,6 +85,7 @@ fn lift_spectrum(summary: &Summary, series: &Series) -> Option<Chart> {
 
     let mut chart = Chart::new("Spectrum of the lift", "Strouhal number", "amplitude of cl").logarithmic_y();
     let mut curves = 0;
+    let mut peak = 0.0;
     for (index, of_body) in series.bodies.iter().enumerate() {
         let name = of_body.place.to_string();
         let Some(body) = summary.bodies.get(&name) else { continue };
@@ -93,12 +94,12 @@ fn lift_spectrum(summary: &Summary, series: &Series) -> Option<Chart> {
         }
         let window = body.window.unwrap_or(later_half);
         let spectrum = series.history(index, series.rows()).spectrum(window, highest_frequency);
-        let floor = SPECTRUM_FLOOR * spectrum.iter().map(|[_, amplitude]| *amplitude).fold(0.0, f64::max);
-        let points = spectrum.into_iter().map(|[frequency, size]| [frequency * reference_time, size.max(floor)]);
+        peak = spectrum.iter().map(|[_, amplitude]| *amplitude).fold(peak, f64::max);
+        let points = spectrum.into_iter().map(|[frequency, size]| [frequency * reference_time, size]);
         chart = chart.curve(&name, Mark::Line, points);
         curves += 1;
     }
-    (curves > 0).then_some(chart)
+    (curves > 0).then(|| chart.y_range([SPECTRUM_FLOOR * peak, peak]))
 }
 
 /// The tests of `run.steady` if there were any, and otherwise the change of the energy.

@@ -47,7 +47,7 @@ impl Report<'_> {
             name: &summary.name,
             headline: self.headline(),
             warnings: divergence.chain(&summary.warnings).collect(),
-            charts: charts?,
+            charts,
             figures: figures?,
             results: tables::results(summary),
             method: tables::method(summary),
@@ -70,13 +70,8 @@ impl Report<'_> {
         )
     }
 
-    fn inline_charts(&self) -> Result<String> {
-        let mut svg = String::new();
-        for chart in charts(self.summary, self.series) {
-            svg.push_str(&chart.svg()?);
-        }
-        // Inline SVG needs no namespace, and then the page holds no address at all.
-        Ok(svg.replace(r#" xmlns="http://www.w3.org/2000/svg""#, ""))
+    fn inline_charts(&self) -> String {
+        charts(self.summary, self.series).iter().map(|chart| chart.drawing().inline_svg()).collect()
     }
 
     fn shortened_case(&self) -> String {

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use crate::error::Result;
 use crate::output::{file_stem, write_whole};
+use crate::picture::FileFormat;
 use crate::render::chart::Chart;
 
 pub struct NamedChart {
@@ -18,7 +19,7 @@ pub fn chart_file_name(name: &str) -> String {
 
 pub fn write_charts(folder: &Path, charts: &[NamedChart]) -> Result<()> {
     for NamedChart { name, chart } in charts {
-        write_whole(&folder.join(chart_file_name(name)), chart.svg()?)?;
+        write_whole(&folder.join(chart_file_name(name)), chart.drawing().encode(FileFormat::Svg)?)?;
     }
     Ok(())
 }

@@ -2,9 +2,9 @@
 //!
 //! A *position* is a value itself, or its logarithm on a logarithmic axis.
 
-use std::ops::Range;
+use std::ops::RangeInclusive;
 
-use crate::render::ticks::{label, ticks};
+use crate::render::ticks::{label, logarithmic_ticks, ticks};
 
 /// So many labels fit along an axis without crowding.
 const MAX_TICKS: f32 = 8.0;
@@ -12,8 +12,10 @@ const MAX_TICKS: f32 = 8.0;
 const LEAST_MARGIN_SHARE: f64 = 2e-4;
 /// A smaller margin than this means that all positions are zero, or as good as zero.
 const NO_MARGIN: f64 = 1e-100;
+/// A point further out than this, as of a flow that diverges, is left out, so that the axes stay finite.
+const MAX_POSITION: f64 = 1e100;
 
-/// A tick with a name in place of its number.
+/// A value on an axis, and what is written there.
 #[derive(Clone, PartialEq)]
 pub struct NamedTick {
     pub value: f64,
@@ -24,6 +26,9 @@ pub struct ChartAxis {
     pub title: String,
     pub is_logarithmic: bool,
     pub starts_at_zero: bool,
+    pub is_reversed: bool,
+    /// The values that it does not reach beyond.
+    pub limits: Option<[f64; 2]>,
     /// If there are any, they take the place of round ones.
     pub named_ticks: Vec<NamedTick>,
     /// The space that is left beyond the data, as a share of their spread.
@@ -36,69 +41,54 @@ impl ChartAxis {
             title: title.to_owned(),
             is_logarithmic: false,
             starts_at_zero: false,
+            is_reversed: false,
+            limits: None,
             named_ticks: Vec::new(),
             margin_share,
         }
     }
 
-    pub fn position_of(&self, value: f64) -> f64 {
-        if self.is_logarithmic { value.log10() } else { value }
+    /// `None` for a value that has no place on it.
+    pub fn position_of(&self, value: f64) -> Option<f64> {
+        let position = if self.is_logarithmic { value.log10() } else { value };
+        (position.abs() < MAX_POSITION).then_some(position)
     }
 
-    /// How far it reaches to show all of `positions`.
-    pub fn span(&self, positions: &[f64]) -> Range<f64> {
+    /// The positions that it reaches over to show all of `values`, as far as its limits allow.
+    pub fn span(&self, values: impl Iterator<Item = f64>) -> RangeInclusive<f64> {
+        let mut positions: Vec<f64> = values.filter_map(|value| self.position_of(value)).collect();
+        if let Some([low, high]) = self.limits.filter(|[low, high]| low < high) {
+            let low = self.position_of(low).unwrap_or(f64::NEG_INFINITY);
+            let high = self.position_of(high).unwrap_or(f64::INFINITY);
+            positions.iter_mut().for_each(|position| *position = position.clamp(low, high));
+        }
         if positions.is_empty() {
-            return 0.0..1.0;
+            return 0.0..=1.0;
+        }
+        if self.starts_at_zero {
+            positions.push(0.0);
         }
         let lowest = positions.iter().copied().fold(f64::INFINITY, f64::min);
         let highest = positions.iter().copied().fold(f64::NEG_INFINITY, f64::max);
-        let spread = if self.starts_at_zero { highest } else { highest - lowest };
-        let margin = (self.margin_share * spread).max(LEAST_MARGIN_SHARE * highest.abs());
+        // The names of the first and the last tick need more space than numbers do.
+        let share = if self.named_ticks.is_empty() { self.margin_share } else { 2.0 * self.margin_share };
+        let margin = (share * (highest - lowest)).max(LEAST_MARGIN_SHARE * highest.abs());
         let margin = if margin > NO_MARGIN { margin } else { 1.0 };
-        let start = if self.starts_at_zero { 0.0 } else { lowest - margin };
-        start..highest + margin
+        let start = if self.starts_at_zero && lowest == 0.0 { 0.0 } else { lowest - margin };
+        start..=highest + margin
     }
 
-    /// The positions of its ticks.
-    pub fn ticks(&self, span: &Range<f64>) -> Vec<f64> {
+    /// Those within `span`.
+    pub fn ticks(&self, span: &RangeInclusive<f64>) -> Vec<NamedTick> {
+        let is_within = |tick: &NamedTick| self.position_of(tick.value).is_some_and(|at| span.contains(&at));
         if !self.named_ticks.is_empty() {
-            self.named_ticks.iter().map(|tick| self.position_of(tick.value)).collect()
-        } else if self.is_logarithmic {
-            logarithmic_ticks(span)
+            return self.named_ticks.iter().cloned().filter(is_within).collect();
+        }
+        let values = if self.is_logarithmic {
+            logarithmic_ticks(10f64.powf(*span.start()), 10f64.powf(*span.end()), MAX_TICKS)
         } else {
-            ticks(span.start, span.end, MAX_TICKS)
-        }
+            ticks(*span.start(), *span.end(), MAX_TICKS)
+        };
+        values.into_iter().map(|value| NamedTick { value, name: label(value) }).collect()
     }
-
-    /// What is written at the tick at `position`.
-    pub fn label_at(&self, position: f64) -> String {
-        match self.named_ticks.iter().find(|tick| self.position_of(tick.value) == position) {
-            Some(tick) => tick.name.clone(),
-            None if self.is_logarithmic => label(10f64.powf(position)),
-            None => label(position),
-        }
-    }
-}
-
-/// The powers of ten, with as many round values between them as fit.
-fn logarithmic_ticks(span: &Range<f64>) -> Vec<f64> {
-    let decades = span.end - span.start;
-    let factors: &[f64] = if decades > 3.0 {
-        &[1.0]
-    } else if decades > 1.0 {
-        &[1.0, 2.0, 5.0]
-    } else {
-        &[1.0, 1.5, 2.0, 3.0, 4.0, 6.0, 8.0]
-    };
-    let decades_per_tick = (decades / f64::from(MAX_TICKS)).ceil() as usize;
-    let mut positions = Vec::new();
-    for power in (span.start.floor() as i32..=span.end as i32).step_by(decades_per_tick) {
-        for factor in factors {
-            let position = f64::from(power) + factor.log10();
-            if span.contains(&position) {
-                positions.push(position);
-            }
-        }
-    }
-    positions
 }

@@ -1,6 +1,6 @@
 //! One curve of a chart.
 
-/// A longer curve is thinned. This is a few points for each pixel across, and keeps the file small.
+/// A longer line is thinned. This is a few points for each pixel across, and keeps the file small.
 const MAX_POINTS: usize = 1600;
 
 /// How a curve is drawn.
@@ -10,6 +10,22 @@ pub enum Mark {
     Dashed,
     Dots,
     LineAndDots,
+    /// Open circles, which leave in sight what they lie over.
+    Rings,
+}
+
+/// The values between which those at `x` lie.
+#[derive(Clone, Copy)]
+pub struct ErrorBar {
+    pub x: f64,
+    pub low: f64,
+    pub high: f64,
+}
+
+/// A short text beside a point.
+pub struct PointNote {
+    pub at: [f64; 2],
+    pub text: String,
 }
 
 pub struct ChartCurve {
@@ -17,10 +33,23 @@ pub struct ChartCurve {
     pub name: String,
     pub points: Vec<[f64; 2]>,
     pub mark: Mark,
+    /// The number of its colour, or `None` for the grey of what is not data of its own.
+    pub colour: Option<usize>,
+    pub bars: Vec<ErrorBar>,
+}
+
+impl ChartCurve {
+    pub fn new(name: &str, mark: Mark, points: impl IntoIterator<Item = [f64; 2]>) -> ChartCurve {
+        let mut points = Vec::from_iter(points);
+        if matches!(mark, Mark::Line | Mark::Dashed) {
+            points = thinned(points);
+        }
+        ChartCurve { name: name.to_owned(), points, mark, colour: None, bars: Vec::new() }
+    }
 }
 
 /// At most `MAX_POINTS`, keeping the lowest and the highest of each stretch, so that no peak is lost.
-pub fn thinned(points: Vec<[f64; 2]>) -> Vec<[f64; 2]> {
+fn thinned(points: Vec<[f64; 2]>) -> Vec<[f64; 2]> {
     if points.len() <= MAX_POINTS {
         return points;
     }
@@ -28,17 +57,17 @@ pub fn thinned(points: Vec<[f64; 2]>) -> Vec<[f64; 2]> {
     points.chunks(stretch_length).flat_map(extremes).collect()
 }
 
-/// The lowest and the highest point, in the order of x.
+/// The lowest and the highest point, in their own order.
 fn extremes(stretch: &[[f64; 2]]) -> [[f64; 2]; 2] {
-    let mut lowest = stretch[0];
-    let mut highest = stretch[0];
-    for &point in stretch {
-        if point[1] < lowest[1] {
-            lowest = point;
+    let mut lowest = 0;
+    let mut highest = 0;
+    for (index, [_, y]) in stretch.iter().enumerate() {
+        if *y < stretch[lowest][1] {
+            lowest = index;
         }
-        if point[1] > highest[1] {
-            highest = point;
+        if *y > stretch[highest][1] {
+            highest = index;
         }
     }
-    if lowest[0] < highest[0] { [lowest, highest] } else { [highest, lowest] }
+    [stretch[lowest.min(highest)], stretch[lowest.max(highest)]]
 }

@@ -1,22 +1,22 @@
 //! What a chart shows.
 
 use super::axis::{ChartAxis, NamedTick};
-use super::curve::{ChartCurve, Mark, thinned};
+use super::curve::{ChartCurve, ErrorBar, Mark, PointNote};
 
-/// Further curves are left out. By then each colour has been used twice.
-const MAX_CURVES: usize = 14;
+/// Further curves are left out, which the legend says. By then each colour has been used twice.
+pub const MAX_CURVES: usize = 14;
 /// The space beyond the data on each axis, as a share of their spread. Peaks need more than the ends of a curve.
 const X_MARGIN_SHARE: f64 = 0.02;
 const Y_MARGIN_SHARE: f64 = 0.06;
-/// A point further out than this, as of a flow that diverges, is left out, so that the axes stay finite.
-const MAX_POSITION: f64 = 1e100;
 
 pub struct Chart {
     pub(super) title: String,
     pub(super) x_axis: ChartAxis,
     pub(super) y_axis: ChartAxis,
     pub(super) curves: Vec<ChartCurve>,
-    y_range: Option<[f64; 2]>,
+    pub(super) notes: Vec<PointNote>,
+    /// The curves that have been given a colour of their own, with those that were left out.
+    coloured_curves: usize,
 }
 
 impl Chart {
@@ -26,7 +26,8 @@ impl Chart {
             x_axis: ChartAxis::new(x_title, X_MARGIN_SHARE),
             y_axis: ChartAxis::new(y_title, Y_MARGIN_SHARE),
             curves: Vec::new(),
-            y_range: None,
+            notes: Vec::new(),
+            coloured_curves: 0,
         }
     }
 
@@ -40,45 +41,85 @@ impl Chart {
         self
     }
 
-    /// Makes the y axis start at zero.
+    /// Makes the y axis reach zero.
     pub fn starting_at_zero(mut self) -> Chart {
         self.y_axis.starts_at_zero = true;
         self
     }
 
-    /// Puts these in place of round values. A tick that repeats the one before is dropped.
+    /// Makes y grow downwards.
+    pub fn upside_down(mut self) -> Chart {
+        self.y_axis.is_reversed = true;
+        self
+    }
+
+    /// Puts these in place of round values. A tick that repeats another is dropped.
     pub fn named_x_ticks(mut self, mut ticks: Vec<NamedTick>) -> Chart {
+        ticks.sort_by(|a, b| a.value.total_cmp(&b.value));
         ticks.dedup();
         self.x_axis.named_ticks = ticks;
         self
     }
 
-    /// Values beyond this are drawn at the edge.
+    /// The y axis reaches no further than this, and a curve that does runs out of the plot.
     pub fn y_range(mut self, range: [f64; 2]) -> Chart {
-        self.y_range = Some(range);
+        self.y_axis.limits = Some(range);
         self
     }
 
-    /// Adds a curve, unless it has no points or the chart is full.
+    /// Adds a curve in the next colour, unless it has no points or the chart is full.
     pub fn curve(mut self, name: &str, mark: Mark, points: impl IntoIterator<Item = [f64; 2]>) -> Chart {
-        let points = thinned(points.into_iter().collect());
-        if !points.is_empty() && self.curves.len() < MAX_CURVES {
-            self.curves.push(ChartCurve { name: name.to_owned(), points, mark });
+        let curve = ChartCurve::new(name, mark, points);
+        if curve.points.is_empty() {
+            return self;
+        }
+        self.coloured_curves += 1;
+        self.in_latest_colour(curve)
+    }
+
+    /// Adds a curve in the colour of the one before.
+    pub fn companion(self, name: &str, mark: Mark, points: impl IntoIterator<Item = [f64; 2]>) -> Chart {
+        self.in_latest_colour(ChartCurve::new(name, mark, points))
+    }
+
+    /// Adds bars in the colour of the latest curve.
+    pub fn error_bars(self, bars: impl IntoIterator<Item = ErrorBar>) -> Chart {
+        self.in_latest_colour(ChartCurve { bars: Vec::from_iter(bars), ..ChartCurve::new("", Mark::Dots, []) })
+    }
+
+    /// Adds a grey curve, for what the others are compared with or marked by.
+    pub fn guide(mut self, name: &str, mark: Mark, points: impl IntoIterator<Item = [f64; 2]>) -> Chart {
+        let curve = ChartCurve::new(name, mark, points);
+        if !curve.points.is_empty() {
+            self.curves.push(curve);
         }
         self
     }
 
-    /// The positions on the two axes of those points of `curve` that can be drawn.
-    pub(super) fn positions(&self, curve: &ChartCurve) -> Vec<[f64; 2]> {
-        let [low, high] = self.y_range.unwrap_or([f64::NEG_INFINITY, f64::INFINITY]);
-        let mut positions = Vec::new();
-        for point in &curve.points {
-            let x = self.x_axis.position_of(point[0]);
-            let y = self.y_axis.position_of(point[1]);
-            if x.abs() < MAX_POSITION && y.abs() < MAX_POSITION {
-                positions.push([x, y.max(low).min(high)]);
-            }
+    pub fn note(mut self, at: [f64; 2], text: &str) -> Chart {
+        self.notes.push(PointNote { at, text: text.to_owned() });
+        self
+    }
+
+    fn in_latest_colour(mut self, curve: ChartCurve) -> Chart {
+        let is_empty = curve.points.is_empty() && curve.bars.is_empty();
+        if !is_empty && self.coloured_curves <= MAX_CURVES {
+            self.curves.push(ChartCurve { colour: self.coloured_curves.checked_sub(1), ..curve });
         }
-        positions
+        self
+    }
+
+    pub(super) fn curves_left_out(&self) -> usize {
+        self.coloured_curves.saturating_sub(MAX_CURVES)
+    }
+
+    /// Those of all its points, and of the ends of all its bars.
+    pub(super) fn all_values(&self) -> Vec<[f64; 2]> {
+        let mut values = Vec::new();
+        for curve in &self.curves {
+            values.extend(&curve.points);
+            values.extend(curve.bars.iter().flat_map(|bar| [[bar.x, bar.low], [bar.x, bar.high]]));
+        }
+        values
     }
 }

@@ -1,10 +1,14 @@
-//! Line charts as SVG.
+//! Line charts.
 
 mod axis;
 mod curve;
+mod layout;
+mod legend;
 mod line_chart;
-mod svg;
+mod marks;
+mod plot_area;
 
 pub use axis::NamedTick;
-pub use curve::Mark;
-pub use line_chart::Chart;
+pub use curve::{ErrorBar, Mark};
+pub use layout::panels;
+pub use line_chart::{Chart, MAX_CURVES};

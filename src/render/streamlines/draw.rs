@@ -1,12 +1,10 @@
 //! Draws the lines, each with an arrow.
 
-use tiny_skia::{FillRule, Path};
-
 use super::directions::{Directions, moved};
 use super::trace::{STEP, trace};
 use crate::picture::{Figure, Pixel};
-use crate::render::canvas::{Canvas, paint, polyline};
 use crate::render::colours::Colour;
+use crate::render::drawing::{Drawing, Outline, Pen, Tint};
 
 /// The colours under a line show through a little.
 const LINE_ALPHA: u8 = 215;
@@ -22,18 +20,16 @@ const LEAST_LINE_WIDTH: f32 = 0.6;
 /// In spacings. A shorter line gets no arrow.
 const SHORTEST_WITH_ARROW: f32 = 5.0;
 
-pub fn draw(plot: &mut Canvas, figure: &Figure, directions: &Directions, colour: Colour) {
+pub fn draw(plot: &mut Drawing, figure: &Figure, directions: &Directions, colour: Colour) {
     let spacing = spacing(figure);
     let width = (spacing / LINE_WIDTHS_PER_SPACING).max(LEAST_LINE_WIDTH);
-    let paint = paint(colour, LINE_ALPHA);
+    let tint = Tint { colour, alpha: LINE_ALPHA };
     for (index, line) in trace(directions, spacing).iter().enumerate() {
-        if let Some(path) = polyline(line) {
-            plot.stroke(&path, &paint, width);
-        }
+        plot.stroke(Outline::Open(line.clone()), Pen::new(tint, width));
         if line.len() as f32 * STEP > SHORTEST_WITH_ARROW * spacing
             && let Some(arrow) = arrowhead(directions, place_of_arrow(line, index), spacing)
         {
-            plot.fill(&arrow, &paint, FillRule::Winding);
+            plot.fill(arrow, tint);
         }
     }
 }
@@ -54,7 +50,7 @@ fn place_of_arrow(line: &[Pixel], index: usize) -> Pixel {
 }
 
 /// A triangle around `place` that points downstream.
-fn arrowhead(directions: &Directions, place: Pixel, spacing: f32) -> Option<Path> {
+fn arrowhead(directions: &Directions, place: Pixel, spacing: f32) -> Option<Outline> {
     // Its size is the distance from `place` back to its base. The last two are multiples of that.
     const SIZES_PER_SPACING: f32 = 4.5;
     const TIP_AHEAD: f32 = 1.3;
@@ -64,5 +60,5 @@ fn arrowhead(directions: &Directions, place: Pixel, spacing: f32) -> Option<Path
     let [x, y] = directions.at(place)?;
     let tip = moved(place, [x, y], TIP_AHEAD * size);
     let base = moved(place, [x, y], -size);
-    polyline(&[tip, moved(base, [-y, x], HALF_WIDTH * size), moved(base, [y, -x], HALF_WIDTH * size)])
+    Some(Outline::polygon(vec![tip, moved(base, [-y, x], HALF_WIDTH * size), moved(base, [y, -x], HALF_WIDTH * size)]))
 }
