@@ -8,9 +8,9 @@ use serde::{Deserialize, Serialize};
 use crate::error::{Error, Result};
 use crate::fields::{BlockSums, Field, FieldSet};
 use crate::output::encode_png;
-use crate::physics::quantities::{PRESSURE, SCALAR, UX, UY, VISCOSITY};
+use crate::physics::quantities::FieldQuantity;
 use crate::picture::{PictureField, Style};
-use crate::render::{AutoRange, Painter, PictureKind, Scene, Subject};
+use crate::render::{Moment, Painter, PictureKind, Scene, Subject};
 use crate::text::Named;
 
 /// What a picture needs to know of its case. Once it has been serialised, bodies are drawn from their cells.
@@ -36,7 +36,7 @@ impl Backdrop {
         style.validate(scene.grid).map_err(|refusal| refusal.error)?;
 
         let mut fields = Vec::new();
-        for quantity in [UX, UY, PRESSURE, SCALAR, VISCOSITY] {
+        for &quantity in FieldQuantity::ALL {
             fields.extend(arrays.remove(quantity.name).map(|values| Field { quantity, values }));
         }
         let quantities = Vec::from_iter(fields.iter().map(|field| field.quantity));
@@ -46,7 +46,6 @@ impl Backdrop {
 
         let subject = Subject::new(scene, &style, blocks.means());
         let painter = Painter::new(scene, &style, &subject, PictureKind::Still);
-        let range = painter.range(&subject, &mut AutoRange::default());
-        encode_png(&painter.frame(subject, time, range)).map_err(|cause| Error::machine(cause.to_string()))
+        encode_png(&painter.still(subject, Moment::At(time)).image).map_err(|cause| Error::machine(cause.to_string()))
     }
 }

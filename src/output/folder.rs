@@ -9,7 +9,7 @@ use serde::Serialize;
 use super::draft::{Draft, create_folder, write_whole};
 use super::names::{file_stem, film_name, frame_name, frame_number};
 use crate::error::{Error, Result};
-use crate::picture::Animation;
+use crate::picture::{Animation, FileFormat};
 
 const LOCK: &str = ".ninefold.lock";
 const LINES: &str = "lines";
@@ -78,17 +78,25 @@ impl Folder {
     }
 
     pub fn frame(&self, picture: &str, number: u64) -> PathBuf {
-        self.file(FRAMES).join(frame_name(picture, number))
+        self.frame_as(picture, number, FileFormat::Png)
+    }
+
+    pub fn frame_as(&self, picture: &str, number: u64, format: FileFormat) -> PathBuf {
+        self.file(FRAMES).join(frame_name(picture, number, format))
     }
 
     /// The numbers of a picture's frames, in order. They have gaps where the user has deleted some.
     pub fn frame_numbers(&self, picture: &str) -> Vec<u64> {
-        self.numbers_among_frames(|name| frame_number(picture, name))
+        self.frame_numbers_as(picture, FileFormat::Png)
+    }
+
+    pub(super) fn frame_numbers_as(&self, picture: &str, format: FileFormat) -> Vec<u64> {
+        self.numbers_among_frames(|name| frame_number(picture, format, name))
     }
 
     /// The numbers of a picture's frames that have a draft, as a killed run leaves them.
-    pub(super) fn drafted_frame_numbers(&self, picture: &str) -> Vec<u64> {
-        self.numbers_among_frames(|name| frame_number(picture, Draft::target_name(name)?))
+    pub(super) fn drafted_frame_numbers(&self, picture: &str, format: FileFormat) -> Vec<u64> {
+        self.numbers_among_frames(|name| frame_number(picture, format, Draft::target_name(name)?))
     }
 
     /// What `number_of` gives for the names in the folder of frames, in order.

@@ -5,8 +5,37 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 
 use super::names::film_name;
-use crate::picture::Animation;
+use crate::picture::{Animation, FileFormat};
 use crate::text::Named;
+
+/// Things that users have named, each with the formats in which it is drawn.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct NamedFigures(BTreeMap<String, BTreeSet<FileFormat>>);
+
+impl NamedFigures {
+    pub fn add(&mut self, name: &str, format: FileFormat) {
+        self.0.entry(name.to_owned()).or_default().insert(format);
+    }
+
+    pub fn formats_of(&self, name: &str) -> impl Iterator<Item = FileFormat> {
+        self.0.get(name).into_iter().flatten().copied()
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = (&str, FileFormat)> {
+        self.0.iter().flat_map(|(name, formats)| formats.iter().map(|format| (name.as_str(), *format)))
+    }
+
+    /// Those that `other` does not list.
+    pub fn beyond<'a>(&'a self, other: &'a NamedFigures) -> impl Iterator<Item = (&'a str, FileFormat)> {
+        self.all().filter(|(name, format)| other.formats_of(name).all(|listed| listed != *format))
+    }
+
+    fn add_all_of(&mut self, other: &NamedFigures) {
+        for (name, format) in other.all() {
+            self.add(name, format);
+        }
+    }
+}
 
 /// A name is listed only while no other program's file has it, so all that is listed may be deleted.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -20,6 +49,8 @@ pub struct Manifest {
     pub pictures: BTreeSet<String>,
     pub lines: BTreeSet<String>,
     pub surfaces: BTreeSet<String>,
+    /// The pictures that have SVGs or PDFs beside the PNGs of their frames.
+    pub vector_frames: NamedFigures,
     /// The files at the top of the folder. Release 0.1.0 did not list them.
     pub files: Option<BTreeSet<String>>,
 }
@@ -33,8 +64,11 @@ impl Manifest {
         self.files.get_or_insert_default().insert(name.into());
     }
 
-    pub fn add_picture(&mut self, name: &str, film: Option<Animation>) {
+    pub fn add_picture(&mut self, name: &str, format: FileFormat, film: Option<Animation>) {
         self.pictures.insert(name.to_owned());
+        if format != FileFormat::Png {
+            self.vector_frames.add(name, format);
+        }
         if let Some(kind) = film {
             self.add_file(film_name(name, kind));
         }
@@ -45,6 +79,7 @@ impl Manifest {
         self.pictures.extend(other.pictures.iter().cloned());
         self.lines.extend(other.lines.iter().cloned());
         self.surfaces.extend(other.surfaces.iter().cloned());
+        self.vector_frames.add_all_of(&other.vector_frames);
         self.files.get_or_insert_default().extend(other.files.iter().flatten().cloned());
     }
 

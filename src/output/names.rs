@@ -1,6 +1,6 @@
 //! The names of files that are called after something that the user has named.
 
-use crate::picture::Animation;
+use crate::picture::{Animation, FileFormat};
 
 /// Characters that some system forbids in a name, and the one that marks an escape.
 const ESCAPED: &str = r#"/\:*?"<>|%"#;
@@ -31,15 +31,15 @@ pub fn film_name(picture: &str, kind: Animation) -> String {
     format!("{}.{kind}", file_stem(picture))
 }
 
-pub fn frame_name(picture: &str, number: u64) -> String {
-    format!("{}_{number:06}.png", file_stem(picture))
+pub fn frame_name(picture: &str, number: u64, format: FileFormat) -> String {
+    format!("{}_{number:06}.{format}", file_stem(picture))
 }
 
 /// The number of the frame of `picture` that is called `name`, if it is one.
-pub fn frame_number(picture: &str, name: &str) -> Option<u64> {
-    let (_, digits) = name.strip_suffix(".png")?.rsplit_once('_')?;
+pub fn frame_number(picture: &str, format: FileFormat, name: &str) -> Option<u64> {
+    let (_, digits) = name.rsplit_once('.')?.0.rsplit_once('_')?;
     let number = digits.parse().ok()?;
-    (frame_name(picture, number) == name).then_some(number)
+    (frame_name(picture, number, format) == name).then_some(number)
 }
 
 #[cfg(test)]
@@ -53,9 +53,9 @@ mod tests {
 
     #[test]
     fn only_a_picture_s_own_frames_have_numbers() {
-        assert_eq!(frame_number("a_b", "a_b_000012.png"), Some(12));
+        assert_eq!(frame_number("a_b", FileFormat::Png, "a_b_000012.png"), Some(12));
         for other in ["a_000012.png", "a_b_c_000012.png", "a_b_12.png", "a_b_+00012.png", "a_b_000012.jpg"] {
-            assert_eq!(frame_number("a_b", other), None, "{other}");
+            assert_eq!(frame_number("a_b", FileFormat::Png, other), None, "{other}");
         }
     }
 }

@@ -11,7 +11,7 @@ use super::manifest::Manifest;
 use super::names::film_name;
 use crate::error::{Error, Result};
 use crate::h5;
-use crate::picture::Animation;
+use crate::picture::{Animation, FileFormat};
 
 const MANIFEST: &str = ".ninefold-run.json";
 /// What a run writes at its end. The summary comes first, since it says that the rest is there.
@@ -85,9 +85,10 @@ impl Folder {
         for body in wanted.surfaces.difference(&own.surfaces) {
             paths.push(self.surface_file(body));
         }
-        for picture in wanted.pictures.difference(&own.pictures) {
-            if let Some(&first) = self.frame_numbers(picture).first() {
-                paths.push(self.frame(picture, first));
+        let of_pngs = wanted.pictures.difference(&own.pictures).map(|picture| (picture.as_str(), FileFormat::Png));
+        for (picture, format) in of_pngs.chain(wanted.vector_frames.beyond(&own.vector_frames)) {
+            if let Some(&first) = self.frame_numbers_as(picture, format).first() {
+                paths.push(self.frame_as(picture, first, format));
             }
         }
         paths
@@ -113,17 +114,18 @@ impl Folder {
 
     /// Deletes a picture's frames from `first` on, and the films that the run made of it.
     pub fn remove_frames(&self, picture: &str, first: u64) -> Result<()> {
-        // From the last down, so that there is never a gap.
-        for number in self.frame_numbers(picture).into_iter().rev() {
-            if number >= first {
-                remove_with_draft(&self.frame(picture, number))?;
+        let own = self.own_names();
+        for format in [FileFormat::Png].into_iter().chain(own.vector_frames.formats_of(picture)) {
+            // From the last down, so that there is never a gap.
+            for number in self.frame_numbers_as(picture, format).into_iter().rev() {
+                if number >= first {
+                    remove_with_draft(&self.frame_as(picture, number, format))?;
+                }
+            }
+            for number in self.drafted_frame_numbers(picture, format) {
+                drop(Draft::of(&self.frame_as(picture, number, format)));
             }
         }
-        for number in self.drafted_frame_numbers(picture) {
-            drop(Draft::of(&self.frame(picture, number)));
-        }
-
-        let own = self.own_names();
         for &kind in Animation::VARIANTS {
             self.remove_if_own(&film_name(picture, kind), &own)?;
         }

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::error::{Error, Result};
-use crate::physics::quantities::{FieldQuantity, FieldShape, Sign};
+use crate::physics::quantities::{Dimension, FieldQuantity, FieldShape, Sign};
 use crate::text::Named;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -14,6 +14,8 @@ pub enum PictureField {
     Stored(FieldQuantity),
     /// Lines along the velocity, over the speed.
     Streamlines,
+    /// The rate of flow between the lower left corner of the domain and each point.
+    StreamFunction,
 }
 
 impl PictureField {
@@ -21,7 +23,17 @@ impl PictureField {
         match self {
             PictureField::Speed | PictureField::Streamlines => Sign::NeverNegative,
             PictureField::Vorticity => Sign::Either,
+            PictureField::StreamFunction => Sign::Immaterial,
             PictureField::Stored(quantity) => quantity.sign,
+        }
+    }
+
+    pub fn dimension(self) -> Dimension {
+        match self {
+            PictureField::Speed | PictureField::Streamlines => Dimension::VELOCITY,
+            PictureField::Vorticity => Dimension::FREQUENCY,
+            PictureField::StreamFunction => Dimension::FLOW_RATE,
+            PictureField::Stored(quantity) => quantity.dimension,
         }
     }
 
@@ -44,7 +56,7 @@ impl PictureField {
     /// Whether it grows without bound at a sharp corner, so that its extremes say little of the flow.
     pub fn is_singular_at_corners(self) -> bool {
         match self {
-            PictureField::Speed | PictureField::Streamlines => false,
+            PictureField::Speed | PictureField::Streamlines | PictureField::StreamFunction => false,
             PictureField::Vorticity => true,
             PictureField::Stored(quantity) => quantity.shape == FieldShape::Scalar,
         }
@@ -58,7 +70,7 @@ impl Named for PictureField {
         stored.sort_by_key(|quantity| quantity.shape != FieldShape::Scalar);
         let mut choices = vec![PictureField::Speed, PictureField::Vorticity];
         choices.extend(stored.into_iter().map(PictureField::Stored));
-        choices.push(PictureField::Streamlines);
+        choices.extend([PictureField::Streamlines, PictureField::StreamFunction]);
         choices
     }
 
@@ -68,6 +80,7 @@ impl Named for PictureField {
             PictureField::Vorticity => "vorticity",
             PictureField::Stored(quantity) => quantity.name,
             PictureField::Streamlines => "streamlines",
+            PictureField::StreamFunction => "stream_function",
         }
     }
 }

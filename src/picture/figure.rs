@@ -135,6 +135,17 @@ impl Figure {
         Figure { size: plot.size, em: BARE_EM, plot, bar: plot, bar_place: BarPlace::Beside, view }
     }
 
+    /// A plot of any width, and nothing around it.
+    pub fn frameless(view: Bounds, width: Option<usize>) -> Figure {
+        let aspect = view.size()[1] / view.size()[0];
+        let max_height = if width.is_none() { MAX_DEFAULT_PLOT_HEIGHT } else { MAX_PLOT_HEIGHT };
+        let width = width.unwrap_or(default_width(aspect));
+        // An MP4 needs an even height.
+        let half_height = (width as f64 * aspect / 2.0).round() as usize;
+        let plot = Area { corner: [0; 2], size: [width, 2 * half_height.clamp(1, max_height / 2)] };
+        Figure { size: plot.size, em: text_height(width, aspect), plot, bar: plot, bar_place: BarPlace::Beside, view }
+    }
+
     pub fn new(view: Bounds, width: Option<usize>) -> Figure {
         let aspect = view.size()[1] / view.size()[0];
         let default_width = default_width(aspect);

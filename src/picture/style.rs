@@ -8,6 +8,7 @@ use strum::{Display, IntoStaticStr, VariantArray};
 use super::colormap::Colormap;
 use super::field::PictureField;
 use super::figure::Figure;
+use super::format::FileFormat;
 use crate::error::Error;
 use crate::geometry::shape::Bounds;
 use crate::grid::{Grid, Point};
@@ -15,6 +16,8 @@ use crate::physics::quantities::{SCALAR, Sign};
 
 /// In pixels. The narrowest still leaves a plot between its margins.
 const WIDTHS: RangeInclusive<usize> = 64..=16_384;
+/// A longer one would have to be too small to read.
+const MAX_TITLE_CHARACTERS: usize = 200;
 /// This bounds the memory for drawing: one layer of so many pixels takes 512 MiB.
 const MAX_PIXELS: usize = 1 << 27;
 /// The most blocks that are fetched for one frame, however close its view is.
@@ -26,8 +29,10 @@ const FRAME_BYTES_A_BLOCK: f64 = 80.0;
 const MEASURED_BYTES_A_BLOCK: f64 = 13.0;
 /// The plot and the frame in four channels, the frame in three, and its PNG and GIF.
 const FRAME_BYTES_A_PIXEL: f64 = 16.0;
-/// Each component of the velocity, and both as a direction.
-const STREAMLINE_BYTES_A_PIXEL: f64 = 16.0;
+/// Each component of the velocity, and both as a direction; or the value, and its place among the contours.
+const OVERLAY_BYTES_A_PIXEL: f64 = 16.0;
+/// The plot again in an SVG or a PDF, as it is and encoded.
+const VECTOR_BYTES_A_PIXEL: f64 = 12.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, Display, IntoStaticStr, VariantArray)]
 #[serde(rename_all = "snake_case")]
@@ -35,6 +40,25 @@ const STREAMLINE_BYTES_A_PIXEL: f64 = 16.0;
 pub enum Animation {
     Gif,
     Mp4,
+}
+
+/// What is drawn over the colours.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "snake_case")]
+pub enum Overlay {
+    None,
+    Streamlines,
+    Arrows,
+    /// Of the field that the colours show.
+    Contours,
+}
+
+/// Of the values along the colour bar.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "snake_case")]
+pub enum Spacing {
+    Linear,
+    Log,
 }
 
 #[derive(Clone, Debug)]
@@ -49,6 +73,14 @@ pub struct Style {
     pub region: Option<Bounds>,
     /// Whether it has one pixel a cell, and no axes, title or colour bar.
     pub bare: bool,
+    /// Whether it has axes, a title and a colour bar, unless it is bare.
+    pub frame: bool,
+    /// In place of the names of the case and the field.
+    pub title: Option<String>,
+    pub overlay: Overlay,
+    pub spacing: Spacing,
+    /// Each frame is a PNG, from which films and the report are made, and is written in this format too.
+    pub format: FileFormat,
 }
 
 /// Why a style cannot be drawn.
@@ -66,7 +98,32 @@ impl StyleError {
 
 impl Style {
     pub fn of(quantity: PictureField) -> Style {
-        Style { quantity, range: None, colormap: None, width: None, region: None, bare: false }
+        Style {
+            quantity,
+            range: None,
+            colormap: None,
+            width: None,
+            region: None,
+            bare: false,
+            frame: true,
+            title: None,
+            overlay: Overlay::None,
+            spacing: Spacing::Linear,
+            format: FileFormat::Png,
+        }
+    }
+
+    pub fn is_framed(&self) -> bool {
+        self.frame && !self.bare
+    }
+
+    pub fn has_streamlines(&self) -> bool {
+        self.quantity == PictureField::Streamlines || self.overlay == Overlay::Streamlines
+    }
+
+    /// Whether anything is drawn over its colours but the bodies.
+    pub fn has_lines(&self) -> bool {
+        self.has_streamlines() || self.overlay != Overlay::None
     }
 
     /// The colour map that was asked for, or else one that suits the field.
@@ -90,7 +147,13 @@ impl Style {
 
     pub fn figure(&self, grid: Grid) -> Figure {
         let view = self.view(grid);
-        if self.bare { Figure::bare(view) } else { Figure::new(view, self.width) }
+        if self.bare {
+            Figure::bare(view)
+        } else if self.frame {
+            Figure::new(view, self.width)
+        } else {
+            Figure::frameless(view, self.width)
+        }
     }
 
     pub fn pixels(&self, grid: Grid) -> usize {
@@ -121,16 +184,37 @@ impl Style {
 
     fn bytes_with(&self, grid: Grid, bytes_a_block: f64) -> f64 {
         let [across, up] = grid.cells().map(|cells| cells.div_ceil(self.block_side(grid)) as f64);
-        let for_lines = if self.quantity == PictureField::Streamlines { STREAMLINE_BYTES_A_PIXEL } else { 0.0 };
-        across * up * bytes_a_block + self.pixels(grid) as f64 * (FRAME_BYTES_A_PIXEL + for_lines)
+        let for_lines = if self.has_lines() { OVERLAY_BYTES_A_PIXEL } else { 0.0 };
+        let for_vectors = if self.format == FileFormat::Png { 0.0 } else { VECTOR_BYTES_A_PIXEL };
+        across * up * bytes_a_block + self.pixels(grid) as f64 * (FRAME_BYTES_A_PIXEL + for_lines + for_vectors)
+    }
+
+    fn validate_range(&self) -> Result<(), StyleError> {
+        let Some([low, high]) = self.range else { return Ok(()) };
+        if !(low < high && (high - low).is_finite()) {
+            let cause = format!("the range from {low} to {high} is empty");
+            return Err(StyleError::new("range", cause, "give the lower value first, and a higher one second"));
+        }
+        let has_both_signs = low < 0.0 && high > 0.0 && self.quantity.sign() != Sign::NeverNegative;
+        if self.spacing == Spacing::Log && low <= 0.0 && !has_both_signs {
+            let cause = format!("a logarithmic scale of `{}` cannot run from {low} to {high}", self.quantity);
+            let help = "give two values above zero, or one of each sign for a field that has both, or \"auto\"";
+            return Err(StyleError::new("range", cause, help));
+        }
+        Ok(())
     }
 
     pub fn validate(&self, grid: Grid) -> Result<(), StyleError> {
-        if let Some([low, high]) = self.range
-            && !(low < high && (high - low).is_finite())
-        {
-            let cause = format!("the range from {low} to {high} is empty");
-            return Err(StyleError::new("range", cause, "give the lower value first, and a higher one second"));
+        self.validate_range()?;
+        let is_unfit =
+            |title: &String| title.chars().count() > MAX_TITLE_CHARACTERS || title.contains(char::is_control);
+        if self.title.as_ref().is_some_and(is_unfit) {
+            let cause = format!("a title is one line of at most {MAX_TITLE_CHARACTERS} characters");
+            return Err(StyleError::new(
+                "title",
+                cause,
+                "shorten it, or put it in 'single quotes' if it has a backslash",
+            ));
         }
         if let Some(width) = self.width
             && !WIDTHS.contains(&width)

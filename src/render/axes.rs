@@ -1,10 +1,13 @@
 //! What is drawn around a plot: its axes, heading and colour bar.
 
+use super::arrows::Arrows;
 use super::canvas::Canvas;
+use super::colour_scale::ColourScale;
 use super::colours::{Colour, INK, PAPER, opaque};
-use super::drawing::{Drawing, Label, TextAnchor, TextFit};
-use super::ticks::{label, ticks};
-use crate::picture::{Area, BarPlace, Colormap, Figure, text_width};
+use super::drawing::{Drawing, Label, TextAnchor, TextFit, Tint};
+use super::ticks::label;
+use crate::physics::quantities::Dimension;
+use crate::picture::{Area, BarPlace, Colormap, Figure, Spacing, UnitLabels, text_width};
 use crate::units::Units;
 
 /// More ticks would crowd even a large picture.
@@ -24,6 +27,8 @@ const NAME_BELOW: f32 = 2.1;
 const HEADING_ABOVE: f32 = 1.15;
 /// Between text and the edge of the picture.
 const EDGE_GAP: f32 = 0.4;
+/// From the edge of the picture to the middle of an upright name.
+const UPRIGHT_NAME_INSIDE: f32 = 0.7;
 /// Between a lying colour bar and its name.
 const BAR_NAME_GAP: f32 = 0.8;
 /// The heading of a plot that is narrower than this spreads over the margins.
@@ -64,7 +69,7 @@ impl ScaleSide {
 }
 
 /// All that is the same in every frame.
-pub fn draw_axes(figure: &Figure, units: Units) -> Drawing {
+pub fn draw_axes(figure: &Figure, units: Units, labels: &UnitLabels) -> Drawing {
     let Figure { plot, em, .. } = *figure;
     let [x_min, y_min] = units.to_case(figure.view.min);
     let [x_max, y_max] = units.to_case(figure.view.max);
@@ -72,15 +77,22 @@ pub fn draw_axes(figure: &Figure, units: Units) -> Drawing {
 
     let mut drawing = Drawing::filled(figure.size, PAPER);
     draw_border(&mut drawing, figure, plot);
-    draw_scale_below(&mut drawing, figure, plot, [x_min, x_max]);
-    draw_scale_beside(&mut drawing, figure, plot, ScaleSide::Left, [y_min, y_max]);
-    drawing.text("x", [middle_x, plot.bottom() + NAME_BELOW * em], TextAnchor::Middle, em);
-    drawing.text("y", [EDGE_GAP * em, middle_y], TextAnchor::Start, em);
+    draw_scale_below(&mut drawing, figure, plot, ColourScale::given(Spacing::Linear, [x_min, x_max]));
+    draw_scale_beside(&mut drawing, figure, plot, ScaleSide::Left, ColourScale::given(Spacing::Linear, [y_min, y_max]));
+    let [x_name, y_name] = ["x", "y"].map(|name| labels.titled(name, Dimension::LENGTH));
+    let x_name = Label::new(&x_name, [middle_x, plot.bottom() + NAME_BELOW * em], TextAnchor::Middle, em);
+    drawing.label(x_name.within((plot.size[0] as f32).max(em), TextFit::Shrunk));
+    if labels.length.is_some() {
+        let y_name = Label::new(&y_name, [UPRIGHT_NAME_INSIDE * em, middle_y], TextAnchor::Middle, em).upright();
+        drawing.label(y_name.within(2.0 * middle_y, TextFit::Shrunk));
+    } else {
+        drawing.text(&y_name, [EDGE_GAP * em, middle_y], TextAnchor::Start, em);
+    }
     drawing
 }
 
-/// `title` goes at the left, and is cut short if it would meet `note` at the right.
-pub fn draw_heading(drawing: &mut Drawing, figure: &Figure, title: &str, note: &str) {
+/// `title` goes at the left, and is made to `fit` beside `note` at the right.
+pub fn draw_heading(drawing: &mut Drawing, figure: &Figure, title: &str, note: &str, fit: TextFit) {
     let Figure { plot, em, .. } = *figure;
     let mut left = plot.left();
     let mut right = plot.right();
@@ -91,28 +103,55 @@ pub fn draw_heading(drawing: &mut Drawing, figure: &Figure, title: &str, note: &
     let y = plot.top() - HEADING_ABOVE * em;
     let title_size = TITLE_SIZE * em;
     let title_width = right - left - text_width(note, em) - em;
-    drawing.label(Label::new(title, [left, y], TextAnchor::Start, title_size).within(title_width, TextFit::Cut));
+    drawing.label(Label::new(title, [left, y], TextAnchor::Start, title_size).within(title_width, fit));
     drawing.text(note, [right, y], TextAnchor::End, em);
 }
 
-pub fn draw_colour_bar(drawing: &mut Drawing, figure: &Figure, colormap: Colormap, range: [f64; 2], name: &str) {
+/// An arrow of a round speed, under the plot's lower left corner.
+pub fn draw_arrow_key(drawing: &mut Drawing, figure: &Figure, arrows: Arrows, labels: &UnitLabels) {
+    let Figure { plot, em, .. } = *figure;
+    let y = plot.bottom() + NAME_BELOW * em;
+    arrows.draw_one(drawing, [plot.left(), y], [arrows.spacing, 0.0], Tint::opaque(INK));
+    let speed = labels.measure(&label(arrows.key_speed), Dimension::VELOCITY);
+    drawing.text(&speed, [plot.left() + arrows.spacing + EDGE_GAP * em, y], TextAnchor::Start, NUMBER_SIZE * em);
+}
+
+pub fn draw_colour_bar(drawing: &mut Drawing, figure: &Figure, colormap: Colormap, scale: ColourScale) {
+    drawing.raster(gradient(figure, colormap), figure.bar.corner);
+    draw_border(drawing, figure, figure.bar);
+    match figure.bar_place {
+        BarPlace::Beside => draw_scale_beside(drawing, figure, figure.bar, ScaleSide::Right, scale),
+        BarPlace::Below => draw_scale_below(drawing, figure, figure.bar, scale),
+    }
+}
+
+/// A line across the colour bar at the value of each contour.
+pub fn draw_levels(drawing: &mut Drawing, figure: &Figure, scale: ColourScale, colour: Colour) {
+    for share in scale.levels().into_iter().map(|level| scale.share_of(level)) {
+        let ends = match figure.bar_place {
+            BarPlace::Beside => [figure.bar.at(0.0, share), figure.bar.at(1.0, share)],
+            BarPlace::Below => [figure.bar.at(share, 0.0), figure.bar.at(share, 1.0)],
+        };
+        drawing.line(&ends, colour, figure.hairline());
+    }
+}
+
+pub fn draw_bar_name(drawing: &mut Drawing, figure: &Figure, name: &str, fit: TextFit) {
     let Figure { bar, em, .. } = *figure;
-    drawing.raster(gradient(figure, colormap), bar.corner);
-    draw_border(drawing, figure, bar);
     match figure.bar_place {
         BarPlace::Beside => {
-            draw_scale_beside(drawing, figure, bar, ScaleSide::Right, range);
             // A long name moves to the left, as far as the middle of the picture.
             let right = figure.size[0] as f32 - em / 4.0;
-            let name = Label::new(name, [0.0; 2], TextAnchor::Start, em).within(right / 2.0 - em, TextFit::Cut);
+            let name = Label::new(name, [0.0; 2], TextAnchor::Start, em).within(right / 2.0 - em, fit);
             let left = bar.left().min(right - name.length());
             drawing.label(name.moved_to([left, bar.bottom() + NAME_BELOW * em]));
         }
         BarPlace::Below => {
-            draw_scale_below(drawing, figure, bar, range);
             let [left, middle_y] = bar.at(0.0, 0.5);
-            if left > text_width(name, em) + em {
-                drawing.text(name, [left - BAR_NAME_GAP * em, middle_y], TextAnchor::End, em);
+            let name = Label::new(name, [left - BAR_NAME_GAP * em, middle_y], TextAnchor::End, em);
+            // The usual title has the name too.
+            if fit == TextFit::Shrunk || left > name.length() + em {
+                drawing.label(name.within(left - em, fit));
             }
         }
     }
@@ -150,11 +189,11 @@ fn draw_border(drawing: &mut Drawing, figure: &Figure, area: Area) {
 }
 
 /// Ticks and their numbers along the bottom of `area`.
-fn draw_scale_below(drawing: &mut Drawing, figure: &Figure, area: Area, [low, high]: [f64; 2]) {
+fn draw_scale_below(drawing: &mut Drawing, figure: &Figure, area: Area, scale: ColourScale) {
     let em = figure.em;
     let most = area.size[0] as f32 / (TICK_SPACING_ACROSS * em);
-    for value in ticks(low, high, most.min(MAX_TICKS)) {
-        let [x, y] = area.at((value - low) / (high - low), 0.0);
+    for value in scale.ticks(most.min(MAX_TICKS)) {
+        let [x, y] = area.at(scale.share_of(value), 0.0);
         let tick_x = on_whole_pixels(figure, x);
         drawing.line(&[[tick_x, y], [tick_x, y + TICK_LENGTH * em]], INK, figure.hairline());
         drawing.text(&label(value), [x, y + NUMBERS_BELOW * em], TextAnchor::Middle, NUMBER_SIZE * em);
@@ -162,13 +201,13 @@ fn draw_scale_below(drawing: &mut Drawing, figure: &Figure, area: Area, [low, hi
 }
 
 /// Ticks and their numbers up one side of `area`.
-fn draw_scale_beside(drawing: &mut Drawing, figure: &Figure, area: Area, side: ScaleSide, [low, high]: [f64; 2]) {
+fn draw_scale_beside(drawing: &mut Drawing, figure: &Figure, area: Area, side: ScaleSide, scale: ColourScale) {
     let em = figure.em;
     let x = side.edge_of(area);
     let outward_tick = side.outward() * TICK_LENGTH * em;
     let most = area.size[1] as f32 / (TICK_SPACING_UP * em);
-    for value in ticks(low, high, most.min(MAX_TICKS)) {
-        let [_, y] = area.at(0.0, (value - low) / (high - low));
+    for value in scale.ticks(most.min(MAX_TICKS)) {
+        let [_, y] = area.at(0.0, scale.share_of(value));
         let tick_y = on_whole_pixels(figure, y);
         drawing.line(&[[x, tick_y], [x + outward_tick, tick_y]], INK, figure.hairline());
         drawing.text(&label(value), [x + NUMBERS_BESIDE * outward_tick, y], side.anchor(), NUMBER_SIZE * em);

@@ -1,10 +1,14 @@
 //! From fields and numbers to pixels and charts.
 
+mod arrows;
 mod axes;
 mod bodies;
 mod canvas;
+mod captions;
 pub mod chart;
+mod colour_scale;
 mod colours;
+mod contours;
 mod drawing;
 mod margin;
 mod painter;
@@ -19,8 +23,10 @@ mod streamlines;
 mod subject;
 mod ticks;
 
+pub use captions::Moment;
+pub use colour_scale::ColourScale;
 pub use drawing::Drawing;
-pub use painter::{Painter, PictureKind};
+pub use painter::{Frame, Painter, PictureKind};
 pub use preview::{PreviewMark, preview};
 pub use range::AutoRange;
 pub use scene::Scene;

@@ -3,28 +3,33 @@
 use image::RgbImage;
 use ndarray::{Array2, Zip};
 
-use super::axes::{draw_axes, draw_colour_bar, draw_heading};
+use super::arrows::Arrows;
+use super::axes::{draw_arrow_key, draw_axes, draw_bar_name, draw_colour_bar, draw_heading, draw_levels};
 use super::bodies;
 use super::canvas::Canvas;
-use super::colours::{INK, OPAQUE, PAPER, opaque};
-use super::drawing::Drawing;
+use super::captions::{Captions, Moment};
+use super::colour_scale::ColourScale;
+use super::colours::{OPAQUE, PAPER, opaque};
+use super::contours::contours;
+use super::drawing::{Drawing, Outline, Pen, Tint};
 use super::margin::SolidMargin;
 use super::palette::evenly_spaced;
-use super::range::{AutoRange, RangeHints};
+use super::range::{AutoRange, RangeHints, round_up};
 use super::resample::Resampler;
 use super::scene::Scene;
 use super::streamlines::{self, Directions};
-use super::subject::{LEVEL_DIGITS, Subject, grid_of_blocks, level};
+use super::subject::{Subject, grid_of_blocks};
 use crate::physics::quantities::{Column, SCALAR, Sign};
-use crate::picture::{Figure, PictureField, Style};
-use crate::text::significant;
+use crate::picture::{Figure, FileFormat, Overlay, PictureField, Pixel, Spacing, Style};
 
 /// The colours that a colour map is divided into. The number is odd, so that zero has one of its own.
 const SHADES: usize = 255;
 /// A still's range is at least this share of the expected one, so that rounding errors do not fill the bar.
 const LEAST_SHARE_OF_EXPECTED: f64 = 1e-5;
-/// Enough to tell the frames of a long film apart.
-const TIME_DIGITS: usize = 6;
+/// The colours under a line show through a little.
+const LINE_ALPHA: u8 = 215;
+/// In hairlines.
+const CONTOUR_WIDTH: f32 = 0.9;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum PictureKind {
@@ -35,19 +40,45 @@ pub enum PictureKind {
     Film,
 }
 
+pub struct Frame {
+    pub image: RgbImage,
+    /// The same, if it is to be an SVG or a PDF too.
+    pub drawing: Option<Drawing>,
+}
+
+/// A part that is the same in every frame, and is turned into pixels once.
+struct Layer {
+    drawing: Drawing,
+    pixels: Canvas,
+}
+
+impl Layer {
+    fn new(drawing: Drawing) -> Layer {
+        Layer { pixels: drawing.to_canvas(), drawing }
+    }
+}
+
+/// The flow in one frame, without its bodies.
+struct Flow {
+    colours: Canvas,
+    lines: Drawing,
+}
+
 pub struct Painter {
     style: Style,
-    title: String,
-    bar_name: String,
+    captions: Captions,
+    kind: PictureKind,
+    /// The speed that the case leads one to expect.
+    expected_speed: f64,
     /// Of a field whose zero means nothing: the range that the case leads one to expect.
     given_span: Option<[f64; 2]>,
     figure: Figure,
     range_hints: RangeHints,
     resampler: Resampler,
     margin: SolidMargin,
-    bodies: Canvas,
-    /// `None` for a bare picture.
-    axes: Option<Canvas>,
+    bodies: Layer,
+    /// `None` for a picture without a frame.
+    axes: Option<Layer>,
     /// One for each value of a byte. The last is the top shade again.
     shades: [[u8; 4]; SHADES + 1],
 }
@@ -67,93 +98,162 @@ impl Painter {
         let shades: Vec<[u8; 4]> = evenly_spaced(SHADES).map(|at| opaque(style.colours().colour(at))).collect();
         Painter {
             style: style.clone(),
-            title: title(scene, style.quantity, level(scene, style)),
-            bar_name: scene.name_of(style.quantity.coloured_by()),
+            captions: Captions::new(scene, style),
+            kind,
+            expected_speed: scene.prescribed_speed.max(scene.velocity),
             given_span: scene.scalar_values.filter(|_| style.quantity == PictureField::Stored(SCALAR)),
             figure,
             range_hints: range_hints(scene, style.quantity, kind),
             margin: SolidMargin::new(solid, blocks),
-            bodies: outlined_bodies
-                .unwrap_or_else(|| bodies::from_cells(&figure, &resampler, solid, block_side))
-                .to_canvas(),
-            axes: (!style.bare).then(|| draw_axes(&figure, scene.units).to_canvas()),
+            bodies: Layer::new(
+                outlined_bodies.unwrap_or_else(|| bodies::from_cells(&figure, &resampler, solid, block_side)),
+            ),
+            axes: style.is_framed().then(|| Layer::new(draw_axes(&figure, scene.units, &scene.unit_labels))),
             shades: std::array::from_fn(|index| shades[index.min(SHADES - 1)]),
             resampler,
         }
     }
 
-    /// The values at the two ends of the colour map. An automatic range needs the frames in their order.
-    pub fn range(&self, subject: &Subject, auto_range: &mut AutoRange) -> [f64; 2] {
-        match self.style.range {
-            Some(range) => range,
+    /// That of the colour map. An automatic range needs the frames in their order.
+    pub fn scale(&self, subject: &Subject, auto_range: &mut AutoRange) -> ColourScale {
+        let range = match self.style.range {
+            Some(range) => return ColourScale::given(self.style.spacing, range),
             None if self.style.quantity.sign() == Sign::Immaterial => {
                 auto_range.next_span(subject.typical_span, self.given_span)
             }
             None => auto_range.next(self.style.quantity, subject.typical_size, self.range_hints),
-        }
+        };
+        ColourScale::automatic(self.style.spacing, range)
     }
 
-    pub fn frame(&self, subject: Subject, time: f64, range: [f64; 2]) -> RgbImage {
-        let plot = self.plot(subject, range);
-        let Some(mut canvas) = self.axes.clone() else { return plot.into_image() };
-        canvas.overlay(&plot, self.figure.plot.corner);
-        let mut legend = Drawing::transparent(self.figure.size);
-        draw_heading(&mut legend, &self.figure, &self.title, &format!("t = {}", significant(time, TIME_DIGITS)));
+    pub fn frame(&self, subject: Subject, moment: Moment, scale: ColourScale) -> Frame {
+        let arrows = self.arrows(&subject);
+        let flow = self.flow(subject, scale, arrows);
+        let legend = self.axes.as_ref().map(|_| self.legend(moment, scale, arrows));
+        let drawing = (self.style.format != FileFormat::Png).then(|| self.whole_drawing(&flow, legend.clone()));
 
-        draw_colour_bar(&mut legend, &self.figure, self.style.colours(), range, &self.bar_name);
+        let plot = self.plot(flow);
+        let Some((axes, legend)) = self.axes.as_ref().zip(legend) else {
+            return Frame { image: plot.into_image(), drawing };
+        };
+        let mut canvas = axes.pixels.clone();
+        canvas.overlay(&plot, self.figure.plot.corner);
         legend.draw_on(&mut canvas);
-        canvas.into_image()
+        Frame { image: canvas.into_image(), drawing }
+    }
+
+    /// The one frame of a picture that has no others.
+    pub fn still(&self, subject: Subject, moment: Moment) -> Frame {
+        let scale = self.scale(&subject, &mut AutoRange::default());
+        self.frame(subject, moment, scale)
     }
 
     /// The flow alone, at the size that it has in a frame, and with a range of its own.
     pub fn thumbnail(&self, subject: Subject) -> RgbImage {
-        let range = self.range(&subject, &mut AutoRange::default());
-        self.plot(subject, range).into_image()
+        let scale = self.scale(&subject, &mut AutoRange::default());
+        let arrows = self.arrows(&subject);
+        self.plot(self.flow(subject, scale, arrows)).into_image()
     }
 
     /// The flow and the bodies, without anything around them.
-    fn plot(&self, subject: Subject, range: [f64; 2]) -> Canvas {
-        let Subject { mut values, velocity, .. } = subject;
-        self.margin.fill(&mut values);
-        let mut canvas = if was_never_stored(self.style.quantity, &values) {
-            Canvas::filled(self.figure.plot.size, PAPER)
-        } else {
-            self.shaded(&values, range)
-        };
-        if let Some(velocity) = velocity {
-            let colour = if self.style.colours().is_pale() { INK } else { PAPER };
-            let mut lines = Drawing::transparent(self.figure.plot.size);
-            streamlines::draw(&mut lines, &self.figure, &self.directions(velocity), colour);
-            lines.draw_on(&mut canvas);
+    fn plot(&self, Flow { mut colours, lines }: Flow) -> Canvas {
+        lines.draw_on(&mut colours);
+        colours.overlay(&self.bodies.pixels, [0; 2]);
+        colours
+    }
+
+    /// A frame in which only the colours are pixels.
+    fn whole_drawing(&self, flow: &Flow, legend: Option<Drawing>) -> Drawing {
+        let mut plot = Drawing::transparent(self.figure.plot.size);
+        plot.raster(flow.colours.clone(), [0; 2]);
+        plot.extend(flow.lines.clone());
+        plot.extend(self.bodies.drawing.clone());
+        let Some((axes, legend)) = self.axes.as_ref().zip(legend) else { return plot };
+        let mut whole = axes.drawing.clone();
+        whole.inset(plot, self.figure.plot.corner);
+        whole.extend(legend);
+        whole
+    }
+
+    /// What is drawn around the plot, and may change from frame to frame.
+    fn legend(&self, moment: Moment, scale: ColourScale, arrows: Option<Arrows>) -> Drawing {
+        let Painter { figure, captions, style, .. } = self;
+        let mut legend = Drawing::transparent(figure.size);
+        draw_heading(&mut legend, figure, &captions.title, &captions.of_moment(moment), captions.fit);
+        draw_colour_bar(&mut legend, figure, style.colours(), scale);
+        draw_bar_name(&mut legend, figure, &captions.bar_name, captions.fit);
+        if style.overlay == Overlay::Contours {
+            draw_levels(&mut legend, figure, scale, style.line_colour());
         }
-        canvas.overlay(&self.bodies, [0; 2]);
-        canvas
+        if let Some(arrows) = arrows {
+            draw_arrow_key(&mut legend, figure, arrows, &captions.units);
+        }
+        legend
+    }
+
+    /// Those of a film have one scale in all its frames.
+    fn arrows(&self, subject: &Subject) -> Option<Arrows> {
+        let fits_the_flow = self.kind == PictureKind::Still && subject.typical_speed > 0.0;
+        let speed = if fits_the_flow { subject.typical_speed } else { self.expected_speed };
+        (self.style.overlay == Overlay::Arrows).then(|| Arrows::new(&self.figure, round_up(speed)))
+    }
+
+    fn flow(&self, subject: Subject, scale: ColourScale, arrows: Option<Arrows>) -> Flow {
+        let Subject { mut values, velocity, .. } = subject;
+        let mut lines = Drawing::transparent(self.figure.plot.size);
+        self.margin.fill(&mut values);
+        if was_never_stored(self.style.quantity, &values) {
+            return Flow { colours: Canvas::filled(self.figure.plot.size, PAPER), lines };
+        }
+        let tint = Tint { colour: self.style.line_colour(), alpha: LINE_ALPHA };
+        if self.style.overlay == Overlay::Contours {
+            let levels: Vec<f32> = scale.levels().into_iter().map(|level| level as f32).collect();
+            for line in contours(&self.resampler.apply(&values), &levels) {
+                lines.stroke(Outline::Open(line), Pen::new(tint, CONTOUR_WIDTH * self.figure.hairline()));
+            }
+        }
+        if let Some(velocity) = velocity {
+            let at_pixels = velocity.map(|component| self.resampler.apply(&component));
+            if self.style.has_streamlines() {
+                // The two differ where a tall domain has been squeezed.
+                let pixels_per_cell =
+                    [0, 1].map(|axis| self.figure.plot.size[axis] as f32 / self.figure.view.size()[axis] as f32);
+                let directions = Directions::new(self.in_fluid(&at_pixels, pixels_per_cell));
+                streamlines::draw(&mut lines, &self.figure, &directions, tint);
+            }
+            if let Some(arrows) = arrows {
+                arrows.draw(&mut lines, &self.in_fluid(&at_pixels, [1.0; 2]), tint);
+            }
+        }
+        Flow { colours: self.shaded(&values, scale), lines }
     }
 
     /// A value beyond the range gets the colour of the nearer end.
-    fn shaded(&self, values: &Array2<f32>, [low, high]: [f64; 2]) -> Canvas {
+    fn shaded(&self, values: &Array2<f32>, scale: ColourScale) -> Canvas {
+        let [low, high] = scale.positions();
         let shades_per_unit = ((SHADES - 1) as f64 / (high - low)) as f32;
         let low = low as f32;
+        let shade_at = |position: f32| self.shades[usize::from(((position - low) * shades_per_unit + 0.5) as u8)];
         let mut canvas = Canvas::transparent(self.figure.plot.size);
-        self.resampler.apply_into(values, canvas.pixels_mut(), |value| {
-            let nearest = ((value - low) * shades_per_unit + 0.5) as u8;
-            self.shades[usize::from(nearest)]
-        });
+        // A loop of its own keeps the usual scale in vectors.
+        match self.style.spacing {
+            Spacing::Linear => self.resampler.apply_into(values, canvas.pixels_mut(), shade_at),
+            Spacing::Log => {
+                let shade_of = |value: f32| shade_at(scale.position_of(f64::from(value)) as f32);
+                self.resampler.apply_into(values, canvas.pixels_mut(), shade_of);
+            }
+        }
         canvas
     }
 
-    fn directions(&self, velocity: [Array2<f32>; 2]) -> Directions {
-        let [ux, uy] = velocity.map(|component| self.resampler.apply(&component));
-        // The two differ where a tall domain has been squeezed.
-        let pixels_per_cell = |axis: usize| self.figure.plot.size[axis] as f32 / self.figure.view.size()[axis] as f32;
-        let scale_x = pixels_per_cell(0);
-        let scale_y = pixels_per_cell(1);
-        let width = self.bodies.width();
-        let body_pixels = self.bodies.pixels();
-        Directions::new(Zip::indexed(&ux).and(&uy).par_map_collect(|(y, x), ux, uy| {
+    /// The velocity at each pixel times a factor for each axis, with y downwards. It is zero under the bodies.
+    fn in_fluid(&self, [ux, uy]: &[Array2<f32>; 2], [factor_x, factor_y]: [f32; 2]) -> Array2<Pixel> {
+        let width = self.bodies.pixels.width();
+        let body_pixels = self.bodies.pixels.pixels();
+        Zip::indexed(ux).and(uy).par_map_collect(|(y, x), ux, uy| {
             let [.., body_alpha] = body_pixels[y * width + x];
-            if body_alpha > OPAQUE / 2 { [0.0; 2] } else { [ux * scale_x, -uy * scale_y] }
-        }))
+            if body_alpha > OPAQUE / 2 { [0.0; 2] } else { [ux * factor_x, -uy * factor_y] }
+        })
     }
 }
 
@@ -161,15 +261,6 @@ impl Painter {
 fn was_never_stored(field: PictureField, values: &Array2<f32>) -> bool {
     let PictureField::Stored(quantity) = field else { return false };
     quantity.column != Column::Always && values.iter().any(|value| value.is_nan())
-}
-
-fn title(scene: &Scene, field: PictureField, level: f64) -> String {
-    let field = scene.name_of(field);
-    if level == 0.0 {
-        format!("{}: {field}", scene.name)
-    } else {
-        format!("{}: {field} above {}", scene.name, significant(level, LEVEL_DIGITS))
-    }
 }
 
 fn range_hints(scene: &Scene, field: PictureField, kind: PictureKind) -> RangeHints {
@@ -203,6 +294,7 @@ mod tests {
             pressure_level: 0.0,
             scalar_label: String::new(),
             scalar_values: None,
+            unit_labels: Default::default(),
         };
         let style = Style { bare: true, ..Style::of(PictureField::Stored(dye)) };
         let mut fields = FieldSet::zeros(&[dye], 4, 4);

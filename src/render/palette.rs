@@ -1,7 +1,7 @@
 //! The colours of a GIF.
 
 use super::colours::{Colour, INK, PAPER, SOLID};
-use crate::picture::{PictureField, Style};
+use crate::picture::{Overlay, PictureField, Style};
 
 /// For the smooth edges of text.
 const GREYS: usize = 24;
@@ -12,10 +12,19 @@ const BLENDS_PER_EDGE_COLOUR: usize = 4;
 const MAP_COLOURS: usize = 256 - GREYS - EDGE_COLOURS * BLENDS_PER_EDGE_COLOUR - 1;
 
 impl Style {
+    /// Of what is drawn over its colours.
+    pub(super) fn line_colour(&self) -> Colour {
+        if self.colours().is_pale() { INK } else { PAPER }
+    }
+
     /// 256 colours that cover a frame.
     pub fn palette(&self) -> Vec<Colour> {
         let colormap = self.colours();
-        let line_colour = if self.quantity == PictureField::Streamlines { PAPER } else { INK };
+        let line_colour = match self.overlay {
+            Overlay::None if self.quantity == PictureField::Streamlines => PAPER,
+            Overlay::None => INK,
+            Overlay::Streamlines | Overlay::Arrows | Overlay::Contours => self.line_colour(),
+        };
 
         let mut palette: Vec<Colour> = evenly_spaced(MAP_COLOURS).map(|at| colormap.colour(at)).collect();
         palette.extend(evenly_spaced(GREYS).map(|share| mixed(INK, PAPER, share)));

@@ -8,12 +8,12 @@ use tiny_skia::{Path, PathBuilder};
 use super::axes::{draw_axes, draw_heading};
 use super::canvas::{Canvas, paint};
 use super::colours::{BLUE, Colour, GREEN, INK, OPAQUE, ORANGE, PURPLE, SKY_BLUE, SOLID, VERMILION, opaque};
-use super::drawing::{Drawing, Outline, TextAnchor, Tint};
+use super::drawing::{Drawing, Outline, TextAnchor, TextFit, Tint};
 use crate::geometry::shape::{Bounds, plus};
 use crate::geometry::{Boundaries, Geometry, SideKind, link_bit};
 use crate::grid::{Grid, Point, Side, centre};
 use crate::lattice::C;
-use crate::picture::{BarPlace, Figure, Pixel, text_width};
+use crate::picture::{BarPlace, Figure, Pixel, UnitLabels, text_width};
 use crate::units::Units;
 
 const FLUID: Colour = [238, 244, 250];
@@ -35,13 +35,14 @@ pub fn preview(
     boundaries: &Boundaries,
     geometry: &Geometry,
     units: Units,
+    labels: &UnitLabels,
     marks: &[PreviewMark],
 ) -> RgbImage {
     let grid = boundaries.grid;
     let figure = Figure::new(Bounds { min: [0.0; 2], max: grid.size() }, None);
-    let mut drawing = draw_axes(&figure, units);
+    let mut drawing = draw_axes(&figure, units, labels);
     drawing.raster(cells(&figure, grid, geometry), figure.plot.corner);
-    draw_heading(&mut drawing, &figure, name, &format!("{} × {} cells", grid.nx, grid.ny));
+    draw_heading(&mut drawing, &figure, name, &format!("{} × {} cells", grid.nx, grid.ny), TextFit::Cut);
     draw_sides(&mut drawing, &figure, boundaries);
     draw_legend(&mut drawing, &figure, &kinds_of_sides(boundaries));
     for (index, mark) in marks.iter().enumerate() {

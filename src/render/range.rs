@@ -110,7 +110,7 @@ impl AutoRange {
 }
 
 /// The next round number.
-fn round_up(value: f64) -> f64 {
+pub fn round_up(value: f64) -> f64 {
     const ROUND_FACTORS: [f64; 10] = [1.0, 1.2, 1.5, 2.0, 2.5, 3.0, 4.0, 5.0, 6.0, 8.0];
     /// A value that is barely over a round number gets that one.
     const TOLERANCE: f64 = 0.995;

@@ -54,6 +54,30 @@ pub fn vorticity(fields: &FieldSet, grid: Grid, spacing: f64) -> Array2<f32> {
     values
 }
 
+/// ψ, with ux = dψ/dy and uy = -dψ/dx, which is zero at the lower left corner. It is integrated along the bottom row
+/// and then up each column, by the trapezoidal rule. Solids have no velocity, so it carries on through them.
+pub fn stream_function(fields: &FieldSet, spacing: f64) -> Array2<f32> {
+    let [ux, uy] = fields.velocity();
+    let mut values = Array2::zeros(ux.dim());
+    // At the lower face of each cell of the row that is next.
+    let mut at_faces = Vec::new();
+    let mut at_left = 0.0;
+    // The first row lies half a cell above the domain's edge.
+    let second_row = uy.row(1.min(uy.nrows() - 1));
+    for (first, second) in uy.row(0).iter().zip(second_row) {
+        let upwards = 1.5 * first - 0.5 * second;
+        at_faces.push(at_left - 0.5 * spacing * upwards);
+        at_left -= spacing * upwards;
+    }
+    for (mut row, velocities) in values.rows_mut().into_iter().zip(ux.rows()) {
+        for ((value, at_face), along) in row.iter_mut().zip(&mut at_faces).zip(velocities) {
+            *value = (*at_face + 0.5 * spacing * along) as f32;
+            *at_face += spacing * along;
+        }
+    }
+    values
+}
+
 /// The change of `plane` over one `step` from `site`. It is to second order from fluid cells alone, so it
 /// needs neither a wall's place nor its speed.
 #[inline]
@@ -83,6 +107,19 @@ fn one_sided_slope(own: f64, near: f64, far: Option<f64>) -> f64 {
 mod tests {
     use super::*;
     use crate::physics::quantities::{UX, UY};
+
+    #[test]
+    fn the_stream_function_of_a_cell_of_vortices_in_an_oblique_stream_is_right() {
+        let spacing = 0.05;
+        let at = |cell: usize| (cell as f64 + 0.5) * spacing;
+        let mut fields = FieldSet::zeros(&[UX, UY], 40, 60);
+        fields[UX] = Array2::from_shape_fn((40, 60), |(y, x)| at(x).sin() * at(y).cos() + 0.5);
+        fields[UY] = Array2::from_shape_fn((40, 60), |(y, x)| -at(x).cos() * at(y).sin() + 0.25);
+        for ((y, x), found) in stream_function(&fields, spacing).indexed_iter() {
+            let exact = at(x).sin() * at(y).sin() + 0.5 * at(y) - 0.25 * at(x);
+            assert!((f64::from(*found) - exact).abs() < 1e-3);
+        }
+    }
 
     #[test]
     fn vorticity_is_right_at_walls_and_across_a_periodic_side() {

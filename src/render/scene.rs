@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::geometry::Boundaries;
 use crate::grid::Grid;
 use crate::physics::quantities::SCALAR;
-use crate::picture::PictureField;
+use crate::picture::{PictureField, UnitLabels};
 use crate::units::Units;
 
 /// Lengths, speeds and the pressure are in the case's units.
@@ -29,12 +29,17 @@ pub struct Scene {
     pub scalar_label: String,
     /// The lowest and the highest value that the case gives it.
     pub scalar_values: Option<[f64; 2]>,
+    pub unit_labels: UnitLabels,
 }
 
 impl Scene {
     /// As titles and colour bars have it.
     pub(super) fn name_of(&self, field: PictureField) -> String {
-        if field == PictureField::Stored(SCALAR) { self.scalar_label.clone() } else { field.to_string() }
+        if field == PictureField::Stored(SCALAR) {
+            self.scalar_label.clone()
+        } else {
+            field.to_string().replace('_', " ")
+        }
     }
 
     /// The size of `field` in a flow at `speed`.
@@ -42,6 +47,7 @@ impl Scene {
         match field {
             PictureField::Speed | PictureField::Streamlines => speed,
             PictureField::Vorticity => speed / self.length,
+            PictureField::StreamFunction => speed * self.length,
             PictureField::Stored(quantity) => (quantity.usual_size)(self.units.density, speed),
         }
     }

@@ -3,12 +3,12 @@
 use ndarray::Array2;
 
 use super::range::{typical_size, typical_span};
-use super::scalar::{narrowed, speed, vorticity};
+use super::scalar::{narrowed, speed, stream_function, vorticity};
 use super::scene::Scene;
 use crate::fields::FieldSet;
 use crate::grid::Grid;
 use crate::physics::quantities::{Datum, SCALAR, Sign};
-use crate::picture::{PictureField, Style};
+use crate::picture::{Overlay, PictureField, Style};
 use crate::text::rounded;
 
 /// A pressure level is rounded to so many digits, so that the title gives exactly what was taken away.
@@ -19,36 +19,41 @@ pub struct Subject {
     /// The number that each block is coloured by.
     pub(super) values: Array2<f32>,
     pub(super) solid: Array2<bool>,
-    /// Only for streamlines.
+    /// Only for streamlines and arrows.
     pub(super) velocity: Option<[Array2<f32>; 2]>,
     /// Of the values. It is zero where the style has a range of its own, and so needs none.
     pub(super) typical_size: f64,
     /// In its place, for a field whose zero means nothing: the range that holds nearly all of the values.
     pub(super) typical_span: Option<[f64; 2]>,
+    /// It is zero without arrows.
+    pub(super) typical_speed: f64,
 }
 
 impl Subject {
     /// `fields` are averaged over the style's blocks.
     pub fn new(scene: &Scene, style: &Style, fields: FieldSet) -> Subject {
         let field = style.quantity;
+        let spacing = scene.units.dx * style.block_side(scene.grid) as f64;
         let values = match field {
             PictureField::Stored(quantity) => {
                 let level = level(scene, style);
                 fields[quantity].mapv(|value| (value - level) as f32)
             }
             PictureField::Speed | PictureField::Streamlines => speed(&fields),
-            PictureField::Vorticity => {
-                let spacing = scene.units.dx * style.block_side(scene.grid) as f64;
-                vorticity(&fields, grid_of_blocks(scene, &fields.solid), spacing)
-            }
+            PictureField::Vorticity => vorticity(&fields, grid_of_blocks(scene, &fields.solid), spacing),
+            PictureField::StreamFunction => stream_function(&fields, spacing),
         };
-        let velocity = (field == PictureField::Streamlines).then(|| fields.velocity().map(narrowed));
+        let has_arrows = style.overlay == Overlay::Arrows;
+        let velocity = (has_arrows || style.has_streamlines()).then(|| fields.velocity().map(narrowed));
+        let typical_speed =
+            if has_arrows { typical_size(PictureField::Speed, &speed(&fields), &fields.solid) } else { 0.0 };
         let solid = if field == PictureField::Stored(SCALAR) { fields.without_value(SCALAR) } else { fields.solid };
         let is_spanned = field.sign() == Sign::Immaterial;
         let is_automatic = style.range.is_none();
         Subject {
             typical_size: if is_automatic && !is_spanned { typical_size(field, &values, &solid) } else { 0.0 },
             typical_span: if is_automatic && is_spanned { typical_span(field, &values, &solid) } else { None },
+            typical_speed,
             velocity,
             solid,
             values,

@@ -1,6 +1,7 @@
 //! The report's charts.
 
-use crate::physics::quantities::{CD, CL, NUSSELT, SCALAR_FLOW};
+use crate::physics::quantities::{CD, CL, Dimension, NUSSELT, SCALAR_FLOW};
+use crate::picture::UnitLabels;
 use crate::render::chart::{Chart, Mark};
 use crate::results::{ForceSignal, PlaceSeries, Series, Summary};
 
@@ -15,28 +16,31 @@ const USUAL_STROUHAL: f64 = 0.25;
 /// Of a spectrum's peak. Its logarithmic axis goes no lower.
 const SPECTRUM_FLOOR: f64 = 1e-5;
 
-pub fn charts(summary: &Summary, series: &Series) -> Vec<Chart> {
+pub fn charts(summary: &Summary, series: &Series, units: &UnitLabels) -> Vec<Chart> {
     let mut charts = Vec::new();
     if !series.bodies.is_empty() {
-        charts.push(histories("Drag", CD.name, series.time(), &series.bodies));
-        charts.push(histories("Lift", CL.name, series.time(), &series.bodies));
+        charts.push(histories("Drag", CD.name, series.time(), &series.bodies, units));
+        charts.push(histories("Lift", CL.name, series.time(), &series.bodies, units));
         charts.extend(lift_spectrum(summary, series));
     }
-    charts.extend(scalar_charts(series));
+    charts.extend(scalar_charts(series, units));
     if let Some(probe) = series.probes.first() {
         for column in &probe.columns {
             let title = format!("Probes: {}", column.quantity);
-            charts.push(histories(&title, column.quantity, series.time(), &series.probes));
+            charts.push(histories(&title, column.quantity, series.time(), &series.probes, units));
         }
     }
     let energy = over_time(series.time(), series.energy());
-    charts.push(Chart::new("Kinetic energy", "time", "energy per unit depth").curve("", Mark::Line, energy));
-    charts.push(convergence(summary, series));
+    charts.push(
+        Chart::new("Kinetic energy", &time_title(units), &units.titled("energy per unit depth", Dimension::ENERGY))
+            .curve("", Mark::Line, energy),
+    );
+    charts.push(convergence(summary, series, units));
     charts
 }
 
 /// Of the places through which any of the scalar flows.
-fn scalar_charts(series: &Series) -> Vec<Chart> {
+fn scalar_charts(series: &Series, units: &UnitLabels) -> Vec<Chart> {
     let mut charts = Vec::new();
     for (title, quantity) in [("Nusselt number", NUSSELT), ("Flow of the scalar", SCALAR_FLOW)] {
         let has_any = |place: &&PlaceSeries| {
@@ -45,10 +49,14 @@ fn scalar_charts(series: &Series) -> Vec<Chart> {
         let places =
             Vec::from_iter(series.bodies.iter().chain(&series.sides).filter(has_any).take(MAX_CURVES).cloned());
         if !places.is_empty() {
-            charts.push(histories(title, quantity, series.time(), &places));
+            charts.push(histories(title, quantity, series.time(), &places, units));
         }
     }
     charts
+}
+
+fn time_title(units: &UnitLabels) -> String {
+    units.titled("time", Dimension::TIME)
 }
 
 fn over_time<'a>(time: &'a [f64], values: &'a [f64]) -> impl Iterator<Item = [f64; 2]> + 'a {
@@ -56,8 +64,10 @@ fn over_time<'a>(time: &'a [f64], values: &'a [f64]) -> impl Iterator<Item = [f6
 }
 
 /// One quantity at each of `places`, on a scale that is not set by the jolt of a sudden start.
-fn histories(title: &str, quantity: &str, time: &[f64], places: &[PlaceSeries]) -> Chart {
-    let mut chart = Chart::new(title, "time", quantity);
+fn histories(title: &str, quantity: &str, time: &[f64], places: &[PlaceSeries], units: &UnitLabels) -> Chart {
+    let column = places.iter().flat_map(|place| &place.columns).find(|column| column.quantity == quantity);
+    let y_title = units.titled(quantity, column.map_or(Dimension::NONE, |column| column.dimension));
+    let mut chart = Chart::new(title, &time_title(units), &y_title);
     let mut low = f64::INFINITY;
     let mut high = f64::NEG_INFINITY;
     for place in places.iter().take(MAX_CURVES) {
@@ -103,8 +113,8 @@ fn lift_spectrum(summary: &Summary, series: &Series) -> Option<Chart> {
 }
 
 /// The tests of `run.steady` if there were any, and otherwise the change of the energy.
-fn convergence(summary: &Summary, series: &Series) -> Chart {
-    let chart = |label: &str| Chart::new("Convergence", "time", label).logarithmic_y();
+fn convergence(summary: &Summary, series: &Series, units: &UnitLabels) -> Chart {
+    let chart = |label: &str| Chart::new("Convergence", &time_title(units), label).logarithmic_y();
     if !summary.residuals.is_empty() {
         return chart("change of velocity per reference time").curve("", Mark::Line, summary.residuals.iter().copied());
     }

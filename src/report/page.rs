@@ -7,6 +7,7 @@ use super::figures::{ReportFigure, ReportJpegs, figures};
 use super::tables::{self, ReportTable};
 use crate::error::{Error, Result};
 use crate::output::{Folder, write_whole};
+use crate::picture::UnitLabels;
 use crate::results::{Series, Summary};
 use crate::text::{short, significant};
 
@@ -22,6 +23,7 @@ pub struct Report<'a> {
     pub jpegs: ReportJpegs,
     /// Resolved, as TOML.
     pub case: &'a str,
+    pub units: &'a UnitLabels,
 }
 
 #[derive(Template)]
@@ -49,8 +51,8 @@ impl Report<'_> {
             warnings: divergence.chain(&summary.warnings).collect(),
             charts,
             figures: figures?,
-            results: tables::results(summary),
-            method: tables::method(summary),
+            results: tables::results(summary, self.units),
+            method: tables::method(summary, self.units),
             case: self.shortened_case(),
         };
         let path = folder.file("report.html");
@@ -71,7 +73,7 @@ impl Report<'_> {
     }
 
     fn inline_charts(&self) -> String {
-        charts(self.summary, self.series).iter().map(|chart| chart.drawing().inline_svg()).collect()
+        charts(self.summary, self.series, self.units).iter().map(|chart| chart.drawing().inline_svg()).collect()
     }
 
     fn shortened_case(&self) -> String {

@@ -1,5 +1,7 @@
 //! The report's tables: the results at each place, and how they were computed.
 
+use crate::physics::quantities::Dimension;
+use crate::picture::UnitLabels;
 use crate::results::{BodySummary, Number, Place, Summary};
 use crate::text::{self, bytes, short, significant};
 
@@ -21,21 +23,26 @@ fn row(name: &str, value: String, unit: &str) -> ReportRow {
     ReportRow { name: name.to_owned(), value, unit: unit.to_owned() }
 }
 
-fn number_rows(numbers: &[Number]) -> Vec<ReportRow> {
-    let number_row = |number: &Number| row(&number.name, text::result(number.value, 6), &number.dimension.to_string());
+/// Words stand in for a unit that the case has not named.
+fn unit(units: &UnitLabels, dimension: Dimension) -> String {
+    units.of(dimension).unwrap_or_else(|| dimension.to_string())
+}
+
+fn number_rows(numbers: &[Number], units: &UnitLabels) -> Vec<ReportRow> {
+    let number_row = |number: &Number| row(&number.name, text::result(number.value, 6), &unit(units, number.dimension));
     numbers.iter().map(number_row).collect()
 }
 
-fn body_rows(body: &BodySummary, numbers: &[Number]) -> Vec<ReportRow> {
+fn body_rows(body: &BodySummary, numbers: &[Number], units: &UnitLabels) -> Vec<ReportRow> {
     let mut rows = vec![row("forces", body.signal.to_string().replace('_', " "), "")];
-    rows.extend(number_rows(numbers));
+    rows.extend(number_rows(numbers, units));
     if let Some([from, to]) = body.window {
-        rows.push(row("statistics over", format!("{} to {}", short(from), short(to)), "time"));
+        rows.push(row("statistics over", format!("{} to {}", short(from), short(to)), &unit(units, Dimension::TIME)));
     }
     rows
 }
 
-fn place_table(summary: &Summary, place: &Place) -> ReportTable {
+fn place_table(summary: &Summary, place: &Place, units: &UnitLabels) -> ReportTable {
     let title = match place {
         Place::Body(name) => format!("Body: {name}"),
         Place::Probe(name) => format!("Probe: {name}"),
@@ -46,30 +53,30 @@ fn place_table(summary: &Summary, place: &Place) -> ReportTable {
     };
     let numbers = summary.numbers(place);
     let rows = match place {
-        Place::Body(name) => body_rows(&summary.bodies[name], numbers),
-        _ => number_rows(numbers),
+        Place::Body(name) => body_rows(&summary.bodies[name], numbers, units),
+        _ => number_rows(numbers, units),
     };
     ReportTable { title, rows }
 }
 
-pub fn results(summary: &Summary) -> Vec<ReportTable> {
+pub fn results(summary: &Summary, units: &UnitLabels) -> Vec<ReportTable> {
     let of_whole_domain = [Place::MeanVelocity, Place::Domain];
     let named = summary.numbers.keys().filter(|place| !of_whole_domain.contains(place)).take(MAX_TABLES);
-    let tables = named.chain(&of_whole_domain).map(|place| place_table(summary, place));
+    let tables = named.chain(&of_whole_domain).map(|place| place_table(summary, place, units));
     tables.filter(|table| !table.rows.is_empty()).collect()
 }
 
-pub fn method(summary: &Summary) -> Vec<ReportTable> {
+pub fn method(summary: &Summary, units: &UnitLabels) -> Vec<ReportTable> {
     let lattice = summary.lattice;
     let reference = summary.reference;
     let mut of_lattice = vec![
         row("cells", format!("{} × {}", lattice.nx, lattice.ny), ""),
-        row("dx", short(lattice.dx), "length"),
-        row("dt", short(lattice.dt), "time"),
+        row("dx", short(lattice.dx), &unit(units, Dimension::LENGTH)),
+        row("dt", short(lattice.dt), &unit(units, Dimension::TIME)),
         row("tau", significant(lattice.tau, 6), "steps"),
         row("collision", format!("{}, {}", summary.collision, summary.equilibrium), ""),
-        row("reference length", short(reference.length), "length"),
-        row("reference velocity", short(reference.velocity), "length / time"),
+        row("reference length", short(reference.length), &unit(units, Dimension::LENGTH)),
+        row("reference velocity", short(reference.velocity), &unit(units, Dimension::VELOCITY)),
         row("Mach number", short(reference.mach), "dimensionless"),
     ];
     if let Some(scalar) = reference.scalar {

@@ -3,12 +3,13 @@
 use super::place::Place;
 use crate::analysis::statistics::History;
 use crate::case::Plan;
-use crate::physics::quantities::{CD, CL, Column, Declaration, KINETIC_ENERGY, MASS, MAX_SPEED, Quantity};
+use crate::physics::quantities::{CD, CL, Column, Declaration, Dimension, KINETIC_ENERGY, MASS, MAX_SPEED, Quantity};
 
 /// The values of one quantity at one place, a row each.
 #[derive(Clone, Debug)]
 pub struct SeriesColumn {
     pub quantity: &'static str,
+    pub dimension: Dimension,
     pub presence: Column,
     pub values: Vec<f64>,
 }
@@ -64,7 +65,12 @@ pub struct Heading {
 fn empty_columns(quantities: &[Declaration]) -> Vec<SeriesColumn> {
     let recorded = quantities.iter().filter(|quantity| quantity.column.is_written());
     recorded
-        .map(|quantity| SeriesColumn { quantity: quantity.name, presence: quantity.column, values: Vec::new() })
+        .map(|quantity| SeriesColumn {
+            quantity: quantity.name,
+            dimension: quantity.dimension,
+            presence: quantity.column,
+            values: Vec::new(),
+        })
         .collect()
 }
 

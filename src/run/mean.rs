@@ -7,7 +7,7 @@ use ndarray::{Array3, Zip, s};
 use super::grid_array::{GridArray, Whereabouts};
 use crate::case::Plan;
 use crate::error::Result;
-use crate::fields::FieldSet;
+use crate::fields::{BlockSums, FieldSet};
 use crate::level::PressurePlane;
 use crate::solver::{KeptArray, Solver, transfer_bands};
 
@@ -45,6 +45,16 @@ impl Mean {
             }
         }
         Ok(band)
+    }
+
+    /// The same for the whole grid, averaged over blocks of `side` cells.
+    pub fn block_means(&self, plan: &Plan, solver: &mut dyn Solver, side: usize) -> Result<FieldSet> {
+        let grid = plan.grid();
+        let mut blocks = BlockSums::new(&plan.physics.quantities.fields, grid, side);
+        for rows in transfer_bands(grid.nx, 0..grid.ny) {
+            blocks.add_rows(rows.start, &self.fields(solver, rows)?);
+        }
+        Ok(blocks.means())
     }
 }
 

@@ -26,7 +26,7 @@ pub fn names_of(plan: &Plan) -> Manifest {
         names.add_file(file);
     }
     for picture in &outputs.pictures {
-        names.add_picture(&picture.name, picture.animation);
+        names.add_picture(&picture.name, picture.style.format, picture.animation);
     }
     names.lines.extend(outputs.lines.iter().map(|line| line.name.clone()));
     if outputs.surface {

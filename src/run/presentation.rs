@@ -49,8 +49,15 @@ pub fn make_all(
     }
     let pictures: Vec<String> = plan.outputs.pictures.iter().map(|picture| picture.name.clone()).collect();
     if plan.outputs.report
-        && let Err(error) =
-            (Report { summary, series, pictures: &pictures, jpegs: frames.take_jpegs(), case }).write(folder)
+        && let Err(error) = (Report {
+            summary,
+            series,
+            pictures: &pictures,
+            jpegs: frames.take_jpegs(),
+            case,
+            units: &plan.outputs.unit_labels,
+        })
+        .write(folder)
     {
         summary.warn(warning(error));
     }

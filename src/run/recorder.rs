@@ -10,9 +10,11 @@ use crate::case::{Every, Plan};
 use crate::error::Result;
 use crate::h5::FloatType;
 use crate::output::{FieldsDescription, FieldsWriter, Folder, Worker};
+use crate::render::Moment;
 use crate::report::frames_for_report;
 use crate::results::{SeriesFile, Status, Summary};
 use crate::solver::{Precision, transfer_bands};
+use crate::warning::{Code, Warning};
 
 /// By the clock, where the case gives no `output.checkpoint_every`.
 const CHECKPOINT_EVERY: Duration = Duration::from_secs(600);
@@ -78,6 +80,13 @@ fn planned_snapshots(plan: &Plan, step: u64, kept: &Kept) -> u64 {
         to_come = to_come.min(FIRST_SNAPSHOTS);
     }
     kept.snapshots + to_come
+}
+
+fn undrawn_mean(run: &Run, status: Status) -> Option<Warning> {
+    let picture = run.plan.outputs.pictures.iter().find(|picture| picture.is_mean)?;
+    let has_ended = !matches!(status, Status::Diverged | Status::Interrupted);
+    let finding = format!("the run ended before any of its mean was taken, so `{}` is not drawn", picture.name);
+    (has_ended && run.mean.as_ref()?.count == 0).then(|| Warning::new(Code::Output, finding, "lower run.average_from"))
 }
 
 /// Writes `fields.h5` again if other programs cannot open it as it is.
@@ -168,9 +177,15 @@ impl Recorder {
             if !occasion.calls_for(picture.every, run.step) || self.kept.has_frame(&picture.name, run.step) {
                 continue;
             }
-            let quantities = &run.plan.physics.quantities.fields;
-            let preview = run.solver.preview(quantities, grid, picture.style.block_side(grid))?;
-            self.frames.draw(picture, self.kept.frames(&picture.name), run.time(), preview)?;
+            let number = self.kept.frames(&picture.name);
+            let side = picture.style.block_side(grid);
+            if !picture.is_mean {
+                let preview = run.solver.preview(&run.plan.physics.quantities.fields, grid, side)?;
+                self.frames.draw(picture, number, Moment::At(run.time()), preview)?;
+            } else if let Some(mean) = run.mean.as_ref().filter(|mean| mean.count > 0) {
+                let fields = mean.block_means(&run.plan, run.solver.as_mut(), side)?;
+                self.frames.draw(picture, number, run.plan.moment_of_mean(run.time()), Box::new(|| Ok(fields)))?;
+            }
             if occasion == Occasion::Scheduled {
                 self.kept.add_frame(&picture.name, run.step);
             }
@@ -243,6 +258,9 @@ impl Recorder {
             tables::write_mean(&self.folder, description(run, &self.case), run)?;
         }
         let mut summary = run.summary(status);
+        if let Some(warning) = undrawn_mean(run, status) {
+            summary.warn(warning);
+        }
         if let Some(fields) = &mut self.fields
             && let Some(warning) = fields.call(FieldsWriter::finish)?
         {

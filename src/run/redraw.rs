@@ -12,6 +12,7 @@ use super::stored::{PictureChanges, StoredPlan, read_summary};
 use crate::case::{Every, PlannedPicture};
 use crate::error::{Error, Result};
 use crate::output::{Folder, Manifest};
+use crate::render::Moment;
 use crate::report::{Report, ReportJpegs};
 use crate::results::{Series, SeriesFile, Summary};
 use crate::stored_fields::StoredFields;
@@ -30,6 +31,8 @@ struct StoredRun {
     case: String,
     planned: StoredPlan,
     fields: Option<StoredFields>,
+    /// Only if a picture shows it.
+    mean: Option<StoredFields>,
     summary: Option<Summary>,
     series: Series,
 }
@@ -41,10 +44,9 @@ pub fn redraw(path: &Path, changes: &PictureChanges, observer: &dyn Observer) ->
     let tasks: Vec<PictureTask> = pictures.iter().map(|picture| run.task(picture.clone(), changes, observer)).collect();
     run.take_names(&tasks)?;
     let mut writer = run.frame_writer();
+    run.draw_frames(&mut writer, &tasks)?;
     // The file is closed here, since repairing may replace it.
-    if let Some(fields) = run.fields.take() {
-        run.draw_frames(&mut writer, &fields, &tasks)?;
-    }
+    run.fields = None;
     repair_fields(&run.folder, &run.planned.plan)?;
     for task in &tasks {
         make_film(&run.folder, &task.picture, &mut writer)?;
@@ -78,9 +80,16 @@ impl StoredRun {
 
         let folder_name = path.file_name().map_or("run".into(), |name| name.to_string_lossy());
         let name = summary.as_ref().map_or(&*folder_name, |summary| &summary.name);
+        let mean_path = folder.file("mean.h5");
+        if changes.contains(&("mean", "true".to_owned())) && !mean_path.exists() {
+            return Err(Error::input(format!("the run in {} has no mean.h5", path.display()))
+                .help("run it with output.mean = true and run.average_from"));
+        }
         let planned = StoredPlan::with_changes(name, &case, changes)?;
-        if fields.as_ref().is_some_and(|fields| fields.grid.cells() != planned.plan.grid().cells()) {
-            return Err(Error::input("the arrays in fields.h5 are not on the grid of its case")
+        let shows_mean = planned.plan.outputs.pictures.iter().any(|picture| picture.is_mean);
+        let mean = (shows_mean && mean_path.exists()).then(|| StoredFields::open(&mean_path)).transpose()?;
+        if fields.iter().chain(&mean).any(|fields| fields.grid.cells() != planned.plan.grid().cells()) {
+            return Err(Error::input("the arrays in fields.h5 or mean.h5 are not on the grid of their case")
                 .help("put back the file that the run wrote"));
         }
         check_films(&planned.plan.outputs.pictures)?;
@@ -89,11 +98,15 @@ impl StoredRun {
         if summary.is_some() && folder.file("series.csv").exists() {
             SeriesFile::read(&folder.file("series.csv"), &mut series, usize::MAX)?;
         }
-        Ok(StoredRun { folder, manifest, case, planned, fields, summary, series })
+        Ok(StoredRun { folder, manifest, case, planned, fields, mean, summary, series })
+    }
+
+    fn source_of(&self, picture: &PlannedPicture) -> Option<&StoredFields> {
+        if picture.is_mean { self.mean.as_ref() } else { self.fields.as_ref() }
     }
 
     fn task(&self, mut picture: PlannedPicture, changes: &PictureChanges, observer: &dyn Observer) -> PictureTask {
-        let Some(fields) = &self.fields else { return PictureTask { picture, snapshots: Vec::new() } };
+        let Some(fields) = self.source_of(&picture) else { return PictureTask { picture, snapshots: Vec::new() } };
         let snapshots = snapshots_for(&picture, &fields.steps, changes);
         // Frames of steps that have no snapshot could never be drawn again.
         if self.folder.frame_count(&picture.name) > snapshots.len() as u64 {
@@ -118,7 +131,7 @@ impl StoredRun {
     fn take_names(&mut self, tasks: &[PictureTask]) -> Result<()> {
         let mut wanted = Manifest::default();
         for task in tasks {
-            wanted.add_picture(&task.picture.name, task.picture.animation);
+            wanted.add_picture(&task.picture.name, task.picture.style.format, task.picture.animation);
         }
         if self.summary.is_some() {
             wanted.add_file("report.html");
@@ -136,14 +149,17 @@ impl StoredRun {
         FrameWriter::new(scene, &self.folder, Ranges::new(), BTreeSet::new())
     }
 
-    fn draw_frames(&self, writer: &mut FrameWriter, fields: &StoredFields, tasks: &[PictureTask]) -> Result<()> {
+    fn draw_frames(&self, writer: &mut FrameWriter, tasks: &[PictureTask]) -> Result<()> {
         let plan = &self.planned.plan;
         for PictureTask { picture, snapshots } in tasks.iter().filter(|task| !task.snapshots.is_empty()) {
+            let Some(fields) = self.source_of(picture) else { continue };
             self.folder.remove_frames(&picture.name, snapshots.len() as u64)?;
             for (frame, snapshot) in (0..).zip(snapshots) {
                 let block_side = picture.style.block_side(plan.grid());
                 let preview = fields.block_means(&plan.physics.quantities.fields, *snapshot, block_side)?;
-                writer.draw(picture, frame, fields.times[*snapshot], Box::new(|| Ok(preview)))?;
+                let time = fields.times[*snapshot];
+                let moment = if picture.is_mean { plan.moment_of_mean(time) } else { Moment::At(time) };
+                writer.draw(picture, frame, moment, Box::new(|| Ok(preview)))?;
             }
         }
         writer.flush()?;
@@ -166,8 +182,15 @@ impl StoredRun {
         }
         let others = self.manifest.pictures.iter().filter(|name| !drawn.contains(name));
         let pictures: Vec<String> = drawn.iter().chain(others).cloned().collect();
-        Report { summary, series: &self.series, pictures: &pictures, jpegs: ReportJpegs::new(), case: &self.case }
-            .write(&self.folder)?;
+        Report {
+            summary,
+            series: &self.series,
+            pictures: &pictures,
+            jpegs: ReportJpegs::new(),
+            case: &self.case,
+            units: &self.planned.plan.outputs.unit_labels,
+        }
+        .write(&self.folder)?;
         if makes_up_for_failure {
             self.folder.write_json("summary.json", &summary.document())?;
         }

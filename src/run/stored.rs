@@ -5,7 +5,7 @@ use crate::error::Result;
 use crate::output::Folder;
 use crate::results::Summary;
 
-/// Keys of `[[output.image]]` with their TOML values. They replace those of the case.
+/// Keys of `[[output.image]]`, and dotted keys of other tables, with their TOML values. They replace those of the case.
 pub type PictureChanges = [(&'static str, String)];
 
 pub struct StoredPlan {
@@ -28,8 +28,10 @@ impl StoredPlan {
         if let Some((_, field)) = changes.iter().find(|(key, _)| *key == "field") {
             case.keep_picture_of(field)?;
         }
-        if !changes.is_empty() {
-            case.change_pictures(changes)?;
+        let (dotted, of_pictures): (Vec<_>, Vec<_>) = changes.iter().cloned().partition(|(key, _)| key.contains('.'));
+        case = case.with(&dotted)?;
+        if !of_pictures.is_empty() {
+            case.change_pictures(&of_pictures)?;
         }
         let error = match case.plan() {
             Ok(plan) => return Ok(StoredPlan { plan, has_shapes: true }),

@@ -68,9 +68,13 @@ impl Case {
         Ok(())
     }
 
-    /// Sets keys in every picture, of which there will be at least one.
+    /// Sets keys in every picture. A case that names none gets the usual ones.
     pub(crate) fn change_pictures(&mut self, changes: &[(&str, String)]) -> Result<()> {
-        for index in 0..self.pictures().len().max(1) {
+        if self.pictures().is_empty() {
+            let has_scalar = self.table().contains_key("scalar");
+            self.set("output.image", if has_scalar { "[{}, { field = 'scalar' }]" } else { "[{}]" })?;
+        }
+        for index in 0..self.pictures().len() {
             self.change_picture(index, changes)?;
         }
         Ok(())
@@ -78,8 +82,28 @@ impl Case {
 
     fn change_picture(&mut self, index: usize, changes: &[(&str, String)]) -> Result<()> {
         let path = format!("output.image.{index}");
+        let before = self.pictures()[index].clone();
+        let was_mean = before.get("mean") == Some(&Value::Boolean(true));
+        let mut changes = changes.to_vec();
+        let asked_mean = changes.iter().find(|(key, _)| *key == "mean").map(|(_, value)| value == "true");
+        // The other pictures of the case may still become films.
+        if was_mean && asked_mean.is_none() {
+            changes.retain(|(key, _)| *key != "animation");
+        }
+        let changes = &changes;
         let is_changed = |wanted: &str| changes.iter().any(|(key, _)| *key == wanted);
-        let has_frames = self.pictures().get(index).is_some_and(|picture| picture.get("every").is_some());
+        if asked_mean == Some(true) && !was_mean {
+            self.remove(&path, "every");
+            self.remove(&path, "animation");
+            // It leaves the frames of the flow itself as they are.
+            let asked_field = changes.iter().find(|(key, _)| *key == "field").and_then(|(_, value)| value.parse().ok());
+            let name = before.get("name").or(asked_field.as_ref()).or(before.get("field")).and_then(Value::as_str);
+            self.set(
+                &format!("{path}.name"),
+                &Value::from(format!("{}_mean", name.unwrap_or("speed").trim())).to_string(),
+            )?;
+        }
+        let has_frames = before.get("every").is_some();
         // A film of a picture that had one frame is made of every snapshot.
         if is_changed("animation") && !has_frames {
             self.set(&format!("{path}.every"), EVERY_SNAPSHOT)?;

@@ -1,4 +1,4 @@
-//! `[output]`, `[[probe]]` and `[[line]]`.
+//! `[units]`, `[output]`, `[[probe]]` and `[[line]]`.
 
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -6,11 +6,27 @@ use serde::Deserialize;
 use super::marks::Holds;
 use super::values::Word;
 use crate::grid::Point;
-use crate::picture::{Animation, Colormap, PictureField};
+use crate::picture::{Animation, Colormap, FileFormat, Overlay, PictureField, Spacing};
 
 // Each limit is far above what a case needs, and bounds the work that a mistaken one can cause.
 const MAX_PICTURES: usize = 64;
 const MAX_LINE_POINTS: u64 = 100_000;
+
+#[derive(Deserialize, JsonSchema)]
+pub struct UnitKeys {
+    /// What lengths are in, such as "mm".
+    #[schemars(extend("holds" = Holds::Name))]
+    pub length: Option<String>,
+    /// What times are in, such as "s".
+    #[schemars(extend("holds" = Holds::Name))]
+    pub time: Option<String>,
+    /// What masses are in, such as "kg".
+    #[schemars(extend("holds" = Holds::Name))]
+    pub mass: Option<String>,
+    /// What the scalar is in, such as "K".
+    #[schemars(extend("holds" = Holds::Name))]
+    pub scalar: Option<String>,
+}
 
 #[derive(Deserialize, JsonSchema)]
 pub struct OutputKeys {
@@ -72,6 +88,23 @@ pub struct ImageKeys {
     /// One pixel a cell, and no legend.
     #[schemars(extend("default" = false))]
     pub bare: bool,
+    /// Whether it has axes, a title and a colour bar.
+    #[schemars(extend("default" = true))]
+    pub frame: bool,
+    /// In place of the names of the case and the field.
+    pub title: Option<String>,
+    /// What is drawn over the colours.
+    #[schemars(extend("default" = "none"))]
+    pub overlay: Word<Overlay>,
+    /// Of the colour bar.
+    #[schemars(extend("default" = "linear"))]
+    pub scale: Word<Spacing>,
+    /// An SVG or a PDF is written beside each frame's PNG.
+    #[schemars(extend("default" = "png"))]
+    pub format: Word<FileFormat>,
+    /// Whether it shows the mean flow, from run.average_from on.
+    #[schemars(extend("default" = false))]
+    pub mean: bool,
 }
 
 #[derive(Deserialize, JsonSchema)]

@@ -7,7 +7,7 @@ use super::body::BodyKeys;
 use super::boundary::BoundaryKeys;
 use super::flow::{DomainKeys, FluidKeys, InitialKeys, ReferenceKeys};
 use super::marks::Role;
-use super::output::{LineKeys, OutputKeys, ProbeKeys};
+use super::output::{LineKeys, OutputKeys, ProbeKeys, UnitKeys};
 use super::parameters::ParameterTable;
 use super::run::{RunKeys, SolverKeys};
 use super::scalar::ScalarKeys;
@@ -61,4 +61,7 @@ pub struct CaseKeys {
     /// What is written.
     #[schemars(extend("role" = Role::Output, "default" = {}))]
     pub output: OutputKeys,
+    /// The names of the units, for pictures and charts. They convert nothing.
+    #[schemars(extend("role" = Role::Output, "default" = {}))]
+    pub units: UnitKeys,
 }

@@ -10,7 +10,7 @@ use crate::error::{Error, Result};
 use crate::geometry::shape::{Bounds, distance};
 use crate::grid::{Grid, Point};
 use crate::physics::quantities::{SCALAR, VISCOSITY};
-use crate::picture::{Animation, PictureField, Style};
+use crate::picture::{Animation, PictureField, Style, UnitLabels};
 use crate::text::{rounded, short};
 use crate::units::Units;
 
@@ -31,6 +31,8 @@ pub struct PlannedPicture {
     pub every: Option<Every>,
     pub animation: Option<Animation>,
     pub style: Style,
+    /// Whether it shows the mean flow. It then has one frame, at the end.
+    pub is_mean: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -71,6 +73,7 @@ pub struct Outputs {
     /// The name of each, and its place in lattice units.
     pub probes: Vec<PlannedProbe>,
     pub lines: Vec<PlannedLine>,
+    pub unit_labels: UnitLabels,
 }
 
 impl Outputs {
@@ -83,7 +86,7 @@ impl Outputs {
             series_every: reader.every(output.series_every).unwrap_or(usual_series_interval(keys, units, scales)),
             checkpoint: output.checkpoint,
             checkpoint_every: reader.every(output.checkpoint_every),
-            mean: output.mean,
+            mean: output.mean || output.image.iter().flatten().any(|image| image.mean),
             surface: output.surface,
             report: output.report,
             pictures: match &output.image {
@@ -92,13 +95,27 @@ impl Outputs {
             },
             probes: reader.probes(keys.probe.as_deref().unwrap_or_default())?,
             lines: reader.lines(keys.line.as_deref().unwrap_or_default())?,
+            unit_labels: UnitLabels {
+                length: keys.units.length.clone(),
+                time: keys.units.time.clone(),
+                mass: keys.units.mass.clone(),
+                scalar: keys.units.scalar.clone(),
+            },
         };
-        if outputs.mean && keys.run.average_from.is_none() {
-            return Err(Error::at("output.mean", "a mean needs a time to start from")
-                .help("add run.average_from, after the start-up has died away"));
+        if output.mean {
+            require_start_of_mean(keys, "output.mean")?;
         }
         Ok(outputs)
     }
+}
+
+/// `key` is the one that asks for the mean.
+fn require_start_of_mean(keys: &CaseKeys, key: &str) -> Result<()> {
+    if keys.run.average_from.is_some() {
+        return Ok(());
+    }
+    Err(Error::at(key, "a mean needs a time to start from")
+        .help("add run.average_from, after the start-up has died away"))
 }
 
 fn usual_series_interval(keys: &CaseKeys, units: Units, scales: Scales) -> Every {
@@ -115,6 +132,7 @@ fn usual_pictures(keys: &CaseKeys) -> Vec<PlannedPicture> {
         every: None,
         animation: None,
         style: Style::of(field),
+        is_mean: false,
     };
     fields.map(picture).collect()
 }
@@ -201,12 +219,20 @@ impl OutputReader {
             let name = names.take(keys.name.as_deref().unwrap_or(&keys.field.get().to_string()), &path)?;
             require_field(keys.field.get(), case, &path)?;
             let style = self.style(keys, &path)?;
+            if keys.mean {
+                let key = joined(&path, "mean");
+                require_start_of_mean(case, &key)?;
+                if keys.every.is_some() || keys.animation.is_some() {
+                    return Err(Error::at(&key, "a picture of the mean is drawn once, at the end")
+                        .help("remove `every` and `animation`, or give the film a table of its own"));
+                }
+            }
             if keys.animation.is_some() && keys.every.is_none() {
                 return Err(Error::at(&joined(&path, "animation"), "an animation needs frames")
                     .help("add `every`, the time between them"));
             }
             let animation = keys.animation.map(Word::get);
-            pictures.push(PlannedPicture { name, every: self.every(keys.every), animation, style });
+            pictures.push(PlannedPicture { name, every: self.every(keys.every), animation, style, is_mean: keys.mean });
         }
         Ok(pictures)
     }
@@ -221,6 +247,11 @@ impl OutputReader {
             width: keys.width,
             region: keys.region.map(on_lattice),
             bare: keys.bare,
+            frame: keys.frame,
+            title: keys.title.clone(),
+            overlay: keys.overlay.get(),
+            spacing: keys.scale.get(),
+            format: keys.format.get(),
         };
         style.validate(self.grid).map_err(|fault| fault.error.with_key(&joined(path, fault.key)))?;
         Ok(style)

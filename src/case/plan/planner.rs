@@ -22,6 +22,7 @@ use crate::expr::Expr;
 use crate::geometry::Sides;
 use crate::geometry::shape::Shape;
 use crate::physics::{Model, ScalarModel};
+use crate::picture::missing_character;
 use crate::problem::Swirl;
 use crate::units::Units;
 use crate::warning::{Code, Warning};
@@ -236,6 +237,12 @@ fn output_warnings(plan: &Plan) -> Vec<Warning> {
     if plan.outputs.surface && plan.boundaries.parts.iter().any(|part| matches!(part.shape, Shape::Mask(_))) {
         let finding = "a picture has no outline, so output.surface leaves it out";
         warnings.push(Warning::new(Code::Output, finding, "draw it as an SVG"));
+    }
+    let titles = plan.outputs.pictures.iter().filter_map(|picture| picture.style.title.as_ref());
+    let mut labels = titles.chain(plan.outputs.unit_labels.given());
+    if let Some(character) = labels.find_map(|label| missing_character(label)) {
+        let finding = format!("the built-in font has no `{character}`, so a PNG or a PDF shows a box in its place");
+        warnings.push(Warning::new(Code::Output, finding, "use format = \"svg\", whose text any font can show"));
     }
     warnings
 }

@@ -93,7 +93,8 @@ fn write_preview(path: &Path, plan: &Plan, problem: &Problem) -> Result<()> {
     for line in &plan.outputs.lines {
         marks.push(PreviewMark { name: line.name.clone(), points: line.ends.to_vec() });
     }
-    let picture = preview(plan.case.name(), &plan.boundaries, &problem.geometry, plan.units, &marks);
+    let picture =
+        preview(plan.case.name(), &plan.boundaries, &problem.geometry, plan.units, &plan.outputs.unit_labels, &marks);
     write_png(path, &picture)
 }
 

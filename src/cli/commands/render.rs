@@ -7,7 +7,7 @@ use clap::Args;
 use serde_json::json;
 
 use crate::cli::console::Console;
-use crate::cli::options::toml_string;
+use crate::cli::options::{keys_and_values, toml_string};
 use crate::cli::print::{self, ResultFormat};
 use crate::cli::table::TextTable;
 use crate::error::{Error, Result};
@@ -18,7 +18,7 @@ use crate::study::Overrides;
 pub struct RenderArgs {
     /// A run's folder
     folder: PathBuf,
-    /// Draw this from every snapshot: speed, vorticity, pressure, ux, uy or streamlines
+    /// Draw this from every snapshot: speed, vorticity, pressure, ux, uy, scalar, viscosity, streamlines or stream_function
     #[arg(long)]
     field: Option<String>,
     /// The values at the ends of the colour bar, or auto
@@ -42,6 +42,30 @@ pub struct RenderArgs {
     /// One pixel a cell, and no legend
     #[arg(long)]
     bare: bool,
+    /// Whether to draw the axes, the title and the colour bar
+    #[arg(long, value_name = "true|false")]
+    frame: Option<bool>,
+    /// Short for --frame false
+    #[arg(long, conflicts_with = "frame")]
+    no_frame: bool,
+    /// In place of the names of the case and the field
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    title: Option<String>,
+    /// Draw streamlines, arrows, contours or none over the colours
+    #[arg(long)]
+    overlay: Option<String>,
+    /// Of the colour bar: linear or log
+    #[arg(long)]
+    scale: Option<String>,
+    /// png, svg or pdf
+    #[arg(long)]
+    format: Option<String>,
+    /// Draw the mean flow, from mean.h5
+    #[arg(long)]
+    mean: bool,
+    /// Name the units of length, time, mass or the scalar
+    #[arg(long, value_name = "length=mm,time=s", value_delimiter = ',')]
+    units: Vec<String>,
 }
 
 pub fn render(args: &RenderArgs, format: ResultFormat) -> Result<()> {
@@ -74,8 +98,25 @@ impl RenderArgs {
         set_if_given("animation", self.animation.as_deref().map(toml_string));
         set_if_given("name", self.name.as_deref().map(toml_string));
         set_if_given("bare", self.bare.then(|| "true".to_owned()));
+        set_if_given("frame", self.frame.or(self.no_frame.then_some(false)).map(|frame| frame.to_string()));
+        set_if_given("title", self.title.as_deref().map(toml_string));
+        set_if_given("overlay", self.overlay.as_deref().map(toml_string));
+        set_if_given("scale", self.scale.as_deref().map(toml_string));
+        set_if_given("format", self.format.as_deref().map(toml_string));
+        set_if_given("mean", self.mean.then(|| "true".to_owned()));
+        for (base, label) in keys_and_values("--units", &self.units)? {
+            keys.push((unit_key(base)?, toml_string(label)));
+        }
         Ok(keys)
     }
+}
+
+fn unit_key(base: &str) -> Result<&'static str> {
+    const KEYS: [&str; 4] = ["units.length", "units.time", "units.mass", "units.scalar"];
+    let wanted = format!("units.{}", base.trim().to_lowercase());
+    KEYS.into_iter().find(|key| *key == wanted).ok_or_else(|| {
+        Error::input(format!("--units has no `{base}`")).help("name length, time, mass or scalar; the others follow")
+    })
 }
 
 /// The items of `1,2`, `1:2` or `[1, 2]`. Each is quoted, so that the case reads it as an expression.

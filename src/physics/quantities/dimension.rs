@@ -13,6 +13,9 @@ pub struct Dimension {
 
 impl Dimension {
     pub const NONE: Dimension = Dimension { length: 0, time: 0, mass: 0, scalar: 0 };
+    pub const LENGTH: Dimension = Dimension { length: 1, ..Dimension::NONE };
+    pub const TIME: Dimension = Dimension { time: 1, ..Dimension::NONE };
+    pub const FREQUENCY: Dimension = Dimension { time: -1, ..Dimension::NONE };
     pub const VELOCITY: Dimension = Dimension { length: 1, time: -1, mass: 0, scalar: 0 };
     pub const PRESSURE: Dimension = Dimension { length: -1, time: -2, mass: 1, scalar: 0 };
     pub const MASS: Dimension = Dimension { length: -1, time: 0, mass: 1, scalar: 0 };

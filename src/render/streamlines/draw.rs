@@ -3,11 +3,8 @@
 use super::directions::{Directions, moved};
 use super::trace::{STEP, trace};
 use crate::picture::{Figure, Pixel};
-use crate::render::colours::Colour;
 use crate::render::drawing::{Drawing, Outline, Pen, Tint};
 
-/// The colours under a line show through a little.
-const LINE_ALPHA: u8 = 215;
 /// The spacing between lines follows the size of the text.
 const SPACING_IN_EMS: f32 = 0.8;
 /// Even a narrow plot has about this many lines across.
@@ -20,10 +17,9 @@ const LEAST_LINE_WIDTH: f32 = 0.6;
 /// In spacings. A shorter line gets no arrow.
 const SHORTEST_WITH_ARROW: f32 = 5.0;
 
-pub fn draw(plot: &mut Drawing, figure: &Figure, directions: &Directions, colour: Colour) {
+pub fn draw(plot: &mut Drawing, figure: &Figure, directions: &Directions, tint: Tint) {
     let spacing = spacing(figure);
     let width = (spacing / LINE_WIDTHS_PER_SPACING).max(LEAST_LINE_WIDTH);
-    let tint = Tint { colour, alpha: LINE_ALPHA };
     for (index, line) in trace(directions, spacing).iter().enumerate() {
         plot.stroke(Outline::Open(line.clone()), Pen::new(tint, width));
         if line.len() as f32 * STEP > SHORTEST_WITH_ARROW * spacing

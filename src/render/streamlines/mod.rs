@@ -8,5 +8,5 @@ mod draw;
 mod occupancy;
 mod trace;
 
-pub use directions::Directions;
+pub use directions::{Directions, moved};
 pub use draw::draw;

@@ -15,15 +15,13 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, OnceLock};
 
-use image::RgbImage;
-
 use super::in_order::{InOrder, lock};
 use super::studio::{Booking, JobKind};
 use crate::case::PlannedPicture;
 use crate::error::{Error, Result};
 use crate::output::{Draft, Folder, GifColours, GifFilm, GifFrame, draft_png};
 use crate::picture::Animation;
-use crate::render::{AutoRange, Painter, PictureKind, Scene, Subject};
+use crate::render::{AutoRange, ColourScale, Frame, Moment, Painter, PictureKind, Scene, Subject};
 use crate::report::{ReportJpegs, report_jpeg};
 use crate::solver::Preview;
 
@@ -53,7 +51,7 @@ pub struct FrameTicket {
     pub turn: u64,
     /// In the name of its file.
     pub number: u64,
-    pub time: f64,
+    pub moment: Moment,
     pub booking: Booking,
 }
 
@@ -73,11 +71,13 @@ struct Ranging {
 struct Ranged {
     painter: Arc<Painter>,
     subject: Subject,
-    range: [f64; 2],
+    scale: ColourScale,
 }
 
 struct Encoded {
     png: Draft,
+    /// The SVG or the PDF.
+    vector: Option<Draft>,
     gif: Option<GifFrame>,
 }
 
@@ -127,14 +127,14 @@ impl Reel {
         let kind = if self.picture.every.is_some() { PictureKind::Film } else { PictureKind::Still };
         let new_painter = || Arc::new(Painter::new(&self.production.scene, &self.picture.style, &subject, kind));
         let painter = Arc::clone(ranging.painter.get_or_insert_with(new_painter));
-        let range = painter.range(&subject, &mut ranging.auto_range);
-        Ranged { painter, subject, range }
+        let scale = painter.scale(&subject, &mut ranging.auto_range);
+        Ranged { painter, subject, scale }
     }
 
     fn paint(&self, Staged { work, ticket }: Staged<Ranged>) {
         let work = guarded(|| {
-            let Ranged { painter, subject, range } = work?;
-            let frame = painter.frame(subject, ticket.time, range);
+            let Ranged { painter, subject, scale } = work?;
+            let frame = painter.frame(subject, ticket.moment, scale);
             self.encode(frame, ticket.number)
         });
         self.publishing.hand_in(ticket.turn, Staged { work, ticket }, |film, staged| {
@@ -144,25 +144,30 @@ impl Reel {
         });
     }
 
-    fn encode(&self, frame: RgbImage, number: u64) -> Result<Encoded> {
+    fn encode(&self, Frame { image, drawing }: Frame, number: u64) -> Result<Encoded> {
         let production = &self.production;
         let path = production.folder.frame(&self.picture.name, number);
-        let png = draft_png(&path, &frame)?;
-        let gif = self.gif_colours.as_ref().and_then(|colours| colours.compress(&frame));
+        let png = draft_png(&path, &image)?;
+        let format = self.picture.style.format;
+        let vector_path = production.folder.frame_as(&self.picture.name, number, format);
+        let vector = drawing.map(|drawing| Draft::with_contents(&vector_path, &drawing.encode(format)?)).transpose()?;
+        let gif = self.gif_colours.as_ref().and_then(|colours| colours.compress(&image));
         // If this fails, the report tries again, and tells the cause.
         if production.for_report.contains(&path)
-            && let Ok(jpeg) = report_jpeg(&path, frame)
+            && let Ok(jpeg) = report_jpeg(&path, image)
         {
             lock(&production.jpegs).insert(path, jpeg);
         }
-        Ok(Encoded { png, gif })
+        Ok(Encoded { png, vector, gif })
     }
 
     fn publish(&self, film: &mut Option<GifFilm>, turn: u64, encoded: Result<Encoded>) -> Result<()> {
-        let Encoded { png, gif } = encoded?;
+        let Encoded { png, vector, gif } = encoded?;
         if self.production.failure.get().is_some() {
             return Ok(());
         }
+        // Frames are counted by their PNGs, so that comes last.
+        vector.map(Draft::publish).transpose()?;
         png.publish()?;
         *film = gif.and_then(|frame| self.extended(film.take(), turn, &frame));
         Ok(())

@@ -10,7 +10,7 @@ use super::studio::{JobKind, Studio, Tally};
 use crate::case::{Plan, PlannedPicture};
 use crate::error::Result;
 use crate::output::{Folder, GifFilm};
-use crate::render::{AutoRange, Scene};
+use crate::render::{AutoRange, Moment, Scene};
 use crate::report::ReportJpegs;
 use crate::solver::Preview;
 
@@ -33,7 +33,13 @@ impl Plan {
             prescribed_speed: self.scales.prescribed_speed,
             scalar_label: scalar.map(|scalar| scalar.label.clone()).unwrap_or_default(),
             scalar_values: values.map(|values| [values.low, values.high]),
+            unit_labels: self.outputs.unit_labels.clone(),
         }
+    }
+
+    /// For a mean that was taken up to `end`.
+    pub fn moment_of_mean(&self, end: f64) -> Moment {
+        Moment::MeanOver([self.average_from.unwrap_or(0.0), end])
     }
 }
 
@@ -75,8 +81,8 @@ impl FrameWriter {
     /// Waits only if the memory for drawing is full, and gives the error of an earlier frame if one has failed.
     ///
     /// A picture's frames come in order. `preview` has blocks of the side that its style asks for.
-    pub fn draw(&mut self, picture: &PlannedPicture, number: u64, time: f64, preview: Preview) -> Result<()> {
-        self.draw_in(&Studio::shared()?, picture, number, time, preview)
+    pub fn draw(&mut self, picture: &PlannedPicture, number: u64, moment: Moment, preview: Preview) -> Result<()> {
+        self.draw_in(&Studio::shared()?, picture, number, moment, preview)
     }
 
     pub(super) fn draw_in(
@@ -84,7 +90,7 @@ impl FrameWriter {
         studio: &Arc<Studio>,
         picture: &PlannedPicture,
         number: u64,
-        time: f64,
+        moment: Moment,
         preview: Preview,
     ) -> Result<()> {
         let bytes = picture.style.frame_bytes(self.production.scene.grid) as u64;
@@ -94,7 +100,7 @@ impl FrameWriter {
             let auto_range = self.earlier_ranges.get(&picture.name).copied().unwrap_or_default();
             FedReel { reel: Arc::new(Reel::new(&self.production, picture, number, auto_range)), frames_given: 0 }
         });
-        let ticket = FrameTicket { turn: fed.frames_given, number, time, booking };
+        let ticket = FrameTicket { turn: fed.frames_given, number, moment, booking };
         fed.frames_given += 1;
         let reel = Arc::clone(&fed.reel);
         studio.start(JobKind::Fetch, move || reel.measure(ticket, preview));

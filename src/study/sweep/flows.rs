@@ -64,10 +64,12 @@ fn write_sheet(path: &Path, results: &[VariantResult], files: &[Option<PathBuf>]
     write_png(path, &contact_sheet(&thumbnails))
 }
 
-/// The last snapshot in `file`.
+/// The last snapshot in `file`, or the mean beside it.
 fn thumbnail(plan: &Plan, file: &Path) -> Result<RgbImage> {
     let style = thumbnail_style(plan);
-    let stored = StoredFields::open(file)?;
+    let mean_file = file.with_file_name("mean.h5");
+    let shows_mean = plan.outputs.pictures.first().is_some_and(|picture| picture.is_mean) && mean_file.exists();
+    let stored = StoredFields::open(if shows_mean { &mean_file } else { file })?;
     let last = stored.steps.len() - 1;
     let fields = stored.block_means(&plan.physics.quantities.fields, last, style.block_side(plan.grid()))?;
     let scene = plan.scene();
@@ -83,5 +85,5 @@ fn thumbnail_style(plan: &Plan) -> Style {
     };
     let [width, height] = style.view(plan.grid()).size();
     let share = (width / height).clamp(NARROWEST_SHARE, 1.0);
-    Style { width: Some((THUMBNAIL_WIDTH * share) as usize), bare: false, ..style }
+    Style { width: Some((THUMBNAIL_WIDTH * share) as usize), bare: false, frame: true, ..style }
 }
