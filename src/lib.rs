@@ -64,6 +64,7 @@ mod run;
 mod shapes;
 mod simulation;
 mod solver;
+mod spreadsheet;
 mod storage;
 mod stored_fields;
 #[cfg(feature = "cli")]

@@ -5,7 +5,21 @@ use std::path::Path;
 
 /// From the lowest. A module imports only from its own layer and from those before it.
 const LAYERS: &[&[&str]] = &[
-    &["error", "warning", "text", "input", "machine", "lattice", "grid", "units", "level", "expr", "storage", "power"],
+    &[
+        "error",
+        "warning",
+        "text",
+        "input",
+        "spreadsheet",
+        "machine",
+        "lattice",
+        "grid",
+        "units",
+        "level",
+        "expr",
+        "storage",
+        "power",
+    ],
     &["geometry", "shapes", "physics", "fields", "picture"],
     &["problem"],
     &["solver"],
