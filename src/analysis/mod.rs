@@ -5,6 +5,7 @@ pub mod lines;
 pub mod passage;
 pub mod points;
 pub mod pores;
+pub mod separation;
 pub mod statistics;
 pub mod surfaces;
 #[cfg(test)]

@@ -26,6 +26,9 @@ pub(crate) use checks::rounded_force;
 pub(crate) use choices::Hold;
 pub use file::{Case, CellArrays};
 pub(crate) use file::{EXAMPLES, Earlier, Example};
-pub(crate) use plan::{Every, LONGEST_UNWATCHED, Plan, PlannedPicture, PlannedProbe, SteerablePlan, Steering, Targets};
+pub(crate) use plan::{
+    Chord, ComparedField, Comparison, Every, LONGEST_UNWATCHED, Plan, PlannedLine, PlannedPicture, PlannedProbe,
+    Section, SteerablePlan, Steering, Targets,
+};
 pub(crate) use resume::{Identity, Release, differences};
 pub(crate) use schema::{VISCOSITY, json_schema, key_parts};

@@ -69,6 +69,10 @@ impl Folder {
         self.file(LINES).join(file_stem(line) + ".csv")
     }
 
+    pub fn line_history(&self, line: &str) -> PathBuf {
+        self.line_file(line).with_extension("history.csv")
+    }
+
     pub fn surface_file(&self, body: &str) -> PathBuf {
         self.file(SURFACES).join(file_stem(body) + ".csv")
     }

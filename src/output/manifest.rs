@@ -51,6 +51,10 @@ pub struct Manifest {
     pub surfaces: BTreeSet<String>,
     /// The pictures that have SVGs or PDFs beside the PNGs of their frames.
     pub vector_frames: NamedFigures,
+    pub line_charts: NamedFigures,
+    pub surface_charts: NamedFigures,
+    /// The lines that are recorded through time.
+    pub histories: BTreeSet<String>,
     /// The files at the top of the folder. Release 0.1.0 did not list them.
     pub files: Option<BTreeSet<String>>,
 }
@@ -80,6 +84,9 @@ impl Manifest {
         self.lines.extend(other.lines.iter().cloned());
         self.surfaces.extend(other.surfaces.iter().cloned());
         self.vector_frames.add_all_of(&other.vector_frames);
+        self.line_charts.add_all_of(&other.line_charts);
+        self.surface_charts.add_all_of(&other.surface_charts);
+        self.histories.extend(other.histories.iter().cloned());
         self.files.get_or_insert_default().extend(other.files.iter().flatten().cloned());
     }
 

@@ -85,11 +85,25 @@ impl Folder {
         for body in wanted.surfaces.difference(&own.surfaces) {
             paths.push(self.surface_file(body));
         }
+        paths.extend(self.charts_beyond(wanted, own));
+        paths.extend(wanted.histories.difference(&own.histories).map(|line| self.line_history(line)));
         let of_pngs = wanted.pictures.difference(&own.pictures).map(|picture| (picture.as_str(), FileFormat::Png));
         for (picture, format) in of_pngs.chain(wanted.vector_frames.beyond(&own.vector_frames)) {
             if let Some(&first) = self.frame_numbers_as(picture, format).first() {
                 paths.push(self.frame_as(picture, first, format));
             }
+        }
+        paths
+    }
+
+    /// The same for the charts of lines and surfaces, each of which lies beside its table.
+    fn charts_beyond(&self, wanted: &Manifest, own: &Manifest) -> Vec<PathBuf> {
+        let mut paths = Vec::new();
+        for (line, format) in wanted.line_charts.beyond(&own.line_charts) {
+            paths.push(self.line_file(line).with_extension(format.to_string()));
+        }
+        for (body, format) in wanted.surface_charts.beyond(&own.surface_charts) {
+            paths.push(self.surface_file(body).with_extension(format.to_string()));
         }
         paths
     }
@@ -143,6 +157,9 @@ impl Folder {
         for body in &manifest.surfaces {
             remove_with_draft(&self.surface_file(body))?;
         }
+        for chart in self.charts_beyond(manifest, &Manifest::default()) {
+            remove_with_draft(&chart)?;
+        }
         Ok(())
     }
 
@@ -155,6 +172,9 @@ impl Folder {
         }
         for picture in &own.pictures {
             self.remove_frames(picture, 0)?;
+        }
+        for line in &own.histories {
+            remove_with_draft(&self.line_history(line))?;
         }
         for subfolder in SUBFOLDERS {
             // This fails, as it should, if the user keeps something there.

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::error::{Error, Result};
-use crate::physics::quantities::{Dimension, FieldQuantity, FieldShape, Sign};
+use crate::physics::quantities::{Dimension, FieldQuantity, FieldShape, SCALAR, Sign, UX, UY};
 use crate::text::Named;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -41,10 +41,20 @@ impl PictureField {
     pub fn require_among(self, quantities: &[FieldQuantity]) -> Result<()> {
         match self {
             PictureField::Stored(quantity) if !quantities.contains(&quantity) => {
-                Err(Error::input(format!("this flow has no field `{self}`"))
-                    .help("`scalar` needs a [scalar] table in the case, and `viscosity` needs fluid.rheology"))
+                let lacking = if quantity == SCALAR { "[scalar]" } else { "fluid.rheology" };
+                Err(Error::input(format!("this flow has no field `{self}`, which needs {lacking}"))
+                    .help("add that to the case, or draw another field"))
             }
             _ => Ok(()),
+        }
+    }
+
+    /// Its value at a point where the stored fields have these. `None` if it needs the flow around the point too.
+    pub fn value_from(self, stored: impl Fn(FieldQuantity) -> f64) -> Option<f64> {
+        match self {
+            PictureField::Stored(quantity) => Some(stored(quantity)),
+            PictureField::Speed | PictureField::Streamlines => Some(stored(UX).hypot(stored(UY))),
+            PictureField::Vorticity | PictureField::StreamFunction => None,
         }
     }
 

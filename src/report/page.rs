@@ -8,6 +8,7 @@ use super::tables::{self, ReportTable};
 use crate::error::{Error, Result};
 use crate::output::{Folder, write_whole};
 use crate::picture::UnitLabels;
+use crate::render::chart::{Chart, inline_svgs};
 use crate::results::{Series, Summary};
 use crate::text::{short, significant};
 
@@ -21,6 +22,8 @@ pub struct Report<'a> {
     pub pictures: &'a [String],
     /// Those of their frames that are encoded already.
     pub jpegs: ReportJpegs,
+    /// Of its lines and surfaces.
+    pub profiles: Vec<Chart>,
     /// Resolved, as TOML.
     pub case: &'a str,
     pub units: &'a UnitLabels,
@@ -36,6 +39,7 @@ struct ReportPage<'a> {
     results: Vec<ReportTable>,
     /// As SVG.
     charts: String,
+    profiles: String,
     method: Vec<ReportTable>,
     case: String,
 }
@@ -44,12 +48,16 @@ impl Report<'_> {
     pub fn write(&self, folder: &Folder) -> Result<()> {
         let summary = self.summary;
         let divergence = summary.divergence.iter().map(|divergence| &divergence.message);
-        let (charts, figures) = rayon::join(|| self.inline_charts(), || figures(folder, self.pictures, &self.jpegs));
+        let (charts, figures) = rayon::join(
+            || inline_svgs(&charts(summary, self.series, self.units)),
+            || figures(folder, self.pictures, &self.jpegs),
+        );
         let page = ReportPage {
             name: &summary.name,
             headline: self.headline(),
             warnings: divergence.chain(&summary.warnings).collect(),
             charts,
+            profiles: inline_svgs(&self.profiles),
             figures: figures?,
             results: tables::results(summary, self.units),
             method: tables::method(summary, self.units),
@@ -70,10 +78,6 @@ impl Report<'_> {
             short(summary.reference.reynolds),
             env!("CARGO_PKG_VERSION"),
         )
-    }
-
-    fn inline_charts(&self) -> String {
-        charts(self.summary, self.series, self.units).iter().map(|chart| chart.drawing().inline_svg()).collect()
     }
 
     fn shortened_case(&self) -> String {

@@ -7,6 +7,8 @@ use crate::text::{self, bytes, short, significant};
 
 /// Of bodies, probes, sides and lines together. `summary.json` has the rest.
 const MAX_TABLES: usize = 100;
+/// Of one body.
+const MAX_SEPARATIONS: usize = 12;
 
 pub struct ReportTable {
     pub title: String,
@@ -36,6 +38,13 @@ fn number_rows(numbers: &[Number], units: &UnitLabels) -> Vec<ReportRow> {
 fn body_rows(body: &BodySummary, numbers: &[Number], units: &UnitLabels) -> Vec<ReportRow> {
     let mut rows = vec![row("forces", body.signal.to_string().replace('_', " "), "")];
     rows.extend(number_rows(numbers, units));
+    for [x, y] in body.separation.iter().flatten().take(MAX_SEPARATIONS) {
+        rows.push(row(
+            "shear changes sign at",
+            format!("{}, {}", short(*x), short(*y)),
+            &unit(units, Dimension::LENGTH),
+        ));
+    }
     if let Some([from, to]) = body.window {
         rows.push(row("statistics over", format!("{} to {}", short(from), short(to)), &unit(units, Dimension::TIME)));
     }

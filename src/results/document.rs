@@ -4,7 +4,11 @@ use serde_json::Value;
 
 use super::place::{Number, Place};
 use super::summary::Summary;
-use crate::physics::quantities::{Declaration, Dimension, NUSSELT, Quantities, SCALAR_MEAN, STROUHAL};
+use crate::physics::quantities::{
+    DIFFERENCE, Declaration, Dimension, NUSSELT, Quantities, SCALAR_MEAN, STROUHAL, difference_name,
+};
+use crate::picture::PictureField;
+use crate::text::Named;
 
 /// The keys that lead to the object with a place's numbers. The mean velocity is an array, and has none.
 fn keys_of(place: &Place) -> Option<Vec<&str>> {
@@ -31,6 +35,10 @@ fn read_numbers(object: &Value, quantities: &[Declaration]) -> Vec<Number> {
         }
     }
     numbers.extend(read(STROUHAL, Dimension::NONE));
+    for field in PictureField::choices() {
+        let difference = object[DIFFERENCE][field.name()].as_f64();
+        numbers.extend(difference.map(|value| Number::new(difference_name(field.name()), field.dimension(), value)));
+    }
     numbers
 }
 
@@ -43,7 +51,7 @@ impl Summary {
             for number in numbers {
                 // Indexing makes the objects that are missing.
                 let object = keys.iter().fold(&mut document, |object, key| &mut object[key]);
-                object[&number.name] = number.value.into();
+                *number.name.split('.').fold(&mut *object, |object, key| &mut object[key]) = number.value.into();
                 // A wall has this key even where there is no difference to base it on.
                 if number.name == SCALAR_MEAN && object.get(NUSSELT).is_none() {
                     object[NUSSELT] = Value::Null;

@@ -89,6 +89,13 @@ pub struct BodySummary {
     pub cd: f64,
     /// The final lift coefficient.
     pub cl: f64,
+    /// The final moment coefficient: about an airfoil's quarter chord and nose up, or else that of `torque`.
+    /// A summary from before it was reported has none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cm: Option<f64>,
+    /// With `output.surface`: each point where the final shear changes sign.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub separation: Option<Vec<[f64; 2]>>,
     pub(crate) signal: ForceSignal,
     /// The mean drag coefficient.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -183,6 +190,8 @@ impl BodySummary {
             torque: required(numbers, "torque"),
             cd: required(numbers, "cd"),
             cl: required(numbers, "cl"),
+            cm: Number::find(numbers, "cm"),
+            separation: None,
             signal,
             cd_mean: Number::find(numbers, "cd_mean"),
             cd_max: Number::find(numbers, "cd_max"),

@@ -1,5 +1,6 @@
 //! Writes `series.csv` as a run goes, and reads it back.
 
+use std::collections::{BTreeMap, VecDeque};
 use std::fs::File;
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -19,6 +20,8 @@ const TIME_COLUMN: usize = 1;
 pub struct SeriesFile {
     path: PathBuf,
     file: File,
+    /// For each column of the file, its place in a row of the series.
+    order: Vec<usize>,
     rows_written: usize,
     last_write: Instant,
 }
@@ -26,11 +29,14 @@ pub struct SeriesFile {
 impl SeriesFile {
     /// Replaces any file that is there by the rows so far.
     pub fn create(path: &Path, series: &Series) -> Result<SeriesFile> {
-        let names: Vec<String> = series.headings().into_iter().map(|heading| heading.name).collect();
-        let rows = (0..series.rows()).map(|index| series.row(index).map(Cell::Number));
+        let headings = series.headings();
+        let mut order = Vec::from_iter(0..headings.len());
+        order.sort_by_key(|column| headings[*column].presence == Column::Appended);
+        let names: Vec<&String> = order.iter().map(|column| &headings[*column].name).collect();
+        let rows = (0..series.rows()).map(|index| cells(series, index, &order));
         write_csv(path, &names, rows)?;
         let file = File::options().append(true).open(path).map_err(|cause| Error::writing(path, cause))?;
-        Ok(SeriesFile { path: path.to_owned(), file, rows_written: series.rows(), last_write: Instant::now() })
+        Ok(SeriesFile { path: path.to_owned(), file, order, rows_written: series.rows(), last_write: Instant::now() })
     }
 
     /// Catches up, unless it did so a moment ago.
@@ -44,7 +50,7 @@ impl SeriesFile {
     pub fn catch_up(&mut self, series: &Series) -> Result<()> {
         let mut text = Vec::new();
         for index in self.rows_written..series.rows() {
-            text.extend(csv_row(series.row(index).map(Cell::Number)));
+            text.extend(csv_row(cells(series, index, &self.order)));
         }
         self.rows_written = series.rows();
         self.last_write = Instant::now();
@@ -71,6 +77,11 @@ impl SeriesFile {
         }
         Ok(())
     }
+}
+
+fn cells(series: &Series, index: usize, order: &[usize]) -> Vec<Cell> {
+    let row = Vec::from_iter(series.row(index));
+    order.iter().map(|column| Cell::Number(row[*column])).collect()
 }
 
 /// What a `series.csv` holds, whatever its case.
@@ -140,20 +151,21 @@ fn comparable(heading: &str) -> String {
 
 /// For each of `wanted`, its place among a file's `names`, if it is there. `None` if the file is another case's.
 fn match_columns(wanted: &[Heading], names: &[String]) -> Option<Vec<Option<usize>>> {
+    // Two bodies' names may differ only in letter case.
+    let mut unmatched: BTreeMap<&str, VecDeque<usize>> = BTreeMap::new();
+    for (place, name) in names.iter().enumerate() {
+        unmatched.entry(name).or_default().push_back(place);
+    }
     let mut sources = Vec::new();
-    let mut next = 0;
     for heading in wanted {
-        if names.get(next) == Some(&comparable(&heading.name)) {
-            sources.push(Some(next));
-            next += 1;
-        } else if heading.presence == Column::SinceLaterRelease {
-            sources.push(None);
-        } else {
+        let source = unmatched.get_mut(comparable(&heading.name).as_str()).and_then(VecDeque::pop_front);
+        if source.is_none() && heading.presence == Column::Always {
             return None;
         }
+        sources.push(source);
     }
     // A side may be renamed on resuming, and then its earlier rows are not carried over.
-    let only_sides_are_left = names[next..].iter().all(|name| name.starts_with("sides."));
+    let only_sides_are_left = unmatched.iter().all(|(name, places)| places.is_empty() || name.starts_with("sides."));
     only_sides_are_left.then_some(sources)
 }
 

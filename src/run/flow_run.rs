@@ -10,6 +10,7 @@ use super::fronts::steepest_step;
 use super::levelled::Levelled;
 use super::mean::Mean;
 use super::measure::{Measurement, final_numbers};
+use super::profiles::differences;
 use super::steady::{Comparison, SteadyCheck, TestOccasion, least_speed};
 use super::unsteadiness::Unsteadiness;
 use crate::analysis::lines::flows_along;
@@ -348,7 +349,9 @@ impl Run {
         let entering_deviation = plan.entrances.deviation(plan.units.time(self.step), flow_rate);
         for (line, flow) in plan.outputs.lines.iter().zip(flows) {
             let flow = LineFlow { entering_deviation, ..flow };
-            self.lines.insert(line.name.clone(), final_numbers(&plan.physics.quantities.lines, &flow));
+            let mut numbers = final_numbers(&plan.physics.quantities.lines, &flow);
+            numbers.extend(differences(self.solver.as_mut(), plan, line)?);
+            self.lines.insert(line.name.clone(), numbers);
         }
         Ok(())
     }

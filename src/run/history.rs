@@ -2,6 +2,7 @@
 
 use super::flow_run::Run;
 use super::kept::Kept;
+use super::line_history::kept_length;
 use super::stored::StoredPlan;
 use crate::case::Plan;
 use crate::error::Result;
@@ -26,6 +27,11 @@ pub fn take_up(folder: &Folder, run: &mut Run, recorded: &RecordedOutput) -> Res
     let mut kept =
         Kept { snapshots: snapshots.len() as u64, last_snapshot: snapshots.last().copied(), ..recorded.kept.clone() };
     infer_last_frames(&mut kept, recorded, &run.plan);
+
+    // A history that cannot be continued is refused here, before anything has changed.
+    for line in run.plan.outputs.lines.iter().filter(|line| line.every.is_some()) {
+        kept_length(&folder.line_history(&line.name), &run.plan, recorded.step)?;
+    }
 
     let lacks_rows = series.rows() < recorded.series_rows;
     let lacks_snapshots = kept.snapshots < recorded.kept.snapshots;

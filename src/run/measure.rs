@@ -1,7 +1,8 @@
 //! From a solver's reading to the declared quantities, in the case's units.
 
-use crate::case::Plan;
+use crate::case::{Plan, Section};
 use crate::geometry::LoadPerPressure;
+use crate::geometry::shape::cross;
 use crate::level::PressurePlane;
 use crate::physics::Load;
 use crate::physics::quantities::{
@@ -55,9 +56,17 @@ impl Measurement<'_> {
         let units = self.plan.units;
         let on_lattice = self.reading.loads[body];
         let at_rest = self.load_at_rest(body);
+        let force = [0, 1].map(|axis| on_lattice.force[axis] * units.force() + at_rest.force[axis]);
+        let torque = on_lattice.torque * units.energy() + at_rest.torque;
         BodyLoad {
-            force: [0, 1].map(|axis| on_lattice.force[axis] * units.force() + at_rest.force[axis]),
-            torque: on_lattice.torque * units.energy() + at_rest.torque,
+            force,
+            torque,
+            moment: match self.plan.sections.get(&body) {
+                // Its nose is on the left, so a clockwise torque lifts it.
+                Some(Section::Airfoil(chord)) => -(torque + cross(chord.lever, force)),
+                _ => torque,
+            },
+            unit_moment: self.plan.unit_force() * self.plan.scales.length,
             unit_force: self.plan.unit_force(),
             exchange: self.exchange(self.plan.gauges.len() + body),
         }

@@ -8,7 +8,7 @@ use crate::output::{Folder, Manifest};
 /// The names of all that `plan` writes.
 pub fn names_of(plan: &Plan) -> Manifest {
     let outputs = &plan.outputs;
-    let mut names = Manifest::default();
+    let mut names = charts_of(plan);
     let mut files = vec!["series.csv", "summary.json"];
     if outputs.fields {
         files.extend(["fields.h5", "fields.newer.h5", "fields.xdmf"]);
@@ -29,8 +29,21 @@ pub fn names_of(plan: &Plan) -> Manifest {
         names.add_picture(&picture.name, picture.style.format, picture.animation);
     }
     names.lines.extend(outputs.lines.iter().map(|line| line.name.clone()));
+    names.histories.extend(outputs.lines.iter().filter(|line| line.every.is_some()).map(|line| line.name.clone()));
     if outputs.surface {
         names.surfaces.extend(plan.boundaries.bodies.iter().cloned());
+    }
+    names
+}
+
+/// The names of the charts of its lines and surfaces.
+pub fn charts_of(plan: &Plan) -> Manifest {
+    let mut names = Manifest::default();
+    for line in &plan.outputs.lines {
+        names.line_charts.add(&line.name, line.format);
+    }
+    for body in plan.boundaries.bodies.iter().filter(|_| plan.outputs.surface) {
+        names.surface_charts.add(body, plan.outputs.chart_format);
     }
     names
 }

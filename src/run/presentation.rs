@@ -1,4 +1,4 @@
-//! The films and the report. They can be made again from the folder, so a run that fails to make one
+//! The films, the charts and the report. They can be made again from the folder, so a run that fails to make one
 //! still writes its summary, with a warning.
 
 use super::frames::FrameWriter;
@@ -6,7 +6,7 @@ use crate::case::{Plan, PlannedPicture};
 use crate::error::{Error, Result};
 use crate::output::{Folder, GifFilm, animate, require_ffmpeg};
 use crate::picture::Animation;
-use crate::report::Report;
+use crate::report::{Report, write_profiles};
 use crate::results::{Series, Summary};
 use crate::warning::{Code, Warning};
 
@@ -47,6 +47,10 @@ pub fn make_all(
             summary.warn(warning(error));
         }
     }
+    let profiles = write_profiles(folder, plan, summary).unwrap_or_else(|error| {
+        summary.warn(warning(error));
+        Vec::new()
+    });
     let pictures: Vec<String> = plan.outputs.pictures.iter().map(|picture| picture.name.clone()).collect();
     if plan.outputs.report
         && let Err(error) = (Report {
@@ -54,6 +58,7 @@ pub fn make_all(
             series,
             pictures: &pictures,
             jpegs: frames.take_jpegs(),
+            profiles,
             case,
             units: &plan.outputs.unit_labels,
         })

@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 use super::flow_run::Run;
 use super::frames::FrameWriter;
 use super::kept::Kept;
+use super::line_history::LineHistory;
 use super::{checkpoint, ownership, presentation, tables};
 use crate::case::{Every, Plan};
 use crate::error::Result;
@@ -30,6 +31,7 @@ pub struct Recorder {
     series: SeriesFile,
     fields: Option<Worker<FieldsWriter>>,
     frames: FrameWriter,
+    histories: Vec<LineHistory>,
     /// The entries so far that are on their schedules.
     kept: Kept,
     /// Of the last good checkpoint.
@@ -113,7 +115,9 @@ impl Recorder {
             let writer = FieldsWriter::open(&folder.file("fields.h5"), description, planned, kept.snapshots)?;
             fields = Some(Worker::new(writer)?);
         }
+        let recorded_lines = plan.outputs.lines.iter().filter(|line| line.every.is_some());
         Ok(Recorder {
+            histories: recorded_lines.map(|line| LineHistory::open(&folder, run, line)).collect::<Result<_>>()?,
             fields,
             frames: FrameWriter::new(plan.scene(), &folder, kept.ranges.clone(), frames_for_report(&folder, plan)),
             checkpoint_step: is_resumed.then_some(run.step),
@@ -129,6 +133,7 @@ impl Recorder {
     pub fn next_stop(&self, run: &Run) -> u64 {
         let outputs = &run.plan.outputs;
         let mut schedules: Vec<Every> = outputs.pictures.iter().filter_map(|picture| picture.every).collect();
+        schedules.extend(outputs.lines.iter().filter_map(|line| line.every));
         if outputs.fields {
             schedules.extend(outputs.fields_every);
         }
@@ -141,7 +146,18 @@ impl Recorder {
     /// Writes the entries that are scheduled for the present step. No output gets two of one step.
     fn write_entries(&mut self, run: &mut Run) -> Result<()> {
         self.write_snapshot(run, Occasion::Scheduled)?;
+        self.write_profiles(run, Occasion::Scheduled)?;
         self.write_frames(run, Occasion::Scheduled)
+    }
+
+    fn write_profiles(&mut self, run: &mut Run, occasion: Occasion) -> Result<()> {
+        for history in &mut self.histories {
+            let is_due = occasion.calls_for(history.line.every, run.step) && history.last_step != Some(run.step);
+            if is_due && run.is_healthy()? {
+                history.add_profile(run)?;
+            }
+        }
+        Ok(())
     }
 
     fn write_snapshot(&mut self, run: &mut Run, occasion: Occasion) -> Result<()> {
@@ -227,6 +243,7 @@ impl Recorder {
             return Ok(false);
         }
         self.series.sync(&run.series)?;
+        self.histories.iter().try_for_each(LineHistory::sync)?;
         if let Some(fields) = &mut self.fields {
             fields.call(FieldsWriter::sync)?;
         }
@@ -251,13 +268,18 @@ impl Recorder {
         }
         last_frames?;
         self.series.catch_up(&run.series)?;
+        let mut separations = tables::Separations::new();
         if status != Status::Diverged {
+            self.write_profiles(run, Occasion::Final)?;
             self.write_snapshot(run, Occasion::Final)?;
             tables::write_lines(&self.folder, run)?;
-            tables::write_surfaces(&self.folder, run)?;
+            separations = tables::write_surfaces(&self.folder, run)?;
             tables::write_mean(&self.folder, description(run, &self.case), run)?;
         }
         let mut summary = run.summary(status);
+        for (name, body) in &mut summary.bodies {
+            body.separation = separations.remove(name);
+        }
         if let Some(warning) = undrawn_mean(run, status) {
             summary.warn(warning);
         }

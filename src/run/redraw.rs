@@ -13,7 +13,7 @@ use crate::case::{Every, PlannedPicture};
 use crate::error::{Error, Result};
 use crate::output::{Folder, Manifest};
 use crate::render::Moment;
-use crate::report::{Report, ReportJpegs};
+use crate::report::{Report, ReportJpegs, write_profiles};
 use crate::results::{Series, SeriesFile, Summary};
 use crate::stored_fields::StoredFields;
 
@@ -129,7 +129,7 @@ impl StoredRun {
 
     /// Adds what will be written to the folder's manifest, unless another program's file is in the way.
     fn take_names(&mut self, tasks: &[PictureTask]) -> Result<()> {
-        let mut wanted = Manifest::default();
+        let mut wanted = ownership::charts_of(&self.planned.plan);
         for task in tasks {
             wanted.add_picture(&task.picture.name, task.picture.style.format, task.picture.animation);
         }
@@ -166,7 +166,7 @@ impl StoredRun {
         Ok(())
     }
 
-    /// The report shows the pictures that were just `drawn` first.
+    /// With the charts of lines and surfaces. The report shows the pictures that were just `drawn` first.
     fn write_report(&mut self, drawn: &[String], changes: &PictureChanges, observer: &dyn Observer) -> Result<()> {
         let Some(summary) = &mut self.summary else {
             observer.note(if self.folder.file("summary.json").exists() {
@@ -180,6 +180,7 @@ impl StoredRun {
         if makes_up_for_failure {
             forget_failures(summary);
         }
+        let profiles = write_profiles(&self.folder, &self.planned.plan, summary)?;
         let others = self.manifest.pictures.iter().filter(|name| !drawn.contains(name));
         let pictures: Vec<String> = drawn.iter().chain(others).cloned().collect();
         Report {
@@ -187,6 +188,7 @@ impl StoredRun {
             series: &self.series,
             pictures: &pictures,
             jpegs: ReportJpegs::new(),
+            profiles,
             case: &self.case,
             units: &self.planned.plan.outputs.unit_labels,
         }

@@ -33,12 +33,22 @@ impl StoredPlan {
         if !of_pictures.is_empty() {
             case.change_pictures(&of_pictures)?;
         }
-        let error = match case.plan() {
+        if let Some((_, format)) = changes.iter().find(|(key, _)| *key == "format") {
+            case.change_charts(format)?;
+        }
+        let mut planned = case.plan();
+        // So may the tables that its lines are compared with. Their charts then show the flow alone.
+        while let Some(line) = planned.as_ref().err().and_then(|error| error.key()?.strip_suffix(".compare")) {
+            case.remove(line, "compare");
+            planned = case.plan();
+        }
+        let error = match planned {
             Ok(plan) => return Ok(StoredPlan { plan, has_shapes: true }),
             Err(error) => error,
         };
         // The files that the shapes came from may be gone too.
-        let plan = case.without_shapes().plan().map_err(|_| error)?;
+        let mut plan = case.without_shapes().plan().map_err(|_| error)?;
+        plan.sections.clear();
         Ok(StoredPlan { plan, has_shapes: false })
     }
 }

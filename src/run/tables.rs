@@ -1,49 +1,55 @@
 //! What is written once, at the end: lines, surfaces and the mean.
 
+use std::collections::BTreeMap;
+
 use super::flow_run::Run;
+use super::profiles;
 use crate::analysis::points::values_at;
+use crate::analysis::separation::{WallPoint, reversals, stretches};
 use crate::analysis::surfaces::{SurfacePoint, surfaces};
 use crate::case::Plan;
 use crate::error::Result;
-use crate::geometry::shape::distance;
 use crate::grid::Point;
 use crate::output::{Cell, FieldsDescription, FieldsWriter, Folder, write_csv};
 use crate::physics::quantities::SurfaceStress;
 use crate::solver::transfer_bands;
-use crate::text::rounded;
 
-/// Points were moved by up to 2^-25 of a cell to lie exactly on the grid. This many digits hide that.
-const POSITION_DIGITS: usize = 9;
+/// The points where the shear changes sign, by the name of their body.
+pub type Separations = BTreeMap<String, Vec<Point>>;
 
 pub fn write_lines(folder: &Folder, run: &mut Run) -> Result<()> {
     let plan = &run.plan;
-    let quantities = &plan.physics.quantities.fields;
-    let mut header = vec!["x", "y"];
-    header.extend(quantities.iter().map(|quantity| quantity.name));
-    header.push("distance");
-
     // All lines are sampled at once, so that the fields leave the solver only once.
     let points: Vec<Point> = plan.outputs.lines.iter().flat_map(|line| line.points()).collect();
-    let samples = values_at(run.solver.as_mut(), &plan.boundaries, quantities, &points)?;
-    let mut indices = 0..points.len();
+    let samples = values_at(run.solver.as_mut(), &plan.boundaries, &plan.physics.quantities.fields, &points)?;
+    let mut first = 0;
     for line in &plan.outputs.lines {
-        let rows = line.points().zip(&mut indices).map(|(point, index)| {
-            let mut row = plan.units.to_case(point).map(|at| rounded(at, POSITION_DIGITS)).to_vec();
-            row.extend(quantities.iter().map(|quantity| samples.value(*quantity, index)));
-            row.push(rounded(distance(line.ends[0], point) * plan.units.dx, POSITION_DIGITS));
-            row.into_iter().map(Cell::Number)
-        });
-        write_csv(&folder.line_file(&line.name), &header, rows)?;
+        let rows = profiles::rows(plan, line, &samples, first).map(|row| row.into_iter().map(Cell::Number));
+        write_csv(&folder.line_file(&line.name), &profiles::header(plan), rows)?;
+        first += line.count;
     }
     Ok(())
 }
 
+fn dynamic_pressure(plan: &Plan) -> f64 {
+    plan.unit_force() / plan.scales.length
+}
+
+fn separation(points: &[SurfacePoint], plan: &Plan) -> Vec<Point> {
+    let on_wall = |point: &SurfacePoint| WallPoint {
+        at: point.at,
+        normal: point.normal,
+        cf: point.shear / dynamic_pressure(plan),
+    };
+    let points: Vec<WallPoint> = points.iter().map(on_wall).collect();
+    reversals(&points, &stretches(&points, plan.units.dx)).into_iter().map(|found| found.place(&points)).collect()
+}
+
 fn surface_row(point: &SurfacePoint, plan: &Plan) -> Vec<f64> {
-    let dynamic_pressure = plan.unit_force() / plan.scales.length;
     let stress = SurfaceStress {
         pressure: point.pressure,
         shear: point.shear,
-        dynamic_pressure,
+        dynamic_pressure: dynamic_pressure(plan),
         scalar: point.scalar,
         unit_flux: plan.scalar.as_ref().and_then(|scalar| scalar.unit_flux()),
     };
@@ -54,10 +60,11 @@ fn surface_row(point: &SurfacePoint, plan: &Plan) -> Vec<f64> {
     row
 }
 
-pub fn write_surfaces(folder: &Folder, run: &mut Run) -> Result<()> {
+pub fn write_surfaces(folder: &Folder, run: &mut Run) -> Result<Separations> {
     let plan = &run.plan;
+    let mut separations = Separations::new();
     if !plan.outputs.surface {
-        return Ok(());
+        return Ok(separations);
     }
     let mut header = vec!["x", "y", "nx", "ny"];
     header.extend(plan.physics.quantities.surfaces.iter().map(|quantity| quantity.name));
@@ -67,8 +74,9 @@ pub fn write_surfaces(folder: &Folder, run: &mut Run) -> Result<()> {
         let name = &plan.boundaries.bodies[of_body[0].body];
         let rows = of_body.iter().map(|point| surface_row(point, plan).into_iter().map(Cell::Number));
         write_csv(&folder.surface_file(name), &header, rows)?;
+        separations.insert(name.clone(), separation(of_body, plan));
     }
-    Ok(())
+    Ok(separations)
 }
 
 /// Writes nothing if no moment has gone into the mean.

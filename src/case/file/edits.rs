@@ -121,6 +121,15 @@ impl Case {
         Ok(())
     }
 
+    /// Gives every chart of a line or a surface this `format`, which is TOML.
+    pub(crate) fn change_charts(&mut self, format: &str) -> Result<()> {
+        for line in 0..self.table().get("line").and_then(Value::as_array).map_or(0, Vec::len) {
+            self.remove(&format!("line.{line}"), "format");
+        }
+        self.set("output.chart_format", format)?;
+        Ok(())
+    }
+
     /// A copy whose bodies keep their names, but are specks that need no file.
     pub(crate) fn without_shapes(&self) -> Case {
         let mut case = self.clone();

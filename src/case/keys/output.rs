@@ -54,6 +54,9 @@ pub struct OutputKeys {
     /// Whether to write report.html.
     #[schemars(extend("default" = true))]
     pub report: bool,
+    /// Of the charts of lines, surfaces and sweeps.
+    #[schemars(extend("default" = "svg"))]
+    pub chart_format: Word<FileFormat>,
     /// Pictures.
     #[schemars(length(max = MAX_PICTURES))]
     pub image: Option<Vec<ImageKeys>>,
@@ -128,4 +131,12 @@ pub struct LineKeys {
     /// How many points, both ends included.
     #[schemars(range(max = MAX_LINE_POINTS))]
     pub points: Option<usize>,
+    /// Time between the profiles of its history.
+    #[schemars(extend("holds" = Holds::Positive))]
+    pub every: Option<f64>,
+    /// Of its chart, in place of output.chart_format.
+    pub format: Option<Word<FileFormat>>,
+    /// A CSV of measured or published points, whose header names x, y or distance, and fields.
+    #[schemars(extend("holds" = Holds::File))]
+    pub compare: Option<String>,
 }

@@ -49,7 +49,7 @@ pub struct CaseKeys {
     /// Points that are recorded through the run.
     #[schemars(length(max = MAX_PROBES), extend("role" = Role::Physics))]
     pub probe: Option<Vec<ProbeKeys>>,
-    /// Profiles of the final flow.
+    /// Profiles of the flow.
     #[schemars(length(max = MAX_LINES), extend("role" = Role::Output))]
     pub line: Option<Vec<LineKeys>>,
     /// When to stop.

@@ -1,7 +1,10 @@
 //! What a plan holds, and the numbers that follow from it at once.
 
+use std::collections::BTreeMap;
+
 use super::entering::Entrances;
 use super::outputs::Outputs;
+use super::section::Section;
 use super::varying::VaryingValues;
 use crate::analysis::passage::Passage;
 use crate::case::choices::{Hold, ScalarScales, Scales};
@@ -37,6 +40,8 @@ pub struct Plan {
     /// The sides that are reported.
     pub gauges: Vec<Gauge>,
     pub body_makeups: Vec<Makeup>,
+    /// Of the bodies that have one, by their indices.
+    pub sections: BTreeMap<usize, Section>,
     /// The pressure that is kept off the lattice.
     pub level: Level,
     pub subtracts_level: bool,

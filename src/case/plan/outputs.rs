@@ -1,18 +1,21 @@
 //! `[output]`, `[[probe]]` and `[[line]]`: what a run records, and when.
 
-use std::collections::HashSet;
-
+use super::comparison::ComparisonReader;
 use super::every::Every;
+use super::line::PlannedLine;
+use super::taken_names::TakenNames;
 use crate::case::choices::Scales;
+use crate::case::file::Case;
 use crate::case::keys::{CaseKeys, ImageKeys, LineKeys, ProbeKeys, Word};
 use crate::case::schema::joined;
 use crate::error::{Error, Result};
 use crate::geometry::shape::{Bounds, distance};
 use crate::grid::{Grid, Point};
-use crate::physics::quantities::{SCALAR, VISCOSITY};
-use crate::picture::{Animation, PictureField, Style, UnitLabels};
+use crate::physics::quantities::{FieldQuantity, SCALAR};
+use crate::picture::{Animation, FileFormat, PictureField, Style, UnitLabels};
 use crate::text::{rounded, short};
 use crate::units::Units;
+use crate::warning::Warning;
 
 /// Every usual number of steps a pass divides this.
 const WHOLE_PASSES: f64 = 24.0;
@@ -42,23 +45,6 @@ pub struct PlannedProbe {
     pub at: Point,
 }
 
-/// In lattice units.
-#[derive(Clone, Debug)]
-pub struct PlannedLine {
-    pub name: String,
-    pub ends: [Point; 2],
-    /// Of its points, both ends included.
-    pub count: usize,
-}
-
-impl PlannedLine {
-    pub fn points(&self) -> impl Iterator<Item = Point> + '_ {
-        let [from, to] = self.ends;
-        let at = move |part: f64| [0, 1].map(|axis| from[axis] + part * (to[axis] - from[axis]));
-        (0..self.count).map(move |index| at(index as f64 / (self.count - 1).max(1) as f64))
-    }
-}
-
 #[derive(Clone, Debug)]
 pub struct Outputs {
     pub fields: bool,
@@ -69,6 +55,7 @@ pub struct Outputs {
     pub mean: bool,
     pub surface: bool,
     pub report: bool,
+    pub chart_format: FileFormat,
     pub pictures: Vec<PlannedPicture>,
     /// The name of each, and its place in lattice units.
     pub probes: Vec<PlannedProbe>,
@@ -77,9 +64,16 @@ pub struct Outputs {
 }
 
 impl Outputs {
-    pub fn read(keys: &CaseKeys, grid: Grid, units: Units, scales: Scales) -> Result<Outputs> {
+    /// Adds to `warnings` what is doubtful in the tables that lines are compared with.
+    pub fn read(reader: &OutputReader, scales: Scales, warnings: &mut Vec<Warning>) -> Result<Outputs> {
+        let OutputReader { keys, units, .. } = *reader;
         let output = &keys.output;
-        let reader = OutputReader { grid, units };
+        let unit_labels = UnitLabels {
+            length: keys.units.length.clone(),
+            time: keys.units.time.clone(),
+            mass: keys.units.mass.clone(),
+            scalar: keys.units.scalar.clone(),
+        };
         let outputs = Outputs {
             fields: output.fields,
             fields_every: reader.every(output.fields_every),
@@ -90,17 +84,13 @@ impl Outputs {
             surface: output.surface,
             report: output.report,
             pictures: match &output.image {
-                Some(images) => reader.pictures(images, keys)?,
+                Some(images) => reader.pictures(images)?,
                 None => usual_pictures(keys),
             },
             probes: reader.probes(keys.probe.as_deref().unwrap_or_default())?,
-            lines: reader.lines(keys.line.as_deref().unwrap_or_default())?,
-            unit_labels: UnitLabels {
-                length: keys.units.length.clone(),
-                time: keys.units.time.clone(),
-                mass: keys.units.mass.clone(),
-                scalar: keys.units.scalar.clone(),
-            },
+            lines: reader.lines(keys.line.as_deref().unwrap_or_default(), &unit_labels, warnings)?,
+            chart_format: output.chart_format.get(),
+            unit_labels,
         };
         if output.mean {
             require_start_of_mean(keys, "output.mean")?;
@@ -137,37 +127,17 @@ fn usual_pictures(keys: &CaseKeys) -> Vec<PlannedPicture> {
     fields.map(picture).collect()
 }
 
-/// `path` is that of the picture's table.
-fn require_field(field: PictureField, keys: &CaseKeys, path: &str) -> Result<()> {
-    let lacking = match field {
-        PictureField::Stored(quantity) if quantity == SCALAR && keys.scalar.is_none() => "[scalar]",
-        PictureField::Stored(quantity) if quantity == VISCOSITY && keys.fluid.rheology.is_none() => "fluid.rheology",
-        _ => return Ok(()),
-    };
-    Err(Error::at(&joined(path, "field"), format!("the field `{field}` needs {lacking}, which the case does not have"))
-        .help("add that, or draw another field"))
+/// What the keys are read with.
+pub struct OutputReader<'a> {
+    pub case: &'a Case,
+    pub keys: &'a CaseKeys,
+    pub grid: Grid,
+    pub units: Units,
+    /// Those that the flow has.
+    pub quantities: &'a [FieldQuantity],
 }
 
-/// The names in one list. They must differ in more than letter case, which some file systems ignore.
-#[derive(Default)]
-struct TakenNames(HashSet<String>);
-
-impl TakenNames {
-    /// For the table at `path`.
-    fn take(&mut self, name: &str, path: &str) -> Result<String> {
-        if self.0.insert(name.to_lowercase()) {
-            return Ok(name.to_owned());
-        }
-        Err(Error::at(path, format!("another one is already called `{name}`")).help("give each its own `name`"))
-    }
-}
-
-struct OutputReader {
-    grid: Grid,
-    units: Units,
-}
-
-impl OutputReader {
+impl OutputReader<'_> {
     /// The rounding makes an interval that is a whole number of steps exactly so.
     fn every(&self, time: Option<f64>) -> Option<Every> {
         time.map(|time| Every::steps(rounded(time / self.units.dt, 12)))
@@ -184,7 +154,15 @@ impl OutputReader {
         Ok(probes)
     }
 
-    fn lines(&self, entries: &[LineKeys]) -> Result<Vec<PlannedLine>> {
+    fn lines(
+        &self,
+        entries: &[LineKeys],
+        labels: &UnitLabels,
+        warnings: &mut Vec<Warning>,
+    ) -> Result<Vec<PlannedLine>> {
+        let scalar_label = self.keys.scalar.as_ref().map(|scalar| scalar.label.as_str());
+        let tables =
+            ComparisonReader { case: self.case, units: self.units, labels, quantities: self.quantities, scalar_label };
         let mut names = TakenNames::default();
         let mut lines = Vec::new();
         for (index, keys) in entries.iter().enumerate() {
@@ -193,7 +171,24 @@ impl OutputReader {
             let from = self.inside(keys.from, &joined(&path, "from"))?;
             let to = self.inside(keys.to, &joined(&path, "to"))?;
             let one_a_cell = distance(from, to).round() as usize + 1;
-            lines.push(PlannedLine { name, ends: [from, to], count: keys.points.unwrap_or(one_a_cell) });
+            if keys.every.is_some() {
+                // Another line's table could have the name of this one's history.
+                names.take(&format!("{name}.history"), &path)?;
+            }
+            let mut line = PlannedLine {
+                name,
+                ends: [from, to],
+                count: keys.points.unwrap_or(one_a_cell),
+                every: self.every(keys.every),
+                format: keys.format.unwrap_or(self.keys.output.chart_format).get(),
+                comparison: None,
+            };
+            if let Some(file) = &keys.compare {
+                let comparison =
+                    tables.read(file, &line, warnings).map_err(|error| error.with_key(&joined(&path, "compare")))?;
+                line.comparison = Some(comparison.into());
+            }
+            lines.push(line);
         }
         Ok(lines)
     }
@@ -211,17 +206,17 @@ impl OutputReader {
             .help(format!("x runs from {left} to {right}, and y from {bottom} to {top}")))
     }
 
-    fn pictures(&self, entries: &[ImageKeys], case: &CaseKeys) -> Result<Vec<PlannedPicture>> {
+    fn pictures(&self, entries: &[ImageKeys]) -> Result<Vec<PlannedPicture>> {
         let mut names = TakenNames::default();
         let mut pictures = Vec::new();
         for (index, keys) in entries.iter().enumerate() {
             let path = joined("output.image", index);
             let name = names.take(keys.name.as_deref().unwrap_or(&keys.field.get().to_string()), &path)?;
-            require_field(keys.field.get(), case, &path)?;
+            keys.field.get().require_among(self.quantities).map_err(|error| error.with_key(&joined(&path, "field")))?;
             let style = self.style(keys, &path)?;
             if keys.mean {
                 let key = joined(&path, "mean");
-                require_start_of_mean(case, &key)?;
+                require_start_of_mean(self.keys, &key)?;
                 if keys.every.is_some() || keys.animation.is_some() {
                     return Err(Error::at(&key, "a picture of the mean is drawn once, at the end")
                         .help("remove `every` and `animation`, or give the film a table of its own"));

@@ -4,7 +4,8 @@ use super::corrections::corrections;
 use super::description::Plan;
 use super::entering::Entrances;
 use super::lattice::{OnLattice, makeups};
-use super::outputs::Outputs;
+use super::outputs::{OutputReader, Outputs};
+use super::section::sections;
 use super::steering::{SteerablePlan, Steering};
 use super::varying::VaryingValues;
 use crate::case::checks::scalar::ScalarRisks;
@@ -163,10 +164,13 @@ fn assemble(case: &Case, keys: &CaseKeys, given: &Prescription, chosen: PlanChoi
     let physics = on_lattice.physics(model);
     let boundaries = on_lattice.boundaries(chosen.sides, interpolation, &physics);
     warnings.extend(corrections(case, &boundaries, &given.shape_findings.corrections));
+    let reader = OutputReader { case, keys, grid: boundaries.grid, units, quantities: &physics.quantities.fields };
+    let outputs = Outputs::read(&reader, scales, &mut warnings)?;
 
     Ok(Plan {
         case: case.clone(),
-        outputs: Outputs::read(keys, boundaries.grid, units, scales)?,
+        outputs,
+        sections: sections(keys.body.as_deref().unwrap_or_default(), &boundaries, units),
         body_makeups: makeups(&boundaries),
         boundaries,
         units,

@@ -126,6 +126,11 @@ impl Plan {
         let frames =
             outputs.pictures.iter().map(|picture| picture.style.pixels(self.grid()) as f64 * entries(picture.every));
         bytes += frames.sum::<f64>();
+        // A row of a history has the time, two coordinates and the distance besides the fields.
+        let history_row = BYTES_A_COLUMN * (self.physics.quantities.fields.len() + 4) as f64;
+        for line in outputs.lines.iter().filter(|line| line.every.is_some()) {
+            bytes += history_row * line.count as f64 * entries(line.every);
+        }
         bytes + BYTES_A_COLUMN * self.series_columns() as f64 * entries(Some(outputs.series_every))
     }
 

@@ -57,7 +57,7 @@ pub struct RenderArgs {
     /// Of the colour bar: linear or log
     #[arg(long)]
     scale: Option<String>,
-    /// png, svg or pdf
+    /// png, svg or pdf, for the charts of lines and surfaces too
     #[arg(long)]
     format: Option<String>,
     /// Draw the mean flow, from mean.h5

@@ -12,6 +12,10 @@ pub struct BodyLoad {
     pub torque: f64,
     /// The force that has a coefficient of 1: density * velocity² * length / 2, on the reference scales.
     pub unit_force: f64,
+    /// For an airfoil, the torque that lifts its nose, about the quarter chord. For any other body, `torque`.
+    pub moment: f64,
+    /// The moment that has a coefficient of 1: `unit_force` times the reference length.
+    pub unit_moment: f64,
     pub exchange: Option<Exchange>,
 }
 
@@ -33,6 +37,11 @@ pub const CL: OfBody = OfBody::new("cl", Dimension::NONE, |load| Some(load.force
     .with_column(Column::Always)
     .with_statistics(Statistic::ALL);
 
+/// The moment coefficient.
+pub const CM: OfBody = OfBody::new("cm", Dimension::NONE, |load| Some(load.moment / load.unit_moment))
+    .with_column(Column::Appended)
+    .with_statistics(Statistic::ALL);
+
 /// The name of the frequency at which the force on a body swings, times the reference length over the reference
 /// velocity. It comes with the statistics.
 pub const STROUHAL: &str = "strouhal";
@@ -43,4 +52,5 @@ pub const OF_FLUID: &[OfBody] = &[
     OfBody::new("torque", Dimension::TORQUE, |load| Some(load.torque)).with_column(Column::Always),
     CD,
     CL,
+    CM,
 ];

@@ -20,6 +20,14 @@ pub struct LineFlow {
     pub entering_deviation: Option<f64>,
 }
 
+/// The name of the group of a line's largest differences from the table that it is compared with.
+pub const DIFFERENCE: &str = "difference";
+
+/// Such as `difference.ux`.
+pub fn difference_name(field: &str) -> String {
+    format!("{DIFFERENCE}.{field}")
+}
+
 type OfLine = Quantity<LineFlow>;
 
 pub const OF_FLUID: &[OfLine] = &[OfLine::new("flow_rate", Dimension::FLOW_RATE, flow_rate).with_column(Column::Never)];

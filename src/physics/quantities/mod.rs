@@ -14,12 +14,12 @@ mod quantity;
 mod side;
 mod surface;
 
-pub use body::{BodyLoad, CD, CL, STROUHAL};
+pub use body::{BodyLoad, CD, CL, CM, STROUHAL};
 pub use dimension::Dimension;
 pub use domain::{DomainTotals, KINETIC_ENERGY, MASS, MAX_SPEED, SCALAR_MAX, SCALAR_MIN, SCALAR_TOTAL};
 pub use exchange::{Exchange, NUSSELT, SCALAR_FLOW, SCALAR_MEAN};
 pub use field::{Datum, FieldQuantity, FieldShape, PRESSURE, SCALAR, Sign, UX, UY, VISCOSITY};
-pub use line::LineFlow;
+pub use line::{DIFFERENCE, LineFlow, difference_name};
 pub use lists::Quantities;
 pub use quantity::{Column, Declaration, FinalValue, Makeup, Quantity, Scope, Statistic};
 pub use side::{FLOW_RATE, SideFlow};

@@ -44,6 +44,8 @@ pub enum Column {
     Always,
     /// A run that an earlier release began may lack it, and then has NaN in its earlier rows.
     SinceLaterRelease,
+    /// The same, and it stands behind the columns of all places, which so keep the positions that they had.
+    Appended,
     Never,
 }
 

@@ -1,6 +1,6 @@
 //! One curve of a chart.
 
-/// A longer line is thinned. This is a few points for each pixel across, and keeps the file small.
+/// A longer curve is thinned. This is a few points for each pixel across, and keeps the file small.
 const MAX_POINTS: usize = 1600;
 
 /// How a curve is drawn.
@@ -40,10 +40,7 @@ pub struct ChartCurve {
 
 impl ChartCurve {
     pub fn new(name: &str, mark: Mark, points: impl IntoIterator<Item = [f64; 2]>) -> ChartCurve {
-        let mut points = Vec::from_iter(points);
-        if matches!(mark, Mark::Line | Mark::Dashed) {
-            points = thinned(points);
-        }
+        let points = thinned(Vec::from_iter(points));
         ChartCurve { name: name.to_owned(), points, mark, colour: None, bars: Vec::new() }
     }
 }

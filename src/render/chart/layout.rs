@@ -146,6 +146,11 @@ impl Chart {
     }
 }
 
+/// One after another, for a web page.
+pub fn inline_svgs<'a>(charts: impl IntoIterator<Item = &'a Chart>) -> String {
+    charts.into_iter().map(|chart| chart.drawing().inline_svg()).collect()
+}
+
 /// The `charts` as the panels of one figure, in rows of so many `columns`.
 pub fn panels(charts: &[Chart], columns: usize) -> Drawing {
     let drawings: Vec<Drawing> = charts.iter().map(Chart::drawing).collect();

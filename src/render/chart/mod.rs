@@ -10,5 +10,5 @@ mod plot_area;
 
 pub use axis::NamedTick;
 pub use curve::{ErrorBar, Mark};
-pub use layout::panels;
+pub use layout::{inline_svgs, panels};
 pub use line_chart::{Chart, MAX_CURVES};
