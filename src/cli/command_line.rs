@@ -85,7 +85,9 @@ Examples:
     #[command(after_help = "\
 Examples:
   lbm sweep airfoil.toml --vary body.0.angle_of_attack=0:12:2
-  lbm sweep cavity.toml --vary fluid.reynolds=100,400,1000 --vary solver.collision=trt,central")]
+  lbm sweep cavity.toml --vary fluid.reynolds=100,400,1000 --vary solver.collision=trt,central
+  lbm sweep airfoil.toml --vary 'body.0.file=foils/*.dat'
+  lbm sweep cylinder.toml --table runs.csv")]
     Sweep(SweepArgs),
     /// Print shell completions
     #[command(after_help = "Example:\n  lbm completions bash > ~/.local/share/bash-completion/completions/lbm")]

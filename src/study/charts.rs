@@ -13,13 +13,13 @@ pub struct NamedChart {
     pub chart: Chart,
 }
 
-pub fn chart_file_name(name: &str) -> String {
-    format!("{}.svg", file_stem(name))
+pub fn chart_file_name(name: &str, format: FileFormat) -> String {
+    format!("{}.{format}", file_stem(name))
 }
 
 pub fn write_charts(folder: &Path, charts: &[NamedChart]) -> Result<()> {
     for NamedChart { name, chart } in charts {
-        write_whole(&folder.join(chart_file_name(name)), chart.drawing().encode(FileFormat::Svg)?)?;
+        write_whole(&folder.join(chart_file_name(name, FileFormat::Svg)), chart.drawing().encode(FileFormat::Svg)?)?;
     }
     Ok(())
 }

@@ -6,6 +6,7 @@ mod earlier;
 mod edits;
 mod examples;
 mod memo;
+mod patterns;
 mod shared_work;
 mod text;
 mod typos;

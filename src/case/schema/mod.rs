@@ -20,4 +20,4 @@ pub use read::{missing_alternative, read_case, read_solver, required};
 pub use set::{key_parts, parse_value, set};
 pub use spaces::{with_plain_spaces, with_plain_spaces_outside_strings};
 pub use spelling::normalise;
-pub use tree::{PARAMETERS, ValueKind};
+pub use tree::{CASE, PARAMETERS, ValueKind};

@@ -1,6 +1,6 @@
 //! `lbm sweep`.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 
@@ -10,15 +10,18 @@ use crate::cli::options::{CaseArgs, FolderArgs, keys_and_values, output_folder};
 use crate::cli::print::{self, ResultFormat};
 use crate::cli::table::TextTable;
 use crate::error::Result;
-use crate::study::sweep::{Processes, SweepResults, VariedKey};
+use crate::study::sweep::{Processes, SweepResults, Variation};
 use crate::study::{self, Outcome};
 use crate::warning;
 
 #[derive(Args)]
 pub struct SweepArgs {
-    /// A key and its values: a list, in which FIRST:LAST:STEP is a range. Every combination is run
-    #[arg(long, required = true, value_name = "KEY=A,B,C")]
+    /// A key and its values: a list, in which FIRST:LAST:STEP is a range and *.dat is files. Every combination is run
+    #[arg(long, required_unless_present = "table", value_name = "KEY=A,B,C")]
     vary: Vec<String>,
+    /// A CSV whose header names keys, with a variant in each row
+    #[arg(long, value_name = "FILE.csv")]
+    table: Option<PathBuf>,
     #[command(flatten)]
     folder: FolderArgs,
     #[command(flatten)]
@@ -28,9 +31,9 @@ pub struct SweepArgs {
 pub fn sweep(args: &SweepArgs, format: ResultFormat, processes: &dyn Processes) -> Result<Outcome> {
     let console = Console::for_study();
     let case = args.case.load()?;
-    let mut varied = Vec::new();
+    let mut varied = Vec::from_iter(args.table.as_deref().map(Variation::of_table).transpose()?);
     for (key, list) in keys_and_values("--vary", &args.vary)? {
-        varied.push(VariedKey { key, list });
+        varied.push(Variation::of_list(&case, key, list)?);
     }
     let folder = output_folder(args.folder.output.as_deref(), &format!("{}-sweep", case.name()));
 

@@ -153,6 +153,9 @@ pub fn inline_svgs<'a>(charts: impl IntoIterator<Item = &'a Chart>) -> String {
 
 /// The `charts` as the panels of one figure, in rows of so many `columns`.
 pub fn panels(charts: &[Chart], columns: usize) -> Drawing {
+    if let [only] = charts {
+        return only.drawing();
+    }
     let drawings: Vec<Drawing> = charts.iter().map(Chart::drawing).collect();
     let row_height = |row: &[Drawing]| row.iter().map(|drawing| drawing.size[1]).max().unwrap_or(0);
     let height = drawings.chunks(columns).map(row_height).sum();

@@ -7,7 +7,6 @@ use image::RgbImage;
 use super::each::for_each_index;
 use super::folder::{DATASET_FILE, SHEET_FILE};
 use super::table::SweepTable;
-use super::values::shown;
 use super::variant_result::VariantResult;
 use crate::case::Plan;
 use crate::error::Result;
@@ -52,14 +51,14 @@ fn write_sheet(path: &Path, results: &[VariantResult], files: &[Option<PathBuf>]
     let mut with_flows = Vec::new();
     for (result, file) in results.iter().zip(files) {
         if let Some(file) = file {
-            with_flows.push((result.variant, file));
+            with_flows.push((result, file));
         }
     }
     let stride = with_flows.len().div_ceil(MAX_THUMBNAILS);
     let thumbnails = for_each_index(with_flows.len().div_ceil(stride), |index| {
-        let (variant, file) = with_flows[index * stride];
-        let values: Vec<String> = variant.values.iter().map(shown).collect();
-        Ok(CaptionedPicture { caption: values.join(", "), picture: thumbnail(&variant.full_plan()?, file)? })
+        let (result, file) = with_flows[index * stride];
+        let picture = thumbnail(&result.variant.full_plan()?, file)?;
+        Ok(CaptionedPicture { caption: result.labels.join(", "), picture })
     })?;
     write_png(path, &contact_sheet(&thumbnails))
 }

@@ -1,4 +1,4 @@
-//! Collects the variants' folders into a table, a dataset, plots and a contact sheet.
+//! Collects the variants' folders into a table, a dataset, plots, a contact sheet and a report.
 
 use std::collections::BTreeMap;
 
@@ -6,16 +6,17 @@ use serde::Serialize;
 use serde_json::{Map, Value};
 
 use super::flows::write_flows;
-use super::folder::{PLOTS_FOLDER, TABLE_FILE};
+use super::folder::{TABLE_FILE, write_plots};
+use super::page::SweepReport;
+use super::plots::plot_groups;
 use super::table::SweepTable;
 use super::values::assignment;
 use super::variant_result::VariantResult;
 use super::variants::SweepVariant;
-use super::{plots, warnings};
+use super::warnings;
 use crate::error::Result;
 use crate::output::Folder;
 use crate::results::Status;
-use crate::study::charts::write_charts;
 use crate::study::outcome::Outcome;
 use crate::warning::{Code, Warning};
 
@@ -33,21 +34,25 @@ pub struct SweepResults {
 
 /// `keys` are the varied ones. An interrupted sweep gets only its table.
 pub fn gather(folder: &Folder, keys: &[String], variants: &[SweepVariant]) -> Result<SweepResults> {
-    let results: Vec<VariantResult> = variants.iter().map(VariantResult::read).collect();
+    let results = VariantResult::read_all(variants);
     let table = SweepTable::new(keys, &results);
     table.write_csv(&folder.file(TABLE_FILE))?;
 
     let outcome = outcome_of(&results);
     let mut warnings = warnings_of_variants(keys, &results);
     warnings.extend(warnings_of_sweep(&results));
-    if outcome != Outcome::Interrupted {
-        write_charts(&folder.file(PLOTS_FOLDER), &plots::charts(keys, &results))?;
-        warnings.extend(write_flows(folder, &results, &table)?);
-    }
-
     let mut statuses: BTreeMap<String, usize> = BTreeMap::new();
     for result in &results {
         *statuses.entry(result.status.to_string()).or_default() += 1;
+    }
+    if outcome != Outcome::Interrupted {
+        let plan = &variants[0].plan;
+        let groups = plot_groups(keys, &results);
+        write_plots(folder, &groups, plan.outputs.chart_format)?;
+        warnings.extend(write_flows(folder, &results, &table)?);
+        let endings = statuses.iter().map(|(status, count)| format!("{count} {}", status.replace('_', " "))).collect();
+        SweepReport { name: plan.case.name(), keys, endings, warnings: &warnings, groups: &groups, table: &table }
+            .write(folder)?;
     }
     Ok(SweepResults { variants: table.json_rows(), statuses, warnings, outcome })
 }

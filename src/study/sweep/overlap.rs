@@ -15,7 +15,8 @@ fn key_parts(key: &str) -> Vec<String> {
 pub fn refuse_repeats(keys: &[&str]) -> Result<()> {
     for (index, key) in keys.iter().enumerate() {
         if keys[..index].iter().any(|earlier| key_parts(earlier) == key_parts(key)) {
-            return Err(Error::input(format!("{key} is varied twice")).help("give all of its values in one --vary"));
+            return Err(Error::input(format!("{key} is varied twice"))
+                .help("give all of its values in one --vary, or in one column"));
         }
     }
     Ok(())

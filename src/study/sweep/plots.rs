@@ -1,87 +1,64 @@
-//! Each result against one varied key, with a curve for each combination of the other keys.
+//! Each result against each varied key, with a curve for each combination of the other keys.
 
-use std::collections::{BTreeMap, BTreeSet};
-
-use super::values::{assignment, shown};
+use super::key_axis::{Family, KeyAxis};
+use super::polar::polars;
 use super::variant_result::{VariantResult, number_names};
-use crate::output::Cell;
-use crate::render::chart::{Chart, Mark, NamedTick};
-use crate::study::charts::NamedChart;
+use crate::physics::quantities::Dimension;
+use crate::render::chart::Chart;
 
 /// A case with many bodies or probes would otherwise fill the folder. The table has every number.
-const MAX_CHARTS: usize = 60;
+const MAX_CHARTS_A_KEY: usize = 60;
+/// A table may vary dozens. Those with the most values get charts.
+const MAX_KEYS: usize = 8;
 
-/// A varied key as the x axis of a chart.
-struct KeyAxis {
-    /// Its place among the varied keys.
-    key: usize,
-    is_numeric: bool,
-    /// Its distinct values, sorted as text. Unless all are numbers, they stand at 0, 1, 2 and so on.
-    labels: Vec<String>,
+/// Charts that belong together.
+pub struct PlotGroup {
+    pub heading: String,
+    pub plots: Vec<Plot>,
+    /// How many results it leaves out.
+    pub left_out: usize,
 }
 
-impl KeyAxis {
-    fn of_key(key: usize, results: &[VariantResult]) -> KeyAxis {
-        let values = || results.iter().map(|result| &result.variant.values[key]);
-        let labels: BTreeSet<String> = values().map(shown).collect();
-        let is_numeric = values().all(|value| matches!(value, Cell::Number(_)));
-        KeyAxis { key, is_numeric, labels: Vec::from_iter(labels) }
-    }
-
-    /// A key of numbers goes before one of words, then the key with the most values, and then the first.
-    fn choose(key_count: usize, results: &[VariantResult]) -> Option<KeyAxis> {
-        let axes = (0..key_count).map(|key| KeyAxis::of_key(key, results));
-        // Of equals, `max_by_key` takes the last.
-        axes.rev().max_by_key(|axis| (axis.is_numeric, axis.labels.len()))
-    }
-
-    fn position(&self, value: &Cell) -> f64 {
-        match value {
-            Cell::Number(x) if self.is_numeric => *x,
-            _ => self.labels.binary_search(&shown(value)).unwrap_or(0) as f64,
-        }
-    }
-
-    /// None for numbers, for which a chart finds its own.
-    fn ticks(&self) -> Vec<NamedTick> {
-        if self.is_numeric {
-            return Vec::new();
-        }
-        let labels = self.labels.iter().enumerate();
-        labels.map(|(place, label)| NamedTick { value: place as f64, name: label.clone() }).collect()
-    }
+/// One file, with a chart or with several panels.
+pub struct Plot {
+    pub name: String,
+    pub charts: Vec<Chart>,
 }
 
-pub fn charts(keys: &[String], results: &[VariantResult]) -> Vec<NamedChart> {
-    let Some(axis) = KeyAxis::choose(keys.len(), results) else { return Vec::new() };
+pub fn plot_groups(keys: &[String], results: &[VariantResult]) -> Vec<PlotGroup> {
+    let axes = KeyAxis::all(keys, results);
+    let mut groups = Vec::new();
+    for polar in polars(&axes, results) {
+        let plot = Plot { name: format!("{}.polar", polar.body), charts: polar.charts };
+        groups.push(PlotGroup { heading: format!("Polar of {}", polar.body), plots: vec![plot], left_out: 0 });
+    }
     // The plain names, such as `steps`, are about the run and not about the flow.
-    let quantities = number_names(results).into_iter().filter(|name| name.contains('.'));
-    let mut charts = Vec::new();
-    for name in quantities.take(MAX_CHARTS) {
-        charts.push(NamedChart { name: name.to_owned(), chart: chart_of(name, &axis, keys, results) });
+    let quantities = Vec::from_iter(number_names(results).into_iter().filter(|name| name.contains('.')));
+    for (rank, axis) in axes.iter().enumerate().take(MAX_KEYS) {
+        let families = axis.families(results);
+        let plot = |quantity: &&str| Plot {
+            name: if rank == 0 { (*quantity).to_owned() } else { format!("{quantity}.vs.{}", axis.name()) },
+            charts: vec![chart_of(quantity, axis, &families, results)],
+        };
+        groups.push(PlotGroup {
+            heading: format!("Against {}", axis.name()),
+            plots: quantities.iter().take(MAX_CHARTS_A_KEY).map(plot).collect(),
+            left_out: quantities.len().saturating_sub(MAX_CHARTS_A_KEY),
+        });
     }
-    charts
+    groups
 }
 
-fn chart_of(quantity: &str, axis: &KeyAxis, keys: &[String], results: &[VariantResult]) -> Chart {
-    let mut curves: BTreeMap<String, Vec<[f64; 2]>> = BTreeMap::new();
-    for result in results {
-        let Some(y) = result.numbers.get(quantity) else { continue };
-        let values = &result.variant.values;
-        let x = axis.position(&values[axis.key]);
-        curves.entry(curve_label(axis, keys, values)).or_default().push([x, *y]);
-    }
-    let mut chart = Chart::new(quantity, &keys[axis.key], quantity).named_x_ticks(axis.ticks());
-    for (label, mut points) in curves {
-        points.sort_by(|a, b| a[0].total_cmp(&b[0]));
-        chart = chart.curve(&label, Mark::LineAndDots, points);
+fn chart_of(quantity: &str, axis: &KeyAxis, families: &[Family], results: &[VariantResult]) -> Chart {
+    let any_value = results.iter().find_map(|result| result.numbers.get(quantity));
+    let dimension = any_value.map_or(Dimension::NONE, |measured| measured.dimension);
+    let y_title = results[0].variant.plan.outputs.unit_labels.titled(quantity, dimension);
+    let mut chart = Chart::new(quantity, axis.name(), &y_title).named_x_ticks(axis.ticks());
+    for family in families {
+        // A variant without the number breaks the line.
+        let points =
+            family.members.iter().map(|result| [axis.position(result), result.number(quantity).unwrap_or(f64::NAN)]);
+        chart = chart.curve(&family.name, family.mark(), points);
     }
     chart
-}
-
-/// The values of all the keys but that of the axis.
-fn curve_label(axis: &KeyAxis, keys: &[String], values: &[Cell]) -> String {
-    let others = (0..keys.len()).filter(|key| *key != axis.key);
-    let assignments: Vec<String> = others.map(|key| assignment(&keys[key], &values[key])).collect();
-    assignments.join(", ")
 }

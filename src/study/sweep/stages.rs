@@ -7,7 +7,8 @@ use super::execute::{ThreadUse, VariantRunner};
 use super::folder;
 use super::gather::{SweepResults, gather};
 use super::processes::{Facts, Processes};
-use super::variants::{SweepVariant, VariedKey, all_variants, grouped};
+use super::variants::{SweepVariant, all_variants, grouped};
+use super::variation::Variation;
 use crate::case::{Case, key_parts};
 use crate::error::Result;
 use crate::run::{Engine, Existing, Observer, check_films};
@@ -15,7 +16,7 @@ use crate::run::{Engine, Existing, Observer, check_films};
 /// Every one of `processes` calls this. Only the first gets results.
 pub fn sweep(
     case: &Case,
-    varied: &[VariedKey],
+    varied: &[Variation],
     path: &Path,
     existing: Existing,
     processes: &dyn Processes,
@@ -43,7 +44,7 @@ pub fn sweep(
     processes.wait_for_all()?;
 
     let Some(folder) = claimed else { return Ok(None) };
-    let keys: Vec<String> = varied.iter().map(|varied| varied.key.trim().to_owned()).collect();
+    let keys: Vec<String> = varied.iter().flat_map(|variation| variation.keys.clone()).collect();
     Ok(Some(gather(&folder, &keys, &variants)?))
 }
 
@@ -70,8 +71,9 @@ fn check_all(variants: &[SweepVariant]) -> Result<()> {
     Ok(())
 }
 
-fn thread_use(varied: &[VariedKey], variants: &[SweepVariant]) -> ThreadUse {
-    let is_named = varied.iter().any(|varied| key_parts(varied.key) == ["solver", "threads"]);
+fn thread_use(varied: &[Variation], variants: &[SweepVariant]) -> ThreadUse {
+    let is_named =
+        varied.iter().flat_map(|variation| &variation.keys).any(|key| key_parts(key) == ["solver", "threads"]);
     // They may also differ through a varied table that holds the key.
     let threads_of_first = variants[0].plan.settings.threads;
     let differs = variants.iter().any(|variant| variant.plan.settings.threads != threads_of_first);

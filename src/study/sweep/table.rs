@@ -30,11 +30,12 @@ impl<'a> SweepTable<'a> {
         table.coordinate_count = table.columns.len();
 
         for name in number_names(results) {
-            table.add_column(name, &|result| result.numbers.get(name).copied().map_or_else(blank, Cell::Number));
+            table.add_column(name, &|result| result.number(name).map_or_else(blank, Cell::Number));
         }
-        let signal_names: BTreeSet<&String> = results.iter().flat_map(|result| result.signals.keys()).collect();
-        for name in signal_names {
-            table.add_column(name, &|result| result.signals.get(name).cloned().map_or_else(blank, Cell::Text));
+        let bodies: BTreeSet<&String> = results.iter().flat_map(|result| result.signals.keys()).collect();
+        for body in bodies {
+            let signal = |result: &VariantResult| result.signals.get(body).map(ToString::to_string);
+            table.add_column(&format!("{body}.signal"), &|result| signal(result).map_or_else(blank, Cell::Text));
         }
         table.add_column("viscosity", &|result| Cell::Number(result.variant.plan.scales.viscosity));
         table.add_column("collision", &|result| Cell::Text(result.variant.plan.physics.flow().collision.to_string()));
@@ -45,6 +46,10 @@ impl<'a> SweepTable<'a> {
     fn add_column(&mut self, name: &str, cell_of: &dyn Fn(&VariantResult) -> Cell) {
         let cells = self.results.iter().map(cell_of).collect();
         self.columns.push(DatasetColumn { name: name.to_owned(), cells });
+    }
+
+    pub fn columns(&self) -> &[DatasetColumn] {
+        &self.columns
     }
 
     /// The columns of the varied keys and of the status.

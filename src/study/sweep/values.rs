@@ -13,7 +13,7 @@ const STEP_ROUNDING: f64 = 1e-9;
 /// The values of a range are rounded to this many digits, so that 0.1 + 0.2 is written as 0.3.
 const RANGE_DIGITS: usize = 12;
 /// The ends of the keys that hold words, however much those look like numbers: a body called `pi`, or a NACA "0012".
-const ENDS_OF_WORD_KEYS: [&str; 5] = [".name", ".file", ".naca", "solver.device", "initial.from"];
+const ENDS_OF_WORD_KEYS: [&str; 7] = [".name", ".file", ".compare", ".title", ".naca", "solver.device", "initial.from"];
 
 pub fn too_many() -> Error {
     Error::input(format!("a sweep has at most {MAX_VARIANTS} variants")).help("use fewer values, or several sweeps")
@@ -102,7 +102,7 @@ pub fn cell(key: &str, text: &str) -> Cell {
     }
 }
 
-fn holds_words(key: &str) -> bool {
+pub fn holds_words(key: &str) -> bool {
     let key = key_parts(key).join(".");
     ENDS_OF_WORD_KEYS.iter().any(|end| key.ends_with(end))
 }

@@ -7,8 +7,9 @@ use super::each::for_each_index;
 use super::folder::variant_folder;
 use super::overlap;
 use super::values::{self, MAX_VARIANTS};
+use super::variation::{Variation, VariedRow};
 use crate::case::{Case, Plan, key_parts};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::expr::Expr;
 use crate::geometry::Part;
 use crate::output::{Cell, Folder};
@@ -21,16 +22,9 @@ const MOST_KEPT_BYTES: usize = 32 << 10;
 /// Up to this many sites, a geometry is resolved in a moment, even before the grid is known to fit the machine.
 const MOST_SITES_CHECKED_EARLY: usize = 1 << 24;
 
-/// One `--vary`.
-pub struct VariedKey<'a> {
-    pub key: &'a str,
-    /// Its values and ranges, with commas between them.
-    pub list: &'a str,
-}
-
 /// One combination of the varied keys' values.
 pub struct SweepVariant {
-    /// One for each varied key, in their order.
+    /// One for each varied key, in their order. It is blank where a table leaves the case's own.
     pub values: Vec<Cell>,
     /// For its numbers and settings. It may lack its shapes and its start, which `full_plan` has.
     pub plan: Plan,
@@ -86,11 +80,11 @@ pub fn grouped<'a>(variants: impl IntoIterator<Item = &'a SweepVariant>) -> Vec<
 }
 
 impl SweepVariant {
-    /// `changes` are the varied keys, with this variant's values as TOML.
-    fn new(base: &Case, changes: &[(&str, &str)], folder: Folder, existing: Existing) -> Result<SweepVariant> {
+    fn new(base: &Case, combination: &Combination, folder: Folder, existing: Existing) -> Result<SweepVariant> {
+        let changes = &combination.changes();
         let mut plan = existing.plan(&base.with(changes)?, &folder)?;
         overlap::refuse_overridden(changes, plan.resolved())?;
-        let values = changes.iter().map(|(key, text)| values::cell(key, text)).collect();
+        let values = combination.values().map(|(key, text)| values::cell(key, text.unwrap_or_default())).collect();
         // Checking while the shapes are at hand saves reading them again.
         let is_small = plan.grid().nx.saturating_mul(plan.grid().ny) <= MOST_SITES_CHECKED_EARLY;
         let has_fluid = is_small && plan.require_fluid().is_ok();
@@ -118,19 +112,19 @@ impl SweepVariant {
 }
 
 /// There is at least one. The last key changes fastest.
-pub fn all_variants(case: &Case, varied: &[VariedKey], path: &Path, existing: Existing) -> Result<Vec<SweepVariant>> {
-    let keys: Vec<&str> = varied.iter().map(|varied| varied.key).collect();
+pub fn all_variants(case: &Case, varied: &[Variation], path: &Path, existing: Existing) -> Result<Vec<SweepVariant>> {
+    let keys: Vec<&str> = varied.iter().flat_map(|variation| &variation.keys).map(String::as_str).collect();
     overlap::refuse_repeats(&keys)?;
-    let lists = varied.iter().map(|varied| values::parse(varied.list)).collect::<Result<Vec<_>>>()?;
     let mut base = with_sparing_outputs(case)?;
     base.share_work();
 
-    let changes_of = |index: usize| Vec::from_iter(keys.iter().copied().zip(combination(&lists, index)));
-    let mut order = Vec::from_iter(0..count_combinations(&lists)?);
-    order.sort_by_cached_key(|index| values_that_shape(&changes_of(*index)));
+    let mut order = Vec::from_iter(0..count_combinations(varied)?);
+    order.sort_by_cached_key(|index| values_that_shape(&Combination::new(varied, *index).changes()));
     let planned = for_each_index(order.len(), |place| {
         let index = order[place];
-        SweepVariant::new(&base, &changes_of(index), variant_folder(path, index), existing)
+        let combination = Combination::new(varied, index);
+        let variant = SweepVariant::new(&base, &combination, variant_folder(path, index), existing);
+        variant.map_err(|error| combination.locate(error))
     })?;
     let by_index: BTreeMap<usize, SweepVariant> = order.into_iter().zip(planned).collect();
     Ok(by_index.into_values().collect())
@@ -148,21 +142,47 @@ fn with_sparing_outputs(case: &Case) -> Result<Case> {
     Ok(sparing)
 }
 
-fn count_combinations(lists: &[Vec<String>]) -> Result<usize> {
+fn count_combinations(varied: &[Variation]) -> Result<usize> {
     let mut count: usize = 1;
-    for list in lists {
-        count = count.saturating_mul(list.len());
+    for variation in varied {
+        count = count.saturating_mul(variation.rows.len());
     }
     if count > MAX_VARIANTS { Err(values::too_many()) } else { Ok(count) }
 }
 
-/// One value from each list. `index` is read as a number whose digits choose them, with the last list's lowest.
-fn combination(lists: &[Vec<String>], mut index: usize) -> Vec<&str> {
-    let mut chosen = Vec::new();
-    for list in lists.iter().rev() {
-        chosen.push(list[index % list.len()].as_str());
-        index /= list.len();
+/// One row from each variation.
+struct Combination<'a> {
+    varied: &'a [Variation],
+    rows: Vec<&'a VariedRow>,
+}
+
+impl<'a> Combination<'a> {
+    /// `index` is read as a number whose digits choose the rows, with the last variation's lowest.
+    fn new(varied: &'a [Variation], mut index: usize) -> Combination<'a> {
+        let mut rows = Vec::new();
+        for variation in varied.iter().rev() {
+            rows.push(&variation.rows[index % variation.rows.len()]);
+            index /= variation.rows.len();
+        }
+        rows.reverse();
+        Combination { varied, rows }
     }
-    chosen.reverse();
-    chosen
+
+    /// Each varied key, with its value as TOML if it has one here.
+    fn values(&self) -> impl Iterator<Item = (&'a str, Option<&'a str>)> {
+        let keys = self.varied.iter().flat_map(|variation| &variation.keys).map(String::as_str);
+        keys.zip(self.rows.iter().flat_map(|row| &row.values).map(Option::as_deref))
+    }
+
+    fn changes(&self) -> Vec<(&'a str, &'a str)> {
+        self.values().filter_map(|(key, value)| Some((key, value?))).collect()
+    }
+
+    /// Says which row of a table it is from.
+    fn locate(&self, error: Error) -> Error {
+        match self.rows.iter().find_map(|row| row.origin.as_ref()) {
+            Some(origin) => error.about(origin),
+            None => error,
+        }
+    }
 }
