@@ -93,3 +93,8 @@ pub fn as_lists<S: Serializer>(warnings: &[Warning], serializer: S) -> Result<S:
     lists.serialize_entry("warning_details", warnings)?;
     lists.end()
 }
+
+/// For a cell of a table: in alphabetical order, with spaces between them.
+pub fn distinct_codes(warnings: &[Warning]) -> String {
+    Vec::from_iter(std::collections::BTreeSet::from_iter(codes(warnings))).join(" ")
+}

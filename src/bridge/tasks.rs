@@ -12,7 +12,7 @@ use crate::error::{Error, Result};
 use crate::output::Folder;
 use crate::run::{Existing, Observer, Run};
 use crate::solver::StopSignal;
-use crate::study::permeability::{Drive, PermeabilityOptions, permeability_of_cells};
+use crate::study::permeability::{Drive, PermeabilityOptions, PixelSize, Preparation, Sample};
 use crate::study::{self, Overrides};
 use crate::text::Named;
 
@@ -116,10 +116,10 @@ pub struct PermeabilityRequest {
 }
 
 pub fn permeability(request: PermeabilityRequest, watch: &Watch) -> Result<String> {
+    let preparation = Preparation::plain(Named::from_argument("solid", &request.solid)?);
     let options = PermeabilityOptions {
-        solid: Named::from_argument("solid", &request.solid)?,
         direction: Named::from_argument("direction", &request.direction)?,
-        pixel_size: request.pixel_size,
+        pixel_size: PixelSize { value: request.pixel_size, unit: None },
         drive: if request.periodic { Drive::PeriodicForce } else { Drive::PressureDifference },
         tau: request.tau,
     };
@@ -131,10 +131,11 @@ pub fn permeability(request: PermeabilityRequest, watch: &Watch) -> Result<Strin
     ];
     let quoted = |(key, text): (&'static str, Option<String>)| Some((key, toml::Value::from(text?).to_string()));
     let overrides: Overrides = given.into_iter().filter_map(quoted).collect();
-    json(&match request.pores {
-        Pores::Picture(path) => study::permeability::permeability(&path, &options, &overrides, watch)?,
-        Pores::Cells(solid) => permeability_of_cells(solid, &options, &overrides, watch)?,
-    })
+    let sample = match request.pores {
+        Pores::Picture(path) => Sample::read(&path, &preparation)?,
+        Pores::Cells(solid) => Sample::of_cells(solid)?,
+    };
+    json(&study::permeability::permeability(&sample, &options, &overrides, None, watch)?)
 }
 
 #[cfg(test)]

@@ -78,8 +78,11 @@ Examples:
     /// Repeat a case on finer grids, and give each result an error bar
     #[command(after_help = "Examples:\n  lbm converge channel.toml\n  lbm converge channel.toml --refine 1,2,4 --json")]
     Converge(ConvergeArgs),
-    /// Find the porosity, permeability and tortuosity of a picture, in f64 unless told otherwise
-    #[command(after_help = "Example:\n  lbm permeability scan.tif --solid light --pixel-size 2.5e-6")]
+    /// Find the porosity, permeability and tortuosity of pictures, in f64 unless told otherwise
+    #[command(after_help = "\
+Examples:
+  lbm permeability scan.tif --solid light --pixel-size 2.5um
+  lbm permeability slices/*.tif --solid-labels 1,2 --direction both -o out/slices")]
     Permeability(PermeabilityArgs),
     /// Run many variants of one case
     #[command(after_help = "\

@@ -50,12 +50,17 @@ impl GreyPicture {
         if format == ImageFormat::Tiff {
             match tiff::load(contents)? {
                 TiffPixels::Palette(pixels) => return GreyPicture::of(&pixels, PixelStorage::ColourBytes),
-                TiffPixels::Samples(pixels) => return GreyPicture::of(&pixels, PixelStorage::Samples),
+                TiffPixels::Samples(pixels) => return GreyPicture::of_samples(&pixels),
                 TiffPixels::Ordinary => {}
             }
         }
         let pixels = decode_upright(contents, format)?;
         GreyPicture::of(&pixels, PixelStorage::of(pixels.color()))
+    }
+
+    /// Of a grey picture whose floats are the numbers that its file holds.
+    pub fn of_samples(pixels: &DynamicImage) -> Result<GreyPicture> {
+        GreyPicture::of(pixels, PixelStorage::Samples)
     }
 
     fn of(pixels: &DynamicImage, storage: PixelStorage) -> Result<GreyPicture> {
@@ -81,7 +86,7 @@ impl GreyPicture {
     }
 }
 
-fn format_of(contents: &[u8]) -> Result<ImageFormat> {
+pub fn format_of(contents: &[u8]) -> Result<ImageFormat> {
     // The `image` crate reads a BigTIFF, but does not recognise one.
     if contents.starts_with(b"II+\0") || contents.starts_with(b"MM\0+") {
         return Ok(ImageFormat::Tiff);

@@ -19,6 +19,8 @@ const PATCH_SIDE: usize = 3;
 /// Enough to show any value of 16 bits in full.
 const SHOWN_DIGITS: usize = 5;
 const TWO_VALUES: &str = "save it with two values, for solid and fluid";
+const TWO_VALUES_OR_LABELS: &str =
+    "save it with two values, for solid and fluid; lbm permeability also takes --solid-labels";
 
 /// Indexed `[y, x]` with the picture's bottom row first. Transparent pixels are never solid.
 pub fn decode(contents: &[u8], solid: Tone) -> Result<ShapeReading<Array2<bool>>> {
@@ -29,7 +31,7 @@ pub fn decode(contents: &[u8], solid: Tone) -> Result<ShapeReading<Array2<bool>>
         Some(labels) if threshold.has_low_labels && picture.storage == PixelStorage::GreyBytes => {
             let labels = listed(&picture, &labels);
             let cause = format!("it is a scan with the labels {labels}, and which are solid is ambiguous");
-            return Err(Error::input(cause).help(TWO_VALUES));
+            return Err(Error::input(cause).help(TWO_VALUES_OR_LABELS));
         }
         Some(labels) => labels_in_doubt(&picture, &labels, threshold),
         None => shades_in_doubt(&picture, threshold),
@@ -68,7 +70,7 @@ fn labels_in_doubt(picture: &GreyPicture, labels: &[f32], threshold: Threshold) 
         listed(picture, labels),
         listed(picture, &solid)
     );
-    Some(doubt(finding, TWO_VALUES).measured(labels.len() as f64))
+    Some(doubt(finding, TWO_VALUES_OR_LABELS).measured(labels.len() as f64))
 }
 
 fn shades_in_doubt(picture: &GreyPicture, threshold: Threshold) -> Option<Warning> {

@@ -27,13 +27,37 @@ type TiffDecoder<'a> = Decoder<Cursor<&'a [u8]>>;
 
 /// The extent of a picture that has one sample a pixel.
 #[derive(Clone, Copy)]
-struct SampleLayout {
-    width: u32,
-    height: u32,
-    bits: u16,
+pub struct SampleLayout {
+    pub width: u32,
+    pub height: u32,
+    pub bits: u16,
+}
+
+impl SampleLayout {
+    /// Each sample goes into all three channels, as the `image` crate has no grey picture of floats.
+    pub fn picture(self, samples: Vec<f32>) -> Result<DynamicImage> {
+        let channels = samples.into_iter().flat_map(|sample| [sample; 3]).collect();
+        Ok(Rgb32FImage::from_raw(self.width, self.height, channels).ok_or_else(mismatched)?.into())
+    }
+}
+
+/// What is made of the pixels of a picture that has a palette.
+#[derive(Clone, Copy, PartialEq)]
+enum PaletteUse {
+    Colours,
+    Indices,
 }
 
 pub fn load(contents: &[u8]) -> Result<TiffPixels> {
+    decode(contents, PaletteUse::Colours)
+}
+
+/// As samples. `None` unless it has a palette.
+pub fn palette_indices(contents: &[u8]) -> Result<Option<DynamicImage>> {
+    Ok(if let TiffPixels::Palette(indices) = decode(contents, PaletteUse::Indices)? { Some(indices) } else { None })
+}
+
+fn decode(contents: &[u8], palette_use: PaletteUse) -> Result<TiffPixels> {
     let mut decoder = open(contents)?;
     if decoder.more_images() {
         return Err(Error::input("it is a stack of several pictures, and which one is meant is ambiguous")
@@ -55,9 +79,14 @@ pub fn load(contents: &[u8]) -> Result<TiffPixels> {
     let layout = SampleLayout { width, height, bits };
     let orientation = orientation(&mut decoder);
     let mut pixels = if has_palette {
-        palette_picture(contents, &mut decoder, layout)?
+        let grey_file = declared_grey(contents, &mut decoder).map_err(unreadable)?;
+        let indices = samples(&mut open(&grey_file)?, layout)?;
+        match palette_use {
+            PaletteUse::Colours => palette_picture(indices, &mut decoder, layout)?,
+            PaletteUse::Indices => layout.picture(indices)?,
+        }
     } else {
-        sample_picture(&mut decoder, layout)?
+        layout.picture(samples(&mut decoder, layout)?)?
     };
     pixels.apply_orientation(orientation);
     Ok(if has_palette { TiffPixels::Palette(pixels) } else { TiffPixels::Samples(pixels) })
@@ -85,17 +114,8 @@ fn mismatched() -> Error {
     unreadable("its samples do not match its size or its palette")
 }
 
-/// Each sample goes into all three channels, as the `image` crate has no grey picture of floats.
-fn sample_picture(decoder: &mut TiffDecoder, layout: SampleLayout) -> Result<DynamicImage> {
-    let channels = samples(decoder, layout)?.into_iter().flat_map(|sample| [sample; 3]).collect();
-    let picture = Rgb32FImage::from_raw(layout.width, layout.height, channels).ok_or_else(mismatched)?;
-    Ok(picture.into())
-}
-
-fn palette_picture(contents: &[u8], decoder: &mut TiffDecoder, layout: SampleLayout) -> Result<DynamicImage> {
+fn palette_picture(indices: Vec<f32>, decoder: &mut TiffDecoder, layout: SampleLayout) -> Result<DynamicImage> {
     let palette = decoder.get_tag_u16_vec(Tag::ColorMap).map_err(unreadable)?;
-    let grey_file = declared_grey(contents, decoder).map_err(unreadable)?;
-    let indices = samples(&mut open(&grey_file)?, layout)?;
 
     // A palette lists all its reds, then its greens and then its blues, in 16 bits.
     let colour_count = palette.len() / 3;
@@ -176,7 +196,7 @@ fn as_f32<T: AsPrimitive<f32>>(samples: Vec<T>) -> Vec<f32> {
 }
 
 /// Small samples share a byte, from its high end, and each row starts a new one.
-fn unpacked(bytes: &[u8], layout: SampleLayout) -> Vec<f32> {
+pub fn unpacked(bytes: &[u8], layout: SampleLayout) -> Vec<f32> {
     let bits = usize::from(layout.bits);
     let width = layout.width as usize;
     let mut samples = Vec::with_capacity(width * layout.height as usize);

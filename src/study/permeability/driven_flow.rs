@@ -11,6 +11,7 @@ use crate::error::Result;
 use crate::lattice::SOUND_SPEED;
 use crate::study::plans::{Overrides, add_solid_cells};
 use crate::text::rounded;
+use crate::units::Units;
 
 /// That of the picture's width if it held no solid, so the pores' own is far lower.
 const REYNOLDS: f64 = 0.1;
@@ -50,7 +51,7 @@ impl<'a> DrivenFlow<'a> {
         DrivenFlow { open, direction: options.direction, drive: options.drive, length, width, tau }
     }
 
-    fn viscosity(&self) -> f64 {
+    pub fn viscosity(&self) -> f64 {
         (self.tau - 0.5) / 3.0
     }
 
@@ -66,47 +67,59 @@ impl<'a> DrivenFlow<'a> {
     }
 
     pub fn plan(&self, overrides: &Overrides) -> Result<Plan> {
-        let mut plan = Case::from_toml("permeability", &self.case_text())?.with(overrides)?.plan()?;
+        let mut plan = Case::from_toml("permeability", &self.case_text(Units::LATTICE))?.with(overrides)?.plan()?;
         add_solid_cells(&mut plan, self.open.mapv(|is_open| !is_open));
         // It will stop long before its limit, so it has no time for tuning.
         plan.steps = 1;
         Ok(plan)
     }
 
-    fn case_text(&self) -> String {
+    /// Without the solids. In any `units`, it is the same flow on the lattice.
+    pub fn case_text(&self, units: Units) -> String {
         let mut force = [0.0; 2];
         if self.drive == Drive::PeriodicForce {
-            force[self.direction.axis()] = self.gradient();
+            force[self.direction.axis()] = self.gradient() * units.velocity() / units.dt;
         }
-        let mut lines = vec![
-            format!("domain.cells = [{}, {}]", self.open.ncols(), self.open.nrows()),
-            format!("fluid = {{ tau = {:?}, acceleration = {force:?} }}", self.tau),
+        let cells = [self.open.ncols(), self.open.nrows()];
+        let [length, velocity] = [self.width * units.dx, self.reference_speed() * units.velocity()];
+        let mut lines = vec![format!("domain.cells = {cells:?}"), format!("fluid.acceleration = {force:?}")];
+        if units == Units::LATTICE {
+            lines.push(format!("fluid.tau = {:?}", self.tau));
+        } else {
+            lines.push(format!("domain.size = {:?}", cells.map(|count| count as f64 * units.dx)));
+            lines.push(format!("fluid.viscosity = {:?}", self.viscosity() * units.viscosity()));
+            lines.push(format!("fluid.density = {:?}", units.density));
+            lines.push(format!("solver.lattice_velocity = {:?}", self.reference_speed()));
+        }
+        lines.extend([
             format!("run.steps = {MAX_STEPS}"),
-            format!("reference = {{ length = {:?}, velocity = {:?} }}", self.width, self.reference_speed()),
+            format!("reference = {{ length = {length:?}, velocity = {velocity:?} }}"),
             "output.image = []".to_owned(),
-            r#"solver = { collision = "trt", precision = "f64" }"#.to_owned(),
+            r#"solver.collision = "trt""#.to_owned(),
+            r#"solver.precision = "f64""#.to_owned(),
             "[boundary]".to_owned(),
-        ];
+        ]);
         match self.drive {
             Drive::PeriodicForce => lines.push(r#"all = "periodic""#.to_owned()),
-            Drive::PressureDifference => lines.extend(self.pressure_lines()),
+            Drive::PressureDifference => lines.extend(self.pressure_lines(units)),
         }
         lines.join("\n")
     }
 
     /// The sides, and a start whose pressure falls evenly between them.
-    fn pressure_lines(&self) -> Vec<String> {
+    fn pressure_lines(&self, units: Units) -> Vec<String> {
         let [inlet, outlet] = match self.direction {
             FlowDirection::X => ["left", "right"],
             FlowDirection::Y => ["bottom", "top"],
         };
-        let gradient = self.gradient();
+        let gradient = self.gradient() * units.pressure() / units.dx;
+        let length = self.length * units.dx;
         vec![
-            format!(r#"{inlet} = {{ type = "pressure", pressure = {:?} }}"#, gradient * self.length),
+            format!(r#"{inlet} = {{ type = "pressure", pressure = {:?} }}"#, gradient * length),
             format!(r#"{outlet} = "pressure""#),
             r#"all = "wall""#.to_owned(),
             "[initial]".to_owned(),
-            format!(r#"pressure = "{gradient:?} * ({} - {})""#, self.length, self.direction),
+            format!(r#"pressure = "{gradient:?} * ({length:?} - {})""#, self.direction),
         ]
     }
 }

@@ -1,21 +1,20 @@
 //! From a picture to its figures, and to the warnings that go with them.
 
-use std::fmt::Display;
-use std::path::Path;
-
 use ndarray::{Array2, Zip};
 use serde::Serialize;
 
 use super::driven_flow::{DrivenFlow, MAX_TAU, share};
+use super::flow_files::{FlowFiles, write_cells};
 use super::options::{Drive, PermeabilityOptions};
+use super::sample::{Sample, SolidPixels};
 use super::settle::{FinalRate, settle};
 use crate::analysis::pores;
 use crate::error::{Error, Result};
 use crate::fields::Fields;
 use crate::grid::Grid;
+use crate::output::Folder;
 use crate::results::Status;
 use crate::run::{Observer, Run, StartState};
-use crate::shapes::{ShapeReading, Tone, mask};
 use crate::study::outcome::Outcome;
 use crate::study::plans::Overrides;
 use crate::warning::{Code, Warning};
@@ -30,6 +29,9 @@ pub struct Permeability {
     pub connected: bool,
     /// `ν U / gradient`, with U the mean velocity over the whole picture. `None` after a blow-up.
     pub permeability: Option<f64>,
+    /// The same, if the pixel size has a unit.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub darcies: Option<f64>,
     /// The mean speed over the mean velocity along the flow. `None` without a flow.
     pub tortuosity: Option<f64>,
     /// The share of the picture that is pores which the flow can reach.
@@ -43,60 +45,39 @@ pub struct Permeability {
     pub outcome: Outcome,
 }
 
+pub fn require_resistance(sample: &Sample, options: &PermeabilityOptions) -> Result<()> {
+    if sample.has_solid() || options.drive != Drive::PeriodicForce {
+        return Ok(());
+    }
+    Err(Error::input(format!("{} has no solid pixel, so nothing resists a periodic flow", sample.name))
+        .help("check --solid"))
+}
+
+/// With an `output`, the flow is written into that folder.
 pub fn permeability(
-    path: &Path,
+    sample: &Sample,
     options: &PermeabilityOptions,
     overrides: &Overrides,
+    output: Option<&Folder>,
     observer: &dyn Observer,
 ) -> Result<Permeability> {
     options.check()?;
-    let bytes = crate::input::read(path, mask::MAX_BYTES)?;
-    let picture = mask::decode(&bytes, options.solid).map_err(|error| error.about(path.display()))?;
-    measure(picture, &path.display(), options, overrides, observer)
-}
-
-/// The same for the cells that are true in `solid`, which is indexed `[y, x]` with row 0 lowest.
-pub fn permeability_of_cells(
-    solid: Array2<bool>,
-    options: &PermeabilityOptions,
-    overrides: &Overrides,
-    observer: &dyn Observer,
-) -> Result<Permeability> {
-    options.check()?;
-    if solid.is_empty() {
-        return Err(Error::input("the array has no cells").help("give one of at least a row and a column"));
+    require_resistance(sample, options)?;
+    let open = pores::flowing_pores(&sample.solid, options.direction.axis(), options.drive.tiling());
+    let mut found = Permeability::without_a_flow(&sample.solid, &open);
+    found.warnings.extend(sample.doubts.iter().map(|doubt| doubt.clone().about(&sample.name)));
+    if !sample.has_solid() {
+        found.warnings.push(wrong_solid_warning("no pixel is solid", sample));
     }
-    measure(ShapeReading { shape: solid, doubts: Vec::new() }, &"the array", options, overrides, observer)
-}
-
-/// Messages call the picture by its `name`.
-fn measure(
-    picture: ShapeReading<Array2<bool>>,
-    name: &dyn Display,
-    options: &PermeabilityOptions,
-    overrides: &Overrides,
-    observer: &dyn Observer,
-) -> Result<Permeability> {
-    let solid = picture.shape;
-    let has_solid = solid.iter().any(|is_solid| *is_solid);
-    if !has_solid && options.drive == Drive::PeriodicForce {
-        return Err(Error::input(format!("{name} has no solid pixel, so nothing resists a periodic flow"))
-            .help("check --solid"));
+    if found.connected {
+        found.compute_flow(sample, &open, options, overrides, output, observer)?;
+    } else {
+        found.warnings.push(wrong_solid_warning("no path of pores leads from face to face", sample));
     }
-
-    let open = pores::flowing_pores(&solid, options.direction.axis(), options.drive.tiling());
-    let mut found = Permeability::without_a_flow(&solid, &open);
-    for doubt in picture.doubts {
-        found.warnings.push(doubt.about(name));
+    if let Some(folder) = output {
+        write_cells(folder, &open)?;
     }
-    if !found.connected {
-        found.warnings.push(wrong_tone_warning("no path of pores leads from face to face", options.solid));
-        return Ok(found);
-    }
-    if !has_solid {
-        found.warnings.push(wrong_tone_warning("no pixel is solid", options.solid));
-    }
-    found.compute_flow(&open, options, overrides, observer)?;
+    found.darcies = found.permeability.and_then(|area| options.pixel_size.darcies(area));
     Ok(found)
 }
 
@@ -108,6 +89,7 @@ impl Permeability {
             porosity: 1.0 - share(solid),
             connected: connected_porosity > 0.0,
             permeability: Some(0.0),
+            darcies: None,
             tortuosity: None,
             connected_porosity,
             tau: None,
@@ -117,12 +99,14 @@ impl Permeability {
         }
     }
 
-    /// Runs the flow through the `open` pixels, and fills in what it shows.
+    /// Runs the flow through the `open` cells, and fills in what it shows.
     fn compute_flow(
         &mut self,
+        sample: &Sample,
         open: &Array2<bool>,
         options: &PermeabilityOptions,
         overrides: &Overrides,
+        output: Option<&Folder>,
         observer: &dyn Observer,
     ) -> Result<()> {
         let flow = DrivenFlow::new(open, options);
@@ -130,7 +114,7 @@ impl Permeability {
         let planned_warnings = plan.warnings.clone();
         let mut run = Run::new(plan, StartState::Initial)?;
         let device = run.solver.execution().device;
-        observer.note(&format!("{} x {} pixels, tau = {}, on {device}", open.ncols(), open.nrows(), flow.tau));
+        observer.note(&format!("{} x {} cells, tau = {}, on {device}", open.ncols(), open.nrows(), flow.tau));
 
         let axis = options.direction.axis();
         let FinalRate { mean_velocity, outcome } = settle(&mut run, axis, observer)?;
@@ -146,11 +130,16 @@ impl Permeability {
             return Ok(());
         }
 
-        let in_square_pixels = run.plan.physics.flow().viscosity() * mean_velocity / flow.gradient();
-        self.permeability = Some(in_square_pixels * options.pixel_size.powi(2));
+        let in_square_cells = run.plan.physics.flow().viscosity() * mean_velocity / flow.gradient();
+        let cells_a_pixel = (sample.preparation.refinement as f64).powi(2);
+        self.permeability = Some(options.pixel_size.area(in_square_cells / cells_a_pixel));
         let fields = run.fields()?;
         self.tortuosity = Some(tortuosity(&fields, axis));
-        self.warnings.extend(throat_warning(&fields, run.plan.grid()));
+        self.warnings.extend(throat_warning(&fields, run.plan.grid(), sample));
+        // A flow that was stopped at once may have no rate yet, to be scaled by.
+        if let Some(folder) = output.filter(|_| mean_velocity > 0.0) {
+            FlowFiles { folder, sample, options }.write(&mut run, &flow, mean_velocity)?;
+        }
         Ok(())
     }
 }
@@ -161,8 +150,12 @@ fn tortuosity(fields: &Fields, axis: usize) -> f64 {
     sum_of_speeds / velocity[axis].sum()
 }
 
-fn wrong_tone_warning(finding: &str, solid: Tone) -> Warning {
-    Warning::new(Code::ShapeFile, finding, format!("check that {solid} pixels are the solid ones, which --solid sets"))
+fn wrong_solid_warning(finding: &str, sample: &Sample) -> Warning {
+    let fix = match sample.preparation.solid {
+        SolidPixels::OfTone(tone) => format!("check that {tone} pixels are the solid ones, which --solid sets"),
+        SolidPixels::Labelled(_) => "check --solid-labels".to_owned(),
+    };
+    Warning::new(Code::ShapeFile, finding, fix)
 }
 
 fn high_tau_warning(tau: f64) -> Warning {
@@ -191,15 +184,14 @@ fn warnings_of_run(run: &Run, outcome: Outcome, planned: &[Warning]) -> Vec<Warn
     warnings
 }
 
-fn throat_warning(fields: &Fields, grid: Grid) -> Option<Warning> {
+fn throat_warning(fields: &Fields, grid: Grid, sample: &Sample) -> Option<Warning> {
     let throats = pores::throats(fields, grid).filter(|throats| throats.share > RULING_SHARE)?;
-    let [column, y] = throats.worst;
-    let row = grid.ny - 1 - y;
+    let [column, row] = sample.pixel_of(throats.worst);
     let finding = format!(
         "{:.0}% of the resistance lies in throats of one or two pixels, the most at column {column} and row {row} from \
          the top left, so the permeability depends on single pixels",
         100.0 * throats.share,
     );
-    let fix = "use a finer picture, with four or more pixels across them";
+    let fix = "use a finer picture, with four or more pixels across them; --refine resolves only the flow in them";
     Some(Warning::new(Code::Resolution, finding, fix).measured(throats.share))
 }

@@ -2,23 +2,22 @@
 
 use std::ops::Range;
 
+use serde::Serialize;
 use strum::{Display, IntoStaticStr, VariantArray};
 
+use super::pixel_size::PixelSize;
 use crate::analysis::pores::Tiling;
 use crate::error::{Error, Result};
-use crate::shapes::Tone;
 
 /// Wide enough for any unit, and narrow enough that the square is still an ordinary number.
 const PIXEL_SIZES: Range<f64> = 1e-30..1e30;
 /// Far above any that is of use. At the other end, the viscosity is zero at 0.5.
 const HIGHEST_TAU: f64 = 100.0;
 
+#[derive(Clone, Copy)]
 pub struct PermeabilityOptions {
-    /// Which pixels are solid.
-    pub solid: Tone,
     pub direction: FlowDirection,
-    /// The permeability is in the square of its unit.
-    pub pixel_size: f64,
+    pub pixel_size: PixelSize,
     pub drive: Drive,
     /// `None` to have it chosen for the fewest steps.
     pub tau: Option<f64>,
@@ -27,7 +26,7 @@ pub struct PermeabilityOptions {
 impl PermeabilityOptions {
     pub(super) fn check(&self) -> Result<()> {
         let is_tau_valid = self.tau.is_none_or(|tau| tau > 0.5 && tau <= HIGHEST_TAU);
-        if PIXEL_SIZES.contains(&self.pixel_size) && is_tau_valid {
+        if PIXEL_SIZES.contains(&self.pixel_size.value) && is_tau_valid {
             return Ok(());
         }
         let rule = format!("--pixel-size must be positive, and --tau above 0.5 and at most {HIGHEST_TAU}");
@@ -35,7 +34,8 @@ impl PermeabilityOptions {
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Display, IntoStaticStr, VariantArray)]
+#[derive(Clone, Copy, PartialEq, Serialize, Display, IntoStaticStr, VariantArray)]
+#[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
 pub enum FlowDirection {
     X,

@@ -8,7 +8,7 @@ use serde_json::{Map, Value};
 use super::variant_result::{VariantResult, number_names};
 use crate::error::Result;
 use crate::output::{Cell, DatasetColumn, write_csv};
-use crate::warning::{self, Warning};
+use crate::warning;
 
 const CODES_COLUMN: &str = "warning_codes";
 
@@ -39,7 +39,7 @@ impl<'a> SweepTable<'a> {
         }
         table.add_column("viscosity", &|result| Cell::Number(result.variant.plan.scales.viscosity));
         table.add_column("collision", &|result| Cell::Text(result.variant.plan.physics.flow().collision.to_string()));
-        table.add_column(CODES_COLUMN, &|result| Cell::Text(distinct_codes(&result.warnings)));
+        table.add_column(CODES_COLUMN, &|result| Cell::Text(warning::distinct_codes(&result.warnings)));
         table
     }
 
@@ -79,12 +79,6 @@ impl<'a> SweepTable<'a> {
 
 fn blank() -> Cell {
     Cell::Text(String::new())
-}
-
-/// In alphabetical order, with spaces between them.
-fn distinct_codes(warnings: &[Warning]) -> String {
-    let codes = BTreeSet::from_iter(warning::codes(warnings));
-    Vec::from_iter(codes).join(" ")
 }
 
 fn json_value(column: &str, cell: &Cell) -> Value {
