@@ -12,12 +12,7 @@ fn main(
     if site % PITCH >= NX || site / PITCH >= HALO + models[0].owned_rows {
         return;
     }
-    enter(site / PITCH);
-    let place = place_of(site);
-    let drive = drive_at(site, 0u);
-    let traits = traits_at(site);
-    let arrived = gather(place, resting_populations_at(site), flags_at(site), traits, 0u, drive);
-    let f = collide(arrived, traits, drive);
+    let f = updated(site);
     for (var i = 0u; i < WIDTH; i++) { // unrolled
         destination[address(site, i)] = pack(f[i]);
     }

@@ -109,6 +109,16 @@ impl Division {
         self.panels.len() * self.bands.len()
     }
 
+    /// The sites of the patches with their halos, over those without. One step computes no halo.
+    pub fn redundancy(&self) -> f64 {
+        let growth = |spans: &[Span]| {
+            let own: usize = spans.iter().map(|span| span.own.len()).sum();
+            let halos = if spans.len() > 1 && self.depth > 1 { 2 * self.depth * spans.len() } else { 0 };
+            (own + halos) as f64 / own as f64
+        };
+        growth(&self.panels) * growth(&self.bands)
+    }
+
     pub fn patch_at(&self, panel: usize, band: usize) -> usize {
         band * self.panels.len() + panel
     }

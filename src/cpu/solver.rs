@@ -223,6 +223,7 @@ impl<T: Stored> Solver for Cpu<T> {
             precision: self.settings.precision,
             kernel: self.instructions_name(),
             steps_per_pass: self.work.division.depth,
+            redundancy: self.work.division.redundancy(),
             workgroup_size: None,
             threads: Some(self.pool.current_num_threads()),
             ranks: 1,

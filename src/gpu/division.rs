@@ -89,13 +89,13 @@ fn pieces<'a>(part: &'a SlabPart<'a>, regions: Vec<Region>) -> impl Iterator<Ite
     regions.into_iter().map(move |region| Piece { part, region })
 }
 
-/// `cores` is the adapter's. The one-step kernel needs no division.
+/// `cores` is the adapter's. The one-step kernels need no division.
 pub fn divide(parts: &[SlabPart], choice: Choice, cores: usize) -> Division {
     let depth = choice.depth();
     let mut division = Division::default();
     let mut rest = Vec::new();
     match choice {
-        Choice::Site { .. } => {}
+        Choice::Site { .. } | Choice::Staged { .. } => {}
         Choice::Tile(tiles) => {
             for part in parts {
                 let spans = even_parts(0..part.problem.grid().nx, tiles.inner_side()).collect();

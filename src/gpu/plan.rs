@@ -7,7 +7,7 @@ use super::block_tables::block_work;
 use super::choice::Choice;
 use super::dispatch::{dispatch, dispatched};
 use super::division::divide;
-use super::shader::{KernelSpec, MarchSpec};
+use super::shader::{KernelSpec, MarchSpec, staged_patch};
 use super::slab_part::SlabPart;
 use super::slabs::Slabs;
 use super::subgroups::require_fit_subgroups;
@@ -17,6 +17,8 @@ use crate::solver::Kernel;
 
 pub struct PassPlan {
     pub choice: Choice,
+    /// The sites of its rectangles with their halos, over those without.
+    pub redundancy: f64,
     /// In the order in which they run.
     dispatches: Vec<Dispatch>,
 }
@@ -49,7 +51,7 @@ impl PassPlan {
         PassPlan::over(slabs, choice, &[slabs.problem.members()[0].owned_rows()])
     }
 
-    /// For only some rows of each member. The one-step kernel always takes all.
+    /// For only some rows of each member. The one-step kernels always take all.
     pub fn over(slabs: &mut Slabs, choice: Choice, ranges: &[Range<usize>]) -> Result<PassPlan> {
         let mut shares: Vec<Share> =
             (0..slabs.slabs.len()).flat_map(|slab| shares_of_slab(slabs, slab, choice, ranges)).collect();
@@ -61,6 +63,7 @@ impl PassPlan {
         let kernels: Vec<KernelSpec> = shares.iter().flat_map(|share| [share.full, share.partial]).collect();
         slabs.compile(&kernels)?;
         require_fit_subgroups(slabs, &kernels)?;
+        let redundancy = redundancy(&shares, choice);
         let mut dispatches = Vec::new();
         for share in shares {
             dispatches.push(Dispatch {
@@ -72,7 +75,7 @@ impl PassPlan {
                 share,
             });
         }
-        Ok(PassPlan { choice, dispatches })
+        Ok(PassPlan { choice, redundancy, dispatches })
     }
 
     /// Records `steps` steps from the buffers of `phase`, with the schedule's block at `offset`.
@@ -109,9 +112,17 @@ impl Share {
     }
 }
 
+fn redundancy(shares: &[Share], choice: Choice) -> f64 {
+    let rim = 2 * choice.tiles().map_or(0, |tiles| tiles.depth);
+    let rectangles = || shares.iter().flat_map(|share| &share.rectangles).filter(|rectangle| rectangle.sites() > 0);
+    let with_halos: usize = rectangles().map(|own| (own.width as usize + rim) * (own.height as usize + rim)).sum();
+    let without: usize = rectangles().map(|own| own.sites()).sum();
+    with_halos.max(1) as f64 / without.max(1) as f64
+}
+
 /// Some may be empty.
 fn shares_of_slab(slabs: &Slabs, slab: usize, choice: Choice, ranges: &[Range<usize>]) -> Vec<Share> {
-    let Some(tiles) = choice.tiles() else { return vec![site_share(slabs, slab, choice.workgroup())] };
+    let Some(tiles) = choice.tiles() else { return vec![one_step_share(slabs, slab, choice)] };
     let capabilities = &slabs.device.capabilities;
     let division = divide(&SlabPart::all_of(slabs, slab, ranges), choice, capabilities.cores);
     let mut shares = vec![Share::of_rectangles(slab, Kernel::Tile, KernelSpec::Tile(tiles), division.tiles)];
@@ -134,10 +145,16 @@ fn shares_of_slab(slabs: &Slabs, slab: usize, choice: Choice, ranges: &[Range<us
     shares
 }
 
-fn site_share(slabs: &Slabs, slab: usize, workgroup: u32) -> Share {
-    let whole = WorkRectangle::new(0..slabs.partition.extent.pitch, 0..slabs.partition.owned[slab].len());
-    Share {
-        workgroups: whole.sites().div_ceil(workgroup as usize),
-        ..Share::of_rectangles(slab, Kernel::Site, KernelSpec::Site { workgroup }, vec![whole])
-    }
+fn one_step_share(slabs: &Slabs, slab: usize, choice: Choice) -> Share {
+    let extent = slabs.partition.extent;
+    let rows = slabs.partition.owned[slab].len();
+    let whole = WorkRectangle::new(0..extent.pitch, 0..rows);
+    let workgroup = choice.workgroup();
+    let (spec, workgroups) = if choice.kernel() == Kernel::Staged {
+        let [patch_columns, patch_rows] = staged_patch(workgroup);
+        (KernelSpec::Staged { workgroup }, extent.nx.div_ceil(patch_columns) * rows.div_ceil(patch_rows))
+    } else {
+        (KernelSpec::Site { workgroup }, whole.sites().div_ceil(workgroup as usize))
+    };
+    Share { workgroups, ..Share::of_rectangles(slab, choice.kernel(), spec, vec![whole]) }
 }

@@ -234,6 +234,7 @@ impl Solver for Gpu {
             precision: slabs.config.precision,
             kernel: self.plan.choice.kernel().to_string(),
             steps_per_pass: self.plan.choice.depth(),
+            redundancy: self.plan.redundancy,
             workgroup_size: Some(self.plan.choice.workgroup()),
             threads: None,
             ranks: 1,

@@ -135,6 +135,7 @@ pub fn choice_key(choice: Choice) -> String {
     };
     match choice {
         Choice::Site { workgroup } => format!("Site {{ workgroup: {workgroup} }}"),
+        Choice::Staged { workgroup } => format!("Staged {{ workgroup: {workgroup} }}"),
         Choice::Tile(tiles) => format!("Tile({})", tiling(tiles)),
         Choice::Block { blocks, tiles } => format!("Block({}, {})", blocking(blocks), tiling(tiles)),
         Choice::March { strips, blocks, tiles } => {

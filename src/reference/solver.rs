@@ -182,6 +182,7 @@ impl Solver for ReferenceSolver {
             precision: Precision::F64,
             kernel: "scalar".to_owned(),
             steps_per_pass: 1,
+            redundancy: 1.0,
             workgroup_size: None,
             threads: Some(1),
             ranks: 1,

@@ -50,6 +50,14 @@ pub enum Kernel {
     Tile,
     /// Overlapping blocks in registers.
     Block,
+    /// `Site` for an array of structures, with its stores sorted in workgroup memory.
+    Staged,
+}
+
+impl Kernel {
+    pub fn takes_one_step(self) -> bool {
+        matches!(self, Kernel::Site | Kernel::Staged)
+    }
 }
 
 /// How many copies of the state a solver keeps, where that is not left to it.
@@ -155,6 +163,8 @@ pub struct Execution {
     /// A GPU kernel's name, or the CPU's vector instructions.
     pub kernel: String,
     pub steps_per_pass: usize,
+    /// The sites that a pass loads and computes with its halos, for each that it stores.
+    pub redundancy: f64,
     pub workgroup_size: Option<u32>,
     pub threads: Option<usize>,
     pub ranks: usize,

@@ -10,6 +10,9 @@ pub enum Choice {
     Site {
         workgroup: u32,
     },
+    Staged {
+        workgroup: u32,
+    },
     Tile(TileShape),
     Block {
         blocks: BlockSpec,
@@ -41,6 +44,7 @@ impl Choice {
     pub fn kernel(self) -> Kernel {
         match self {
             Choice::Site { .. } => Kernel::Site,
+            Choice::Staged { .. } => Kernel::Staged,
             Choice::Tile(_) => Kernel::Tile,
             Choice::Block { .. } => Kernel::Block,
             Choice::March { .. } => Kernel::March,
@@ -49,14 +53,14 @@ impl Choice {
 
     pub fn tiles(self) -> Option<TileShape> {
         match self {
-            Choice::Site { .. } => None,
+            Choice::Site { .. } | Choice::Staged { .. } => None,
             Choice::Tile(tiles) | Choice::Block { tiles, .. } | Choice::March { tiles, .. } => Some(tiles),
         }
     }
 
     pub fn blocks(self) -> Option<BlockSpec> {
         match self {
-            Choice::Site { .. } | Choice::Tile(_) => None,
+            Choice::Site { .. } | Choice::Staged { .. } | Choice::Tile(_) => None,
             Choice::Block { blocks, .. } => Some(blocks),
             Choice::March { blocks, .. } => blocks,
         }
@@ -69,7 +73,7 @@ impl Choice {
 
     pub fn workgroup(self) -> u32 {
         match self {
-            Choice::Site { workgroup } => workgroup,
+            Choice::Site { workgroup } | Choice::Staged { workgroup } => workgroup,
             Choice::Tile(tiles) => tiles.workgroup,
             Choice::Block { blocks, .. } => blocks.workgroup(),
             Choice::March { strips, .. } => strips.workgroup,

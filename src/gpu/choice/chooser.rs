@@ -3,8 +3,8 @@
 use super::block_guesses::{BLOCK_DEPTHS, BlockFitter};
 use super::candidate::{Choice, StripShape, strip_width};
 use super::guesses::{
-    FURTHER_TILE_GUESSES, MarchDepths, MarchGuess, SITE_GUESSES, SMALL_TILES, USUAL_LANES, WIDEST_TILES, deep_tiles,
-    march_guesses,
+    FURTHER_TILE_GUESSES, MarchDepths, MarchGuess, SITE_GUESSES, SMALL_TILES, STAGED_WORKGROUPS, USUAL_LANES,
+    WIDEST_TILES, deep_tiles, march_guesses,
 };
 use super::survey::GridSurvey;
 use crate::gpu::capabilities::Capabilities;
@@ -26,9 +26,9 @@ const NEARLY_ALL_OTHER_RULES: f64 = 0.6;
 const SHAPES_A_DEPTH: usize = 2;
 
 /// Each ends with what should not be needed: `tile` is slower than `block`, and is there for adapters without subgroups.
-pub const SITES_FIRST: [Kernel; 4] = [Kernel::Site, Kernel::March, Kernel::Block, Kernel::Tile];
-pub const BLOCKS_FIRST: [Kernel; 4] = [Kernel::Block, Kernel::March, Kernel::Tile, Kernel::Site];
-pub const STRIPS_FIRST: [Kernel; 4] = [Kernel::March, Kernel::Block, Kernel::Tile, Kernel::Site];
+pub const SITES_FIRST: [Kernel; 5] = [Kernel::Site, Kernel::Staged, Kernel::March, Kernel::Block, Kernel::Tile];
+pub const BLOCKS_FIRST: [Kernel; 5] = [Kernel::Block, Kernel::March, Kernel::Tile, Kernel::Staged, Kernel::Site];
+pub const STRIPS_FIRST: [Kernel; 5] = [Kernel::March, Kernel::Block, Kernel::Tile, Kernel::Staged, Kernel::Site];
 
 pub fn candidates(
     capabilities: &Capabilities,
@@ -57,7 +57,7 @@ pub struct Chooser<'a> {
 
 impl Chooser<'_> {
     /// The best guess of each of `kernels` that the settings allow, then the second guesses, and so on.
-    pub fn ordered(&self, kernels: [Kernel; 4]) -> Vec<Choice> {
+    pub fn ordered(&self, kernels: [Kernel; 5]) -> Vec<Choice> {
         let allowed = kernels.into_iter().filter(|kernel| self.allows(*kernel));
         let mut lists: Vec<Vec<Choice>> = allowed.map(|kernel| self.guesses(kernel)).collect();
         let has_blocks = lists.iter().flatten().any(|choice| choice.kernel() == Kernel::Block);
@@ -84,7 +84,9 @@ impl Chooser<'_> {
         let depth = self.settings.steps_per_pass;
         match self.settings.kernel {
             Some(only) => kernel == only,
-            None if self.settings.layout == Layout::Aos || depth == Some(1) => kernel == Kernel::Site,
+            None if self.settings.layout == Layout::Aos => kernel.takes_one_step(),
+            None if kernel == Kernel::Staged => false,
+            None if depth == Some(1) => kernel == Kernel::Site,
             None => kernel != Kernel::Site || depth.is_none(),
         }
     }
@@ -95,6 +97,7 @@ impl Chooser<'_> {
             Kernel::Site => {
                 SITE_GUESSES.map(|guess| Choice::Site { workgroup: self.workgroup(guess.workgroup()) }).into()
             }
+            Kernel::Staged => self.staged_guesses(),
             Kernel::Tile => self.tile_guesses(),
             Kernel::Block => self.block_guesses(),
             Kernel::March => self.march_guesses(),
@@ -125,6 +128,14 @@ impl Chooser<'_> {
     /// For what the other kernels of a pass leave.
     fn spare_tiles(&self, depth: usize) -> Option<TileShape> {
         self.fitted_tiles(TileShape { depth, ..WIDEST_TILES })
+    }
+
+    fn staged_guesses(&self) -> Vec<Choice> {
+        let site_bytes = self.survey.width * self.settings.precision.real_bytes();
+        let fits =
+            |workgroup: &u32| *workgroup as usize * site_bytes <= self.capabilities.workgroup_memory_bytes as usize;
+        let workgroups = STAGED_WORKGROUPS.map(|preferred| self.workgroup(preferred));
+        workgroups.into_iter().filter(fits).map(|workgroup| Choice::Staged { workgroup }).collect()
     }
 
     fn tile_guesses(&self) -> Vec<Choice> {

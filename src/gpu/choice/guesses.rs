@@ -22,6 +22,9 @@ const LARGEST_SITES: Choice = Choice::Site { workgroup: 512 };
 
 pub const SITE_GUESSES: [Choice; 4] = [USUAL_SITES, LARGER_SITES, SMALLER_SITES, LARGEST_SITES];
 
+/// The workgroups of `staged`. A larger one has a taller patch, which loads fewer rows twice, but waits longer at its barrier.
+pub const STAGED_WORKGROUPS: [u32; 4] = [256, 128, 512, 64];
+
 // Tiles.
 
 /// Rules need many registers and make some tiles slow, so they favour small tiles that share a core, with a thread for

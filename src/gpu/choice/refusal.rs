@@ -49,11 +49,15 @@ fn check_limits(capabilities: &Capabilities, settings: &Settings) -> Result<()> 
 /// Refuses a kernel, a depth and a layout that do not go together.
 fn check_kernel(settings: &Settings) -> Result<()> {
     let is_deep = settings.steps_per_pass.is_some_and(|depth| depth > 1);
-    let names_deep_kernel = settings.kernel.is_some_and(|kernel| kernel != Kernel::Site);
+    let names_deep_kernel = settings.kernel.is_some_and(|kernel| !kernel.takes_one_step());
     let key = if is_deep { "solver.steps_per_pass" } else { "solver.kernel" };
     if settings.layout == Layout::Aos && (is_deep || names_deep_kernel) {
-        return Err(Error::at(key, "on the GPU, only the one-step kernel serves the `aos` layout")
+        return Err(Error::at(key, "on the GPU, only the one-step kernels serve the `aos` layout")
             .help("use --layout soa, or steps_per_pass = 1"));
+    }
+    if settings.layout == Layout::Soa && settings.kernel == Some(Kernel::Staged) {
+        return Err(Error::at("solver.kernel", "the `staged` kernel is for the `aos` layout")
+            .help("use --layout aos, or the `site` kernel"));
     }
     if is_deep && settings.kernel == Some(Kernel::Site) {
         return Err(Error::at(key, "the `site` kernel takes one step a pass")
@@ -75,6 +79,9 @@ fn refusal(chooser: &Chooser) -> Error {
         return refused("solver.steps_per_pass", reason);
     }
     let kernel = chooser.settings.kernel.unwrap_or(Kernel::March);
+    if kernel == Kernel::Staged {
+        return refused("solver.workgroup_size", format!("the workgroup memory of {name} cannot stage so many sites"));
+    }
     let Some([fewest, most]) = capabilities.subgroup_sizes else {
         return refused("solver.kernel", format!("the `{kernel}` kernel needs subgroups, which {name} lacks"));
     };

@@ -19,5 +19,5 @@ mod tests;
 mod unroll;
 
 pub use config::{ShaderConfig, SlabExtent};
-pub use kernel::{BlockSpec, HELPER_WORKGROUP, KernelSpec, MarchSpec, STEADY_WORKGROUPS, TileShape};
-pub use source::{COPY, TALLY, kernel_source};
+pub use kernel::{BlockSpec, HELPER_WORKGROUP, KernelSpec, MarchSpec, STEADY_WORKGROUPS, TileShape, staged_patch};
+pub use source::{COPY, TALLY, arithmetic_source, kernel_source, strided_copy_source};

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::config::{ShaderConfig, SlabExtent};
-use super::kernel::{KernelSpec, STEADY_WORKGROUPS};
+use super::kernel::{KernelSpec, STEADY_WORKGROUPS, staged_patch};
 use super::sets::{PlaneTables, site_types};
 use super::unroll::{ShaderSizes, unroll};
 use crate::gpu::lane_rules::LaneRules;
@@ -13,6 +13,22 @@ use crate::solver::{Layout, MAX_DEPTH, Precision};
 
 pub const COPY: &str = wgsl!("kernels/copy");
 pub const TALLY: &str = wgsl!("kernels/tally");
+
+pub fn strided_copy_source(stride: usize) -> String {
+    format!("{}const STRIDE = {stride}u;\n", wgsl!("kernels/strided_copy"))
+}
+
+pub fn arithmetic_source(precision: Precision) -> String {
+    [storage(precision), wgsl!("kernels/arithmetic")].join("\n")
+}
+
+fn storage(precision: Precision) -> &'static str {
+    match precision {
+        Precision::F16 => wgsl!("storage/f16"),
+        Precision::F32 => wgsl!("storage/f32"),
+        Precision::F64 => wgsl!("storage/f64"),
+    }
+}
 
 pub fn kernel_source(config: &ShaderConfig, extent: SlabExtent, kernel: KernelSpec) -> String {
     let planes = PlaneTables::new(&config.sets);
@@ -32,11 +48,6 @@ pub fn kernel_source(config: &ShaderConfig, extent: SlabExtent, kernel: KernelSp
 }
 
 fn code(config: &ShaderConfig, kernel: KernelSpec) -> String {
-    let storage = match config.precision {
-        Precision::F16 => wgsl!("storage/f16"),
-        Precision::F32 => wgsl!("storage/f32"),
-        Precision::F64 => wgsl!("storage/f64"),
-    };
     let layout = match config.layout {
         Layout::Soa => wgsl!("layout/soa"),
         Layout::Aos => wgsl!("layout/aos"),
@@ -44,9 +55,12 @@ fn code(config: &ShaderConfig, kernel: KernelSpec) -> String {
     let collision = collision_source(config);
     let streaming = [wgsl!("links"), wgsl!("flow/rules"), wgsl!("stream")].join("\n");
     // The storage comes first, because WGSL wants its `enable` there.
-    let mut files = vec![storage, layout, wgsl!("slab"), &collision];
+    let mut files = vec![storage(config.precision), layout, wgsl!("slab"), &collision];
     match kernel {
-        KernelSpec::Site { .. } => files.extend([wgsl!("global"), &streaming, wgsl!("kernels/site")]),
+        KernelSpec::Site { .. } => files.extend([wgsl!("global"), &streaming, wgsl!("update"), wgsl!("kernels/site")]),
+        KernelSpec::Staged { .. } => {
+            files.extend([wgsl!("global"), &streaming, wgsl!("update"), wgsl!("kernels/staged")])
+        }
         KernelSpec::Tile(_) => files.extend([&streaming, wgsl!("kernels/tile")]),
         KernelSpec::Block(_) => {
             files.extend([wgsl!("pairs"), wgsl!("flow/lane_rules"), &streaming, wgsl!("kernels/block")])
@@ -119,6 +133,7 @@ fn sizes(config: &ShaderConfig, planes: &PlaneTables, extent: SlabExtent, kernel
                 march.takes == Content::Fluid && !config.compressible && !config.eddies && config.width() == Q;
             define("LOOKAHEAD", if is_lean && config.precision != Precision::F64 { 2 } else { 1 });
         }
+        KernelSpec::Staged { workgroup } => _ = define("COLUMNS", staged_patch(workgroup)[0]),
         KernelSpec::Steady => _ = define("STEADY_WORKGROUPS", STEADY_WORKGROUPS),
         KernelSpec::Site { .. } | KernelSpec::Monitor | KernelSpec::Sample | KernelSpec::Mean => {}
     }

@@ -37,7 +37,9 @@ fn switch_settings() -> Vec<Vec<bool>> {
 fn kernels(layout: Layout, march: MarchSpec, block: BlockSpec) -> Vec<KernelSpec> {
     let mut kernels = vec![KernelSpec::Site { workgroup: 64 }, KernelSpec::Monitor, KernelSpec::Sample];
     kernels.extend([KernelSpec::Mean, KernelSpec::Steady]);
-    if layout == Layout::Soa {
+    if layout == Layout::Aos {
+        kernels.push(KernelSpec::Staged { workgroup: 64 });
+    } else {
         kernels.push(KernelSpec::Tile(TileShape { workgroup: 256, depth: 4, side: 22 }));
         kernels.push(KernelSpec::Block(block));
         kernels.extend([Content::Fluid, Content::Curves].map(|takes| KernelSpec::March(MarchSpec { takes, ..march })));
@@ -125,6 +127,9 @@ fn standalone(text: &str) -> TestShader {
 
 fn all_shaders() -> Vec<TestShader> {
     let mut shaders = vec![standalone(COPY), standalone(TALLY)];
+    shaders.extend(
+        [super::strided_copy_source(9), super::arithmetic_source(Precision::F32)].map(|text| standalone(&text)),
+    );
     for &precision in Precision::VARIANTS {
         for &layout in Layout::VARIANTS {
             for &collision in Collision::VARIANTS {

@@ -9,7 +9,7 @@ use crate::gpu::Adapter;
 use crate::gpu::choice::{Choice, MIN_STRIP_ROWS, strip_width};
 use crate::gpu::lane_rules::LaneRules;
 use crate::problem::Problem;
-use crate::solver::{Kernel, Memory, Precision, Settings, Solver};
+use crate::solver::{Kernel, Layout, Memory, Precision, Settings, Solver};
 
 /// Every depth that `auto` can pick on some adapter. A test in `choice/` holds these to its guesses.
 pub const MARCH_DEPTHS: [usize; 5] = [2, 3, 4, 6, 8];
@@ -235,6 +235,13 @@ fn the_choice_of_kernel_changes_no_bit() {
         let expected = state(Kernel::Site, 1);
         for kernel in [Kernel::March, Kernel::Block, Kernel::Tile] {
             assert!(state(kernel, 2) == expected, "{kernel} on {flow:?}");
+        }
+        // The last has a patch of one row, and is cut into slabs.
+        for (workgroup_size, max_binding_bytes) in [(None, None), (Some(48), Some(200_000))] {
+            let staged =
+                Settings { layout: Layout::Aos, workgroup_size, max_binding_bytes, ..settings(Kernel::Staged, 1) };
+            let mut gpu = gpu(Adapter::select(None).unwrap(), &problem, &staged).unwrap();
+            assert!(state_after(&mut gpu, &problem, STEPS) == expected, "staged on {flow:?}");
         }
     }
 }

@@ -15,11 +15,12 @@ const CARREAU: (&str, &str) =
 
 #[test]
 fn a_scalar_in_every_kernel_and_layout() {
-    let settings: [Changes; 7] = [
+    let settings: [Changes; 8] = [
         ON_CPU,
         AOS_ON_CPU,
         &[("solver.steps_per_pass", "7"), ("solver.threads", "3")],
         &[GPU, ("solver.layout", "aos"), SPLIT],
+        &[GPU, ("solver.layout", "aos"), ("solver.kernel", "staged"), ("solver.memory", "low")],
         &[GPU, ("solver.steps_per_pass", "2"), ("solver.kernel", "tile"), ("solver.memory", "low")],
         &[GPU, THREE_STEPS, ("solver.kernel", "march"), SPLIT],
         IN_BLOCKS,

@@ -70,12 +70,13 @@ fn every_depth_of_every_kernel() {
 fn double_and_half_precision() {
     for (precision, tolerance) in [("f64", 1e-10), ("f16", 1e-2)] {
         let precision = ("solver.precision", precision);
-        let settings: [Changes; 5] = [
+        let settings: [Changes; 6] = [
             &[precision],
             &[precision, ("solver.steps_per_pass", "1")],
             &[precision, GPU],
             &[precision, GPU, ("solver.steps_per_pass", "4")],
             &[precision, GPU, ("solver.layout", "aos"), SPLIT],
+            &[precision, GPU, ("solver.layout", "aos"), ("solver.kernel", "staged")],
         ];
         assert_agree(&case(CURVED), tolerance, &settings);
     }

@@ -51,6 +51,7 @@ fn a_variant_is_the_same_as_the_case_run_alone() {
         "--set boundary.top=periodic --set boundary.bottom=periodic --set fluid.acceleration=[1e-5,'1e-5*sin(t/30)']";
     check("--backend cpu", "");
     check("--backend gpu --layout aos", periodic);
+    check("--backend gpu --layout aos --set solver.kernel=staged", "");
     check("--backend gpu --set solver.kernel=tile --set solver.steps_per_pass=5", periodic);
     check("--backend gpu --set solver.kernel=march --set solver.steps_per_pass=3", "");
     check("--backend gpu --set solver.kernel=block --set solver.steps_per_pass=4", periodic);
