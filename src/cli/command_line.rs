@@ -63,7 +63,9 @@ Examples:
     #[command(after_help = "Example:\n  lbm devices --json")]
     Devices,
     /// Compare layouts, kernels, precisions and back ends on this machine
-    #[command(after_help = "Examples:\n  lbm bench\n  lbm bench --study size --size 256,4096 --json")]
+    #[command(
+        after_help = "Examples:\n  lbm bench\n  lbm bench cylinder.toml\n  lbm bench --study roofline,stride --compare other/bench.json"
+    )]
     Bench(BenchArgs),
     /// Draw a run's frames, animations and report again
     #[command(after_help = "\

@@ -3,9 +3,10 @@
 //! `division` cuts the grid into patches. Each `patch` has its own `planes` of populations, between `halos` that its
 //! neighbours renew. A `pass` takes it through several steps, and `work` shares the patches out among the `team`.
 //!
-//! Those move as many populations as the physics has. The arithmetic is in `sweep`, `collide`, `rules` and
-//! `row_moments`, and `boundaries/` applies the rules to a patch.
+//! Those move as many populations as the physics has. The arithmetic is in `sweep`, `flow_row`, `scalar_row`, `collide`,
+//! `rules` and `row_moments`, and `boundaries/` applies the rules to a patch.
 
+mod arithmetic;
 mod boundaries;
 mod by_row;
 mod collide;
@@ -36,4 +37,5 @@ mod tests;
 mod wide;
 mod work;
 
+pub use arithmetic::multiply_and_add;
 pub use solver::{solver, solver_among, thread_pool};

@@ -1,26 +1,18 @@
-//! A plain copy on the GPU: the yardstick for the kernels.
+//! A copy on the GPU: the yardstick for what memory can do.
 
 use std::sync::Arc;
 
 use super::adapter::Adapter;
-use super::device::{Device, begin_compute_pass};
-use super::dispatch::dispatch;
-use super::readback::Readback;
-use super::shader::COPY;
+use super::device::Device;
+use super::repeated::{read_words, run_repeatedly};
+use super::shader::{COPY, strided_copy_source};
 use crate::error::Result;
 
-/// What one thread copies.
-type CopiedWords = [u32; 4];
-
-const THREAD_BYTES: u64 = size_of::<CopiedWords>() as u64;
-/// As in `copy.wgsl`.
-const WORKGROUP: u64 = 256;
-/// The size of a copy is rounded down to whole cache lines.
-const LINE_BYTES: u64 = 64;
-/// It bounds the commands in one submission.
-const COPIES_A_SUBMISSION: u64 = 256;
-/// The last words of the source, which are looked for after the copies. Any would do but zeros.
-const MARK: CopiedWords = [3, 1, 4, 1];
+/// What one workgroup copies, as in `copy.wgsl` and `strided_copy.wgsl`.
+const WORKGROUP_WORDS: u64 = 256 * 4;
+const WORD_BYTES: u64 = size_of::<u32>() as u64;
+/// Two words near the end of the source, which are looked for after the copies. Any would do but zeros.
+const MARK: [u32; 2] = [3, 1];
 
 pub struct Copier {
     device: Arc<Device>,
@@ -28,52 +20,51 @@ pub struct Copier {
     buffers: [wgpu::Buffer; 2],
     /// For a copy out of each buffer.
     groups: [wgpu::BindGroup; 2],
+    stride: u64,
+    workgroups: u64,
 }
 
 impl Copier {
-    /// For copies of `bytes`, or of as many as one binding holds.
-    pub fn new(adapter: &Adapter, bytes: u64) -> Result<Copier> {
+    /// For copies within about `bytes`, or as many as one binding holds. With a `stride`, each thread copies single
+    /// words that lie so many apart. Without one, it copies in the fastest way.
+    pub fn new(adapter: &Adapter, bytes: u64, stride: Option<usize>) -> Result<Copier> {
         let device = Device::open(adapter)?;
-        let size = bytes.min(device.capabilities.max_binding_bytes) / LINE_BYTES * LINE_BYTES;
-        let pipeline = device.pipeline("copy", COPY, None)?;
-        let first = device.storage("copy: first buffer", size)?;
-        let second = device.storage("copy: second buffer", size)?;
-        device.queue.write_buffer(&first, first.size() - THREAD_BYTES, bytemuck::bytes_of(&MARK));
+        let pipeline = match stride {
+            Some(stride) => device.pipeline("strided copy", &strided_copy_source(stride), None)?,
+            None => device.pipeline("copy", COPY, None)?,
+        };
+        let stride = stride.unwrap_or(1) as u64;
+        let workgroup_reach = WORKGROUP_WORDS * stride * WORD_BYTES;
+        let workgroups = (bytes.min(device.capabilities.max_binding_bytes) / workgroup_reach).max(1);
+        let first = device.storage("copy: first buffer", workgroups * workgroup_reach)?;
+        let second = device.storage("copy: second buffer", workgroups * workgroup_reach)?;
         let groups = [
             device.bind_whole("copy forth", &pipeline, &[&first, &second]),
             device.bind_whole("copy back", &pipeline, &[&second, &first]),
         ];
-        Ok(Copier { device, pipeline, buffers: [first, second], groups })
+        let copier = Copier { device, pipeline, buffers: [first, second], groups, stride, workgroups };
+        copier.device.queue.write_buffer(&copier.buffers[0], copier.mark_offset(), bytemuck::bytes_of(&MARK));
+        Ok(copier)
     }
 
+    /// Those that one copy moves, without those that it skips.
     pub fn bytes(&self) -> u64 {
-        self.buffers[0].size()
+        self.workgroups * WORKGROUP_WORDS * WORD_BYTES
+    }
+
+    /// At the last word but one that is copied.
+    fn mark_offset(&self) -> u64 {
+        (self.bytes() - 2 * WORD_BYTES) * self.stride
     }
 
     /// Copies back and forth `times` times in all, and waits.
     pub fn run(&self, times: u64) -> Result<()> {
-        let workgroups = self.bytes().div_ceil(THREAD_BYTES * WORKGROUP) as usize;
-        for first in (0..times).step_by(COPIES_A_SUBMISSION as usize) {
-            let mut encoder = self.device.encoder("copies");
-            let mut pass = begin_compute_pass(&mut encoder, "copies");
-            pass.set_pipeline(&self.pipeline);
-            for time in first..times.min(first + COPIES_A_SUBMISSION) {
-                pass.set_bind_group(0, &self.groups[time as usize % 2], &[]);
-                dispatch(&mut pass, workgroups);
-            }
-            drop(pass);
-            self.device.queue.submit([encoder.finish()]);
-        }
-        self.device.wait(None)
+        run_repeatedly(&self.device, &self.pipeline, &self.groups, self.workgroups as usize, times)
     }
 
-    /// Whether the last words reached the second buffer.
+    /// Whether the mark reached the second buffer, but for a word that the stride skips.
     pub fn has_copied(&self) -> Result<bool> {
-        let staging = self.device.staging("copy: last words", THREAD_BYTES)?;
-        let mut encoder = self.device.encoder("check of the copies");
-        encoder.copy_buffer_to_buffer(&self.buffers[1], self.bytes() - THREAD_BYTES, &staging, 0, THREAD_BYTES);
-        let readback = Readback::after(&encoder, staging);
-        self.device.queue.submit([encoder.finish()]);
-        readback.read(&self.device, |bytes| bytes.starts_with(bytemuck::bytes_of(&MARK)))
+        let expected = if self.stride == 1 { MARK } else { [MARK[0], 0] };
+        Ok(read_words(&self.device, &self.buffers[1], self.mark_offset())? == expected)
     }
 }

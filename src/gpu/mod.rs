@@ -6,6 +6,7 @@
 
 mod adapter;
 mod allotment;
+mod arithmetic;
 mod backup;
 mod batch;
 mod bindings;
@@ -32,6 +33,7 @@ mod readback;
 mod reals;
 mod records;
 mod regions;
+mod repeated;
 mod rotation;
 mod sample;
 mod scalar_records;
@@ -52,6 +54,7 @@ mod tuning_cache;
 mod vulkan;
 
 pub use adapter::Adapter;
+pub use arithmetic::Multiplier;
 pub use capabilities::Capabilities;
 pub use choice::check;
 pub use copy::Copier;

@@ -25,7 +25,6 @@ mod ticks;
 
 pub use captions::Moment;
 pub use colour_scale::ColourScale;
-pub use drawing::Drawing;
 pub use painter::{Frame, Painter, PictureKind};
 pub use preview::{PreviewMark, preview};
 pub use range::AutoRange;

@@ -9,5 +9,6 @@ mod metal;
 mod sides;
 mod support;
 mod tuning_keys;
+mod yardsticks;
 
 pub use kernels::{BLOCK_DEPTHS, MARCH_DEPTHS, TILE_DEPTHS};

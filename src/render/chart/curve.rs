@@ -12,6 +12,10 @@ pub enum Mark {
     LineAndDots,
     /// Open circles, which leave in sight what they lie over.
     Rings,
+    /// Open ones, on a thin dotted line.
+    Polygons {
+        corners: usize,
+    },
 }
 
 /// The values between which those at `x` lie.
@@ -42,6 +46,10 @@ impl ChartCurve {
     pub fn new(name: &str, mark: Mark, points: impl IntoIterator<Item = [f64; 2]>) -> ChartCurve {
         let points = thinned(Vec::from_iter(points));
         ChartCurve { name: name.to_owned(), points, mark, colour: None, bars: Vec::new() }
+    }
+
+    pub fn of_bars(bars: impl IntoIterator<Item = ErrorBar>) -> ChartCurve {
+        ChartCurve { bars: Vec::from_iter(bars), ..ChartCurve::new("", Mark::Dots, []) }
     }
 }
 

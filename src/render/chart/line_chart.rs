@@ -4,7 +4,7 @@ use super::axis::{ChartAxis, NamedTick};
 use super::curve::{ChartCurve, ErrorBar, Mark, PointNote};
 
 /// Further curves are left out, which the legend says. By then each colour has been used twice.
-pub const MAX_CURVES: usize = 14;
+const MAX_CURVES: usize = 14;
 /// The space beyond the data on each axis, as a share of their spread. Peaks need more than the ends of a curve.
 const X_MARGIN_SHARE: f64 = 0.02;
 const Y_MARGIN_SHARE: f64 = 0.06;
@@ -68,23 +68,27 @@ impl Chart {
     }
 
     /// Adds a curve in the next colour, unless it has no points or the chart is full.
-    pub fn curve(mut self, name: &str, mark: Mark, points: impl IntoIterator<Item = [f64; 2]>) -> Chart {
+    pub fn curve(self, name: &str, mark: Mark, points: impl IntoIterator<Item = [f64; 2]>) -> Chart {
         let curve = ChartCurve::new(name, mark, points);
         if curve.points.is_empty() {
             return self;
         }
-        self.coloured_curves += 1;
-        self.in_latest_colour(curve)
+        self.next_colour().in_latest_colour(curve)
     }
 
-    /// Adds a curve in the colour of the one before.
+    pub fn next_colour(mut self) -> Chart {
+        self.coloured_curves += 1;
+        self
+    }
+
+    /// Adds a curve in the latest colour.
     pub fn companion(self, name: &str, mark: Mark, points: impl IntoIterator<Item = [f64; 2]>) -> Chart {
         self.in_latest_colour(ChartCurve::new(name, mark, points))
     }
 
     /// Adds bars in the colour of the latest curve.
     pub fn error_bars(self, bars: impl IntoIterator<Item = ErrorBar>) -> Chart {
-        self.in_latest_colour(ChartCurve { bars: Vec::from_iter(bars), ..ChartCurve::new("", Mark::Dots, []) })
+        self.in_latest_colour(ChartCurve::of_bars(bars))
     }
 
     /// Adds a grey curve, for what the others are compared with or marked by.
@@ -93,6 +97,17 @@ impl Chart {
         if !curve.points.is_empty() {
             self.curves.push(curve);
         }
+        self
+    }
+
+    pub fn guide_bars(mut self, bars: impl IntoIterator<Item = ErrorBar>) -> Chart {
+        self.curves.push(ChartCurve::of_bars(bars));
+        self
+    }
+
+    /// Says in the legend what `mark` stands for, whatever its colour.
+    pub fn key(mut self, name: &str, mark: Mark) -> Chart {
+        self.curves.push(ChartCurve::new(name, mark, []));
         self
     }
 

@@ -1,5 +1,7 @@
 //! Draws a curve, in the plot and as a sample in the legend. Lengths are in the chart's pixels.
 
+use std::f32::consts::TAU;
+
 use super::curve::{ChartCurve, ErrorBar, Mark};
 use super::plot_area::PlotArea;
 use crate::picture::Pixel;
@@ -21,6 +23,7 @@ const GUIDE_COLOUR: Colour = [100, 102, 108];
 const LINE_WIDTH: f32 = 4.0;
 const THIN_LINE_WIDTH: f32 = 2.5;
 const DASHES: [f32; 2] = [14.0, 10.0];
+const SHORT_DASHES: [f32; 2] = [4.0, 6.0];
 const DOT_RADIUS: f32 = 7.0;
 /// A ring goes round a dot.
 const RING_RADIUS: f32 = 11.0;
@@ -37,17 +40,21 @@ impl ChartCurve {
         match self.mark {
             Mark::Line | Mark::LineAndDots => Some(pen),
             Mark::Dashed => Some(Pen { dashes: Some(DASHES), ..pen }),
+            Mark::Polygons { .. } => Some(Pen { width: THIN_LINE_WIDTH, dashes: Some(SHORT_DASHES), ..pen }),
             Mark::Dots | Mark::Rings => None,
         }
     }
 
-    /// Once the colours have all been used, dots become squares.
+    /// Once the colours have all been used, dots become diamonds.
     fn draw_point(&self, drawing: &mut Drawing, centre: Pixel) {
         let is_second_round = self.colour.is_some_and(|number| number >= CURVE_COLOURS.len());
         match self.mark {
             Mark::Line | Mark::Dashed => {}
-            Mark::Dots | Mark::LineAndDots if is_second_round => drawing.fill(square(centre), self.tint()),
+            Mark::Dots | Mark::LineAndDots if is_second_round => drawing.fill(polygon(centre, 4), self.tint()),
             Mark::Dots | Mark::LineAndDots => drawing.fill(Outline::Circle { centre, radius: DOT_RADIUS }, self.tint()),
+            Mark::Polygons { corners } => {
+                drawing.stroke(polygon(centre, corners), Pen::new(self.tint(), THIN_LINE_WIDTH))
+            }
             Mark::Rings => {
                 drawing.stroke(Outline::Circle { centre, radius: RING_RADIUS }, Pen::new(self.tint(), THIN_LINE_WIDTH));
             }
@@ -88,7 +95,11 @@ impl ChartCurve {
     }
 }
 
-fn square([x, y]: Pixel) -> Outline {
-    let corners = [[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]];
-    Outline::polygon(corners.map(|[right, down]| [x + right * DOT_RADIUS, y + down * DOT_RADIUS]).to_vec())
+/// A regular one with a corner at its top, about as large as a ring.
+fn polygon([x, y]: Pixel, corners: usize) -> Outline {
+    let corner = |index: usize| {
+        let (sin, cos) = (TAU * index as f32 / corners as f32).sin_cos();
+        [x + RING_RADIUS * sin, y - RING_RADIUS * cos]
+    };
+    Outline::polygon((0..corners).map(corner).collect())
 }

@@ -11,4 +11,4 @@ mod plot_area;
 pub use axis::NamedTick;
 pub use curve::{ErrorBar, Mark};
 pub use layout::{inline_svgs, panels};
-pub use line_chart::{Chart, MAX_CURVES};
+pub use line_chart::Chart;

@@ -7,7 +7,7 @@ use std::f64::consts::TAU;
 use ndarray::Array2;
 use strum::VariantArray;
 
-use super::timing::{UpdateRate, time, wrong_result};
+use super::timing::{Stopwatch, UpdateRate, wrong_result};
 use crate::case::{Case, Plan};
 use crate::error::Result;
 use crate::run::{Run, StartState};
@@ -23,7 +23,7 @@ const RELAXATION_TIME: f64 = 0.6;
 /// The centre of the first cell, along each axis.
 const PROBE_AT: f64 = 0.5;
 /// The wave is checked after this many steps, which every usual depth of a pass divides.
-const WARM_UP_STEPS: u64 = 24;
+pub const WARM_UP_STEPS: u64 = 24;
 /// Of the amplitude. The stream has by then moved the wave at the probe by ten times as much.
 const WAVE_TOLERANCE: f64 = 0.02;
 /// How far rounding may move the mean density.
@@ -39,6 +39,7 @@ pub enum Solids {
     Scattered,
 }
 
+#[derive(Clone)]
 pub struct TimedFlow {
     pub rate: UpdateRate,
     pub execution: Execution,
@@ -47,9 +48,8 @@ pub struct TimedFlow {
 }
 
 /// On `size`² cells.
-pub fn time_flow(size: usize, solids: Solids, settings: &Settings) -> Result<TimedFlow> {
+pub fn time_flow(size: usize, solids: Solids, settings: &Settings, stopwatch: &mut Stopwatch) -> Result<TimedFlow> {
     let mut run = Run::new(plan(size, solids, settings)?, StartState::Initial)?;
-    let execution = run.solver.execution();
     // Asking after the run's health is what takes a reading.
     run.is_healthy()?;
     let first_energy = run.last.sums.energy;
@@ -61,18 +61,30 @@ pub fn time_flow(size: usize, solids: Solids, settings: &Settings) -> Result<Tim
     }
 
     let sites = (size * size) as f64;
-    let rate = time(sites, execution.steps_per_pass as u64, &mut |steps| {
-        run.advance_to(run.step + steps)?;
-        run.solver.finish()
-    })?;
+    let timed = time_steps(&mut run, stopwatch)?;
 
     let is_healthy = run.is_healthy()?;
-    let tolerance = if execution.precision == Precision::F16 { DENSITY_TOLERANCE_IN_F16 } else { DENSITY_TOLERANCE };
+    let tolerance = if settings.precision == Precision::F16 { DENSITY_TOLERANCE_IN_F16 } else { DENSITY_TOLERANCE };
     let has_kept_mass = run.last.sums.excess_mass.abs() < tolerance * sites;
     let has_lost_energy = run.last.sums.energy < first_energy;
     if !(is_healthy && has_kept_mass && has_lost_energy) {
         return Err(wrong_result("mass was not kept, or energy did not fall"));
     }
+    Ok(timed)
+}
+
+/// The steps alone, without readings or output.
+pub fn time_steps(run: &mut Run, stopwatch: &mut Stopwatch) -> Result<TimedFlow> {
+    let execution = run.solver.execution();
+    let rate = stopwatch.time(
+        execution.backend,
+        run.plan.grid().sites() as f64,
+        execution.steps_per_pass as u64,
+        &mut |steps| {
+            run.advance_to(run.step + steps)?;
+            run.solver.finish()
+        },
+    )?;
     let site_bytes = run.plan.physics.width() * execution.precision.bytes();
     Ok(TimedFlow { rate, execution, site_bytes })
 }

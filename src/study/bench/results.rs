@@ -1,34 +1,40 @@
-//! What was measured, as `bench.json` holds it, and a chart for each study.
+//! What was measured, as `bench.json` holds it. Whatever is added needs a default, so that `--compare` reads older files.
 
-use serde::Serialize;
-use strum::VariantArray;
+use serde::{Deserialize, Serialize};
 
-use super::flow::{SOLID_SHARE, Solids};
-use super::points::{BenchSeries, Topic};
-use crate::render::chart::{Chart, Mark, NamedTick};
-use crate::solver::Backend;
-use crate::study::charts::NamedChart;
+use super::timing::NOISY_SPREAD;
+use super::topic::Topic;
+use crate::solver::{Backend, Layout, Precision};
+use crate::warning::Warning;
 
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize)]
 pub struct BenchResults {
     pub device: String,
     pub cpu: String,
+    /// The name of the user's, if there is one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub case: Option<String>,
     /// Those of one study stand together.
     pub rows: Vec<BenchRow>,
+    /// Of the ways to run the case that could not be timed.
+    #[serde(flatten, serialize_with = "crate::warning::as_lists", skip_deserializing)]
+    pub warnings: Vec<Warning>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize)]
 pub struct BenchRow {
     pub study: Topic,
     /// The curve that it is on.
-    pub series: BenchSeries,
-    /// Its place on that curve: cells along a side, bits, threads, workgroup size, or 0 to 2 for no, one or many solids.
+    pub series: String,
+    /// Its place on that curve: cells along a side, bits, threads, workgroup size, 0 to 2 for no, one or many solids,
+    /// the stride, the steps of a pass, or operations a byte.
     pub x: f64,
     pub backend: Backend,
-    /// The cells along a side.
+    /// The cells along a side: for the user's case, those of a square of its area.
     pub size: usize,
     /// What ran, in words.
     pub configuration: String,
+    /// The median of the repeats. A copy or bare arithmetic counts as the updates that it is worth.
     pub mlups: f64,
     /// The range of the repeats over their median.
     pub spread: f64,
@@ -36,76 +42,55 @@ pub struct BenchRow {
     pub gigabytes_a_second: f64,
     /// That bandwidth over a plain copy's. A multi-step kernel can pass 1.
     pub share_of_copy: f64,
+    pub slowest_mlups: Option<f64>,
+    pub fastest_mlups: Option<f64>,
+    /// How often it was timed, which is more than once if the repeats disagreed.
+    pub timings: Option<u32>,
+    /// Whether they still do. `is_noisy` also tells for a row that an older release wrote.
+    #[serde(default)]
+    pub noisy: bool,
+    /// The columns and the rows of the user's case.
+    pub cells: Option<[usize; 2]>,
+    pub layout: Option<Layout>,
+    pub precision: Option<Precision>,
+    pub kernel: Option<String>,
+    pub steps_per_pass: Option<usize>,
+    /// The sites that a pass loads and computes, for each that it stores.
+    pub redundancy: Option<f64>,
+    /// On the roofline: billions of useful operations a second.
+    pub gigaflops: Option<f64>,
+    /// At a stride: what coalescing predicts that memory moves for each word of 4 bytes.
+    pub predicted_bytes: Option<usize>,
+    /// At a stride or a depth: what the traffic would allow, at the bandwidth of a plain copy.
+    pub traffic_limit_mlups: Option<f64>,
+    /// At a depth: what the peak of arithmetic would allow.
+    pub arithmetic_limit_mlups: Option<f64>,
 }
 
 impl BenchResults {
-    pub fn charts(&self) -> Vec<NamedChart> {
-        let mut charts = Vec::new();
-        for rows in self.rows.chunk_by(|a, b| a.study == b.study) {
-            charts.push(NamedChart { name: rows[0].study.to_string(), chart: self.chart_of(rows) });
-        }
-        charts
+    pub fn rows_of(&self, topic: Topic) -> Vec<&BenchRow> {
+        self.rows.iter().filter(|row| row.study == topic).collect()
     }
 
-    /// `rows` are those of one study.
-    fn chart_of(&self, rows: &[BenchRow]) -> Chart {
-        let topic = rows[0].study;
-        let title = self.title(topic, rows[0].size);
-        let ticks = rows.iter().map(|row| NamedTick { value: row.x, name: tick_label(topic, row.x) }).collect();
-        let mut chart = Chart::new(&title, x_label(topic), "billions of site updates a second").starting_at_zero();
-        // In every other study, x doubles from one point to the next.
-        if topic != Topic::Divergence {
-            chart = chart.logarithmic_x();
-        }
-        chart = chart.named_x_ticks(ticks);
-        for series in distinct_series(rows) {
-            let points = rows.iter().filter(|row| row.series == series).map(|row| [row.x, row.mlups / 1e3]);
-            let mark = if series == BenchSeries::PlainCopy { Mark::Dashed } else { Mark::LineAndDots };
-            chart = chart.curve(series.into(), mark, points);
-        }
-        chart
-    }
-
-    fn title(&self, topic: Topic, size: usize) -> String {
-        match topic {
-            Topic::Size => self.device.clone(),
-            Topic::Precision => format!("Precision, at {size}²"),
-            Topic::Threads => format!("CPU threads, at {size}²"),
-            Topic::Workgroup => format!("Occupancy of the one-step kernel, at {size}²"),
-            Topic::Divergence => format!("{:.0}% solid, at {size}²", 100.0 * SOLID_SHARE),
-        }
+    /// Those that it has rows of.
+    pub fn topics(&self) -> Vec<Topic> {
+        self.rows.chunk_by(|a, b| a.study == b.study).map(|rows| rows[0].study).collect()
     }
 }
 
-fn x_label(topic: Topic) -> &'static str {
-    match topic {
-        Topic::Size => "cells along a side",
-        Topic::Precision => "stored population",
-        Topic::Threads => "threads",
-        Topic::Workgroup => "threads in a workgroup",
-        Topic::Divergence => "solid sites",
+impl BenchRow {
+    pub fn is_noisy(&self) -> bool {
+        self.spread > NOISY_SPREAD
     }
-}
 
-fn tick_label(topic: Topic, x: f64) -> String {
-    match topic {
-        Topic::Size | Topic::Threads | Topic::Workgroup => x.to_string(),
-        Topic::Precision => format!("f{x}"),
-        Topic::Divergence => match Solids::VARIANTS[x as usize] {
-            Solids::None => "none".to_owned(),
-            Solids::Block => "one block".to_owned(),
-            Solids::Scattered => "scattered".to_owned(),
-        },
+    /// Those of its slowest and its fastest repeat. An older release kept only how far apart they were.
+    pub fn mlups_range(&self) -> [f64; 2] {
+        let half = self.mlups * self.spread / 2.0;
+        [self.slowest_mlups.unwrap_or((self.mlups - half).max(0.0)), self.fastest_mlups.unwrap_or(self.mlups + half)]
     }
-}
 
-/// In the order in which they first appear.
-fn distinct_series(rows: &[BenchRow]) -> Vec<BenchSeries> {
-    let mut distinct = Vec::new();
-    for row in rows {
-        if !distinct.contains(&row.series) {
-            distinct.push(row.series);
-        }
+    /// Such as `4096²`.
+    pub fn grid(&self) -> String {
+        self.cells.map_or(format!("{}²", self.size), |[nx, ny]| format!("{nx} × {ny}"))
     }
-    distinct
 }

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::copy::COPIED_SITE_BYTES;
+use super::model::COPIED_SITE_BYTES;
 use crate::error::Result;
 use crate::machine::{available_memory, require_memory};
 use crate::run::Engine;
