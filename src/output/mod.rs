@@ -17,7 +17,7 @@ mod worker;
 
 pub use checkpoint::{Checkpoint, CheckpointArray, CheckpointWriter};
 pub use dataset::{DatasetColumn, write_dataset};
-pub use draft::{Draft, create_folder, write_whole};
+pub use draft::{Draft, write_whole};
 pub use film::{GifColours, GifFilm, GifFrame, animate, require_ffmpeg};
 pub use folder::Folder;
 pub use manifest::Manifest;

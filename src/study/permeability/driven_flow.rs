@@ -112,7 +112,7 @@ impl<'a> DrivenFlow<'a> {
             FlowDirection::X => ["left", "right"],
             FlowDirection::Y => ["bottom", "top"],
         };
-        let gradient = self.gradient() * units.pressure() / units.dx;
+        let gradient = self.gradient() * units.density * units.velocity().powi(2) / units.dx;
         let length = self.length * units.dx;
         vec![
             format!(r#"{inlet} = {{ type = "pressure", pressure = {:?} }}"#, gradient * length),

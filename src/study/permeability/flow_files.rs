@@ -11,7 +11,7 @@ use super::sample::Sample;
 use crate::error::Result;
 use crate::fields::BlockSums;
 use crate::h5::FloatType;
-use crate::output::{FieldsDescription, FieldsWriter, Folder, create_folder, write_png};
+use crate::output::{FieldsDescription, FieldsWriter, Folder, write_png};
 use crate::picture::{Overlay, PictureField, Style, UnitLabels};
 use crate::render::{Moment, Painter, PictureKind, Scene, Subject};
 use crate::run::Run;
@@ -25,6 +25,14 @@ pub struct FlowFiles<'a> {
     pub folder: &'a Folder,
     pub sample: &'a Sample,
     pub options: &'a PermeabilityOptions,
+}
+
+/// So that a sample which has no flow now is not left with that of an earlier batch.
+pub fn remove_flow(folder: &Folder) {
+    for name in ["fields.h5", "fields.xdmf", PICTURE_FILE] {
+        // Any fault of the disk shows when the cells are written.
+        let _ = std::fs::remove_file(folder.file(name));
+    }
 }
 
 /// Black where the flow cannot reach. `open` is indexed `[y, x]` with row 0 lowest.
@@ -44,7 +52,6 @@ impl FlowFiles<'_> {
         let quantities = run.plan.physics.quantities.fields.clone();
         let style = self.style();
 
-        create_folder(&self.folder.path)?;
         let case = self.case_text(flow, units);
         let description =
             FieldsDescription { grid, units, quantities: quantities.clone(), float_type: FloatType::F32, case };
@@ -53,7 +60,7 @@ impl FlowFiles<'_> {
         for rows in transfer_bands(grid.nx, 0..grid.ny) {
             let mut band = run.solver.fields(rows.clone())?;
             for field in &mut band.fields {
-                field.values *= (field.quantity.unit)(units);
+                field.values *= (field.quantity.unit)(units) / (field.quantity.unit)(run.plan.units);
             }
             writer.write_band(rows.start, &band)?;
             blocks.add_rows(rows.start, &band);

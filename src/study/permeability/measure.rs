@@ -4,7 +4,7 @@ use ndarray::{Array2, Zip};
 use serde::Serialize;
 
 use super::driven_flow::{DrivenFlow, MAX_TAU, share};
-use super::flow_files::{FlowFiles, write_cells};
+use super::flow_files::{FlowFiles, remove_flow, write_cells};
 use super::options::{Drive, PermeabilityOptions};
 use super::sample::{Sample, SolidPixels};
 use super::settle::{FinalRate, settle};
@@ -69,13 +69,14 @@ pub fn permeability(
     if !sample.has_solid() {
         found.warnings.push(wrong_solid_warning("no pixel is solid", sample));
     }
+    if let Some(folder) = output {
+        remove_flow(folder);
+        write_cells(folder, &open)?;
+    }
     if found.connected {
         found.compute_flow(sample, &open, options, overrides, output, observer)?;
     } else {
         found.warnings.push(wrong_solid_warning("no path of pores leads from face to face", sample));
-    }
-    if let Some(folder) = output {
-        write_cells(folder, &open)?;
     }
     found.darcies = found.permeability.and_then(|area| options.pixel_size.darcies(area));
     Ok(found)
