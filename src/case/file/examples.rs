@@ -26,6 +26,7 @@ macro_rules! example {
 pub const EXAMPLES: &[Example] = &[
     example!("cylinder"),
     example!("cavity"),
+    example!("ghia", "ghia_u.csv", "ghia_v.csv"),
     example!("channel"),
     example!("taylor_green"),
     example!("airfoil"),
