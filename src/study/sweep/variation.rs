@@ -9,6 +9,8 @@ use crate::output::Cell;
 use crate::spreadsheet::{Sheet, SheetRow};
 
 const MAX_TABLE_BYTES: u64 = 16 << 20;
+/// Columns of these names are for the reader. Any other that is no key is refused, as it may be a misspelt one.
+const REMARK_COLUMNS: [&str; 6] = ["note", "notes", "comment", "comments", "remark", "remarks"];
 
 /// Keys that change together. A sweep runs every combination of one row from each variation.
 pub struct Variation {
@@ -44,7 +46,8 @@ impl Variation {
     fn of_contents(contents: &[u8], path: &Path) -> Result<Variation> {
         let is_header = |names: &[String]| names.iter().any(|name| Case::looks_like_a_key(name));
         let sheet = Sheet::read(contents, &is_header, "name each column after a key, such as fluid.reynolds")?;
-        let columns = Vec::from_iter((0..sheet.names.len()).filter(|column| !sheet.names[*column].is_empty()));
+        let is_key = |name: &str| !name.is_empty() && !REMARK_COLUMNS.contains(&name.to_lowercase().as_str());
+        let columns = Vec::from_iter((0..sheet.names.len()).filter(|column| is_key(&sheet.names[*column])));
         let keys: Vec<String> = columns.iter().map(|column| key_parts(&sheet.names[*column]).join(".")).collect();
         let mut rows = Vec::new();
         for row in &sheet.rows {
@@ -73,6 +76,11 @@ fn value_of(sheet: &Sheet, row: &SheetRow, column: usize, key: &str) -> Result<O
     let text = Cell::unguarded(&row.cells[column]);
     if text.is_empty() || values::holds_words(key) {
         return Ok(Some(text).filter(|text| !text.is_empty()));
+    }
+    let in_brackets = text.strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
+    if let Some(digits) = in_brackets.filter(|inner| inner.bytes().all(|byte| b"0123456789., ".contains(&byte))) {
+        let finding = format!("`{text}` is ambiguous: it is {digits} as an expression, and -{digits} to an accountant");
+        return Err(row.error(&finding).help("write it without brackets"));
     }
     let is_flag = ["true", "false"].iter().any(|flag| text.eq_ignore_ascii_case(flag));
     Ok(Some(match sheet.number(row, column)? {
