@@ -77,7 +77,7 @@ class Fields:
         )
 
     def to_png(self, field: str = "speed") -> bytes:
-        """A picture of `speed`, `vorticity`, `streamlines` or one of the arrays of numbers, as a run draws it."""
+        """A picture of `speed`, `vorticity`, `streamlines`, `stream_function` or an array, as a run draws it."""
         if self._is_of_batch:
             raise refusal("a picture is of one flow", "pick one of the batch, as in fields[0]")
         return self._backdrops[0].draw(field, self._quantities, self.solid, float(self.time))

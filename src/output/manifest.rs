@@ -45,6 +45,8 @@ pub struct Manifest {
     pub case: String,
     /// The keys and values that a resumed run must keep.
     pub physics: BTreeMap<String, String>,
+    /// The checksum of the table that each line was compared with.
+    pub comparisons: BTreeMap<String, u32>,
     /// The names that users chose, of each kind of file.
     pub pictures: BTreeSet<String>,
     pub lines: BTreeSet<String>,

@@ -1,4 +1,4 @@
-//! What a site's stored populations amount to. `shaders/collided.wgsl` has the same algebra.
+//! What a site's stored populations amount to. `shaders/collide.wgsl` has the same algebra.
 
 use super::description::{Physics, SCALAR_PLANES};
 use super::forcing::Drive;

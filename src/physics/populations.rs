@@ -21,7 +21,7 @@ pub enum Dynamics {
     Flow(Model),
     /// A temperature or a concentration. Its population at rest is stored over the site's capacity.
     Scalar(ScalarModel),
-    /// The one that the site's last collision had, which cannot be told from the flow's populations after it.
+    /// The one that the site's next collision will have, which cannot be told from the flow's populations.
     Viscosity,
 }
 

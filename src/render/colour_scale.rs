@@ -74,7 +74,7 @@ impl ColourScale {
             Law::Logarithmic => logarithmic_ticks(low, high, most),
             Law::Signed { unit } => {
                 // Nearer to zero, they would crowd it.
-                let least_size = unit * (8.0 / f64::from(most)).exp().max(2.0);
+                let least_size = unit * (8.0 / f64::from(most)).exp();
                 let sizes = logarithmic_ticks(least_size, high.max(-low), most / 2.5);
                 let negative = sizes.iter().rev().map(|size| -size);
                 let both = negative.chain([0.0]).chain(sizes.iter().copied());

@@ -8,7 +8,7 @@ use crate::error::Result;
 use crate::physics::quantities::{Dimension, FieldShape, SCALAR, UX, UY, difference_name};
 use crate::picture::PictureField;
 use crate::render::chart::{Chart, Mark};
-use crate::results::{Number, Place, Summary};
+use crate::results::Number;
 use crate::text::{Named, significant};
 
 struct Profile<'a> {
@@ -18,12 +18,12 @@ struct Profile<'a> {
 }
 
 /// From the line's table at `path`: one for each field that it is compared by, or else for all that the flow has.
-pub fn line_charts(plan: &Plan, line: &PlannedLine, summary: &Summary, path: &Path) -> Result<Vec<Chart>> {
+/// `numbers` are the line's in the summary.
+pub fn line_charts(plan: &Plan, line: &PlannedLine, numbers: &[Number], path: &Path) -> Result<Vec<Chart>> {
     let mut names = vec![line.abscissa().name()];
     names.extend(plan.physics.quantities.fields.iter().map(|quantity| quantity.name));
     let profile = Profile { plan, line, columns: Columns::read(path, &names)? };
     let Some(comparison) = &line.comparison else { return Ok(profile.all_fields()) };
-    let numbers = summary.numbers(&Place::Line(line.name.clone()));
     Ok(comparison.fields.iter().map(|compared| profile.compared(comparison, compared, numbers)).collect())
 }
 
@@ -65,7 +65,6 @@ impl Profile<'_> {
         charts
     }
 
-    /// `numbers` are the line's in the summary.
     fn compared(&self, comparison: &Comparison, compared: &ComparedField, numbers: &[Number]) -> Chart {
         let field = compared.field;
         let mut source = comparison.source.clone();

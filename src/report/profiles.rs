@@ -9,7 +9,7 @@ use crate::error::Result;
 use crate::output::{Folder, write_whole};
 use crate::picture::FileFormat;
 use crate::render::chart::{Chart, panels};
-use crate::results::Summary;
+use crate::results::{Place, Summary};
 
 /// The report shows no more charts of lines and surfaces than this. The folder has them all.
 const MAX_IN_REPORT: usize = 24;
@@ -22,10 +22,14 @@ pub fn write_profiles(folder: &Folder, plan: &Plan, summary: &Summary) -> Result
         for_report.extend(charts.into_iter().take(MAX_IN_REPORT - for_report.len()));
         write_whole(&table.with_extension(format.to_string()), figure)
     };
+    let compared_with = folder.manifest().unwrap_or_default().comparisons;
     for line in &plan.outputs.lines {
         let table = folder.line_file(&line.name);
         if table.exists() {
-            write(&table, line.format, line_charts(plan, line, summary, &table)?)?;
+            // The summary's differences are not those from a table that has been edited since.
+            let is_edited = compared_with.get(&line.name) != line.comparison.as_ref().map(|table| &table.checksum);
+            let numbers = if is_edited { &[] } else { summary.numbers(&Place::Line(line.name.clone())) };
+            write(&table, line.format, line_charts(plan, line, numbers, &table)?)?;
         }
     }
     for (body, name) in plan.boundaries.bodies.iter().enumerate() {

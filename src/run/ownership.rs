@@ -81,6 +81,7 @@ pub fn take_over(folder: &Folder, plan: &Plan) -> Result<Manifest> {
     manifest.add_names_of(&names);
     manifest.case = plan.resolved().to_string();
     manifest.physics = plan.identity();
+    manifest.comparisons = plan.outputs.comparison_checksums();
     folder.begin(&manifest)?;
     Ok(manifest)
 }

@@ -106,6 +106,7 @@ fn is_complete(folder: &Folder, plan: &Plan, summary: &Summary, saved: Option<&S
 }
 
 fn have_outputs_changed(folder: &Folder, plan: &Plan) -> bool {
-    let earlier = folder.manifest().and_then(|manifest| manifest.case.parse().ok());
-    earlier.is_some_and(|earlier| plan.changes_outputs_of(&earlier))
+    let Some(manifest) = folder.manifest() else { return false };
+    let has_other_tables = manifest.comparisons != plan.outputs.comparison_checksums();
+    has_other_tables || manifest.case.parse().is_ok_and(|earlier| plan.changes_outputs_of(&earlier))
 }

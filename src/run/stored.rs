@@ -25,8 +25,9 @@ impl StoredPlan {
         let mut case = Case::from_toml(name, text)?;
         // The run that it started from may be gone, and has no bearing on the output.
         case.remove("initial", "from");
-        if let Some((_, field)) = changes.iter().find(|(key, _)| *key == "field") {
-            case.keep_picture_of(field)?;
+        // A field that is asked for by name is drawn alone, and in the usual style.
+        if changes.iter().any(|(key, _)| *key == "field") {
+            case.set("output.image", "[{}]")?;
         }
         let (dotted, of_pictures): (Vec<_>, Vec<_>) = changes.iter().cloned().partition(|(key, _)| key.contains('.'));
         case = case.with(&dotted)?;

@@ -57,17 +57,6 @@ impl Case {
         self.table().get("output").and_then(|output| output.get("image")?.as_array()).map_or(&[], Vec::as_slice)
     }
 
-    /// Leaves one picture: the case's own of that field, if it has one.
-    pub(crate) fn keep_picture_of(&mut self, field: &str) -> Result<()> {
-        let shows_it = |picture: &&Value| {
-            let own = picture.get("field").and_then(Value::as_str);
-            own.is_some_and(|own| own.trim().eq_ignore_ascii_case(field.trim()))
-        };
-        let kept = self.pictures().iter().find(shows_it).map_or("{}".to_owned(), Value::to_string);
-        self.set("output.image", &format!("[{kept}]"))?;
-        Ok(())
-    }
-
     /// Sets keys in every picture. A case that names none gets the usual ones.
     pub(crate) fn change_pictures(&mut self, changes: &[(&str, String)]) -> Result<()> {
         if self.pictures().is_empty() {

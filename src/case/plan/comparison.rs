@@ -132,7 +132,7 @@ impl ComparisonReader<'_> {
             let finding = format!("{points_beyond} of its points are left out, as they are not on {reach}");
             doubts.push(Warning::new(Code::Placement, finding, fix).measured(points_beyond as f64));
         }
-        Ok(Comparison { source: source.to_owned(), abscissa, fields })
+        Ok(Comparison { source: source.to_owned(), checksum: crc32fast::hash(contents), abscissa, fields })
     }
 
     fn refuse_repeats(&self, names: &[String]) -> Result<()> {

@@ -39,6 +39,8 @@ pub enum Abscissa {
 pub struct Comparison {
     /// The name of their file, without its folder.
     pub source: String,
+    /// Of its contents, which tells whether it has been edited since a run.
+    pub checksum: u32,
     pub abscissa: Abscissa,
     pub fields: Vec<ComparedField>,
 }

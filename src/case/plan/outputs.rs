@@ -1,5 +1,7 @@
 //! `[output]`, `[[probe]]` and `[[line]]`: what a run records, and when.
 
+use std::collections::BTreeMap;
+
 use super::comparison::ComparisonReader;
 use super::every::Every;
 use super::line::PlannedLine;
@@ -96,6 +98,11 @@ impl Outputs {
             require_start_of_mean(keys, "output.mean")?;
         }
         Ok(outputs)
+    }
+
+    /// That of the table which each line is compared with, by the line's name.
+    pub fn comparison_checksums(&self) -> BTreeMap<String, u32> {
+        self.lines.iter().filter_map(|line| Some((line.name.clone(), line.comparison.as_ref()?.checksum))).collect()
     }
 }
 
