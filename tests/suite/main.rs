@@ -5,6 +5,7 @@ mod commands;
 mod error_bars;
 mod exact;
 mod examples;
+mod figures;
 mod head_start;
 mod heat;
 mod invariance;

@@ -98,15 +98,6 @@ fn validate_prints_results_beside_their_sources() {
 }
 
 #[test]
-fn bench_gives_a_table_and_charts() {
-    let dir = WorkDir::new();
-    let found = dir.lbm("bench --backend gpu --size 32 --study size --json").exits(0).json();
-    let series: Vec<&str> = list(&found["rows"]).iter().map(|row| row["series"].as_str().unwrap()).collect();
-    assert_eq!(series, ["plain copy", "AoS", "SoA", "multi-step", "CPU"]);
-    assert_eq!(dir.list("out/bench"), ["bench.json", "size.svg"]);
-}
-
-#[test]
 fn a_damaged_tuning_cache_is_ignored() {
     let dir = WorkDir::with(
         "domain.cells = [24, 24]
