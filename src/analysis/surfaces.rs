@@ -15,7 +15,9 @@ use crate::units::Units;
 const NEAR: f64 = 0.75;
 const MIDDLE: f64 = 1.5;
 const FAR: f64 = 3.0;
-const DISTANCES: [f64; 3] = [NEAR, MIDDLE, FAR];
+/// Three times `MIDDLE`. Only the shear uses it, and does without where there is no fluid so far out.
+const FARTHEST: f64 = 4.5;
+const DISTANCES: [f64; 4] = [NEAR, MIDDLE, FAR, FARTHEST];
 /// In cells: how far to each side of a point the surface's own velocity is read, for its slope.
 const ALONG: f64 = 0.5;
 
@@ -38,6 +40,8 @@ struct Face<'a> {
     normal: Point,
     /// 1 if the normal points out of the shape, and -1 if into it.
     sign: f64,
+    /// `FARTHEST`, or `FAR` where that is off the grid.
+    reach: f64,
 }
 
 impl Face<'_> {
@@ -45,10 +49,9 @@ impl Face<'_> {
         plus(self.at, self.normal.map(|component| component * distance))
     }
 
-    /// Whether all the points at which it reads the flow are on the grid.
-    fn fits(&self, grid: Grid) -> bool {
-        let far = self.point_at(FAR);
-        (0..2).all(|axis| grid.periodic[axis] || (0.0..=grid.size()[axis]).contains(&far[axis]))
+    /// Where it reads the flow. A point that would be off the grid is the last one on it.
+    fn sample_points(&self) -> [Point; 4] {
+        DISTANCES.map(|distance| self.point_at(distance.min(self.reach)))
     }
 
     /// Whether the shape alone leaves fluid on this side. The rings of a shape with holes run either way, so only
@@ -72,7 +75,7 @@ impl Face<'_> {
         dot(minus(velocity, of_surface(0.0)), tangent) - turning * distance
     }
 
-    /// `samples` has the flow at its three distances, from the index `near` on. `None` if it faces a solid.
+    /// `samples` has the flow at its distances, from the index `near` on. `None` if it faces a solid.
     fn stress(
         &self,
         samples: &PointValues,
@@ -86,10 +89,17 @@ impl Face<'_> {
         if !self.may_be_wet() || (near..=far).any(|point| samples.is_in_solid(point)) {
             return None;
         }
-        // The slope at the wall of the parabola that has no slip there.
+        let farthest = near + 3;
         let middle_slip = self.slip(samples.velocity(middle), MIDDLE, units, step);
         let far_slip = self.slip(samples.velocity(far), FAR, units, step);
-        let slope = (4.0 * middle_slip - far_slip) / (FAR * units.dx);
+        // The slope at the wall of a curve that has no slip there. A parabola lets the flow separate too late.
+        let slope_in_cells = if self.reach == FARTHEST && !samples.is_in_solid(farthest) {
+            let farthest_slip = self.slip(samples.velocity(farthest), FARTHEST, units, step);
+            (18.0 * middle_slip - 9.0 * far_slip + 2.0 * farthest_slip) / (6.0 * MIDDLE)
+        } else {
+            (4.0 * middle_slip - far_slip) / FAR
+        };
+        let slope = slope_in_cells / units.dx;
         let viscosity =
             model.rheology.map_or(model.viscosity(), |law| law.on_lattice(model.viscosity(), slope.abs() * units.dt));
         Some(SurfacePoint {
@@ -118,17 +128,24 @@ impl Face<'_> {
     }
 }
 
+fn is_on_grid(point: Point, grid: Grid) -> bool {
+    (0..2).all(|axis| grid.periodic[axis] || (0.0..=grid.size()[axis]).contains(&point[axis]))
+}
+
 /// Both faces of each outline, as either may be the wet one, at a point about every cell.
 fn faces(boundaries: &Boundaries) -> Vec<Face<'_>> {
     let mut faces = Vec::new();
     for part in &boundaries.parts {
         for OutlinePoint { at, normal: outward } in part.shape.points_on_outline(1.0) {
             for sign in [1.0, -1.0] {
-                faces.push(Face { part, at, normal: outward.map(|component| component * sign), sign });
+                let normal = scaled(outward, sign);
+                let fits = |distance: &f64| is_on_grid(plus(at, scaled(normal, *distance)), boundaries.grid);
+                if let Some(reach) = [FARTHEST, FAR].into_iter().find(fits) {
+                    faces.push(Face { part, at, normal, sign, reach });
+                }
             }
         }
     }
-    faces.retain(|face| face.fits(boundaries.grid));
     faces
 }
 
@@ -141,7 +158,7 @@ pub fn surfaces(
     step: u64,
 ) -> Result<Vec<SurfacePoint>> {
     let faces = faces(boundaries);
-    let points: Vec<Point> = faces.iter().flat_map(|face| DISTANCES.map(|distance| face.point_at(distance))).collect();
+    let points: Vec<Point> = faces.iter().flat_map(Face::sample_points).collect();
     let mut quantities = vec![UX, UY, PRESSURE];
     quantities.extend(boundaries.scalar.as_ref().map(|_| SCALAR));
     let samples = values_at(solver, boundaries, &quantities, &points)?;
