@@ -4,11 +4,10 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::plots::PlotGroup;
 use crate::error::{Error, Result};
 use crate::output::{Folder, write_whole};
 use crate::picture::FileFormat;
-use crate::render::chart::panels;
+use crate::render::chart::{Chart, panels};
 use crate::run::Existing;
 use crate::study::charts::chart_file_name;
 
@@ -24,6 +23,12 @@ const VARIANTS_FOLDER: &str = "variants";
 /// The panels of a plot stand in rows of so many.
 const PANEL_COLUMNS: usize = 2;
 
+/// One file, with a chart or with several panels.
+pub struct Plot {
+    pub name: String,
+    pub charts: Vec<Chart>,
+}
+
 #[derive(Serialize, Deserialize)]
 struct PlotList {
     names: Vec<String>,
@@ -34,10 +39,9 @@ fn plot_file(folder: &Folder, name: &str, format: FileFormat) -> PathBuf {
     folder.file(PLOTS_FOLDER).join(chart_file_name(name, format))
 }
 
-pub fn write_plots(folder: &Folder, groups: &[PlotGroup], format: FileFormat) -> Result<()> {
-    let plots = || groups.iter().flat_map(|group| &group.plots);
-    folder.write_json(LIST_FILE, &PlotList { names: plots().map(|plot| plot.name.clone()).collect(), format })?;
-    for plot in plots() {
+pub fn write_plots(folder: &Folder, plots: &[&Plot], format: FileFormat) -> Result<()> {
+    folder.write_json(LIST_FILE, &PlotList { names: plots.iter().map(|plot| plot.name.clone()).collect(), format })?;
+    for plot in plots {
         write_whole(&plot_file(folder, &plot.name, format), panels(&plot.charts, PANEL_COLUMNS).encode(format)?)?;
     }
     Ok(())

@@ -48,7 +48,8 @@ pub fn gather(folder: &Folder, keys: &[String], variants: &[SweepVariant]) -> Re
     if outcome != Outcome::Interrupted {
         let plan = &variants[0].plan;
         let groups = plot_groups(keys, &results);
-        write_plots(folder, &groups, plan.outputs.chart_format)?;
+        let plots = Vec::from_iter(groups.iter().flat_map(|group| &group.plots));
+        write_plots(folder, &plots, plan.outputs.chart_format)?;
         warnings.extend(write_flows(folder, &results, &table)?);
         let endings = statuses.iter().map(|(status, count)| format!("{count} {}", status.replace('_', " "))).collect();
         SweepReport { name: plan.case.name(), keys, endings, warnings: &warnings, groups: &groups, table: &table }

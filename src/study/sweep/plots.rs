@@ -1,5 +1,6 @@
 //! Each result against each varied key, with a curve for each combination of the other keys.
 
+use super::folder::Plot;
 use super::key_axis::{Family, KeyAxis};
 use super::polar::polars;
 use super::variant_result::{VariantResult, number_names};
@@ -17,12 +18,6 @@ pub struct PlotGroup {
     pub plots: Vec<Plot>,
     /// How many results it leaves out.
     pub left_out: usize,
-}
-
-/// One file, with a chart or with several panels.
-pub struct Plot {
-    pub name: String,
-    pub charts: Vec<Chart>,
 }
 
 pub fn plot_groups(keys: &[String], results: &[VariantResult]) -> Vec<PlotGroup> {
