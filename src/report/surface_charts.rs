@@ -34,6 +34,8 @@ struct Unrolled {
     places: Vec<f64>,
     faces: Vec<Face>,
     ticks: Vec<NamedTick>,
+    /// After which the places repeat, if they do.
+    period: Option<f64>,
 }
 
 /// From the table of the `body` at `path`.
@@ -85,7 +87,7 @@ impl Unrolled {
                 face.pieces.push(Piece { indices: half.to_vec(), sign });
             }
         }
-        Unrolled { title: "x/c".to_owned(), places, faces: vec![upper, lower], ticks: Vec::new() }
+        Unrolled { title: "x/c".to_owned(), places, faces: vec![upper, lower], ticks: Vec::new(), period: None }
     }
 
     /// Friction is positive as the angle grows.
@@ -110,6 +112,7 @@ impl Unrolled {
             places,
             faces: vec![Face { name: "", pieces }],
             ticks: angles.map(|value| NamedTick { value, name: format!("{value}°") }).collect(),
+            period: Some(FULL_TURN),
         }
     }
 
@@ -126,7 +129,7 @@ impl Unrolled {
             }
         }
         let pieces = stretches.iter().map(|stretch| Piece { indices: stretch.indices.clone(), sign: 1.0 }).collect();
-        Unrolled { title, places, faces: vec![Face { name: "", pieces }], ticks: Vec::new() }
+        Unrolled { title, places, faces: vec![Face { name: "", pieces }], ticks: Vec::new(), period: None }
     }
 
     /// `value` takes the index of a point, and the sign of its piece.
@@ -151,6 +154,14 @@ impl Unrolled {
         let longest = self.places.iter().copied().fold(0.0, f64::max);
         let is_at_cut = (self.places[after] - self.places[before]).abs() > longest / 2.0;
         let nearer = if share < 0.5 { before } else { after };
-        [if is_at_cut { self.places[nearer] } else { between(&self.places) }, between(values)]
+        let place = match self.period {
+            _ if !is_at_cut => between(&self.places),
+            Some(period) => {
+                let round_the_back = (self.places[after] - self.places[before] + period / 2.0).rem_euclid(period);
+                (self.places[before] + share * (round_the_back - period / 2.0)).rem_euclid(period)
+            }
+            None => self.places[nearer],
+        };
+        [place, between(values)]
     }
 }
