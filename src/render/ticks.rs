@@ -10,6 +10,8 @@ const STEP_TOLERANCE: f64 = 0.999;
 const END_TOLERANCE: f64 = 1e-6;
 /// Far more than any axis asks for. It bounds the list where a range is too narrow for its size to be divided.
 const MAX_TICKS: usize = 100;
+/// Powers of ten stand this much closer than other ticks before every other one is left out.
+const DECADE_SQUEEZE: f64 = 1.5;
 /// Labels of these sizes have no exponent. The range starts just under 1e-4, which a product may miss.
 const PLAIN_SIZES: Range<f64> = 0.99e-4..1e5;
 
@@ -31,7 +33,7 @@ pub fn logarithmic_ticks(low: f64, high: f64, most: f32) -> Vec<f64> {
         ..=0.375 => &[1.0, 2.0, 5.0],
         _ => &[1.0],
     };
-    let stride = (least_step.ceil() as i32).max(1);
+    let stride = ((least_step / DECADE_SQUEEZE).ceil() as i32).max(1);
     let powers = (low.log10().floor() as i32..=high.log10().ceil() as i32).filter(|power| power % stride == 0);
     let values = powers.flat_map(|power| factors.iter().map(move |factor| factor * 10f64.powi(power)));
     let reach = low * (1.0 - END_TOLERANCE)..=high * (1.0 + END_TOLERANCE);
