@@ -32,7 +32,7 @@ fn a_run_leaves_its_files_on_their_schedules() {
     let header = "step,time,mass,kinetic_energy,max_speed,\
         post.fx,post.fy,post.torque,post.cd,post.cl,\
         wake.ux,wake.uy,wake.pressure,\
-        sides.left.flow_rate,sides.left.pressure,sides.right.flow_rate,sides.right.pressure\n";
+        sides.left.flow_rate,sides.left.pressure,sides.right.flow_rate,sides.right.pressure,post.cm\n";
     assert!(dir.text("out/case/series.csv").starts_with(header));
 
     // The line's third point is where the probe is.

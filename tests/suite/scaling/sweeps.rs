@@ -79,7 +79,7 @@ fn a_sweep_checks_first_marks_a_blow_up_and_resumes() {
     let found = dir.lbm(&format!("{sweep} --json")).exits(0).says("diverged").json();
     let statuses: Vec<&str> = list(&found["variants"]).iter().map(|row| row["status"].as_str().unwrap()).collect();
     assert_eq!(statuses, ["finished", "diverged", "finished"]);
-    assert_eq!(dir.list("all"), ["dataset.h5", "plots", "results.csv", "sheet.png", "variants"]);
+    assert_eq!(dir.list("all"), ["dataset.h5", "plots", "report.html", "results.csv", "sheet.png", "variants"]);
 
     dir.lbm(sweep).exits(2).says("--resume");
     dir.remove_file("all/variants/0002/summary.json");

@@ -107,8 +107,8 @@ fn fill_disk_at(dir: &WorkDir, folder: &str, file: &str, byte: usize) {
     let run = format!("run case.toml -o {folder} --resume");
     lbm_with_fault(dir, &run, file, Fault::WriteAfter(byte)).exits(1).says(file).says(DISK_IS_FULL);
     assert!(dir.contents(folder).keys().all(|name| !name.ends_with(".part")), "{file} at {byte}");
-    let is_film_or_report = [".gif", ".mp4", ".html"].iter().any(|extension| file.ends_with(extension));
-    assert_eq!(dir.has(&format!("{folder}/summary.json")), is_film_or_report, "{file} at {byte}");
+    let follows_the_summary = [".gif", ".mp4", ".html", ".svg"].iter().any(|extension| file.ends_with(extension));
+    assert_eq!(dir.has(&format!("{folder}/summary.json")), follows_the_summary, "{file} at {byte}");
 }
 
 /// Copies the fields of the run in `folder` as they are now, and gives the copy's folder.
