@@ -3,14 +3,14 @@
 use strum::VariantArray;
 
 use super::flow::{SOLID_SHARE, Solids};
-use super::model::{COPIED_SITE_BYTES, GPU_LINE_BYTES, OPERATIONS_AN_UPDATE, WORD_BYTES, bytes_a_word, transfer_bytes};
+use super::model::{COPIED_SITE_BYTES, OPERATIONS_AN_UPDATE, SHARE_WITH_PARTIAL_WRITES, transfer_bytes};
 use super::results::{BenchResults, BenchRow};
 use super::series;
 use super::timing::NOISY_SPREAD;
 use super::topic::Topic;
 use crate::lattice::Q;
 use crate::render::chart::{Chart, ErrorBar, Mark, NamedTick};
-use crate::solver::{Backend, Layout};
+use crate::solver::Precision;
 use crate::text::percent;
 
 /// Each has a polygon of its own for its points, and more corners could not be told from a circle.
@@ -19,7 +19,9 @@ pub const MAX_OTHER_MACHINES: usize = 4;
 const DEPTH_HEADROOM: f64 = 3.0;
 /// The roofs reach this factor beyond the points and the corners.
 const ROOF_OVERHANG: f64 = 1.6;
-/// The depths whose points on the roofline have their number beside them.
+/// Those that have a tick.
+const NAMED_STRIDES: [usize; 6] = [1, 2, 4, Q, 16, 32];
+/// The depths in f32 whose points on the roofline have their number beside them.
 const NUMBERED_DEPTHS: [usize; 5] = [1, 2, 4, 8, 12];
 
 /// The rows of one study on one machine.
@@ -140,21 +142,15 @@ fn with_series(chart: Chart, name: &str, machines: &[Measured]) -> Chart {
     chart
 }
 
-fn with_coalescing(mut chart: Chart, own: &Measured) -> Chart {
-    let backend = own.rows[0].backend;
-    let name = format!("predicted, if {} bytes move at once", transfer_bytes(backend));
-    chart = chart.guide(&name, Mark::Dashed, own.model(|row| row.traffic_limit_mlups));
-    if backend == Backend::Gpu {
-        let by_lines = |row: &BenchRow| {
-            let plain_copy = row.mlups / row.share_of_copy;
-            let bytes = bytes_a_word(row.x as usize, GPU_LINE_BYTES);
-            // Up to here, the two predictions are the same.
-            (bytes >= transfer_bytes(backend)).then(|| plain_copy * WORD_BYTES as f64 / bytes as f64)
-        };
-        chart = chart.curve(&format!("if whole lines of {GPU_LINE_BYTES} do"), Mark::Dashed, own.model(by_lines));
-    }
-    let of_aos = own.rows.iter().filter(|row| row.x == Q as f64);
-    of_aos.fold(chart, |chart, row| chart.note(own.place(row), "AoS"))
+fn with_coalescing(chart: Chart, own: &Measured) -> Chart {
+    let name = format!("predicted: {} bytes move at once", transfer_bytes(own.rows[0].backend));
+    let with_partial_writes =
+        |row: &BenchRow| Some(row.traffic_limit_mlups? * if row.x > 1.0 { SHARE_WITH_PARTIAL_WRITES } else { 1.0 });
+    chart.guide(&name, Mark::Dashed, own.model(|row| row.traffic_limit_mlups)).curve(
+        "and are read before a partial write",
+        Mark::Dashed,
+        own.model(with_partial_writes),
+    )
 }
 
 fn with_limits(chart: Chart, machines: &[Measured]) -> Chart {
@@ -191,7 +187,7 @@ fn with_roofs(mut chart: Chart, machines: &[Measured]) -> Chart {
         }
     }
     let own = &machines[0];
-    for row in own.points().filter(|row| row.layout == Some(Layout::Soa)) {
+    for row in own.points().filter(|row| row.series == series::soa_in(Precision::F32)) {
         if let Some(depth) = row.steps_per_pass.filter(|depth| NUMBERED_DEPTHS.contains(depth)) {
             chart = chart.note(own.place(row), &depth.to_string());
         }
@@ -217,7 +213,7 @@ fn axes(topic: Topic, results: &BenchResults, machines: &[Measured]) -> Chart {
         Topic::Stride => chart
             .logarithmic_x()
             .logarithmic_y()
-            .named_x_ticks(ticks.filter(|tick| tick.value.log2().fract() == 0.0).collect()),
+            .named_x_ticks(ticks.filter(|tick| NAMED_STRIDES.contains(&(tick.value as usize))).collect()),
         Topic::Size => chart.logarithmic_x().logarithmic_y().named_x_ticks(ticks.collect()),
         Topic::Divergence | Topic::Depth => chart.starting_at_zero().named_x_ticks(ticks.collect()),
         // In these, x doubles from one point to the next.
@@ -248,13 +244,14 @@ fn x_title(topic: Topic) -> &'static str {
         Topic::Divergence => "solid sites",
         Topic::Stride => "stride, in words of 4 bytes",
         Topic::Depth => "steps a pass",
-        Topic::Roofline => "operations a byte (the numbers are steps a pass)",
+        Topic::Roofline => "operations a byte (numbers: steps a pass in f32)",
     }
 }
 
 fn tick_label(topic: Topic, x: f64) -> String {
     match (topic, Solids::VARIANTS.get(x as usize)) {
         (Topic::Case | Topic::Precision, _) => format!("f{x}"),
+        (Topic::Stride, _) if x == Q as f64 => format!("{Q}, as in AoS"),
         (Topic::Divergence, Some(Solids::None)) => "none".to_owned(),
         (Topic::Divergence, Some(Solids::Block)) => "one block".to_owned(),
         (Topic::Divergence, Some(Solids::Scattered)) => "scattered".to_owned(),

@@ -177,7 +177,7 @@ fn of_roofline(rows: &Rows) -> Option<String> {
     let in_single = series::soa_in(Precision::F32);
     let standing = |row: &BenchRow| {
         let share = row.gigaflops? / peak.min(row.x * bandwidth);
-        Some(format!("{} operations a byte, and {} of its roof", significant(row.x, 2), percent(share)))
+        Some(format!("{} operations a byte, and reaches {} of its roof", figure(row.x), percent(share)))
     };
     let best = fastest(rows.of(&in_single))?;
     Some(format!(

@@ -9,8 +9,8 @@ pub const OPERATIONS_AN_UPDATE: f64 = 75.0;
 /// A copy is counted in sites of a flow in f32, so that its rate compares with those of the kernels.
 pub const COPIED_SITE_BYTES: usize = Q * WORD_BYTES;
 pub const WORD_BYTES: usize = size_of::<f32>();
-/// That of a GPU's caches. It has four sectors.
-pub const GPU_LINE_BYTES: usize = 128;
+/// Of its rate, what a copy keeps if memory must read the places that it writes only a part of: three transfers for two.
+pub const SHARE_WITH_PARTIAL_WRITES: f64 = 2.0 / 3.0;
 
 /// The least that memory moves at once: a GPU's sector, or a processor's cache line.
 pub fn transfer_bytes(backend: Backend) -> usize {

@@ -9,8 +9,8 @@ use crate::run::Engine;
 
 /// The least holds one wave of the flow that is timed, and the greatest is beyond any device's memory.
 pub const ALLOWED_SIZES: RangeInclusive<usize> = 32..=65_536;
-/// From in cache to far beyond it.
-const DEFAULT_SIZES: [usize; 7] = [128, 256, 512, 1024, 2048, 4096, 8192];
+/// From in cache to far beyond it. The next would take a fifth of the whole time to set up, and show nothing new.
+const DEFAULT_SIZES: [usize; 6] = [128, 256, 512, 1024, 2048, 4096];
 /// Larger grids would take these devices long, and show nothing new.
 pub const LARGEST_ON_CPU: usize = 4096;
 const LARGEST_ON_SOFTWARE_GPU: usize = 512;
