@@ -92,14 +92,9 @@ impl Face<'_> {
         let farthest = near + 3;
         let middle_slip = self.slip(samples.velocity(middle), MIDDLE, units, step);
         let far_slip = self.slip(samples.velocity(far), FAR, units, step);
-        // The slope at the wall of a curve that has no slip there. A parabola lets the flow separate too late.
-        let slope_in_cells = if self.reach == FARTHEST && !samples.is_in_solid(farthest) {
-            let farthest_slip = self.slip(samples.velocity(farthest), FARTHEST, units, step);
-            (18.0 * middle_slip - 9.0 * far_slip + 2.0 * farthest_slip) / (6.0 * MIDDLE)
-        } else {
-            (4.0 * middle_slip - far_slip) / FAR
-        };
-        let slope = slope_in_cells / units.dx;
+        let is_open = self.reach == FARTHEST && !samples.is_in_solid(farthest);
+        let farthest_slip = is_open.then(|| self.slip(samples.velocity(farthest), FARTHEST, units, step));
+        let slope = wall_slope(middle_slip, far_slip, farthest_slip) / units.dx;
         let viscosity =
             model.rheology.map_or(model.viscosity(), |law| law.on_lattice(model.viscosity(), slope.abs() * units.dt));
         Some(SurfacePoint {
@@ -126,6 +121,20 @@ impl Face<'_> {
         let flux = -diffusivity * slope_from(wall) * units.scalar.unit * units.velocity();
         SurfaceScalar { value: units.scalar.to_case(wall), flux }
     }
+}
+
+/// The slope at the wall, per cell, of a profile that has no slip there and these slips at the three outer distances.
+///
+/// A parabola lets the flow separate too late. A cubic does better there, but magnifies the ripples that the grid
+/// leaves, which grow with the slope. So the cubic counts as much as the profile bends.
+fn wall_slope(middle: f64, far: f64, farthest: Option<f64>) -> f64 {
+    let of_parabola = (4.0 * middle - far) / FAR;
+    let straight = of_parabola * FAR;
+    let bend = far - straight;
+    let Some(farthest) = farthest.filter(|_| bend != 0.0) else { return of_parabola };
+    let of_cubic = (18.0 * middle - 9.0 * far + 2.0 * farthest) / (6.0 * MIDDLE);
+    let weight = (bend / bend.hypot(straight)).powi(2);
+    of_parabola + weight * (of_cubic - of_parabola)
 }
 
 fn is_on_grid(point: Point, grid: Grid) -> bool {
