@@ -82,7 +82,7 @@ impl ChartAxis {
     pub fn ticks(&self, span: &RangeInclusive<f64>) -> Vec<NamedTick> {
         let is_within = |tick: &NamedTick| self.position_of(tick.value).is_some_and(|at| span.contains(&at));
         if !self.named_ticks.is_empty() {
-            return self.named_ticks.iter().cloned().filter(is_within).collect();
+            return self.named_ticks.iter().filter(|tick| is_within(tick)).cloned().collect();
         }
         let values = if self.is_logarithmic {
             logarithmic_ticks(10f64.powf(*span.start()), 10f64.powf(*span.end()), MAX_TICKS)
