@@ -10,6 +10,7 @@ mod operator;
 mod parameter;
 mod parse;
 mod postfix;
+mod rate;
 mod row;
 mod separate;
 #[cfg(test)]
