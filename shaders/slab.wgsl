@@ -103,6 +103,11 @@ fn flags_at(site: u32) -> u32 {
     return 0u;
 }
 
+// A site that a moving body covers is solid only to the kernels that read the state, and its links stay open.
+fn is_fixed_solid(site_flags: u32) -> bool {
+    return (site_flags & (2u * SOLID - 1u)) == 2u * SOLID - 1u;
+}
+
 // Links are numbered from 1, as D2Q9's moving directions are.
 fn is_blocked(site_flags: u32, link: u32) -> bool {
     return (site_flags & (1u << (link - 1u))) != 0u;

@@ -51,6 +51,7 @@ mod input;
 mod lattice;
 mod level;
 mod machine;
+mod motion;
 mod output;
 mod physics;
 mod picture;

@@ -21,6 +21,7 @@ const LAYERS: &[&[&str]] = &[
         "power",
     ],
     &["geometry", "shapes", "physics", "fields", "picture"],
+    &["motion"],
     &["problem"],
     &["solver"],
     &["reference", "cpu", "gpu"],

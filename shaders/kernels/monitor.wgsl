@@ -112,6 +112,10 @@ fn of_probe(entry: vec4u) -> Sums {
     let found = site_at(entry.x);
     var sums = no_sums();
     sums.good = weight * of_site(entry.x, 0u).good;
+    // Just inside a moving body, the state continues that of the fluid.
+    if (flags_at(entry.x) & SOLID) != 0u && !is_fixed_solid(flags_at(entry.x)) {
+        sums.good = weight * vec4(flow_moments(found), 0.0);
+    }
     sums.coupled = weight * Vector(found.scalar, found.viscosity);
     return sums;
 }

@@ -7,7 +7,8 @@ use super::by_row::ByRow;
 use super::division::Division;
 use super::extent::{Extent, Span};
 use super::planes::{Addresses, CHUNK, PlaneShape, Spot};
-use crate::geometry::{Geometry, GeometryRow};
+use crate::geometry::GeometryRow;
+use crate::problem::Problem;
 use crate::storage::Real;
 
 /// Some populations that lie side by side in both patches.
@@ -62,7 +63,7 @@ pub fn transfers_to<R: Real>(
     receiver: usize,
     division: &Division,
     shapes: &[PlaneShape],
-    geometry: &Geometry,
+    problem: &Problem,
 ) -> Vec<Transfer<R>> {
     let extent = division.extent(receiver);
     let mut transfers = Vec::new();
@@ -76,7 +77,7 @@ pub fn transfers_to<R: Real>(
             let mut length = 0;
             for (index, row) in rows.places.clone().enumerate() {
                 for (plane, &rise) in shapes[receiver].rises.iter().enumerate() {
-                    for places in wanted_places(&extent, division.depth, geometry, row, rise, columns.places.clone()) {
+                    for places in wanted_places(&extent, division.depth, problem, row, rise, columns.places.clone()) {
                         let sent_column = columns.first_of_owner + places.start - columns.places.start;
                         let from = shapes[sender]
                             .spot(plane, [sent_column, rows.first_of_owner + index].map(|at| at as isize));
@@ -108,11 +109,15 @@ pub fn transfers_to<R: Real>(
 fn wanted_places(
     extent: &Extent,
     depth: usize,
-    geometry: &Geometry,
+    problem: &Problem,
     row: usize,
     rise: i32,
     places: Range<usize>,
 ) -> Vec<Range<usize>> {
+    // A body may move anywhere.
+    if problem.motion.is_some() {
+        return vec![places];
+    }
     let rows = &extent.rows;
     let inner_row = if row == 0 && rows.low == depth && rise <= 0 {
         row + 1
@@ -121,7 +126,7 @@ fn wanted_places(
     } else {
         return vec![places];
     };
-    let inner = &geometry.rows[rows.in_grid(inner_row)];
+    let inner = &problem.geometry.rows[rows.in_grid(inner_row)];
     let mut wanted: Vec<Range<usize>> = Vec::new();
     if inner.ruled.is_empty() && inner.gauged.is_empty() {
         return wanted;

@@ -17,6 +17,7 @@ use crate::fields::FieldSet;
 use crate::geometry::PorousRun;
 use crate::geometry::shape::plus;
 use crate::grid::centre;
+use crate::motion::Cover;
 use crate::physics::{CollidedSite, Controls, Drive, ExchangeSums, Load, Moments, SOURCE, SideSums, SiteSums};
 use crate::solver::Reading;
 use crate::storage::{Real, Stored};
@@ -75,7 +76,7 @@ impl<'a, T: Stored> StateReader<'a, T> {
     }
 
     /// `patch` has been entered whole.
-    pub fn patch_reading(&self, patch: &mut OpenPatch<T>) -> PatchReading {
+    pub fn patch_reading(&self, patch: &mut OpenPatch<T>, cover: Option<&Cover>) -> PatchReading {
         let problem = &self.work.problem;
         let physics = &problem.physics;
         let planes = self.work.forces();
@@ -92,12 +93,16 @@ impl<'a, T: Stored> StateReader<'a, T> {
             let place = patch.extent.rows.place_of(y) as isize;
             let line = |i: usize| &patch.values[patch.at.run(i, place, columns.own_places())];
             let lines = RowLines { y, columns, planes: (0..physics.width()).map(line).collect(), force: patch.force };
+            let mut covered = cover.map_or(Vec::new(), |cover| cover.columns(problem.domain_row(y)));
+            covered.retain(|x| columns.own.contains(x) && !row.is_solid(*x));
+            covered.sort_unstable();
             let mut sums = dispatch!(self.work.instructions, _simd => {
                 self.set_moments(&mut moments, &lines);
+                moments.clear(&covered);
                 moments.sums(y, physics.flow())
             });
             if physics.scalar().is_some() {
-                moments.add_scalar_to(&mut sums, y, row, &physics.parameters.media);
+                moments.add_scalar_to(&mut sums, y, row, &physics.parameters.media, &covered);
             }
             found.sums.push(sums);
             found.drags.extend(row.porous.iter().map(|run| self.drag_on(run, &lines)));

@@ -20,6 +20,7 @@ use super::sweep::RowSweep;
 use super::terms::CollisionTerms;
 
 use super::handover::Handover;
+use crate::motion::Walls;
 use crate::problem::Problem;
 use crate::solver::MAX_DEPTH;
 use crate::storage::{Real, Stored};
@@ -41,6 +42,8 @@ pub struct Pass<'a, R> {
     pub force_planes: &'a ForcePlanes<R>,
     /// One list for each step of the pass.
     pub signals: &'a [Vec<f64>],
+    /// The same, or empty if no body moves.
+    pub walls: &'a [Walls<'a>],
 }
 
 /// The rows that one step of the pass takes next.
@@ -113,7 +116,7 @@ impl<R: Real> Pass<'_, R> {
         let first_turn = patch.turns();
         let mut open = OpenPatch::new(patch, scratch);
         let rows_of = |steps_taken: usize| open.extent.rows.places_within(steps - steps_taken);
-        let lead = if open.boundaries.has_rules { RULE_LEAD } else { 0 };
+        let lead = if open.boundaries.has_rules || open.boundaries.near_moving().is_some() { RULE_LEAD } else { 0 };
         let at_a_time = if self.residence == Residence::Cache { rows_of(0).len() } else { ROWS_AT_A_TIME };
         // After each number of steps, the first row that has not had so many.
         let mut reached: [usize; MAX_DEPTH + 1] = std::array::from_fn(|taken| rows_of(taken.min(steps)).start);
@@ -160,13 +163,19 @@ impl<R: Real> Pass<'_, R> {
 
     fn ready_planes(&self, values: &mut [R], boundaries: &mut PatchBoundaries<R>, stride: &Stride) {
         let at = &stride.at;
-        if boundaries.has_rules {
+        if boundaries.has_rules || boundaries.near_moving().is_some() {
             let rules = &LinkRules::new(&self.problem.physics, self.constants);
             let step = RuleStep { values, at, rules, signals: &self.signals[stride.level], force: self.force(stride) };
             dispatch!(self.instructions, simd => boundaries.evaluate(simd, stride.evaluated.clone(), &step));
+            if let Some(moving) = boundaries.near_moving() {
+                moving.evaluate(self.problem, &self.walls[stride.level], stride.evaluated.clone(), &step);
+            }
         }
         dispatch!(self.instructions, simd => boundaries.bounce_below(simd, stride.bounced.clone(), values, at));
         boundaries.apply(stride.swept.clone(), values, at);
+        if let Some(moving) = boundaries.near_moving() {
+            moving.apply(stride.swept.clone(), values, at);
+        }
     }
 
     /// Streams and collides rows that are ready. They may come in any order.

@@ -79,9 +79,10 @@ impl<R: Real> RowMoments<R> {
         }
     }
 
-    /// Adds the scalar of row `y`, whose geometry is `row`.
-    pub fn add_scalar_to(&self, sums: &mut SiteSums, y: usize, row: &GeometryRow, media: &[Medium]) {
-        for (x, value) in self.columns.clone().zip(&self.scalar).filter(|(x, _)| row.holds_scalar(*x)) {
+    /// Adds the scalar of row `y`, whose geometry is `row`, but not in the `covered` columns, which are in order.
+    pub fn add_scalar_to(&self, sums: &mut SiteSums, y: usize, row: &GeometryRow, media: &[Medium], covered: &[usize]) {
+        let counts = |x: &usize| row.holds_scalar(*x) && covered.binary_search(x).is_err();
+        for (x, value) in self.columns.clone().zip(&self.scalar).filter(|(x, _)| counts(x)) {
             sums.add_scalar([x, y], *value, media[row.scalar.medium_at(x)].capacity);
         }
     }
@@ -135,6 +136,15 @@ impl<R: Real> RowMoments<R> {
             uy[x] = (f[3][x] - f[4][x] + (rising - falling)) * volume - half * gy[x];
         }
         self.clear_solids(flags.get(self.columns.clone()).unwrap_or_default());
+    }
+
+    /// Puts the flow at rest in these `columns` of the grid.
+    pub fn clear(&mut self, columns: &[usize]) {
+        for values in [&mut self.excess_density, &mut self.ux, &mut self.uy] {
+            for x in columns {
+                values[x - self.columns.start] = R::zero();
+            }
+        }
     }
 
     /// What a pass leaves in solid sites means nothing.

@@ -12,11 +12,12 @@ use super::division::Division;
 use super::monitor::{PatchReading, StateReader};
 use super::open_patch::OpenPatch;
 use super::team::{Team, thread_failure};
-use super::work::{Shift, Work};
+use super::work::{JobSteps, Shift, Work};
 use crate::error::Result;
 use crate::fields::FieldSet;
 use crate::geometry::SignalUse;
 use crate::machine::cores;
+use crate::motion::{BodyRecord, Cover, Tracker, steps_to_coupling};
 use crate::physics::{Controls, Forcing};
 use crate::problem::Problem;
 use crate::solver::{Backend, Execution, Export, Precision, Reading, Settings, SlabSolver, Solver, Wait};
@@ -69,6 +70,7 @@ struct Cpu<T: Stored> {
     /// For all but the passes and the readings.
     pool: Arc<ThreadPool>,
     controls: Controls,
+    bodies: Option<Tracker>,
     /// The patches that it computes. Of a window: also those that need no halo, and those that do.
     computed: Arc<[usize]>,
     interior: Arc<[usize]>,
@@ -83,6 +85,7 @@ impl<T: Stored> Cpu<T> {
         let controls = Controls::none(problem.physics.flow());
         let [lower, upper] = problem.edge_rows(division.depth);
         let owned = problem.owned_rows();
+        let bodies = problem.motion.clone().map(Tracker::new);
         let work = pool.install(|| Work::new(problem, settings, division));
         Ok(Cpu {
             computed: work.patches_within(std::slice::from_ref(&owned)),
@@ -93,6 +96,7 @@ impl<T: Stored> Cpu<T> {
             settings: settings.clone(),
             pool,
             controls,
+            bodies,
             step: 0,
             passes: 0,
             readings: Vec::new(),
@@ -124,7 +128,16 @@ impl<T: Stored> Cpu<T> {
         let shift = Shift::new(patches, signals.len().div_ceil(self.work.division.depth));
         let work = Arc::clone(&self.work);
         let passes = self.passes;
-        self.team.run(move |member| work.take_passes(&shift, member, passes, &signals));
+        let interval = self.bodies.as_ref().map(|bodies| bodies.interval(self.controls.moment(self.step), steps));
+        let steps = JobSteps { signals, interval, model: self.controls.model };
+        self.team.run(move |member| work.take_passes(&shift, member, passes, &steps));
+        if let Some(bodies) = &mut self.bodies {
+            self.work.collect_sums(patches, &mut bodies.sums);
+        }
+    }
+
+    fn cover(&self) -> Option<Cover> {
+        self.bodies.as_ref().map(|bodies| bodies.cover(self.controls.moment(self.step)))
     }
 
     /// Fills the planes of force that the next `steps` need.
@@ -212,6 +225,13 @@ impl<T: Stored> SlabSolver for Cpu<T> {
         self.count(steps);
         Ok(())
     }
+
+    fn couple_bodies(&mut self) -> Result<()> {
+        if let Some(bodies) = &mut self.bodies {
+            bodies.couple(self.controls.moment(self.step));
+        }
+        Ok(())
+    }
 }
 
 impl<T: Stored> Solver for Cpu<T> {
@@ -238,10 +258,17 @@ impl<T: Stored> Solver for Cpu<T> {
         // Such a force has planes for only one pass.
         let passes = if self.forcing().is_entangled() { 1 } else { JOB_PASSES };
         while self.step < end {
-            let steps = (end - self.step).min(passes * self.work.division.depth as u64);
+            let mut steps = (end - self.step).min(passes * self.work.division.depth as u64);
+            let to_coupling = steps_to_coupling(self.controls.own_step(self.step));
+            if self.bodies.is_some() {
+                steps = steps.min(to_coupling);
+            }
             self.refresh_force(steps);
             self.compute(&Arc::clone(&self.computed), steps);
             self.count(steps);
+            if steps == to_coupling {
+                self.couple_bodies()?;
+            }
         }
         Ok(())
     }
@@ -266,6 +293,7 @@ impl<T: Stored> Solver for Cpu<T> {
         let found = Arc::clone(&parts);
         let job_signals = signals.clone();
         let controls = self.controls.clone();
+        let cover = self.cover();
         self.team.run(move |member| {
             let reader = StateReader::new(&work, step, &job_signals, &controls);
             work.share(&shift, member, |turn| {
@@ -273,12 +301,13 @@ impl<T: Stored> Solver for Cpu<T> {
                 let mut scratch = work.scratch(member);
                 let mut open = OpenPatch::new(&mut patch, &mut scratch);
                 open.enter(open.extent.rows.places_within(1), &work.exchange(turn.patch, passes));
-                found[turn.patch].get_or_init(|| reader.patch_reading(&mut open));
+                found[turn.patch].get_or_init(|| reader.patch_reading(&mut open, cover.as_ref()));
             });
         });
         let parts: Vec<&PatchReading> = parts.iter().map(|part| part.get_or_init(PatchReading::default)).collect();
         let reader = StateReader::new(&self.work, step, &signals, &self.controls);
-        self.readings.push(reader.reading(&parts));
+        let motions = self.bodies.as_ref().map_or(Vec::new(), |bodies| bodies.observed(self.controls.moment(step)));
+        self.readings.push(Reading { motions, ..reader.reading(&parts) });
         Ok(())
     }
 
@@ -289,7 +318,11 @@ impl<T: Stored> Solver for Cpu<T> {
     fn fields(&mut self, rows: Range<usize>) -> Result<FieldSet> {
         let signals = &self.signals(self.step, SignalUse::Reading);
         let reader = StateReader::new(&self.work, self.step, signals, &self.controls);
-        Ok(self.pool.install(|| reader.fields(rows)))
+        let mut fields = self.pool.install(|| reader.fields(rows.clone()));
+        if let Some(cover) = self.cover() {
+            cover.apply(&mut fields, rows.map(|y| self.work.problem.domain_row(y)));
+        }
+        Ok(fields)
     }
 
     fn read_rows(&mut self, rows: Range<usize>) -> Result<Vec<f64>> {
@@ -325,6 +358,17 @@ impl<T: Stored> Solver for Cpu<T> {
         };
         let blank = || vec![T::Real::zero(); nx * width];
         self.pool.install(|| sites.par_chunks(nx * width).enumerate().for_each_init(blank, write_row));
+        Ok(())
+    }
+
+    fn body_records(&mut self) -> Result<Vec<BodyRecord>> {
+        Ok(self.bodies.as_ref().map_or(Vec::new(), Tracker::records))
+    }
+
+    fn set_body_records(&mut self, records: &[BodyRecord]) -> Result<()> {
+        if let Some(bodies) = &mut self.bodies {
+            bodies.restore(records);
+        }
         Ok(())
     }
 

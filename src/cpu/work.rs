@@ -21,6 +21,8 @@ use super::subnormals::FlushedSubnormals;
 use super::team::Beacon;
 use super::terms::CollisionTerms;
 
+use crate::motion::{BodySums, Interval, Walls};
+use crate::physics::Model;
 use crate::problem::Problem;
 use crate::solver::Settings;
 use crate::storage::Stored;
@@ -77,6 +79,15 @@ impl Shift {
     }
 }
 
+/// What the host has prepared for the steps of one job.
+pub struct JobSteps {
+    /// One list for each.
+    pub signals: Vec<Vec<f64>>,
+    /// `None` if no body moves.
+    pub interval: Option<Interval>,
+    pub model: Model,
+}
+
 /// One patch in one round.
 #[derive(Clone, Copy)]
 pub struct Turn {
@@ -98,7 +109,7 @@ impl<T: Stored> Work<T> {
             all.clone().map(|patch| PlaneShape::new(&division.extent(patch), rises.clone(), division.depth)).collect();
         let computed = all.clone().into_par_iter().filter(|patch| is_computed(&problem, &division, *patch));
         let transfers: Vec<Transfer<T::Real>> =
-            computed.flat_map_iter(|patch| transfers_to(patch, &division, &shapes, &problem.geometry)).collect();
+            computed.flat_map_iter(|patch| transfers_to(patch, &division, &shapes, &problem)).collect();
 
         let rules = LinkRules::new(&problem.physics, &constants);
         let tied = |index: usize| {
@@ -201,8 +212,9 @@ impl<T: Stored> Work<T> {
         }
     }
 
-    /// A member's share of a pass for each round of `shift`, after `passes` earlier ones. `signals` are those of every step.
-    pub fn take_passes(&self, shift: &Shift, member: usize, passes: u64, signals: &[Vec<f64>]) {
+    /// A member's share of a pass for each round of `shift`, after `passes` earlier ones.
+    pub fn take_passes(&self, shift: &Shift, member: usize, passes: u64, steps: &JobSteps) {
+        let JobSteps { signals, interval, model } = steps;
         let _flushed = FlushedSubnormals::new();
         let _release = ReleaseOnPanic(&self.patches);
         let constants = self.constants();
@@ -210,7 +222,15 @@ impl<T: Stored> Work<T> {
         let mut scratch = self.scratch(member);
         let depth = self.division.depth;
         let terms = CollisionTerms::of(&self.problem.physics);
+        let Problem { physics, boundaries, .. } = &*self.problem;
+        let mut walls = Vec::new();
+        if let Some(interval) = interval {
+            walls.extend(
+                (0..signals.len()).map(|step| Walls::new(interval, step, physics, *model, boundaries.interpolation)),
+            );
+        }
         self.share(shift, member, |Turn { round, patch }| {
+            let of_pass = round * depth..signals.len().min((round + 1) * depth);
             let passes = passes + round as u64;
             let pass = Pass {
                 problem: &self.problem,
@@ -220,14 +240,30 @@ impl<T: Stored> Work<T> {
                 residence: self.division.residence,
                 depth,
                 force_planes: &force_planes,
-                signals: &signals[round * depth..signals.len().min((round + 1) * depth)],
+                walls: walls.get(of_pass.clone()).unwrap_or_default(),
+                signals: &signals[of_pass],
             };
             for &other in &self.patches[patch].awaited {
                 self.patches[other].passes.wait_for(passes);
             }
             let announce = || self.patches[patch].passes.raise();
-            pass.run(&mut self.patch_mut(patch), &mut scratch, &self.exchange(patch, passes), announce);
+            let mut held = self.patch_mut(patch);
+            if let (Some(moving), Some(interval), 0) = (&mut held.boundaries.moving, interval, round) {
+                moving.survey(&self.problem, interval);
+            }
+            pass.run(&mut held, &mut scratch, &self.exchange(patch, passes), announce);
         });
+    }
+
+    /// Moves what the moving walls of `patches` have exchanged into `sums`.
+    pub fn collect_sums(&self, patches: &[usize], sums: &mut [BodySums]) {
+        for &patch in patches {
+            if let Some(moving) = self.patch_mut(patch).boundaries.near_moving() {
+                for (total, own) in sums.iter_mut().zip(&mut moving.sums) {
+                    total.absorb(&std::mem::take(own));
+                }
+            }
+        }
     }
 
     /// Sends a patch that has been written from outside to its neighbours, as the state after `passes`.

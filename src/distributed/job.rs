@@ -144,6 +144,15 @@ impl MpiJob {
         FIRST_RANK + 1..self.size
     }
 
+    /// Each of `own`, added up over all the ranks. They must all ask at once.
+    pub(super) fn sums_of(&self, own: &[i64]) -> Vec<i64> {
+        let mut sums = vec![0; own.len()];
+        if !own.is_empty() {
+            world().all_reduce_into(own, &mut sums[..], mpi::collective::SystemOperation::sum());
+        }
+        sums
+    }
+
     pub(super) fn send(&self, rank: usize, bytes: &[u8]) {
         world().process_at_rank(rank as i32).send_with_tag(bytes, MESSAGE_TAG);
     }

@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::case::Earlier;
 use crate::error::{Error, Result};
+use crate::motion::BodyRecord;
 use crate::run::StartState;
 use crate::solver::{Backend, Memory, Precision, Reading};
 
@@ -66,6 +67,11 @@ pub enum SlabRequest {
     },
     StartAt {
         step: u64,
+    },
+    /// Answered with those of the moving bodies, which hold the sums of all the ranks.
+    BodyRecords,
+    SetBodyRecords {
+        records: Vec<BodyRecord>,
     },
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
 use super::bands::PreparedBand;
-use super::job::{EndRows, HaloCare, MpiJob};
+use super::job::{EndRows, FIRST_RANK, HaloCare, MpiJob};
 use super::messages::{BandContent, BandRequest, ReadingAnswer, SlabRequest, SlabSetup, encode, encode_numbers};
 use crate::case::Plan;
 use crate::error::Result;
@@ -13,6 +13,7 @@ use crate::fields::{BlockSums, FieldSet};
 use crate::geometry::RowResolver;
 use crate::grid::{Grid, wrap};
 use crate::machine::STOP_SIGNAL;
+use crate::motion::{BodyRecord, BodySums, steps_to_coupling};
 use crate::physics::Controls;
 use crate::physics::quantities::FieldQuantity;
 use crate::problem::Problem;
@@ -47,6 +48,8 @@ pub struct RankSlab {
     /// Whether the solver's halos are those of the present step.
     are_halos_fresh: bool,
     pub solid_sites: usize,
+    step: u64,
+    has_moving_bodies: bool,
 }
 
 impl RankSlab {
@@ -61,7 +64,7 @@ impl RankSlab {
         let grid = plan.grid();
         let owned = rows_of(job.rank, job.size, grid.ny);
         let is_held = |y: usize| wrap((y + depth) as i64 - owned.start as i64, grid.ny) < owned.len() + 2 * depth;
-        let geometry = RowResolver::new(&plan.boundaries).rows(is_held);
+        let geometry = RowResolver::new(&plan.fixed_boundaries()).rows(is_held);
         let problem = plan.problem_with(geometry);
         let window = Arc::new(problem.window(owned.clone(), depth));
 
@@ -78,6 +81,8 @@ impl RankSlab {
             edges: EndRows::default(),
             halos: EndRows::default(),
             are_halos_fresh: false,
+            step: 0,
+            has_moving_bodies: plan.motion.is_some(),
         };
         if start == StartState::Initial && !problem.starts_at_rest() {
             slab.write_initial_state(&problem)?;
@@ -116,7 +121,20 @@ impl RankSlab {
             }
             SlabRequest::StartAt { step } => {
                 self.are_halos_fresh = false;
+                self.step = *step;
                 self.solver.start_at(*step)?;
+                Ok(Vec::new())
+            }
+            SlabRequest::BodyRecords => Ok(encode(&self.joined_records()?)),
+            SlabRequest::SetBodyRecords { records } => {
+                // The sums are those of all the ranks, so only one takes them.
+                let without_sums = |record: &BodyRecord| BodyRecord { sums: BodySums::default(), ..*record };
+                let own = if self.job.rank == FIRST_RANK {
+                    records.clone()
+                } else {
+                    records.iter().map(without_sums).collect()
+                };
+                self.solver.set_body_records(&own)?;
                 Ok(Vec::new())
             }
         }
@@ -153,7 +171,8 @@ impl RankSlab {
 
     fn advance(&mut self, mut steps_left: u64) -> Result<()> {
         while steps_left > 0 {
-            let steps = steps_left.min(self.depth as u64);
+            let to_coupling = if self.has_moving_bodies { steps_to_coupling(self.step) } else { u64::MAX };
+            let steps = steps_left.min(self.depth as u64).min(to_coupling);
             if self.are_halos_fresh {
                 self.solver.begin_pass(steps)?;
             } else {
@@ -162,8 +181,24 @@ impl RankSlab {
             self.solver.end_pass(steps)?;
             self.are_halos_fresh = false;
             steps_left -= steps;
+            self.step += steps;
+            if steps == to_coupling {
+                let records = self.joined_records()?;
+                self.solver.set_body_records(&records)?;
+                self.solver.couple_bodies()?;
+            }
         }
         Ok(())
+    }
+
+    /// Those of the moving bodies, with the sums of all the ranks. Every rank must ask at once.
+    fn joined_records(&mut self) -> Result<Vec<BodyRecord>> {
+        let mut records = self.solver.body_records()?;
+        let own = Vec::from_iter(records.iter().flat_map(|record| record.sums.0));
+        for (record, sums) in records.iter_mut().zip(self.job.sums_of(&own).as_chunks().0) {
+            record.sums = BodySums(*sums);
+        }
+        Ok(records)
     }
 
     /// With `steps_of_pass`, it also begins that pass, whose interior is computed while the halos travel.

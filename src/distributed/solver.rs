@@ -13,6 +13,7 @@ use crate::error::Result;
 use crate::fields::{BlockSums, FieldSet};
 use crate::grid::Grid;
 use crate::machine::STOP_SIGNAL;
+use crate::motion::BodyRecord;
 use crate::physics::Physics;
 use crate::physics::quantities::FieldQuantity;
 use crate::solver::{Execution, PackedRows, Precision, Preview, Reading, Solver, Wait};
@@ -208,6 +209,15 @@ impl Solver for DistributedSolver {
             let end = (part.rows.end - first_row) * row_length;
             self.write_on(part.rank, part.rows.start, &populations[start..end])?;
         }
+        Ok(())
+    }
+
+    fn body_records(&mut self) -> Result<Vec<BodyRecord>> {
+        decode(&self.ask_all(SlabRequest::BodyRecords)?[FIRST_RANK])
+    }
+
+    fn set_body_records(&mut self, records: &[BodyRecord]) -> Result<()> {
+        self.ask_all(SlabRequest::SetBodyRecords { records: records.to_vec() })?;
         Ok(())
     }
 

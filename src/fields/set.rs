@@ -62,6 +62,17 @@ impl FieldSet {
         Some(std::mem::take(&mut field.values))
     }
 
+    /// Makes a site solid, and its values zero. One that is solid already keeps its scalar.
+    pub fn cover(&mut self, [x, y]: [usize; 2]) {
+        if self.solid[[y, x]] {
+            return;
+        }
+        self.solid[[y, x]] = true;
+        for values in self.planes_mut() {
+            values[[y, x]] = 0.0;
+        }
+    }
+
     /// The velocity's component along each axis.
     pub fn velocity(&self) -> [&Array2<f64>; 2] {
         [&self[UX], &self[UY]]

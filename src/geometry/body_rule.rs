@@ -15,17 +15,33 @@ pub fn wall_link(i: usize, q: f64, push: Value, behind: Option<Tap>, interpolati
     if is_halfway || (!is_far && behind.is_none()) {
         return Link::bouncing(i, push);
     }
-    let own_weight = if is_far { 1.0 - 0.5 / q } else { 0.0 };
-    let weight_behind = if is_far { 0.0 } else { 1.0 - 2.0 * q };
-
-    let is_bent = interpolation == Interpolation::Parabolic && behind.is_some();
-    let bend = if is_bent { bend_at(q) } else { 0.0 };
-    let bend_behind = bend * q / (1.0 + q);
+    let weights = WallWeights::new(q, behind.is_some(), interpolation);
     Link {
-        weight: weight_behind + bend_behind,
-        own_weight: own_weight + bend,
-        opposite_weight: -bend_behind,
+        weight: weights.behind,
+        own_weight: weights.own,
+        opposite_weight: weights.opposite_behind,
         ..Link::new(i, Rule::Wall, behind.unwrap_or(Tap::own(i)), push)
+    }
+}
+
+/// Those of `Rule::Wall`.
+pub struct WallWeights {
+    pub own: f64,
+    pub behind: f64,
+    pub opposite_behind: f64,
+}
+
+impl WallWeights {
+    /// For a wall that lies a fraction `q` along its link.
+    #[inline]
+    pub fn new(q: f64, has_site_behind: bool, interpolation: Interpolation) -> WallWeights {
+        let is_far = q > 0.5;
+        let own = if is_far { 1.0 - 0.5 / q } else { 0.0 };
+        let behind = if is_far || !has_site_behind { 0.0 } else { 1.0 - 2.0 * q };
+        let is_bent = interpolation == Interpolation::Parabolic && has_site_behind;
+        let bend = if is_bent { bend_at(q) } else { 0.0 };
+        let bend_behind = bend * q / (1.0 + q);
+        WallWeights { own: own + bend, behind: behind + bend_behind, opposite_behind: -bend_behind }
     }
 }
 

@@ -92,6 +92,15 @@ impl Boundaries {
         Cow::Owned(Boundaries { parts: self.all_parts().cloned().collect(), porous: Vec::new(), ..self.clone() })
     }
 
+    /// Without the solid parts of the bodies, by index, that are to be `left_out`. Those keep their names.
+    pub fn without(&self, left_out: impl Fn(usize) -> bool) -> Cow<'_, Boundaries> {
+        if !self.parts.iter().any(|part| left_out(part.body)) {
+            return Cow::Borrowed(self);
+        }
+        let parts = self.parts.iter().filter(|part| !left_out(part.body)).cloned().collect();
+        Cow::Owned(Boundaries { parts, ..self.clone() })
+    }
+
     /// The number of places at which the scalar's flow is reported.
     pub fn exchanges(&self) -> usize {
         if self.scalar.is_some() { self.gauges() + self.bodies.len() } else { 0 }

@@ -75,6 +75,13 @@ fn united(shapes: &[&Shape], corners: usize) -> Option<Lamina> {
     Some(union)
 }
 
+impl Region {
+    /// All that any of `shapes` covers.
+    pub fn of_shapes(shapes: &[&Shape]) -> Result<Region> {
+        union_of(shapes, corners_per_circle(shapes.len()))
+    }
+}
+
 fn union_of(shapes: &[&Shape], corners: usize) -> Result<Region> {
     if let [only] = shapes {
         return region(only, corners);

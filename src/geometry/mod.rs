@@ -39,6 +39,7 @@ mod uncovered_side;
 mod view;
 mod window;
 
+pub use body_rule::WallWeights;
 pub use boundaries::{Boundaries, Interpolation, Part};
 pub use hydrostatics::LoadPerPressure;
 pub use link::{Link, Rule, SOLID, link_bit};

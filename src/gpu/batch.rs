@@ -12,6 +12,7 @@ use super::slabs::Slabs;
 use super::tally::{Receipt, Tally};
 use crate::error::Result;
 use crate::geometry::SignalUse;
+use crate::motion::Guidance;
 
 /// The host stays this many submissions ahead, so the GPU never waits for it.
 const MAX_IN_FLIGHT: usize = 3;
@@ -135,6 +136,10 @@ impl Batch {
                 precision,
                 slabs.problem.signals(step, purpose, slabs.config.force_planes, &slabs.controls),
             );
+            if let Some(motion) = &slabs.problem.motion {
+                let guidance = Guidance::new(motion, slabs.controls[0].moment(step), purpose);
+                push_reals(&mut self.schedule, precision, guidance.numbers());
+            }
             self.updates += slabs.problem.grid().sites() as u64;
         }
         self.schedule.resize(offset + slabs.block_bytes, 0);

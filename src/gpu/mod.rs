@@ -26,6 +26,7 @@ mod inventory;
 mod kept;
 mod lane_rules;
 mod monitor;
+mod motion;
 mod opposite_sides;
 mod partition;
 mod plan;

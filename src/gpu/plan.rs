@@ -7,6 +7,7 @@ use super::block_tables::block_work;
 use super::choice::Choice;
 use super::dispatch::{dispatch, dispatched};
 use super::division::divide;
+use super::motion::PassPlace;
 use super::shader::{KernelSpec, MarchSpec, staged_patch};
 use super::slab_part::SlabPart;
 use super::slabs::Slabs;
@@ -38,6 +39,7 @@ struct Share {
 
 /// The same, ready to run.
 struct Dispatch {
+    slab: usize,
     full: wgpu::ComputePipeline,
     partial: wgpu::ComputePipeline,
     bindings: SlabBindings,
@@ -67,6 +69,7 @@ impl PassPlan {
         let mut dispatches = Vec::new();
         for share in shares {
             dispatches.push(Dispatch {
+                slab: share.slab,
                 full: slabs.pipeline(share.full)?,
                 partial: slabs.pipeline(share.partial)?,
                 bindings: slabs.bind(share.slab, share.kernel.into(), &share.work, Output::NextState)?,
@@ -80,10 +83,15 @@ impl PassPlan {
 
     /// Records `steps` steps from the buffers of `phase`, with the schedule's block at `offset`.
     pub fn record(&self, pass: &mut wgpu::ComputePass<'_>, phase: usize, steps: u64, offset: u32) {
-        let is_full = steps == self.choice.depth() as u64;
-        for each in &self.dispatches {
+        self.record_where(pass, PassPlace { phase, offset, steps }, |_| true);
+    }
+
+    /// The same for the slabs that are `wanted`.
+    pub fn record_where(&self, pass: &mut wgpu::ComputePass<'_>, place: PassPlace, wanted: impl Fn(usize) -> bool) {
+        let is_full = place.steps == self.choice.depth() as u64;
+        for each in self.dispatches.iter().filter(|each| wanted(each.slab)) {
             pass.set_pipeline(if is_full { &each.full } else { &each.partial });
-            pass.set_bind_group(0, &each.bindings[phase], &[offset]);
+            pass.set_bind_group(0, &each.bindings[place.phase], &[place.offset]);
             dispatch(pass, each.workgroups);
         }
     }

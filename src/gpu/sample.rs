@@ -5,6 +5,8 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use rayon::prelude::*;
+
 use super::bindings::{Output, SlabBindings};
 use super::coupling::CoupledTerms;
 use super::dispatch::dispatch;
@@ -47,6 +49,22 @@ impl SampleRows {
         let viscosity = if self.coupled.rheology { numbers[numbers.len() - 1] } else { 0.0 };
         let sum = Moments { excess_density: numbers[0], velocity: [numbers[1], numbers[2]], scalar, viscosity };
         SummedMoments { sum, fluid_sites: numbers[3], scalar_sites }
+    }
+
+    /// Those of the `rows` of a problem, from `samples` of single sites.
+    fn fields(self, problem: &Problem, rows: Range<usize>, samples: &[u8]) -> FieldSet {
+        let mut fields = problem.fields(rows.clone(), |y| self.read(samples, y - rows.start, |site| site.sum));
+        if problem.motion.is_none() {
+            return fields;
+        }
+        let is_empty = |row: usize| self.read(samples, row, |site| site.fluid_sites == 0.0);
+        let empty: Vec<Vec<bool>> = (0..rows.len()).into_par_iter().map(is_empty).collect();
+        for (y, row) in empty.iter().enumerate() {
+            for x in (0..row.len()).filter(|x| row[*x]) {
+                fields.cover([x, y]);
+            }
+        }
+        fields
     }
 
     /// Converts each block of `row` in `samples`.
@@ -106,9 +124,7 @@ impl Sampler {
             let first_owned = partition.owned[slab].start;
             let download = self.fetch(state, slab, 1, part.start - first_owned..part.end - first_owned)?;
             let own = part.start - first_row..part.end - first_row;
-            fields.push(download.read(|samples| {
-                member.fields(own.clone(), |y| stored.read(samples, y - own.start, |site| site.sum))
-            })?);
+            fields.push(download.read(|samples| stored.fields(member, own, samples))?);
         }
         Ok(FieldSet::joined(&member.physics.quantities.fields, member.grid().nx, fields))
     }
@@ -121,7 +137,7 @@ impl Sampler {
             let problem = Arc::clone(&state.slabs.problem);
             let rows = 0..problem.grid().ny;
             let download = self.fetch(state, 0, side, rows.clone())?;
-            let fields = move |samples: &[u8]| problem.fields(rows, |y| stored.read(samples, y, |site| site.sum));
+            let fields = move |samples: &[u8]| stored.fields(&problem, rows, samples);
             return Ok(Box::new(move || download.read(fields)));
         }
         let mut downloads = Vec::new();

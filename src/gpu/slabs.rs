@@ -7,7 +7,9 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use strum::VariantArray;
 
-use super::bindings::{Binding, Output, SlabBindings, bind_group_layout, pipeline_layout};
+use super::bindings::{
+    Binding, Output, SlabBindings, SlabBuffers, bind_group_layout, motion_group_layout, pipeline_layout,
+};
 use super::coupling::coupling;
 use super::device::Device;
 use super::partition::{HaloCopy, Partition};
@@ -25,7 +27,9 @@ const SCHEDULE_BYTES: usize = 1 << 20;
 /// All of a slab's buffers but its populations.
 pub struct Slab {
     pub models: wgpu::Buffer,
-    flags: wgpu::Buffer,
+    pub flags: wgpu::Buffer,
+    /// Where bodies move: the same, with the sites that they cover at the last reading flagged as solid.
+    covered_flags: Option<wgpu::Buffer>,
     links: wgpu::Buffer,
     pub force: wgpu::Buffer,
 }
@@ -50,16 +54,24 @@ impl Slab {
         }
         let label = |contents: &str| format!("slab {index}: {contents}");
         let sites = (extent.pitch * extent.rows) as u64;
+        let flags = |contents: &str| device.storage_with(&label(contents), bytemuck::cast_slice(&tables.flags));
         Ok(Slab {
             models: device.uniform_with(&label("models"), &models)?,
-            flags: device.storage_with(&label("flags"), bytemuck::cast_slice(&tables.flags))?,
+            flags: flags("flags")?,
+            covered_flags: config.motion.map(|_| flags("flags with the moving bodies")).transpose()?,
             links: device.storage_with(&label("links"), &tables.links)?,
             force: device.storage(&label("planes of force"), sites * config.force_bytes() as u64)?,
         })
     }
 
     fn memory_bytes(&self) -> u64 {
-        [&self.models, &self.flags, &self.links, &self.force].map(wgpu::Buffer::size).iter().sum()
+        let always = [&self.models, &self.flags, &self.links, &self.force];
+        always.into_iter().chain(&self.covered_flags).map(wgpu::Buffer::size).sum()
+    }
+
+    /// For the kernels that only read the state.
+    pub fn flags_to_read(&self) -> &wgpu::Buffer {
+        self.covered_flags.as_ref().unwrap_or(&self.flags)
     }
 }
 
@@ -81,6 +93,7 @@ pub struct Slabs {
     halo_copies: Vec<HaloCopy>,
     binding_limit: u64,
     bindings: wgpu::BindGroupLayout,
+    pub motion_bindings: wgpu::BindGroupLayout,
     pipelines: HashMap<KernelSpec, wgpu::ComputePipeline>,
 }
 
@@ -122,6 +135,7 @@ impl Slabs {
             schedule: device.storage("schedule", (blocks * block_bytes) as u64)?,
             halo_copies: partition.halo_copies(),
             bindings: bind_group_layout(&device),
+            motion_bindings: motion_group_layout(&device),
             pipelines: HashMap::new(),
             binding_limit: limit,
             controls: problem.no_controls(),
@@ -165,10 +179,12 @@ impl Slabs {
 
     /// Compiles those of `kernels` that are new, side by side.
     pub fn compile(&mut self, kernels: &[KernelSpec]) -> Result<()> {
-        let layout = pipeline_layout(&self.device, &self.bindings);
+        let groups = [Some(&self.bindings), Some(&self.motion_bindings)];
         let new: HashSet<KernelSpec> =
             kernels.iter().copied().filter(|kernel| !self.pipelines.contains_key(kernel)).collect();
         let compile = |kernel: KernelSpec| {
+            let group_count = if matches!(kernel, KernelSpec::Motion(_)) { 2 } else { 1 };
+            let layout = pipeline_layout(&self.device, &groups[..group_count]);
             let source = kernel_source(&self.config, self.partition.extent, kernel);
             Ok((kernel, self.device.pipeline(&format!("{kernel:?}"), &source, Some(&layout))?))
         };
@@ -199,13 +215,26 @@ impl Slabs {
             return Err(Error::at("solver.max_binding_bytes", finding).help(format!("allow at least {largest} bytes")));
         }
         let work = self.device.storage_with(&format!("slab {index}: work of {purpose}"), work)?;
+        let flags = if matches!(output, Output::NextState) { &slab.flags } else { slab.flags_to_read() };
+        Ok(self.bind_buffers(index, purpose, |phase| SlabBuffers {
+            source: self.state(index, phase).clone(),
+            destination: destination(phase).clone(),
+            flags: flags.clone(),
+            work: work.clone(),
+        }))
+    }
+
+    /// The same with the `buffers` that the caller gives for each phase.
+    pub fn bind_buffers(&self, index: usize, purpose: &str, buffers: impl Fn(usize) -> SlabBuffers) -> SlabBindings {
+        let slab = &self.slabs[index];
         let bind_group = |phase: usize| {
+            let SlabBuffers { source, destination, flags, work } = buffers(phase);
             let resource = |binding: Binding| match binding {
                 Binding::Couplings => self.couplings.as_entire_binding(),
                 Binding::Models => slab.models.as_entire_binding(),
-                Binding::Source => self.state(index, phase).as_entire_binding(),
-                Binding::Destination => destination(phase).as_entire_binding(),
-                Binding::Flags => slab.flags.as_entire_binding(),
+                Binding::Source => source.as_entire_binding(),
+                Binding::Destination => destination.as_entire_binding(),
+                Binding::Flags => flags.as_entire_binding(),
                 Binding::Links | Binding::Records => slab.links.as_entire_binding(),
                 Binding::Schedule => self.schedule_block(),
                 Binding::ForcePlanes => slab.force.as_entire_binding(),
@@ -219,7 +248,7 @@ impl Slabs {
                 entries: &Binding::VARIANTS.iter().map(entry).collect::<Vec<_>>(),
             })
         };
-        Ok((0..self.rotation.phases()).map(bind_group).collect())
+        (0..self.rotation.phases()).map(bind_group).collect()
     }
 
     fn schedule_block(&self) -> wgpu::BindingResource<'_> {

@@ -11,18 +11,21 @@ use super::forecast::order_blocks;
 use super::kept::KeptArrays;
 use super::lane_rules::LaneRules;
 use super::monitor::Monitor;
+use super::motion::{DeviceBodies, PassPlace};
 use super::partition::Partition;
 use super::plan::PassPlan;
 use super::sample::Sampler;
 use super::shader::{KernelSpec, ShaderConfig};
 use super::slabs::Slabs;
 use super::state::DeviceState;
-use super::transfer::{StagingPool, download_rows, state_spans, upload_bytes, upload_rows};
+use super::transfer::{BufferSpan, StagingPool, download_rows, state_spans, upload, upload_bytes, upload_rows};
 use super::tune::{TunedPlan, tune};
 use crate::error::{ErrorKind, Result};
 use crate::fields::FieldSet;
+use crate::geometry::SignalUse;
 use crate::grid::Grid;
 use crate::level::PressurePlane;
+use crate::motion::{BodyRecord, COUPLING_STEPS};
 use crate::physics::Controls;
 use crate::physics::quantities::FieldQuantity;
 use crate::problem::Problem;
@@ -108,6 +111,11 @@ impl Gpu {
         if candidates.is_empty() {
             return Err(no_room_for_rules(capabilities));
         }
+        // A pass ends at every coupling of the moving bodies, and a short one is as slow as a full one.
+        let fills_intervals = |choice: &Choice| COUPLING_STEPS.is_multiple_of(choice.depth() as u64);
+        if problem.motion.is_some() && candidates.iter().any(fills_intervals) {
+            candidates.retain(fills_intervals);
+        }
         let depth = slab_depth(&problem, settings, lane_rules, &candidates, binding_limit);
         candidates.retain(|choice| choice.depth() <= depth);
 
@@ -147,7 +155,11 @@ impl Gpu {
             state.submit()?;
         }
         state.refresh_force(steps);
-        record_part(state, &self.plan, steps);
+        let ends_interval = steps == state.steps_to_coupling();
+        let place = record_pass(state, &self.plan, steps);
+        if ends_interval {
+            state.couple_bodies(place);
+        }
         state.count_pass(steps);
         state.exchange_halos();
         state.submit_if_full()
@@ -159,6 +171,29 @@ fn record_part(state: &mut DeviceState, plan: &PassPlan, steps: u64) {
     let offset = state.schedule_pass(steps);
     let phase = state.phase;
     plan.record(state.pass(), phase, steps, offset);
+}
+
+/// The same for the last part of a pass, with what the moving bodies make of it.
+fn record_pass(state: &mut DeviceState, plan: &PassPlan, steps: u64) -> PassPlace {
+    let place = PassPlace { phase: state.phase, offset: state.schedule_pass(steps), steps };
+    let pass = state.batch.pass(&state.slabs);
+    let Some(bodies) = &state.bodies else {
+        plan.record_where(pass, place, |_| true);
+        return place;
+    };
+    // The next slab may be advanced into the buffer that this one has left.
+    for slab in 0..state.slabs.slabs.len() {
+        plan.record_where(pass, place, |each| each == slab);
+        bodies.record_steps(pass, slab, place);
+    }
+    place
+}
+
+/// The bytes on the device that the records of the moving bodies are made of.
+fn record_spans(bodies: &DeviceBodies) -> [BufferSpan; 2] {
+    let [states, sums] = bodies.record_bytes();
+    let span = |buffer: &wgpu::Buffer, length: u64| BufferSpan { buffer: buffer.clone(), bytes: 0..length };
+    [span(&bodies.bodies, states), span(&bodies.counters, sums)]
 }
 
 impl SlabSolver for Gpu {
@@ -195,10 +230,17 @@ impl SlabSolver for Gpu {
 
     fn end_pass(&mut self, steps: u64) -> Result<()> {
         let plan = self.edge_plan.as_ref().unwrap_or(&self.plan);
-        record_part(&mut self.state, plan, steps);
+        record_pass(&mut self.state, plan, steps);
         self.state.count_pass(steps);
         self.state.exchange_halos();
         self.state.submit()
+    }
+
+    fn couple_bodies(&mut self) -> Result<()> {
+        let state = &mut self.state;
+        let offset = state.batch.schedule(&state.slabs, 1, state.step..=state.step, SignalUse::Update);
+        state.couple_bodies(PassPlace { phase: state.phase, offset, steps: 1 });
+        state.submit()
     }
 }
 
@@ -241,6 +283,7 @@ impl Solver for Gpu {
             slabs: slabs.slabs.len(),
             memory_bytes: slabs.memory_bytes()
                 + self.kept.memory_bytes()
+                + self.state.bodies.as_ref().map_or(0, |bodies| bodies.memory_bytes)
                 + self.backup.as_ref().map_or(0, Backup::memory_bytes),
             tuning_seconds: self.tuning_seconds,
         }
@@ -249,7 +292,8 @@ impl Solver for Gpu {
     fn advance(&mut self, steps: u64) -> Result<()> {
         let end = self.state.step + steps;
         while self.state.step < end {
-            self.take_pass((end - self.state.step).min(self.plan.choice.depth() as u64))?;
+            let most = self.state.steps_to_coupling().min(self.plan.choice.depth() as u64);
+            self.take_pass((end - self.state.step).min(most))?;
         }
         Ok(())
     }
@@ -263,7 +307,11 @@ impl Solver for Gpu {
         // In f16 it matters where a pass ends, and the planes of an entangled force would have to go back too.
         let could_differ =
             slabs.config.precision == Precision::F16 || slabs.problem.physics.parameters.force.is_entangled();
-        if could_differ || slabs.slabs.len() > 1 || slabs.config.memory == Some(Memory::Low) {
+        if could_differ
+            || self.state.bodies.is_some()
+            || slabs.slabs.len() > 1
+            || slabs.config.memory == Some(Memory::Low)
+        {
             return Ok(false);
         }
         if self.backup.is_none() {
@@ -333,6 +381,20 @@ impl Solver for Gpu {
             Precision::F32 => upload_rows::<f32>(state, first_row, sites),
             Precision::F64 => upload_rows::<f64>(state, first_row, sites),
         }
+    }
+
+    fn body_records(&mut self) -> Result<Vec<BodyRecord>> {
+        let Some(spans) = self.state.bodies.as_ref().map(record_spans) else { return Ok(Vec::new()) };
+        let bytes = self.staging.download(&mut self.state, &spans)?.read(<[u8]>::to_vec)?;
+        Ok(self.state.bodies.iter().flat_map(|bodies| bodies.read_records(&bytes)).collect())
+    }
+
+    fn set_body_records(&mut self, records: &[BodyRecord]) -> Result<()> {
+        let Some(bodies) = &self.state.bodies else { return Ok(()) };
+        let bytes = bodies.records_as_bytes(records);
+        let spans = record_spans(bodies);
+        upload(&mut self.state, &spans, &bytes);
+        Ok(())
     }
 
     fn start_at(&mut self, step: u64) -> Result<()> {

@@ -53,8 +53,8 @@ struct StackMember {
 
 /// How many flows on `grid`, with this `physics`, make one stack.
 pub fn flows_per_stack(adapter: &Adapter, grid: Grid, physics: &Physics, settings: &Settings) -> usize {
-    // A stack is one slab, and so has two copies.
-    if settings.memory == Some(Memory::Low) {
+    // A stack is one slab, and so has two copies. Its members would not couple their bodies at the same steps.
+    if settings.memory == Some(Memory::Low) || physics.quantities.has_motion() {
         return 1;
     }
     // Half of a binding, which leaves the links room in theirs.

@@ -2,10 +2,12 @@
 
 use super::batch::Batch;
 use super::coupling::coupling;
+use super::motion::{DeviceBodies, PassPlace};
 use super::slabs::Slabs;
 use super::tables::{model_bytes, push_model_reals};
 use crate::error::Result;
 use crate::geometry::SignalUse;
+use crate::motion::steps_to_coupling;
 use crate::physics::Controls;
 
 pub struct DeviceState {
@@ -14,11 +16,13 @@ pub struct DeviceState {
     /// Of the buffers' rotation, once the queued commands have run.
     pub phase: usize,
     pub step: u64,
+    /// `None` if no body moves.
+    pub bodies: Option<DeviceBodies>,
 }
 
 impl DeviceState {
-    pub fn new(slabs: Slabs) -> Result<DeviceState> {
-        Ok(DeviceState { batch: Batch::new(&slabs)?, slabs, phase: 0, step: 0 })
+    pub fn new(mut slabs: Slabs) -> Result<DeviceState> {
+        Ok(DeviceState { bodies: DeviceBodies::new(&mut slabs)?, batch: Batch::new(&slabs)?, slabs, phase: 0, step: 0 })
     }
 
     /// Uploads the planes of force that the next `steps` steps need.
@@ -56,9 +60,26 @@ impl DeviceState {
         self.batch.schedule(&self.slabs, steps, self.step + 1..=self.step + steps, SignalUse::Update)
     }
 
-    /// The same for a kernel that reads the state, with the signals of the current step.
+    /// The same for a kernel that reads the state, with the signals of the current step. It shows that kernel
+    /// where the moving bodies are.
     pub fn schedule_reading(&mut self, argument: u64) -> u32 {
-        self.batch.schedule(&self.slabs, argument, self.step..=self.step, SignalUse::Reading)
+        let offset = self.batch.schedule(&self.slabs, argument, self.step..=self.step, SignalUse::Reading);
+        if let Some(bodies) = &self.bodies {
+            bodies.record_cover(self.batch.pass(&self.slabs), PassPlace { phase: self.phase, offset, steps: 1 });
+        }
+        offset
+    }
+
+    /// The most that the next pass may take. Where bodies move, it ends at their next coupling.
+    pub fn steps_to_coupling(&self) -> u64 {
+        self.bodies.as_ref().map_or(u64::MAX, |_| steps_to_coupling(self.slabs.controls[0].own_step(self.step)))
+    }
+
+    /// Ends the interval of the moving bodies, whose last steps are those of `place`.
+    pub fn couple_bodies(&mut self, place: PassPlace) {
+        if let Some(bodies) = &self.bodies {
+            bodies.record_coupling(self.batch.pass(&self.slabs), place);
+        }
     }
 
     /// Makes the result of a pass of `steps` the state.

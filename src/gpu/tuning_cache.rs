@@ -97,6 +97,8 @@ pub fn case_key(slabs: &Slabs) -> String {
         members,
         force_signal,
         force_planes,
+        // The trials leave the moving bodies out.
+        motion: _,
     } = &slabs.config;
     let physics = &slabs.problem.physics;
     let collision = physics.flow().collision;

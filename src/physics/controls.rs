@@ -22,8 +22,13 @@ impl Controls {
         Controls { lead: 0, courses: Vec::new(), profile_courses: Vec::new(), resting: Vec::new(), model }
     }
 
+    /// The flow's own, at a `step` of the solver.
+    pub fn own_step(&self, step: u64) -> u64 {
+        step.saturating_add_signed(self.lead)
+    }
+
     /// For expressions in lattice units, at a `step` of the solver.
     pub fn moment(&self, step: u64) -> Moment<'_> {
-        Moment { t: step.saturating_add_signed(self.lead) as f64, courses: &self.courses }
+        Moment { t: self.own_step(step) as f64, courses: &self.courses }
     }
 }

@@ -10,6 +10,7 @@ use crate::grid::{Grid, wrap};
 
 impl Problem {
     /// The `members` one above the other. They have one grid and one kind of model, and as many planes of force.
+    /// No body of theirs moves.
     pub fn stack(members: Vec<Arc<Problem>>) -> Problem {
         let rows = members.iter().flat_map(|member| member.geometry.rows.iter().cloned()).collect();
         let mut stack = members[0].with_rows(rows);
@@ -27,6 +28,7 @@ impl Problem {
         // Its first and last rows are no sides of the domain.
         window.boundaries.grid.periodic[1] = true;
         window.halo = halo;
+        window.first_row = first;
         window.physics.parameters.force.shift_rows(first, ny);
         window.geometry.frames.clone_from(&self.geometry.frames);
         for frame in &mut window.geometry.frames {
@@ -50,7 +52,9 @@ impl Problem {
             physics: self.physics.clone(),
             initial: self.initial.clone(),
             probes: Vec::new(),
+            motion: self.motion.clone(),
             halo: 0,
+            first_row: 0,
             stacked: Vec::new(),
         }
     }

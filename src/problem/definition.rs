@@ -10,20 +10,25 @@ use super::initial::Initial;
 use super::probe::Probe;
 use crate::fields::FieldSet;
 use crate::geometry::{Boundaries, Geometry, GeometryRow, SignalUse};
-use crate::grid::Grid;
+use crate::grid::{Grid, wrap};
+use crate::motion::Motion;
 use crate::physics::quantities::Datum;
 use crate::physics::{Controls, Moments, Physics, SCALAR_PLANES};
 use crate::units::Units;
 
 pub struct Problem {
+    /// These two are without the bodies that move.
     pub boundaries: Boundaries,
     pub geometry: Geometry,
+    pub motion: Option<Arc<Motion>>,
     pub units: Units,
     pub physics: Physics,
     pub initial: Initial,
     pub probes: Vec<Probe>,
     /// Rows at each end that are copies of another process's.
     pub halo: usize,
+    /// The row of the whole domain that its own first one is. It is below 0 where a halo wraps.
+    pub first_row: i64,
     /// Of a stack: the problems whose rows follow each other in it.
     pub stacked: Vec<Arc<Problem>>,
 }
@@ -31,6 +36,11 @@ pub struct Problem {
 impl Problem {
     pub fn grid(&self) -> Grid {
         self.boundaries.grid
+    }
+
+    /// Where the moving bodies see its row `y`.
+    pub fn domain_row(&self, y: usize) -> usize {
+        self.motion.as_ref().map_or(y, |motion| wrap(self.first_row + y as i64, motion.grid.ny))
     }
 
     /// All rows but the halos.

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use ndarray::Array2;
 
 use super::collide::{collide, density, momentum};
+use super::moving::meet_moving_walls;
 use super::scalar::{collide_scalar, held_scalar};
 use super::site::{Site, less_weights};
 use super::stream::Neighbourhood;
@@ -15,6 +16,7 @@ use crate::fields::FieldSet;
 use crate::geometry::{ExchangeLink, SignalUse};
 use crate::grid::centre;
 use crate::lattice::OPPOSITE;
+use crate::motion::{Arrivals, BodyRecord, COUPLING_STEPS, Cover, Tracker};
 use crate::physics::{Controls, Drive, ExchangeSums, Load, Medium, Moments, SideSums};
 use crate::problem::Problem;
 use crate::solver::{Backend, Execution, Layout, Precision, Reading, Solver, Wait};
@@ -25,6 +27,7 @@ pub struct ReferenceSolver {
     sites: Array2<Site>,
     step: u64,
     controls: Controls,
+    bodies: Option<Tracker>,
     readings: Vec<Reading>,
 }
 
@@ -32,7 +35,8 @@ impl ReferenceSolver {
     pub fn new(problem: Arc<Problem>) -> ReferenceSolver {
         let sites = Array2::from_elem((problem.grid().ny, problem.grid().nx), Site::BLANK);
         let controls = Controls::none(problem.physics.flow());
-        ReferenceSolver { controls, problem, sites, step: 0, readings: Vec::new() }
+        let bodies = problem.motion.clone().map(Tracker::new);
+        ReferenceSolver { controls, bodies, problem, sites, step: 0, readings: Vec::new() }
     }
 
     fn drive(&self, site: [usize; 2]) -> Drive {
@@ -66,7 +70,7 @@ impl ReferenceSolver {
     }
 
     /// The site after the update that ends at the current step.
-    fn updated(&self, [x, y]: [usize; 2], signals: &[f64]) -> Site {
+    fn updated(&self, [x, y]: [usize; 2], signals: &[f64], moving: Option<Arrivals>) -> Site {
         let row = &self.problem.geometry.rows[y];
         let mut site = Site::BLANK;
         if !row.holds_scalar(x) {
@@ -76,8 +80,11 @@ impl ReferenceSolver {
         let medium = self.medium([x, y]);
         let drive = self.drive([x, y]);
         let scalar_model = self.problem.physics.scalar();
-        let f = around.stream();
-        let g = if scalar_model.is_some() { around.stream_scalar(&f, medium) } else { site.g };
+        let mut f = around.stream();
+        let mut g = if scalar_model.is_some() { around.stream_scalar(&f, medium) } else { site.g };
+        if let Some(arrivals) = moving {
+            meet_moving_walls(&arrivals, &mut f, &mut g);
+        }
         let mut momentum = [0.0; 2];
         if !row.is_solid(x) {
             let push = self.push(drive, held_scalar(&g, medium) + drive.source / 2.0);
@@ -90,6 +97,29 @@ impl ReferenceSolver {
             site.g = collide_scalar(model, medium, g, momentum, drive.source);
         }
         site
+    }
+
+    fn take_step(&mut self) {
+        let mut bodies = self.bodies.take();
+        let interval = bodies.as_ref().map(|bodies| bodies.interval(self.controls.moment(self.step), 1));
+        self.step += 1;
+        let signals = self.signals(SignalUse::Update);
+        self.sites = Array2::from_shape_fn(self.sites.dim(), |(y, x)| {
+            let moving = interval.as_ref().zip(bodies.as_mut());
+            let arrivals = moving
+                .and_then(|(interval, bodies)| self.around([x, y], &signals).arrivals(interval, &mut bodies.sums));
+            self.updated([x, y], &signals, arrivals)
+        });
+        if let Some(bodies) = &mut bodies
+            && self.controls.own_step(self.step).is_multiple_of(COUPLING_STEPS)
+        {
+            bodies.couple(self.controls.moment(self.step));
+        }
+        self.bodies = bodies;
+    }
+
+    fn cover(&self) -> Option<Cover> {
+        self.bodies.as_ref().map(|bodies| bodies.cover(self.controls.moment(self.step)))
     }
 
     /// After a collision, the populations hold the whole of the step's force and source.
@@ -139,7 +169,8 @@ impl ReferenceSolver {
     fn add_row_to(&self, reading: &mut Reading, y: usize, signals: &[f64]) {
         let geometry = &self.problem.geometry;
         let row = &geometry.rows[y];
-        for x in 0..self.problem.grid().nx {
+        let covered = self.cover().map_or(Vec::new(), |cover| cover.columns(y));
+        for x in (0..self.problem.grid().nx).filter(|x| row.is_solid(*x) || !covered.contains(x)) {
             let moments = self.moments([x, y]);
             reading.sums.add_site([x, y], moments, self.problem.physics.flow().inertia(moments.excess_density));
             if self.problem.physics.scalar().is_some() && row.holds_scalar(x) {
@@ -194,9 +225,7 @@ impl Solver for ReferenceSolver {
 
     fn advance(&mut self, steps: u64) -> Result<()> {
         for _ in 0..steps {
-            self.step += 1;
-            let signals = self.signals(SignalUse::Update);
-            self.sites = Array2::from_shape_fn(self.sites.dim(), |(y, x)| self.updated([x, y], &signals));
+            self.take_step();
         }
         Ok(())
     }
@@ -215,6 +244,8 @@ impl Solver for ReferenceSolver {
         for probe in &self.problem.probes {
             reading.probes.push(probe.read(|site| self.moments(site)));
         }
+        reading.motions =
+            self.bodies.as_ref().map_or(Vec::new(), |bodies| bodies.observed(self.controls.moment(self.step)));
         self.readings.push(reading);
         Ok(())
     }
@@ -225,7 +256,11 @@ impl Solver for ReferenceSolver {
 
     fn fields(&mut self, rows: Range<usize>) -> Result<FieldSet> {
         let nx = self.problem.grid().nx;
-        Ok(self.problem.fields(rows, |y| (0..nx).map(|x| self.moments([x, y])).collect()))
+        let mut fields = self.problem.fields(rows.clone(), |y| (0..nx).map(|x| self.moments([x, y])).collect());
+        if let Some(cover) = self.cover() {
+            cover.apply(&mut fields, rows);
+        }
+        Ok(fields)
     }
 
     fn read_rows(&mut self, rows: Range<usize>) -> Result<Vec<f64>> {
@@ -243,6 +278,17 @@ impl Solver for ReferenceSolver {
         for (index, stored) in sites.chunks(self.problem.physics.width()).enumerate() {
             let [x, y] = [index % nx, first_row + index / nx];
             self.sites[[y, x]] = Site::from_stored(&self.problem.physics, self.medium([x, y]), stored);
+        }
+        Ok(())
+    }
+
+    fn body_records(&mut self) -> Result<Vec<BodyRecord>> {
+        Ok(self.bodies.as_ref().map_or(Vec::new(), Tracker::records))
+    }
+
+    fn set_body_records(&mut self, records: &[BodyRecord]) -> Result<()> {
+        if let Some(bodies) = &mut self.bodies {
+            bodies.restore(records);
         }
         Ok(())
     }

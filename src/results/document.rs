@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::place::{Number, Place};
 use super::summary::Summary;
 use crate::physics::quantities::{
-    DIFFERENCE, Declaration, Dimension, NUSSELT, Quantities, SCALAR_MEAN, STROUHAL, difference_name,
+    DIFFERENCE, Declaration, Dimension, FREQUENCY, NUSSELT, Quantities, SCALAR_MEAN, STROUHAL, difference_name,
 };
 use crate::picture::PictureField;
 use crate::text::Named;
@@ -35,6 +35,7 @@ fn read_numbers(object: &Value, quantities: &[Declaration]) -> Vec<Number> {
         }
     }
     numbers.extend(read(STROUHAL, Dimension::NONE));
+    numbers.extend(read(FREQUENCY, Dimension::FREQUENCY));
     for field in PictureField::choices() {
         let difference = object[DIFFERENCE][field.name()].as_f64();
         numbers.extend(difference.map(|value| Number::new(difference_name(field.name()), field.dimension(), value)));

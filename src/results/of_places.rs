@@ -83,7 +83,7 @@ pub struct BodySummary {
     pub fx: f64,
     /// The final force upwards.
     pub fy: f64,
-    /// The final anticlockwise torque about the body's centre.
+    /// The final anticlockwise torque about the body's centre, or about its pivot if it moves.
     pub torque: f64,
     /// The final drag coefficient.
     pub cd: f64,
@@ -133,6 +133,42 @@ pub struct BodySummary {
     /// The mean of the scalar along the surface.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub scalar_mean: Option<f64>,
+    /// Where the pivot of a moving body is, to the right.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub x: Option<f64>,
+    /// The same upwards.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub y: Option<f64>,
+    /// The degrees that it has turned, anticlockwise.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub angle: Option<f64>,
+    /// The velocity of its pivot, to the right.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub vx: Option<f64>,
+    /// The same upwards.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub vy: Option<f64>,
+    /// Its angular velocity, in radians per unit time.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub spin: Option<f64>,
+    /// The power that it gives to the fluid.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub power: Option<f64>,
+    /// The mean of that.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub power_mean: Option<f64>,
+    /// Half of the way from the lowest `x` to the highest.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub x_amplitude: Option<f64>,
+    /// The same for `y`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub y_amplitude: Option<f64>,
+    /// The same for `angle`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub angle_amplitude: Option<f64>,
+    /// That of the largest of those swings, or of its turns.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub frequency: Option<f64>,
 }
 
 /// For a quantity that every flow has at such a place.
@@ -201,6 +237,18 @@ impl BodySummary {
             cl_rms: Number::find(numbers, "cl_rms"),
             strouhal: Number::find(numbers, STROUHAL),
             window,
+            x: Number::find(numbers, "x"),
+            y: Number::find(numbers, "y"),
+            angle: Number::find(numbers, "angle"),
+            vx: Number::find(numbers, "vx"),
+            vy: Number::find(numbers, "vy"),
+            spin: Number::find(numbers, "spin"),
+            power: Number::find(numbers, "power"),
+            power_mean: Number::find(numbers, "power_mean"),
+            x_amplitude: Number::find(numbers, "x_amplitude"),
+            y_amplitude: Number::find(numbers, "y_amplitude"),
+            angle_amplitude: Number::find(numbers, "angle_amplitude"),
+            frequency: Number::find(numbers, "frequency"),
             scalar_flow: Number::find(numbers, "scalar_flow"),
             nusselt: Number::find(numbers, "nusselt"),
             nusselt_mean: Number::find(numbers, "nusselt_mean"),

@@ -20,7 +20,7 @@ pub enum Status {
     Steady,
     /// It reached its end without meeting `run.steady`.
     NotSteady,
-    /// The flow blew up.
+    /// The flow blew up, or a moving body left the domain or was too fast for the lattice.
     Diverged,
     /// It was stopped by a signal.
     Interrupted,

@@ -9,6 +9,7 @@ use super::steady::SteadyRecord;
 use crate::case::Identity;
 use crate::error::Result;
 use crate::h5::FloatType;
+use crate::motion::BodyRecord;
 use crate::output::{CheckpointArray, CheckpointWriter, Folder};
 use crate::solver::{Precision, Solver};
 
@@ -35,10 +36,13 @@ pub struct RunRecord {
     pub mean_from: Option<f64>,
     pub stepping_seconds: f64,
     pub start_level: f64,
+    /// One for each body that moves.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub bodies: Vec<BodyRecord>,
 }
 
 impl RunRecord {
-    fn of(run: &Run, kept: &Kept) -> RunRecord {
+    fn of(run: &Run, kept: &Kept, bodies: Vec<BodyRecord>) -> RunRecord {
         RunRecord {
             revision: REVISION,
             physics: run.plan.identity(),
@@ -50,6 +54,7 @@ impl RunRecord {
             mean_from: run.plan.average_from,
             stepping_seconds: run.stepping_seconds,
             start_level: run.plan.start_level(),
+            bodies,
         }
     }
 }
@@ -73,6 +78,7 @@ impl<'a> RunArray<'a> {
 /// Replaces the folder's checkpoint. `case` is the resolved one, as TOML.
 pub fn save(folder: &Folder, run: &mut Run, kept: &Kept, case: &str) -> Result<()> {
     let grid = run.plan.grid();
+    let bodies = run.solver.body_records()?;
     let float_type = match run.solver.execution().precision {
         Precision::F64 => FloatType::F64,
         Precision::F32 | Precision::F16 => FloatType::F32,
@@ -84,7 +90,7 @@ pub fn save(folder: &Folder, run: &mut Run, kept: &Kept, case: &str) -> Result<(
     let mut arrays = vec![populations];
     arrays.extend(mean.iter().chain(&steady).map(|own| own.array));
 
-    let record = RunRecord::of(run, kept);
+    let record = RunRecord::of(run, kept, bodies);
     let mut writer = CheckpointWriter::create(&folder.file("checkpoint.h5"), run.step, case, &record, &arrays)?;
     if let Some(mean) = mean {
         mean.write(&mut writer, run.solver.as_mut())?;

@@ -1,5 +1,6 @@
 //! What only the run itself can show to be wrong with its results.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use super::flow_run::Run;
@@ -32,7 +33,7 @@ const SLOWEST_FLOW: f64 = 2e-5;
 /// Those that the plan has warned of already are left out.
 pub fn late_warnings(run: &Run, summary: &Summary) -> Vec<Warning> {
     let mut warnings = Vec::new();
-    warnings.extend(unsettled_forces(summary));
+    warnings.extend(unsettled_forces(&run.plan, summary));
     warnings.extend(unsteady_flow(run, summary));
     warnings.extend(missing_mean(run, summary));
     if matches!(summary.status, Status::Diverged | Status::Interrupted) {
@@ -60,11 +61,15 @@ fn rms(values: &[f64]) -> f64 {
     (values.iter().map(|value| value * value).sum::<f64>() / values.len().max(1) as f64).sqrt()
 }
 
-fn unsettled_forces(summary: &Summary) -> Option<Warning> {
+fn unsettled_forces(plan: &Plan, summary: &Summary) -> Option<Warning> {
     if !matches!(summary.status, Status::Finished | Status::NotSteady) {
         return None;
     }
-    let (name, _) = summary.bodies.iter().find(|(_, body)| body.signal == ForceSignal::NotSettled)?;
+    // What a loose body does on its way is the result.
+    let loose = plan.motion.iter().flat_map(|motion| &motion.bodies).filter(|body| body.is_loose());
+    let loose = BTreeSet::from_iter(loose.map(|body| &plan.boundaries.bodies[body.body]));
+    let mut unsettled = summary.bodies.iter().filter(|(_, body)| body.signal == ForceSignal::NotSettled);
+    let (name, _) = unsettled.find(|(name, _)| !loose.contains(name))?;
     let finding = format!("the forces on `{name}` have not settled, so there are no statistics");
     Some(Warning::new(Code::NotSettled, finding, "run for longer, with output.series_every well below a period"))
 }

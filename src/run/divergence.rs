@@ -1,8 +1,9 @@
-//! Says when and where a flow blew up, and what may cure it.
+//! Says when and where a flow blew up or a body could not go on, and what may cure it.
 
 use super::measure::Measurement;
 use crate::case::Plan;
 use crate::grid::{Point, centre};
+use crate::motion::{MAX_BODY_SPEED, Mishap};
 use crate::physics::Collision;
 use crate::results::Divergence;
 use crate::solver::Reading;
@@ -16,6 +17,9 @@ const SAFE_TAU: f64 = 0.55;
 /// `healthy` is of the last reading before `bad`.
 pub fn describe(healthy: Measurement, bad: &Reading) -> Divergence {
     let plan = healthy.plan;
+    if let Some(mishap) = describe_mishap(healthy, bad) {
+        return mishap;
+    }
     let at = plan.units.to_case(origin(healthy, bad));
     let steps = [healthy.reading.step, bad.step];
     let [x, y] = at.map(short);
@@ -28,6 +32,34 @@ pub fn describe(healthy: Measurement, bad: &Reading) -> Divergence {
         remedy(plan, healthy.reading.sums.peak_speed_squared.sqrt())
     );
     Divergence { steps, at, message }
+}
+
+/// `None` unless a body is what ends the run.
+fn describe_mishap(healthy: Measurement, bad: &Reading) -> Option<Divergence> {
+    let plan = healthy.plan;
+    // A flow that blows up throws its bodies about.
+    let mut bodies = plan.motion.as_ref()?.bodies.iter().zip(&bad.motions).filter(|_| bad.sums.bad_sites == 0.0);
+    let (body, motion) = bodies.find(|(_, motion)| motion.mishap.is_some())?;
+    let (event, cure) = match motion.mishap? {
+        Mishap::TooFast => (
+            format!("moved faster than the lattice can follow, which is {MAX_BODY_SPEED} cells a step,"),
+            plan.slower().to_owned(),
+        ),
+        Mishap::Leaves(side) => (
+            format!("left the domain through its {side} side"),
+            "end the run earlier, enlarge the domain, or make that side periodic or a wall".to_owned(),
+        ),
+    };
+    let at = plan.units.to_case(motion.pose.pivot);
+    let steps = [healthy.reading.step, bad.step];
+    let [x, y] = at.map(short);
+    let [before, after] = steps.map(|step| short(plan.units.time(step)));
+    let message = format!(
+        "the body `{}` {event} between t = {before} and {after}, near x = {x}, y = {y}, so the run was stopped{}{cure}",
+        plan.boundaries.bodies[body.body],
+        Divergence::TO_CURE
+    );
+    Some(Divergence { steps, at, message })
 }
 
 /// In cells.

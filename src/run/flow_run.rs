@@ -283,7 +283,7 @@ impl Run {
             if self.divergence.is_some() {
                 break;
             }
-            if reading.sums.bad_sites > 0.0 {
+            if !reading.is_healthy() {
                 self.divergence = Some(divergence::describe(self.measurement(), &reading));
                 break;
             }

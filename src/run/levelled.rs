@@ -9,6 +9,7 @@ use crate::error::Result;
 use crate::fields::FieldSet;
 use crate::grid::{Grid, Point, centre};
 use crate::level::{Level, PressurePlane};
+use crate::motion::BodyRecord;
 use crate::physics::quantities::{Datum, FieldQuantity};
 use crate::solver::{Execution, Keeper, PackedRows, Preview, Reading, Solver, Wait};
 use crate::units::Units;
@@ -109,6 +110,14 @@ impl Solver for Levelled {
 
     fn write_rows(&mut self, first_row: usize, sites: &[f64]) -> Result<()> {
         self.solver.write_rows(first_row, sites)
+    }
+
+    fn body_records(&mut self) -> Result<Vec<BodyRecord>> {
+        self.solver.body_records()
+    }
+
+    fn set_body_records(&mut self, records: &[BodyRecord]) -> Result<()> {
+        self.solver.set_body_records(records)
     }
 
     fn start_at(&mut self, step: u64) -> Result<()> {

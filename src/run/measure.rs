@@ -1,12 +1,16 @@
 //! From a solver's reading to the declared quantities, in the case's units.
 
-use crate::case::{Plan, Section};
+use std::sync::Arc;
+
+use crate::case::{Chord, Plan, Section};
 use crate::geometry::LoadPerPressure;
-use crate::geometry::shape::cross;
+use crate::geometry::shape::{cross, minus, scaled};
+use crate::grid::Point;
 use crate::level::PressurePlane;
+use crate::motion::{BodyMotion, Motion, MovingBody, Pose};
 use crate::physics::Load;
 use crate::physics::quantities::{
-    BodyLoad, Datum, DomainTotals, Exchange, FieldQuantity, FinalValue, Quantity, SideFlow,
+    BodyLoad, Datum, DomainTotals, Exchange, FieldQuantity, FinalValue, Kinematics, Quantity, SideFlow,
 };
 use crate::results::Number;
 use crate::solver::Reading;
@@ -41,9 +45,42 @@ fn extend_row<Source>(row: &mut Vec<f64>, quantities: &[Quantity<Source>], sourc
     }
 }
 
-impl Measurement<'_> {
+impl<'a> Measurement<'a> {
+    /// `None` for a fixed body, and before the first reading.
+    fn moving(self, body: usize) -> Option<(&'a MovingBody, BodyMotion)> {
+        let motion = self.plan.motion.as_ref()?;
+        let index = motion.index_of(body)?;
+        Some((&motion.bodies[index], *self.reading.motions.get(index)?))
+    }
+
+    /// On a body that is wet all round.
+    fn buoyancy(self, body: &MovingBody, pose: Pose) -> Load {
+        let dx = self.plan.units.dx;
+        let force = scaled(self.level.gradient, -body.inertia.area * dx * dx);
+        Load { force, torque: dx * cross(pose.axes().turned(body.inertia.centroid), force) }
+    }
+
+    fn kinematics(self, BodyMotion { pose, velocity: [vx, vy, spin], .. }: BodyMotion) -> Kinematics {
+        let units = self.plan.units;
+        Kinematics {
+            position: units.to_case(pose.pivot),
+            degrees: pose.angle.to_degrees(),
+            velocity: scaled([vx, vy], units.velocity()),
+            spin: spin / units.dt,
+        }
+    }
+
+    /// From an airfoil's quarter chord to the point that the torque on its `body` is about.
+    fn lever(self, body: usize, chord: &Chord) -> Point {
+        let Some((moving, now)) = self.moving(body) else { return chord.lever };
+        now.pose.axes().turned(minus(chord.lever, scaled(moving.inertia.centroid, self.plan.units.dx)))
+    }
+
     /// What the level of pressure alone exerts on a body, which is its buoyancy.
     pub fn load_at_rest(self, body: usize) -> Load {
+        if let Some((moving, now)) = self.moving(body) {
+            return self.buoyancy(moving, now.pose);
+        }
         let Some(per_pressure) = self.loads_per_pressure.get(body) else { return Load::default() };
         let units = self.plan.units;
         let level = self.level;
@@ -54,21 +91,24 @@ impl Measurement<'_> {
 
     pub fn body(self, body: usize) -> BodyLoad {
         let units = self.plan.units;
-        let on_lattice = self.reading.loads[body];
+        let motion = self.moving(body).map(|(_, now)| now);
+        let on_lattice = motion.map_or(self.reading.loads[body], |now| now.load);
         let at_rest = self.load_at_rest(body);
         let force = [0, 1].map(|axis| on_lattice.force[axis] * units.force() + at_rest.force[axis]);
         let torque = on_lattice.torque * units.energy() + at_rest.torque;
+        let exchange = self.exchange(self.plan.gauges.len() + body);
         BodyLoad {
             force,
             torque,
             moment: match self.plan.sections.get(&body) {
                 // Its nose is on the left, so a clockwise torque lifts it.
-                Some(Section::Airfoil(chord)) => -(torque + cross(chord.lever, force)),
+                Some(Section::Airfoil(chord)) => -(torque + cross(self.lever(body, chord), force)),
                 _ => torque,
             },
             unit_moment: self.plan.unit_force() * self.plan.scales.length,
             unit_force: self.plan.unit_force(),
-            exchange: self.exchange(self.plan.gauges.len() + body),
+            exchange: exchange.map(|fixed| motion.map_or(fixed, |now| Exchange { sums: now.exchange, ..fixed })),
+            motion: motion.map(|now| self.kinematics(now)),
         }
     }
 
@@ -84,7 +124,9 @@ impl Measurement<'_> {
         // Before the first reading there are no probes.
         let moments = self.reading.probes.get(probe).copied().unwrap_or_default();
         let value = quantity.value(moments, plan.units);
+        let is_covered = |motion: &Arc<Motion>| motion.covers(&self.reading.poses(), plan.outputs.probes[probe].at);
         match quantity.datum {
+            _ if plan.motion.as_ref().is_some_and(is_covered) => 0.0,
             Datum::ScalarZero if plan.blind_probes.contains(&probe) => 0.0,
             Datum::Zero | Datum::ScalarZero => value,
             Datum::PressureLevel if plan.buried_probes.contains(&probe) => value,

@@ -19,6 +19,7 @@ mod levelled;
 mod line_history;
 mod mean;
 mod measure;
+mod motion_statistics;
 mod observer;
 mod ownership;
 mod presentation;

@@ -60,6 +60,11 @@ impl Saved {
         let release = if saved.record.revision == 0 { Release::First } else { Release::Later };
         let before = plan.earlier_full_identity(&saved.record.physics, &saved.checkpoint.case, release);
         require_same_physics(&before, plan, folder)?;
+        if saved.record.bodies.len() != plan.motion.as_ref().map_or(0, |motion| motion.bodies.len()) {
+            let path = folder.file("checkpoint.h5");
+            return Err(Error::input(format!("{} does not hold this case's moving bodies", path.display()))
+                .help("start the run again with --force"));
+        }
         if saved.step() > plan.steps {
             return Err(Error::input(format!(
                 "{} is at step {}, past the case's end at step {}",
@@ -92,6 +97,7 @@ impl Saved {
     /// Puts the state into `run`, and gives the entries of the folder that stay.
     pub fn restore(self, folder: &Folder, run: &mut Run) -> Result<Kept> {
         self.checkpoint.read(POPULATIONS, |first_row, values| run.solver.write_rows(first_row, values))?;
+        run.solver.set_body_records(&self.record.bodies)?;
         run.solver.start_at(self.step())?;
         self.restore_steady_check(run)?;
         self.restore_mean(run)?;

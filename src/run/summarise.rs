@@ -8,13 +8,18 @@ use super::measure::final_numbers;
 use super::scalar_swing::scalar_swing;
 use crate::analysis::statistics::{Statistics, Stretch, Verdict};
 use crate::case::PlannedProbe;
-use crate::physics::quantities::{Dimension, Quantity, STROUHAL, Scope, Statistic};
+use crate::physics::quantities::{COORDINATES, Dimension, FREQUENCY, Quantity, STROUHAL, Scope, Statistic};
 use crate::results::{
     BodySummary, LineSummary, Number, Place, PlaceSeries, ProbeSummary, SideSummary, Status, Summary,
 };
 
 /// Rows that are at most this many steps apart are close enough for statistics, however short the reference time.
 const CLOSE_ROWS: f64 = 24.0;
+
+struct BodyFindings {
+    numbers: Vec<Number>,
+    verdict: Verdict,
+}
 
 impl Run {
     /// What the force on a body did in the first `rows` rows of the series.
@@ -56,6 +61,7 @@ impl Run {
                     Statistic::Mean => stretch.mean(),
                     Statistic::Max => stretch.peak(),
                     Statistic::Rms => stretch.rms(),
+                    Statistic::Amplitude => stretch.amplitude(),
                 };
                 numbers.push(Number::new(statistic.name_for(quantity.name), quantity.dimension, value));
             }
@@ -67,15 +73,21 @@ impl Run {
 
     /// The final values of a body, and the statistics that it would have had after `rows` rows of the series.
     pub fn body_numbers_after(&self, body: usize, rows: usize) -> Vec<Number> {
-        self.body_numbers(body, rows, self.verdict(body, rows))
+        self.body_findings(body, rows, self.verdict(body, rows)).numbers
     }
 
-    fn body_numbers(&self, body: usize, rows: usize, verdict: Verdict) -> Vec<Number> {
+    /// `of_force` is the verdict on the force alone.
+    fn body_findings(&self, body: usize, rows: usize, of_force: Verdict) -> BodyFindings {
         let mut numbers = self.measurement().body_numbers(body);
+        let cycles = self.motion_cycles(body, rows, of_force).filter(|_| self.divergence.is_none() && !self.is_steady);
+        let verdict = cycles.map_or(of_force, |cycles| self.verdict_over(cycles, body, rows, of_force));
         if let Verdict::Unsteady(found) = verdict {
             numbers.extend(self.statistics(body, rows, found));
+        } else if let Some(cycles) = cycles {
+            numbers.extend(self.statistics_over(&self.series.bodies[body], &COORDINATES, rows, cycles.window));
         }
-        numbers
+        numbers.extend(cycles.map(|cycles| Number::new(FREQUENCY, Dimension::FREQUENCY, cycles.frequency)));
+        BodyFindings { numbers, verdict }
     }
 
     /// `scalar_window` is that of the statistics of the scalar, if it is unsteady.
@@ -86,10 +98,10 @@ impl Run {
                 Status::Diverged => Verdict::NotSettled,
                 _ => self.verdict(body, self.scheduled_rows),
             };
-            let mut numbers = self.body_numbers(body, self.scheduled_rows, verdict);
+            let BodyFindings { mut numbers, verdict } = self.body_findings(body, self.scheduled_rows, verdict);
             if let Some(window) = scalar_window.filter(|_| !matches!(verdict, Verdict::Unsteady(_))) {
                 let mut of_scalar = self.plan.body_quantities(body);
-                of_scalar.retain(|quantity| quantity.scope != Scope::Everywhere);
+                of_scalar.retain(|quantity| !matches!(quantity.scope, Scope::Everywhere | Scope::MovingBodies));
                 numbers.extend(self.statistics_over(
                     &self.series.bodies[body],
                     &of_scalar,

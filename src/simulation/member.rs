@@ -136,7 +136,7 @@ impl Member {
             if self.divergence.is_some() {
                 break;
             }
-            if reading.sums.bad_sites > 0.0 {
+            if !reading.is_healthy() {
                 self.divergence = Some(describe_divergence(self.measurement(), &reading));
                 break;
             }
@@ -181,7 +181,8 @@ impl Member {
             populations.extend(self.solver.present()?.read_rows(rows)?);
         }
         let identity = Arc::clone(&self.setup.identity);
-        Ok(State { identity, step: self.step, helm: self.helm.clone(), populations: Arc::new(populations) })
+        let bodies = self.solver.present()?.body_records()?;
+        Ok(State { identity, bodies, step: self.step, helm: self.helm.clone(), populations: Arc::new(populations) })
     }
 
     /// `state` must fit.
@@ -197,6 +198,7 @@ impl Member {
                 .present()?
                 .write_rows(rows.start, &state.populations[rows.start * row_length..rows.end * row_length])?;
         }
+        self.solver.present()?.set_body_records(&state.bodies)?;
         self.begin_afresh()
     }
 

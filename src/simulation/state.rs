@@ -9,8 +9,9 @@ use super::helm::Helm;
 use super::setup::Setup;
 use crate::case::{Identity, differences};
 use crate::error::{Error, Result};
+use crate::motion::BodyRecord;
 
-/// All that a flow needs to go on from a step: its populations, its time, its parameters and their ramps.
+/// All that a flow needs to go on from a step: its populations, its bodies, its time, its parameters and their ramps.
 ///
 /// It fits any flow of the same case, on any back end. A clone is cheap. Its serialised form is for passing it between
 /// processes, and may change with the release: a checkpoint is what lasts.
@@ -21,6 +22,7 @@ pub struct State {
     pub(super) helm: Helm,
     /// As `Solver::read_rows` gives them.
     pub(super) populations: Arc<Vec<f64>>,
+    pub(super) bodies: Vec<BodyRecord>,
 }
 
 impl State {
@@ -35,6 +37,8 @@ impl State {
             differing = differences(&self.identity, &setup.identity);
         } else if self.populations.len() != setup.plan.grid().sites() * setup.plan.physics.width() {
             differing.push("its size is not the grid's".to_owned());
+        } else if self.bodies.len() != setup.plan.motion.as_ref().map_or(0, |motion| motion.bodies.len()) {
+            differing.push("its moving bodies are not the case's".to_owned());
         }
         if differing.is_empty() {
             return Ok(());

@@ -10,6 +10,7 @@ use super::settings::Execution;
 use crate::error::{Error, Result};
 use crate::fields::{BlockSums, FieldSet};
 use crate::grid::Grid;
+use crate::motion::BodyRecord;
 use crate::physics::Controls;
 use crate::physics::quantities::FieldQuantity;
 
@@ -96,6 +97,16 @@ pub trait Solver: Send {
     /// Takes whole rows in the form that `read_rows` gives.
     fn write_rows(&mut self, first_row: usize, sites: &[f64]) -> Result<()>;
 
+    /// The rest of the state: one record for each body that moves.
+    fn body_records(&mut self) -> Result<Vec<BodyRecord>> {
+        Ok(Vec::new())
+    }
+
+    /// Takes what `body_records` gave. A new solver has those of step 0.
+    fn set_body_records(&mut self, _records: &[BodyRecord]) -> Result<()> {
+        Ok(())
+    }
+
     /// Declares that what was written is the state at `step`. It comes before any other use.
     fn start_at(&mut self, step: u64) -> Result<()>;
 }
@@ -117,4 +128,7 @@ pub trait SlabSolver: Solver {
 
     /// Computes the rows beside the halos, and makes the result the state.
     fn end_pass(&mut self, steps: u64) -> Result<()>;
+
+    /// Ends an interval of the moving bodies, whose records must by now hold the sums of all the processes.
+    fn couple_bodies(&mut self) -> Result<()>;
 }

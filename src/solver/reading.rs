@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::geometry::shape::{cross, minus, plus};
 use crate::geometry::{Boundaries, Frame};
 use crate::grid::Point;
+use crate::motion::{BodyMotion, Pose};
 use crate::physics::{ExchangeSums, Load, Moments, SideSums, SiteSums};
 
 /// Whether to wait for the readings that are still being taken.
@@ -26,6 +27,8 @@ pub struct Reading {
     pub sides: Vec<SideSums>,
     /// Of the scalar: one for each of `sides`, and then one for each body. Empty without a scalar.
     pub exchanges: Vec<ExchangeSums>,
+    /// One for each body that moves, whose `loads` and `exchanges` are zero. Empty until a solver has filled them in.
+    pub motions: Vec<BodyMotion>,
 }
 
 impl Reading {
@@ -37,14 +40,15 @@ impl Reading {
             probes: Vec::new(),
             sides: vec![SideSums::default(); boundaries.gauges()],
             exchanges: vec![ExchangeSums::default(); boundaries.exchanges()],
+            motions: Vec::new(),
         }
     }
 
     /// Adds what was read over another part of the grid. A probe's share is that of the sites round it in that part.
     #[cfg_attr(not(feature = "mpi"), allow(dead_code))]
     pub fn add(&mut self, part: &Reading) {
-        // With no `..`, so that a new sum cannot be forgotten here.
-        let Reading { step: _, sums, loads, probes, sides, exchanges } = part;
+        // With no `..`, so that a new sum cannot be forgotten here. Every part has the whole of the motions.
+        let Reading { step: _, sums, loads, probes, sides, exchanges, motions: _ } = part;
         for (sum, exchange) in self.exchanges.iter_mut().zip(exchanges) {
             sum.add(*exchange);
         }
@@ -59,6 +63,15 @@ impl Reading {
         for (sum, probe) in self.probes.iter_mut().zip(probes) {
             sum.add_weighted(1.0, *probe);
         }
+    }
+
+    pub fn poses(&self) -> Vec<Pose> {
+        self.motions.iter().map(|motion| motion.pose).collect()
+    }
+
+    /// Whether the flow has not blown up, and every body can go on.
+    pub fn is_healthy(&self) -> bool {
+        self.sums.bad_sites == 0.0 && self.motions.iter().all(|motion| motion.mishap.is_none())
     }
 
     /// Adds the load on a `part` of a body, whose torque is about the point `at`.

@@ -29,5 +29,5 @@ pub fn write_initial_state(
         problem.initial_state(rows.clone(), controls, &mut state);
         solver.write_rows(rows.start, &state)?;
     }
-    Ok(())
+    solver.set_body_records(&problem.motion.as_ref().map_or(Vec::new(), |motion| motion.first_records()))
 }

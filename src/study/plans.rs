@@ -25,6 +25,6 @@ pub fn add_solid_cells(plan: &mut Plan, solid: Array2<bool>) {
     let whole_grid = Bounds { min: [0.0; 2], max: plan.grid().size() };
     let shape = Shape::Mask(Mask { solid: Arc::new(solid), bounds: whole_grid });
     plan.boundaries.bodies.push("solid".to_owned());
-    plan.body_makeups.push(Makeup { has_opening: false, has_wall: true });
+    plan.body_makeups.push(Makeup { moves: false, has_opening: false, has_wall: true });
     plan.boundaries.parts.push(Part::new(0, 0, shape));
 }

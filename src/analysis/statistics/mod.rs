@@ -7,10 +7,12 @@ mod cycles;
 mod history;
 mod spectrum;
 mod stretch;
+mod swing;
 #[cfg(test)]
 mod tests;
 mod verdict;
 
 pub use history::History;
 pub use stretch::Stretch;
+pub use swing::{CoordinateHistory, MotionHistory};
 pub use verdict::{Statistics, Verdict};

@@ -49,13 +49,23 @@ impl<'a> Stretch<'a> {
     /// The highest value: the top of the parabola through the highest sample and its two neighbours, or that sample
     /// itself where it is not above both.
     pub fn peak(&self) -> f64 {
-        let highest = self.rows().max_by(|a, b| self.values[*a].total_cmp(&self.values[*b])).unwrap_or(0);
-        let with_neighbours = highest.checked_sub(1).and_then(|previous| self.values.get(previous..=highest + 1));
-        match with_neighbours {
-            Some(&[before, top, after]) if top > before && top > after => {
+        self.peak_of(|value| value)
+    }
+
+    /// Half of the way from the lowest value to the highest.
+    pub fn amplitude(&self) -> f64 {
+        (self.peak() + self.peak_of(|value| -value)) / 2.0
+    }
+
+    fn peak_of(&self, function: impl Fn(f64) -> f64) -> f64 {
+        let value = |row: usize| function(self.values[row]);
+        let highest = self.rows().max_by(|a, b| value(*a).total_cmp(&value(*b))).unwrap_or(0);
+        let has_neighbours = highest > 0 && highest + 1 < self.values.len();
+        match has_neighbours.then(|| [highest - 1, highest, highest + 1].map(value)) {
+            Some([before, top, after]) if top > before && top > after => {
                 top + (after - before).powi(2) / (8.0 * (2.0 * top - before - after))
             }
-            _ => self.values[highest],
+            _ => value(highest),
         }
     }
 

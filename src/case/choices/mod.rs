@@ -5,6 +5,7 @@
 mod disturbance;
 mod exits;
 mod model;
+mod moving;
 mod rheology;
 mod scalar;
 mod scales;

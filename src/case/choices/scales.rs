@@ -1,5 +1,6 @@
 //! The reference length and velocity, and the viscosity.
 
+use super::moving::settling_speed;
 use super::rheology::{NominalLaw, USUAL_SHEARS, WORKING_SHEAR, read_rheology, require_below_nominal};
 use super::speeds::{PEAK_VELOCITY, PrescribedSpeeds, Reasoned, buoyant_speed, driven_speed, released_speed};
 use crate::case::file::Case;
@@ -15,6 +16,8 @@ use crate::text::{rounded, short};
 /// Of the speed of free fall: about the highest that a buoyant flow reaches.
 const BUOYANT_PEAK: f64 = 0.5;
 
+/// Of the estimated speed of a body that settles: about that of the fluid which it drives through the gaps.
+const SETTLING_PEAK: f64 = 1.5;
 /// Enough for the estimate of a speed to settle at an index of 0.2.
 const ESTIMATE_ROUNDS: usize = 24;
 
@@ -111,7 +114,7 @@ pub fn choose_scales(keys: &CaseKeys, drivers: &Drivers, notes: &mut Vec<String>
         rheology: law.map(|law| law.rheology),
         nominal_share,
         viscosity_range: [f64::INFINITY, 0.0],
-        peak_speed: expected.max(BUOYANT_PEAK * rising),
+        peak_speed: expected.max(BUOYANT_PEAK * rising).max(SETTLING_PEAK * settling_speed(drivers, viscosity)),
         prescribed_speed: speeds.peak,
     };
     scales.allow_for(scales.viscosity);
@@ -180,6 +183,11 @@ fn estimate_velocity(drivers: &Drivers, length: f64, viscosity: f64) -> Reasoned
     };
     let driven = driven_speed(drivers, viscosity);
     let rising = buoyant_speed(drivers, length, viscosity);
+    let settling = settling_speed(drivers, viscosity);
+    // The weight that gives a body its speed is borne by the level, and drives nothing else.
+    if settling > driven.max(rising) {
+        return Reasoned { value: capped(settling), reason: "estimated from the weight of a free body" };
+    }
     if rising > driven {
         return Reasoned { value: capped(rising), reason: "estimated from the buoyancy" };
     }

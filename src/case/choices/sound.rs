@@ -3,10 +3,11 @@
 
 use std::f64::consts::PI;
 
+use super::moving;
 use super::scales::Scales;
 use super::speeds::{Reasoned, instant};
 use super::through::ThroughFlow;
-use crate::case::prescribed::{CaseSurface, Drivers, even_samples, frequency};
+use crate::case::prescribed::{CaseSurface, Drivers, Mover, even_samples, frequency};
 use crate::expr::Expr;
 use crate::geometry::SideKind;
 use crate::lattice::SOUND_SPEED;
@@ -122,7 +123,7 @@ impl SoundDemands {
         let across_domain = shaking_frequency(drivers, scales).unwrap_or(0.0) * longest_side;
         let across_bodies =
             drivers.surfaces.iter().map(|surface| blowing_frequency(surface, dx, scales) * surface.size);
-        let shaking = across_bodies.fold(across_domain, f64::max).powi(2);
+        let shaking = across_bodies.fold(across_domain.max(across_moving_bodies(drivers, scales)), f64::max).powi(2);
 
         // 1 / c² at a time step of 1.
         let softness = 1.0 / (SOUND_SPEED * dx).powi(2);
@@ -188,6 +189,21 @@ impl SoundDemands {
             _ => None,
         }
     }
+}
+
+/// The highest frequency of a moving body, times the way that the fluid takes round it.
+fn across_moving_bodies(drivers: &Drivers, scales: Scales) -> f64 {
+    /// Where sound cannot leave, it would ring in the domain. This share of the longest side keeps a body well below
+    /// the lowest note.
+    const RINGING_SHARE: f64 = 0.3;
+    let dx = drivers.units.dx;
+    let has_outlet = drivers.spans.iter().any(|span| span.kind == SideKind::Outlet);
+    let ringing = if has_outlet { 0.0 } else { RINGING_SHARE * drivers.size().into_iter().fold(0.0, f64::max) };
+    let across = |mover: &Mover| {
+        let size = mover.figure.perimeter * dx / PI;
+        moving::shaking_frequency(mover, drivers, instant(dx, scales.velocity)) * size.max(ringing)
+    };
+    drivers.motion.movers.iter().map(across).fold(0.0, f64::max)
 }
 
 /// That of a surface which blows, or else 0. The fluid need only get round its body.

@@ -1,5 +1,6 @@
 //! The speeds that a case prescribes or leads one to expect, and those that suit the lattice.
 
+use super::moving::{self, prescribed_rates};
 use crate::case::prescribed::{CaseSurface, Drivers, domain_points, peak_over_time};
 use crate::expr::{Course, Expr, Moment, Parameter};
 use crate::geometry::SideKind;
@@ -70,7 +71,9 @@ impl PrescribedSpeeds {
         let own = PrescribedSpeeds::within(drivers, Reach::Own);
         let of_spans = drivers.spans.iter().flat_map(|span| &span.velocity);
         let of_surfaces = drivers.surfaces.iter().flat_map(|surface| &surface.velocity);
-        let parameters = Expr::parameters_of(of_spans.chain(of_surfaces).chain(drivers.start.velocity_formulas()));
+        let of_bodies = Vec::from_iter(drivers.motion.movers.iter().flat_map(prescribed_rates));
+        let all = of_spans.chain(of_surfaces).chain(&of_bodies).chain(drivers.start.velocity_formulas());
+        let parameters = Expr::parameters_of(all);
         if !parameters.into_iter().any(Parameter::has_range) {
             return own;
         }
@@ -84,10 +87,11 @@ impl PrescribedSpeeds {
         let wall_peak = fastest_span(drivers, reach, SideKind::Wall, peak_speed);
         let turning = fastest_surface(drivers.surfaces.iter().filter(|surface| !surface.is_permeable), reach);
         let blowing = fastest_surface(drivers.surfaces.iter().filter(|surface| surface.is_permeable), reach);
+        let moving = fastest_body(drivers, reach);
         let at_start = |courses: &Vec<Course>| initial_peak(drivers, &|point| drivers.start.speed(point, courses));
         let initial = largest(Expr::settings_of(&reach.of(drivers.start.velocity_formulas())).iter().map(at_start));
 
-        let driving_peaks = [inlet_peak, wall_peak, turning, blowing];
+        let driving_peaks = [inlet_peak, wall_peak, turning, blowing, moving];
         let driven = largest(driving_peaks.into_iter().flatten());
         // A run that starts from another must not get another time step or collision just for that.
         let is_own_flow = drivers.start.is_sampled() && initial <= DEVELOPED_PEAK * driven;
@@ -101,6 +105,7 @@ impl PrescribedSpeeds {
             .or(candidate(wall_peak, "the moving wall's speed"))
             .or(candidate(turning, "the speed of the turning surface"))
             .or(candidate(Some(initial), "the initial flow's peak speed"))
+            .or(candidate(moving, "the peak speed of the moving body"))
             .or(candidate(blowing, "the peak of the surface velocity"));
         PrescribedSpeeds { typical, peak, is_unbounded: driving_peaks.contains(&None) }
     }
@@ -190,6 +195,12 @@ fn fastest_surface<'a>(surfaces: impl Iterator<Item = &'a CaseSurface>, reach: R
         peaks.push(peak_over_time(&velocity, &|moment| peak_speed(&velocity, &samples, moment))?);
     }
     Some(largest(peaks))
+}
+
+/// The same for the bodies whose motion is prescribed.
+fn fastest_body(drivers: &Drivers, reach: Reach) -> Option<f64> {
+    let peak_of = |mover| moving::peak_speed(mover, &reach.of(&prescribed_rates(mover)), drivers.units.dx);
+    drivers.motion.movers.iter().map(peak_of).collect::<Option<Vec<f64>>>().map(largest)
 }
 
 fn speed_at(velocity: &[Expr], point: Point, moment: Moment) -> f64 {

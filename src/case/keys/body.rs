@@ -5,6 +5,7 @@ use serde::Deserialize;
 use strum::{Display, IntoStaticStr, VariantArray};
 
 use super::marks::{Holds, TableForm, owned};
+use super::motion::{Coordinate, PerCoordinate};
 use super::scalar::ScalarKeys;
 use super::values::Word;
 use crate::expr::Expr;
@@ -78,10 +79,29 @@ pub struct BodyKeys {
     /// In length squared. The body is then porous.
     #[schemars(extend("holds" = Holds::Positive))]
     pub permeability: Option<f64>,
+    /// How far it has moved from where it is given, in x and in y, as expressions in t.
+    pub displacement: Option<[Expr; 2]>,
+    /// Degrees that it has turned from how it is given, anticlockwise, as an expression in t.
+    pub rotation: Option<Expr>,
+    /// What it turns about, in place of its centroid.
+    pub pivot: Option<Point>,
+    /// The coordinates that follow the loads on it.
+    #[schemars(extend("expected" = "a list, like [\"x\", \"y\", \"angle\"]"))]
+    pub free: Option<Vec<Word<Coordinate>>>,
+    /// Of a free body, in place of the fluid's.
+    #[schemars(extend("holds" = Holds::Positive))]
+    pub density: Option<f64>,
+    /// Of a free body's springs, per unit depth: for x and y, or for each of x, y and the angle in radians.
+    #[schemars(extend("default" = 0))]
+    pub stiffness: PerCoordinate,
+    /// The same for its dampers.
+    #[schemars(extend("default" = 0))]
+    pub damping: PerCoordinate,
 }
 
 impl BodyKeys {
     pub const MEDIUM: &[&str] = &["conductivity", "capacity", "permeability"];
+    pub const MOTION: &[&str] = &["displacement", "rotation", "pivot", "free", "density", "stiffness", "damping"];
     pub const POLYGON: &[&str] = &["points", "file"];
     pub const AIRFOIL: &[&str] = &["naca", "file"];
 }
@@ -112,8 +132,15 @@ fn body_forms() -> Vec<TableForm> {
             word: Some(kind.to_string()),
             description: format!("the shape `{kind}`"),
             keys: owned(
-                &[&["name", "shape", "invert"], own, &["surface_velocity"], ScalarKeys::CONDITIONS, BodyKeys::MEDIUM]
-                    .concat(),
+                &[
+                    &["name", "shape", "invert"],
+                    own,
+                    &["surface_velocity"],
+                    ScalarKeys::CONDITIONS,
+                    BodyKeys::MEDIUM,
+                    BodyKeys::MOTION,
+                ]
+                .concat(),
             ),
         }
     };

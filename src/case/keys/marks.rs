@@ -31,6 +31,8 @@ pub enum Holds {
     NacaDigits,
     /// A number, or an expression in x, y and t. The type `Expr` brings this mark with it.
     Formula,
+    /// A number, or three. The type `PerCoordinate` brings this mark with it.
+    PerCoordinate,
     /// A word, a table or a list of tables. The type `SideKeys` brings this mark with it.
     Side,
     /// Names of the user's own, each with a number or a table. The type `ParameterTable` brings this mark with it.

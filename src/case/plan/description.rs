@@ -1,19 +1,23 @@
 //! What a plan holds, and the numbers that follow from it at once.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use super::entering::Entrances;
 use super::outputs::Outputs;
 use super::section::Section;
 use super::varying::VaryingValues;
 use crate::analysis::passage::Passage;
+use crate::case::checks::PathCheck;
 use crate::case::choices::{Hold, ScalarScales, Scales};
 use crate::case::file::Case;
-use crate::case::prescribed::{Gauge, Interval, UnitSystem};
+use crate::case::prescribed::{Gauge, Interval, Prescription, UnitSystem};
 use crate::geometry::{Boundaries, LoadPerPressure};
 use crate::grid::Grid;
 use crate::lattice::SOUND_SPEED;
 use crate::level::Level;
+use crate::motion::{Motion, Pose};
 use crate::physics::Physics;
 use crate::physics::quantities::{BodyLoad, Makeup, Quantity, SideFlow};
 use crate::problem::Initial;
@@ -27,7 +31,10 @@ const HIGH_LEVEL: f64 = 100.0;
 #[derive(Clone)]
 pub struct Plan {
     pub case: Case,
+    /// With every body where the case gives it.
     pub boundaries: Boundaries,
+    /// `None` if no body moves.
+    pub motion: Option<Arc<Motion>>,
     pub units: Units,
     pub unit_system: UnitSystem,
     pub scales: Scales,
@@ -81,10 +88,36 @@ impl Plan {
         self.boundaries.grid
     }
 
+    /// What the solvers resolve once: all but the bodies that move.
+    pub fn fixed_boundaries(&self) -> Cow<'_, Boundaries> {
+        self.motion.as_ref().map_or(Cow::Borrowed(&self.boundaries), |motion| motion.left_out_of(&self.boundaries))
+    }
+
+    /// With each body that moves at its pose.
+    pub fn boundaries_at(&self, poses: &[Pose]) -> Cow<'_, Boundaries> {
+        match &self.motion {
+            Some(motion) => Cow::Owned(motion.placed_in(&self.boundaries, poses)),
+            None => Cow::Borrowed(&self.boundaries),
+        }
+    }
+
+    /// `None` if no body moves.
+    pub(super) fn path_check<'a>(&'a self, given: &'a Prescription) -> Option<PathCheck<'a>> {
+        let motion = self.motion.as_deref()?;
+        Some(PathCheck {
+            given: &given.motion,
+            motion,
+            names: &self.boundaries.bodies,
+            units: self.units,
+            slower: self.slower(),
+        })
+    }
+
     /// Puts the case's values in place of its parameters, for a run in which they do not change. That can only make
     /// it quicker.
     pub(super) fn freeze(&mut self) {
         self.boundaries.freeze();
+        self.motion = self.motion.as_ref().map(|motion| Arc::new(motion.frozen()));
         self.level = self.level.frozen();
         let force = &mut self.physics.parameters.force;
         *force = force.frozen();
@@ -124,7 +157,7 @@ impl Plan {
 
     /// Of each body. Empty if there is no level of pressure.
     pub fn loads_per_pressure(&self) -> Vec<LoadPerPressure> {
-        if self.level.is_none() { Vec::new() } else { self.boundaries.loads_per_pressure() }
+        if self.level.is_none() { Vec::new() } else { self.fixed_boundaries().loads_per_pressure() }
     }
 
     /// The level of pressure in the middle of the domain at time 0.

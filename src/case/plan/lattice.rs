@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use crate::case::choices::{ScalarScales, Scales};
-use crate::case::prescribed::{Prescription, condition_on_lattice};
+use crate::case::prescribed::{CaseMotion, Prescription, condition_on_lattice};
 use crate::expr::Expr;
 use crate::geometry::{Boundaries, Interpolation, ScalarLattice, Sides};
 use crate::physics::quantities::Makeup;
@@ -34,6 +34,9 @@ impl OnLattice<'_> {
         let mut physics = Physics::new(flow, model, parameters);
         if self.scalar.is_some_and(|scales| scales.difference.is_none()) {
             physics.quantities.remove_nusselt();
+        }
+        if !given.motion.movers.is_empty() {
+            physics.quantities.add_motion();
         }
         physics
     }
@@ -78,10 +81,13 @@ impl OnLattice<'_> {
 }
 
 /// Of each body.
-pub fn makeups(boundaries: &Boundaries) -> Vec<Makeup> {
+pub fn makeups(boundaries: &Boundaries, motion: &CaseMotion) -> Vec<Makeup> {
     let mut makeups = vec![Makeup::default(); boundaries.bodies.len()];
     for part in &boundaries.parts {
         makeups[part.body].has_wall = true;
+    }
+    for mover in &motion.movers {
+        makeups[mover.body].moves = true;
     }
     makeups
 }

@@ -1,5 +1,7 @@
 //! Makes a plan: reads the keys, makes each choice from those before it, and gathers the warnings.
 
+use std::sync::Arc;
+
 use super::corrections::corrections;
 use super::description::Plan;
 use super::entering::Entrances;
@@ -48,11 +50,14 @@ fn make_plan(case: &Case) -> Result<SteerablePlan> {
     let keys = read_case(case.table(), &parameters.definitions)?;
     let given = Prescription::read(case, &keys)?;
     let chosen = PlanChoices::make(case, &keys, &parameters, &given)?;
-    let peaks = chosen.peaks;
+    let mut peaks = chosen.peaks;
     let viscosity_law = chosen.viscosity_law.clone();
-    let gap = gaps::beside_outlines(&given.boundaries, chosen.units);
+    let gap = gaps::beside_outlines(&given.motion.left_out_of(&given.boundaries), chosen.units);
 
     let mut plan = assemble(case, &keys, &given, chosen)?;
+    if let Some(check) = plan.path_check(&given) {
+        peaks.speed = peaks.speed.max(check.check(0..plan.steps, &[])?);
+    }
     plan.warnings.extend(risks(&plan, peaks).warnings());
     plan.warnings.extend(scalar_risks(&plan).map(|risks| risks.warnings()).unwrap_or_default());
     plan.warnings.extend(output_warnings(&plan));
@@ -90,7 +95,7 @@ impl PlanChoices {
 
         let mut scales = choose_scales(keys, drivers, &mut notes)?;
         let viscosity_law = viscosity_law(case, parameters, &mut scales)?;
-        let through = ThroughFlow::new(case, drivers, &given.boundaries, scales.velocity);
+        let through = ThroughFlow::new(case, drivers, &given.motion.left_out_of(&given.boundaries), scales.velocity);
         scales.peak_speed = through.peak_speed(scales.peak_speed, given.units.dx);
 
         let sound = SoundDemands::new(drivers, scales, &through);
@@ -164,6 +169,7 @@ fn assemble(case: &Case, keys: &CaseKeys, given: &Prescription, chosen: PlanChoi
     let physics = on_lattice.physics(model);
     let boundaries = on_lattice.boundaries(chosen.sides, interpolation, &physics);
     warnings.extend(corrections(case, &boundaries, &given.shape_findings.corrections));
+    let motion = given.motion.to_lattice(&boundaries, &given.level, units)?.map(Arc::new);
     let reader = OutputReader { case, keys, grid: boundaries.grid, units, quantities: &physics.quantities.fields };
     let outputs = Outputs::read(&reader, scales, &mut warnings)?;
 
@@ -171,8 +177,9 @@ fn assemble(case: &Case, keys: &CaseKeys, given: &Prescription, chosen: PlanChoi
         case: case.clone(),
         outputs,
         sections: sections(keys.body.as_deref().unwrap_or_default(), &boundaries, units),
-        body_makeups: makeups(&boundaries),
+        body_makeups: makeups(&boundaries, &given.motion),
         boundaries,
+        motion,
         units,
         unit_system: given.unit_system,
         scales,

@@ -19,7 +19,8 @@ impl Plan {
 
     /// The same, for a look at it that asks for no force, and so need not find the bodies' centres.
     pub fn problem_to_look_at(&mut self) -> Result<Problem> {
-        self.checked_problem(RowResolver::new(&self.boundaries).rows_without_frames(|_| true))
+        let geometry = RowResolver::new(&self.fixed_boundaries()).rows_without_frames(|_| true);
+        self.checked_problem(geometry)
     }
 
     /// Fails as `problem` would, and shares its work with every variant whose bodies are the same.
@@ -36,7 +37,7 @@ impl Plan {
     /// The links hold what the sides and the bodies prescribe, in lattice units. So variants share them only if that is
     /// the same, and otherwise share the bodies' centres.
     fn geometry(&self) -> Geometry {
-        let boundaries = &self.boundaries;
+        let boundaries = &*self.fixed_boundaries();
         let resolve = || {
             let resolver = RowResolver::new(boundaries);
             let weigh = |frames: &Vec<Frame>| size_of_val(&**frames);
@@ -79,13 +80,15 @@ impl Plan {
             self.warnings.push(warning);
         }
         Problem {
-            boundaries: self.boundaries.clone(),
+            boundaries: self.fixed_boundaries().into_owned(),
+            motion: self.motion.clone(),
             geometry,
             units: self.units,
             physics: self.physics.clone(),
             initial: self.initial.clone(),
             probes,
             halo: 0,
+            first_row: 0,
             stacked: Vec::new(),
         }
     }
@@ -95,7 +98,7 @@ impl Plan {
         let weigh = |stencils: &Vec<PointStencils>| {
             stencils.iter().flat_map(PointStencils::terms).map(|term| size_of_val(&term)).sum()
         };
-        let locate = || PointStencils::for_points(&self.boundaries, &points);
+        let locate = || PointStencils::for_points(&self.fixed_boundaries(), &points);
         let stencils = self.case.shared((self.layout(), &points), weigh, locate);
         let names = self.outputs.probes.iter().map(|probe| probe.name.clone());
         names.zip(stencils).map(|(name, stencils)| Probe { name, stencils }).collect()

@@ -79,7 +79,11 @@ impl Plan {
             self.physics.parameters.force.plane_count(self.settings.steps_per_pass.unwrap_or(USUAL_DEPTH));
         let components = self.physics.parameters.force.stored_components();
         let force = (components * precision.real_bytes() * force_planes) as f64;
-        self.site_count() * (populations + flags + force)
+        // The steps near moving bodies need a slab more, and readings a second plane of flags.
+        let scratch = if self.settings.memory == Some(Memory::Low) { 1.0 / LOW_MEMORY_SLABS as f64 } else { 1.0 };
+        let for_motion = scratch * (self.physics.width() * precision.bytes()) as f64 + flags;
+        let motion = if backend == Backend::Gpu && self.motion.is_some() { for_motion } else { 0.0 };
+        self.site_count() * (populations + flags + force + motion)
     }
 
     fn host_bytes(&self) -> f64 {
@@ -137,9 +141,10 @@ impl Plan {
     fn series_columns(&self) -> usize {
         let quantities = &self.physics.quantities;
         let of_probe = quantities.fields.iter().filter(|field| field.column != Column::Never).count();
+        let of_bodies: usize = (0..self.boundaries.bodies.len()).map(|body| columns(&self.body_quantities(body))).sum();
         LEADING_COLUMNS
             + columns(&quantities.domain)
-            + columns(&quantities.bodies) * self.boundaries.bodies.len()
+            + of_bodies
             + of_probe * self.outputs.probes.len()
             + columns(&quantities.sides) * self.gauges.len()
     }

@@ -69,6 +69,13 @@ impl VaryingValues {
                 add(component, &|| surface.points(), scales.velocity);
             }
         }
+        for mover in &drivers.motion.movers {
+            let [x, y, angle] = mover.offsets();
+            let arm = mover.figure.radius * units.dx;
+            for path in [x, y, angle.scaled(arm)] {
+                add(&path.rate(), &Vec::new, scales.velocity);
+            }
+        }
         for component in drivers.acceleration {
             add(component, &|| domain_points(grid, units, FORCE_POINTS), acceleration);
         }

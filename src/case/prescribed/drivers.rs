@@ -2,6 +2,7 @@
 
 use super::domain::UnitSystem;
 use super::media::Media;
+use super::motion::CaseMotion;
 use super::scalar::CaseScalar;
 use super::span::{CaseSpan, pressure_range};
 use super::start::StartingFlow;
@@ -21,6 +22,7 @@ pub struct Drivers<'a> {
     pub spans: &'a [CaseSpan],
     pub parts: &'a [Part],
     pub surfaces: &'a [CaseSurface],
+    pub motion: &'a CaseMotion,
     pub body_length: Option<f64>,
     pub acceleration: &'a [Expr; 2],
     pub start: &'a StartingFlow,

@@ -34,7 +34,7 @@ pub fn assign_gauges(spans: &mut [CaseSpan], grid: Grid, units: Units) -> Vec<Ga
             gauges.push(Gauge {
                 name: span.name.clone(),
                 middle,
-                makeup: Makeup { has_opening: true, has_wall: false },
+                makeup: Makeup { moves: false, has_opening: true, has_wall: false },
             });
             widths.push(0.0);
         }

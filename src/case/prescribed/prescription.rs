@@ -7,6 +7,7 @@ use super::gauges::{Gauge, add_wall_gauges, assign_gauges, find_openings};
 use super::inlets::spread_flow_rates;
 use super::levels::PressuresAndForce;
 use super::media::Media;
+use super::motion::CaseMotion;
 use super::scalar::CaseScalar;
 use super::sides::{bare_sides, periodic_axes, read_spans};
 use super::span::CaseSpan;
@@ -31,6 +32,7 @@ pub struct Prescription {
     pub spans: Vec<CaseSpan>,
     /// Those that move.
     pub surfaces: Vec<CaseSurface>,
+    pub motion: CaseMotion,
     pub gauges: Vec<Gauge>,
     pub body_length: Option<f64>,
     pub acceleration: [Expr; 2],
@@ -51,6 +53,7 @@ impl Prescription {
         let grid = Grid { nx: cells[0], ny: cells[1], periodic: periodic_axes(&spans)? };
         let entries = keys.body.as_deref().unwrap_or_default();
         let mut bodies = read_bodies(case, entries, grid, units)?;
+        let motion = CaseMotion::read(keys, &mut bodies.parts, units)?;
         let surfaces = read_surfaces(entries, &bodies.parts, grid, units)?;
         case.arrays.require_shape(grid)?;
         if let Some(solid) = &case.arrays.solid {
@@ -58,7 +61,7 @@ impl Prescription {
         }
         let mut boundaries = Boundaries::new(grid, bare_sides(&spans), bodies.names, bodies.parts);
         let media = Media::read(keys, grid, dx, &mut boundaries.parts, &mut boundaries.porous)?;
-        find_openings(&mut spans, &boundaries);
+        find_openings(&mut spans, &motion.left_out_of(&boundaries));
         let mut gauges = assign_gauges(&mut spans, grid, units);
         spread_flow_rates(&mut spans, grid, units);
 
@@ -79,6 +82,7 @@ impl Prescription {
             boundaries,
             spans,
             surfaces,
+            motion,
             gauges,
             body_length: bodies.length,
             acceleration,
@@ -116,6 +120,7 @@ impl Prescription {
             spans: &self.spans,
             parts: &self.boundaries.parts,
             surfaces: &self.surfaces,
+            motion: &self.motion,
             body_length: self.body_length,
             acceleration: &self.acceleration,
             start: &self.start,

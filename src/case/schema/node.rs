@@ -144,6 +144,18 @@ impl<'a> Node<'a> {
         Err(self.error(format!("it must be positive, but it is {}", short(number))).help("give a number above zero"))
     }
 
+    /// For x, y and an angle. One number is for x and y.
+    pub fn per_coordinate(&self) -> Result<[f64; 3]> {
+        const WHAT: &str = "a number for x and y, or three, like [0, 2.5, 0.1], for x, y and the angle";
+        if !self.value.is_some_and(Value::is_array) {
+            return self.number().map(|number| [number, number, 0.0]);
+        }
+        match &self.items(WHAT)?[..] {
+            [x, y, angle] => Ok([x.number()?, y.number()?, angle.number()?]),
+            _ => Err(self.expected(WHAT)),
+        }
+    }
+
     /// A whole number from 1 to `most`.
     pub fn count(&self, most: u64) -> Result<u64> {
         let number = self.number()?;

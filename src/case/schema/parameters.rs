@@ -192,7 +192,7 @@ fn use_by(given: &GivenKey) -> Option<ParameterUse> {
     let is_viscosity = table == "fluid" && FluidKeys::VISCOSITY.contains(&given.key.name.as_str());
     match kind {
         ValueKind::Formula => Some(ParameterUse::Steerable),
-        ValueKind::Number | ValueKind::Positive | ValueKind::Count { .. } => {
+        ValueKind::Number | ValueKind::Positive | ValueKind::PerCoordinate | ValueKind::Count { .. } => {
             let is_steerable = is_viscosity || REPORTING_TABLES.contains(&table);
             Some(if is_steerable { ParameterUse::Steerable } else { ParameterUse::Fixed(given.path.clone()) })
         }

@@ -90,6 +90,7 @@ fn read_value(node: &Node, kind: &ValueKind) -> Result<Json> {
         ValueKind::Name => node.name()?.into(),
         ValueKind::NacaDigits => node.naca_digits()?.into(),
         ValueKind::Formula => json!(node.expression()?.to_postfix()),
+        ValueKind::PerCoordinate => json!(node.per_coordinate()?),
         ValueKind::Word(words) => node.word(words)?.into(),
         ValueKind::Pair { item, expected } => read_items(&node.pair(expected)?, item)?,
         ValueKind::List { item, expected } => read_items(&node.items(expected)?, item)?,

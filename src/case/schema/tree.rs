@@ -71,6 +71,7 @@ pub enum ValueKind {
     File,
     NacaDigits,
     Formula,
+    PerCoordinate,
     Word(Vec<String>),
     Pair { item: Box<ValueKind>, expected: String },
     List { item: Box<ValueKind>, expected: String },
@@ -149,6 +150,7 @@ impl ValueKind {
             (Some("string"), Some(Holds::Name)) => ValueKind::Name,
             (Some("string"), Some(Holds::File)) => ValueKind::File,
             (Some("string"), Some(Holds::NacaDigits)) => ValueKind::NacaDigits,
+            (None, Some(Holds::PerCoordinate)) => ValueKind::PerCoordinate,
             (None, Some(Holds::Side)) => {
                 let list = &schema["anyOf"][2];
                 ValueKind::Side { span: KeyTable::new(&list["items"], role), most: most_tables(list) }

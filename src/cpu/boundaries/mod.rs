@@ -8,6 +8,7 @@
 mod blocked_site;
 mod bounce;
 mod link_columns;
+mod moving_walls;
 mod of_patch;
 mod open_sites;
 mod rule_step;

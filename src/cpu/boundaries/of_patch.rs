@@ -6,6 +6,7 @@ use fearless_simd::Simd;
 
 use super::blocked_site::{BlockedSite, blocked_sites};
 use super::bounce::BounceBack;
+use super::moving_walls::MovingWalls;
 use super::open_sites::OpenSites;
 use super::rule_step::RuleStep;
 use super::scalar_links::ScalarBoundaries;
@@ -23,6 +24,8 @@ pub struct PatchBoundaries<R> {
     open: OpenSites<R>,
     scalar: Option<ScalarBoundaries>,
     pub has_rules: bool,
+    /// `None` if no body moves.
+    pub moving: Option<MovingWalls<R>>,
 }
 
 impl<R: Real> PatchBoundaries<R> {
@@ -41,7 +44,20 @@ impl<R: Real> PatchBoundaries<R> {
         let scalar = problem.physics.scalar().map(|_| ScalarBoundaries::new(&problem.geometry, extent, shape));
         let has_rules =
             sites.iter().any(|site| !site.links.is_empty()) || scalar.as_ref().is_some_and(ScalarBoundaries::has_rules);
-        PatchBoundaries { bounce: BounceBack::new(&bouncing, 0..Q, extent, shape), walls, open, scalar, has_rules }
+        let moving = problem.motion.as_ref().map(|motion| MovingWalls::new(motion.bodies.len(), extent, shape));
+        PatchBoundaries {
+            bounce: BounceBack::new(&bouncing, 0..Q, extent, shape),
+            walls,
+            open,
+            scalar,
+            has_rules,
+            moving,
+        }
+    }
+
+    /// `None` unless a moving body is near.
+    pub fn near_moving(&mut self) -> Option<&mut MovingWalls<R>> {
+        self.moving.as_mut().filter(|moving| moving.is_any_near())
     }
 
     /// Finds what the rules of `rows` supply. Those and the rows beside them must be as the last step left them.

@@ -49,6 +49,19 @@ impl Shape {
         }
     }
 
+    /// After a rigid motion that takes each point to where `carry` says. A picture stays upright.
+    pub fn moved(&self, carry: impl Fn(Point) -> Point) -> Shape {
+        let mut moved = self.clone();
+        match &mut moved {
+            Shape::Outline(outline) => outline.rings.iter_mut().flatten().for_each(|corner| *corner = carry(*corner)),
+            Shape::Circle { .. } | Shape::Mask(_) => {
+                let middle = self.bounds().middle();
+                moved.shift(minus(carry(middle), middle));
+            }
+        }
+        moved
+    }
+
     pub fn shift(&mut self, by: Point) {
         match self {
             Shape::Circle { centre, .. } => *centre = plus(*centre, by),

@@ -6,7 +6,7 @@ use i_overlay::float::overlay::FloatOverlay;
 
 use super::bounds::Bounds;
 use super::kinds::Outline;
-use super::plane::{cross, edges, minus, signed_area};
+use super::plane::{cross, dot, edges, minus, signed_area};
 use crate::error::{Error, Result};
 use crate::grid::Point;
 
@@ -62,6 +62,15 @@ impl Region {
 
     pub fn area(&self) -> f64 {
         self.rings.iter().map(|ring| signed_area(ring)).sum()
+    }
+
+    /// The integral over it of the squared distance from `point`.
+    pub fn second_moment(&self, point: Point) -> f64 {
+        let of_triangle = |edge: [Point; 2]| {
+            let [from, to] = edge.map(|end| minus(end, point));
+            cross(from, to) * (dot(from, from) + dot(from, to) + dot(to, to)) / 12.0
+        };
+        self.rings.iter().flat_map(|ring| edges(ring)).map(of_triangle).sum()
     }
 
     /// Its bounds, if it fills them.

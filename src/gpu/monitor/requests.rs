@@ -10,11 +10,13 @@ use crate::error::Result;
 use crate::gpu::batch::Epilogue;
 use crate::gpu::bindings::{Output, SlabBindings};
 use crate::gpu::dispatch::dispatch;
+use crate::gpu::motion::{read_states, state_bytes};
 use crate::gpu::readback::Readback;
 use crate::gpu::shader::KernelSpec;
 use crate::gpu::slabs::Slabs;
 use crate::gpu::state::DeviceState;
 
+use crate::physics::Controls;
 use crate::solver::{Reading, Wait};
 
 /// The most readings in one submission, and about the most bytes of one slab's results for them.
@@ -31,6 +33,8 @@ struct SlabJobs {
 struct ReadingGroup {
     submission: u64,
     steps: Vec<u64>,
+    /// Where bodies move: those of the flow at each of the steps.
+    controls: Vec<Controls>,
     /// The results of every slab, end to end.
     readback: Readback,
 }
@@ -40,6 +44,8 @@ pub struct Monitor {
     slabs: Vec<SlabJobs>,
     /// The room for one reading in each slab's results.
     reading_bytes: usize,
+    /// Of that, what the states of the moving bodies take at its end. Only the first slab's has them.
+    state_bytes: usize,
     /// The most readings in a group.
     capacity: usize,
     /// Oldest first.
@@ -52,7 +58,9 @@ impl Monitor {
         let pipeline = slabs.pipeline(KernelSpec::Monitor)?;
         let jobs: Vec<Vec<SumJob>> = (0..slabs.slabs.len()).map(|slab| jobs_of_slab(slabs, slab)).collect();
         let most_jobs = jobs.iter().map(Vec::len).fold(1, usize::max);
-        let reading_bytes = most_jobs * result_length(&slabs.config) * slabs.config.precision.real_bytes();
+        let state_bytes = slabs.config.motion.map_or(0, |motion| state_bytes(motion.bodies, slabs.config.precision));
+        let reading_bytes =
+            state_bytes + most_jobs * result_length(&slabs.config) * slabs.config.precision.real_bytes();
         let capacity = (GROUP_BYTES.min(slabs.binding_limit() as usize) / reading_bytes).clamp(1, GROUP_READINGS);
 
         let mut of_slabs = Vec::new();
@@ -64,7 +72,15 @@ impl Monitor {
             of_slabs.push(SlabJobs { jobs, bindings, results });
         }
         let pending = VecDeque::new();
-        Ok(Monitor { pipeline, slabs: of_slabs, reading_bytes, capacity, pending, idle_staging: Vec::new() })
+        Ok(Monitor {
+            pipeline,
+            slabs: of_slabs,
+            reading_bytes,
+            state_bytes,
+            capacity,
+            pending,
+            idle_staging: Vec::new(),
+        })
     }
 
     /// Records a reading of the current step.
@@ -80,6 +96,12 @@ impl Monitor {
             dispatch(pass, slab.jobs.len());
         }
         group.steps.push(state.step);
+        if let Some(bodies) = &state.bodies {
+            let at = (group.steps.len() * self.reading_bytes - self.state_bytes) as u64;
+            let encoder = state.batch.encoder(&state.slabs);
+            encoder.copy_buffer_to_buffer(&bodies.bodies, 0, &self.slabs[0].results, at, self.state_bytes as u64);
+            group.controls.push(state.slabs.controls[0].clone());
+        }
         state.batch.set_epilogue(self.fetch(&group));
         let is_group_full = group.steps.len() == self.capacity;
         self.pending.push_back(group);
@@ -97,7 +119,7 @@ impl Monitor {
             Some(staging) => staging,
             None => state.slabs.device.staging("readings", (self.slabs.len() * self.group_bytes()) as u64)?,
         };
-        Ok(ReadingGroup { submission, steps: Vec::new(), readback: Readback::of(staging) })
+        Ok(ReadingGroup { submission, steps: Vec::new(), controls: Vec::new(), readback: Readback::of(staging) })
     }
 
     /// The room for each slab in a group's staging buffer.
@@ -129,10 +151,15 @@ impl Monitor {
         let due_count = self.pending.iter().take_while(is_due).count();
         let due: Vec<ReadingGroup> = self.pending.drain(..due_count).collect();
         let mut readings = Vec::new();
-        for ReadingGroup { steps, readback, .. } in due {
+        for ReadingGroup { steps, controls, readback, .. } in due {
             readback.read(&slabs.device, |results| {
                 for (index, step) in steps.into_iter().enumerate() {
-                    readings.extend(self.add_up(slabs, step, &results[index * self.reading_bytes..]));
+                    readings.extend(self.add_up(
+                        slabs,
+                        step,
+                        controls.get(index),
+                        &results[index * self.reading_bytes..],
+                    ));
                 }
             })?;
             self.idle_staging.push(readback.buffer);
@@ -141,11 +168,15 @@ impl Monitor {
     }
 
     /// `results` start with those of the first slab.
-    fn add_up(&self, slabs: &Slabs, step: u64, results: &[u8]) -> Vec<Reading> {
+    fn add_up(&self, slabs: &Slabs, step: u64, controls: Option<&Controls>, results: &[u8]) -> Vec<Reading> {
         let mut readings = blank_readings(slabs, step);
         for (index, slab) in self.slabs.iter().enumerate() {
             let own = &results[index * self.group_bytes()..][..self.reading_bytes];
             add_results(&mut readings, slabs, index, &slab.jobs, own);
+        }
+        if let Some((motion, controls)) = slabs.problem.motion.as_ref().zip(controls) {
+            let states = &results[self.reading_bytes - self.state_bytes..self.reading_bytes];
+            readings[0].motions = motion.observed(&read_states(states, slabs.config.precision), controls.moment(step));
         }
         readings
     }

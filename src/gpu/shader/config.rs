@@ -1,8 +1,10 @@
 //! What all the kernels of one solver have in common.
 
+use super::motion::MotionSizes;
 use super::sets::SetShader;
 use crate::gpu::coupling::CoupledTerms;
 use crate::gpu::lane_rules::LaneRules;
+use crate::motion::Guidance;
 use crate::physics::UNIFORM_SIGNALS;
 use crate::problem::Problem;
 use crate::solver::{Layout, Memory, Precision, Settings};
@@ -33,6 +35,8 @@ pub struct ShaderConfig {
     /// Where the force starts in the signals of a step.
     pub force_signal: usize,
     pub force_planes: usize,
+    /// `None` if no body moves.
+    pub motion: Option<MotionSizes>,
 }
 
 /// The shape of every slab's buffers, in sites.
@@ -60,7 +64,7 @@ impl ShaderConfig {
             compressible: physics.flow().is_compressible(),
             eddies: physics.flow().has_eddies(),
             forced: physics.parameters.force.accelerates(),
-            flagged: problem.geometry.has_flags() || coupled.traits,
+            flagged: problem.geometry.has_flags() || coupled.traits || problem.motion.is_some(),
             coupled,
             media_count: physics.parameters.media.len(),
             ruled: links().next().is_some(),
@@ -70,6 +74,7 @@ impl ShaderConfig {
             members: problem.members().len(),
             force_signal: problem.force_signal(),
             force_planes: physics.parameters.force.plane_count(depth),
+            motion: MotionSizes::of(problem),
         }
     }
 
@@ -101,6 +106,11 @@ impl ShaderConfig {
 
     /// The numbers that one step of one member takes from the schedule.
     pub fn signals(&self) -> usize {
+        self.motion_signal() + self.motion.map_or(0, |motion| Guidance::count(motion.bodies))
+    }
+
+    /// Where the guidance of the moving bodies starts among those.
+    pub fn motion_signal(&self) -> usize {
         self.force_signal + UNIFORM_SIGNALS + self.force_planes
     }
 }

@@ -1,5 +1,6 @@
 //! What tells the kernels of one solver apart.
 
+use super::motion::MotionKernel;
 use crate::gpu::regions::Content;
 
 /// The workgroup size of the kernels that only read the state.
@@ -19,6 +20,7 @@ pub enum KernelSpec {
     Sample,
     Mean,
     Steady,
+    Motion(MotionKernel),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -71,6 +73,7 @@ impl KernelSpec {
             KernelSpec::Tile(tile) => tile.workgroup,
             KernelSpec::Block(block) => block.workgroup(),
             KernelSpec::March(march) => march.workgroup,
+            KernelSpec::Motion(kernel) => kernel.workgroup(),
             KernelSpec::Monitor | KernelSpec::Sample | KernelSpec::Mean | KernelSpec::Steady => HELPER_WORKGROUP,
         }
     }

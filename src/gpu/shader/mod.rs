@@ -12,6 +12,7 @@ mod config;
 #[cfg(test)]
 mod hlsl_compiler;
 mod kernel;
+mod motion;
 mod sets;
 mod source;
 #[cfg(test)]
@@ -20,4 +21,5 @@ mod unroll;
 
 pub use config::{ShaderConfig, SlabExtent};
 pub use kernel::{BlockSpec, HELPER_WORKGROUP, KernelSpec, MarchSpec, STEADY_WORKGROUPS, TileShape, staged_patch};
+pub use motion::{MotionKernel, MotionSizes, SUM_LANES, TILE_SIDE};
 pub use source::{COPY, TALLY, arithmetic_source, kernel_source, strided_copy_source};

@@ -70,6 +70,7 @@ fn code(config: &ShaderConfig, kernel: KernelSpec) -> String {
         KernelSpec::Sample => files.extend([wgsl!("global"), wgsl!("kernels/sample")]),
         KernelSpec::Mean => files.extend([wgsl!("global"), wgsl!("kernels/mean")]),
         KernelSpec::Steady => files.extend([wgsl!("global"), wgsl!("kernels/steady")]),
+        KernelSpec::Motion(kernel) => files.extend(kernel.files(&streaming)),
     }
     if matches!(kernel, KernelSpec::Mean | KernelSpec::Steady) && config.precision != Precision::F64 {
         files.insert(0, "enable wgpu_f64;");
@@ -135,6 +136,12 @@ fn sizes(config: &ShaderConfig, planes: &PlaneTables, extent: SlabExtent, kernel
         }
         KernelSpec::Staged { workgroup } => _ = define("COLUMNS", staged_patch(workgroup)[0]),
         KernelSpec::Steady => _ = define("STEADY_WORKGROUPS", STEADY_WORKGROUPS),
+        KernelSpec::Motion(_) => {
+            define("MOTION_SIGNAL", config.motion_signal());
+            for (name, value) in config.motion.iter().flat_map(|motion| motion.sizes(extent.halo)) {
+                define(name, value);
+            }
+        }
         KernelSpec::Site { .. } | KernelSpec::Monitor | KernelSpec::Sample | KernelSpec::Mean => {}
     }
     sizes
@@ -166,6 +173,9 @@ fn switches(config: &ShaderConfig, extent: SlabExtent, kernel: KernelSpec) -> BT
         }
         switches.insert("PARTIAL", march.partial);
         switches.insert("ANSWERS", march.answers);
+    }
+    if let (KernelSpec::Motion(_), Some(motion)) = (kernel, config.motion) {
+        switches.extend(motion.switches(extent.halo));
     }
     switches.extend(coupled.switches());
     switches.insert("CURVES", lane_rules.curves);

@@ -8,8 +8,10 @@ use strum::VariantArray;
 use super::config::{ShaderConfig, SlabExtent};
 use super::hlsl_compiler;
 use super::kernel::{BlockSpec, KernelSpec, MarchSpec, TileShape};
+use super::motion::{MotionKernel, MotionSizes};
 use super::sets::{PlaneTables, SetShader};
 use super::source::{COPY, TALLY, kernel_source};
+use crate::geometry::Interpolation;
 use crate::gpu::coupling::{CoupledTerms, ScalarRules};
 use crate::gpu::lane_rules::LaneRules;
 use crate::gpu::regions::Content;
@@ -70,6 +72,19 @@ fn shaders_of(
     coupled: CoupledTerms,
     switches: &[bool],
 ) -> Vec<TestShader> {
+    let has_all = switches.iter().all(|is_on| *is_on);
+    let moves = coupled.scalar || (has_all && layout == Layout::Aos && sets[0].files == flow(Collision::Trt).files);
+    let motion = moves.then_some(MotionSizes {
+        bodies: 3,
+        pieces: 40,
+        has_free_body: has_all,
+        interpolation: Interpolation::Parabolic,
+        domain_rows: 50,
+        first_row: 2,
+        periodic: [has_all; 2],
+        halo: 0,
+        owned_rows: 50,
+    });
     let mut switches = switches.iter().copied();
     let mut switch = || switches.next().expect("there are more switches than patterns");
     let config = ShaderConfig {
@@ -97,6 +112,7 @@ fn shaders_of(
         members: if switch() { 4 } else { 1 },
         force_signal: 2,
         force_planes: if switch() { 2 } else { 0 },
+        motion,
     };
     let extent = SlabExtent { nx: 67, pitch: 68, rows: 20, halo: if switch() { 4 } else { 0 } };
     let is_unusual = switch();
@@ -117,7 +133,8 @@ fn shaders_of(
         has_subgroups: matches!(kernel, KernelSpec::March(_) | KernelSpec::Block(_)),
         has_f64: precision == Precision::F64 || matches!(kernel, KernelSpec::Mean | KernelSpec::Steady),
     };
-    kernels(layout, march, block).into_iter().map(shader).collect()
+    let of_motion = MotionKernel::VARIANTS.iter().filter(|_| moves).map(|kernel| KernelSpec::Motion(*kernel));
+    kernels(layout, march, block).into_iter().chain(of_motion).map(shader).collect()
 }
 
 fn standalone(text: &str) -> TestShader {

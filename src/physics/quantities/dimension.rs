@@ -22,6 +22,7 @@ impl Dimension {
     pub const FORCE: Dimension = Dimension { length: 0, time: -2, mass: 1, scalar: 0 };
     pub const TORQUE: Dimension = Dimension { length: 1, time: -2, mass: 1, scalar: 0 };
     pub const ENERGY: Dimension = Dimension::TORQUE;
+    pub const POWER: Dimension = Dimension { time: -3, ..Dimension::ENERGY };
     pub const FLOW_RATE: Dimension = Dimension { length: 2, time: -1, mass: 0, scalar: 0 };
 
     pub const VISCOSITY: Dimension = Dimension::FLOW_RATE;
@@ -38,6 +39,7 @@ impl Dimension {
             Dimension::PRESSURE => Some("force / area"),
             Dimension::FORCE => Some("force / depth"),
             Dimension::TORQUE => Some("torque / depth"),
+            Dimension::POWER => Some("power / depth"),
             Dimension::FLOW_RATE => Some("volume / time / depth"),
             Dimension::SCALAR_FLOW => Some("scalar volume / time / depth"),
             _ => None,

@@ -5,7 +5,7 @@ use super::domain::{self, DomainTotals};
 use super::exchange::{self, NUSSELT};
 use super::field::{self, FieldQuantity};
 use super::line::{self, LineFlow};
-use super::quantity::{Declaration, Quantity};
+use super::quantity::{Declaration, Quantity, Scope};
 use super::side::{self, SideFlow};
 use super::surface::{self, SurfaceStress};
 
@@ -49,6 +49,15 @@ impl Quantities {
         self.surfaces.retain(|quantity| quantity.name != NUSSELT);
     }
 
+    /// Only the bodies that move have these.
+    pub fn add_motion(&mut self) {
+        self.bodies.extend(body::COORDINATES.into_iter().chain(body::RATES).chain([body::POWER]));
+    }
+
+    pub fn has_motion(&self) -> bool {
+        self.bodies.iter().any(|quantity| quantity.scope == Scope::MovingBodies)
+    }
+
     pub fn add_viscosity(&mut self) {
         self.fields.push(field::VISCOSITY);
     }
@@ -58,6 +67,7 @@ impl Quantities {
         let mut all = Quantities::of_fluid();
         all.add_scalar();
         all.add_viscosity();
+        all.add_motion();
         all
     }
 

@@ -14,7 +14,7 @@ mod quantity;
 mod side;
 mod surface;
 
-pub use body::{BodyLoad, CD, CL, CM, STROUHAL};
+pub use body::{BodyLoad, CD, CL, CM, COORDINATES, FREQUENCY, Kinematics, POWER, RATES, STROUHAL};
 pub use dimension::Dimension;
 pub use domain::{DomainTotals, KINETIC_ENERGY, MASS, MAX_SPEED, SCALAR_MAX, SCALAR_MIN, SCALAR_TOTAL};
 pub use exchange::{Exchange, NUSSELT, SCALAR_FLOW, SCALAR_MEAN};

@@ -70,6 +70,7 @@ pub enum Scope {
     Walls,
     /// Either of those, which leaves out a body that is all porous.
     Boundaries,
+    MovingBodies,
 }
 
 /// What a side or a body consists of.
@@ -77,6 +78,7 @@ pub enum Scope {
 pub struct Makeup {
     pub has_opening: bool,
     pub has_wall: bool,
+    pub moves: bool,
 }
 
 /// One number that sums up a quantity over whole periods of the flow.
@@ -87,6 +89,8 @@ pub enum Statistic {
     Max,
     /// The root mean square about the mean.
     Rms,
+    /// Half of the way from the lowest value to the highest.
+    Amplitude,
 }
 
 impl Statistic {
@@ -131,6 +135,7 @@ impl<Source> Quantity<Source> {
             Scope::Openings => makeup.has_opening,
             Scope::Walls => makeup.has_wall,
             Scope::Boundaries => makeup.has_opening || makeup.has_wall,
+            Scope::MovingBodies => makeup.moves,
         };
         quantities.iter().copied().filter(applies).collect()
     }

@@ -33,7 +33,8 @@ impl<'a> VariantStack<'a> {
             let shares_shapes = stack.variants.last().is_some_and(|last| last.bulk == variant.bulk);
             let added_bytes = if shares_shapes { 0 } else { shape_bytes };
             let has_room = stack.variants.len() < capacity && (shares_shapes || stack.shape_bytes < MOST_SHAPE_BYTES);
-            if has_room && can_share_a_kernel(&stack.variants[0].plan, plan) {
+            if has_room && stack.variants[0].plan.motion.is_none() && can_share_a_kernel(&stack.variants[0].plan, plan)
+            {
                 stack.variants.push(variant);
                 stack.shape_bytes += added_bytes;
                 return;

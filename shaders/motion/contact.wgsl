@@ -1,0 +1,118 @@
+// Keeps free bodies a cell clear of walls and of each other. src/motion/contact.rs has the same, and says why.
+
+const LEAST_GAP = 1.0;
+const CONTACT_REACH = 3.5;
+const RECOVERY = 0.2;
+const FASTEST_RECOVERY = 0.002;
+const RELAXATION = 0.5;
+const CONTACT_ROUNDS = 8u;
+const LEAST_LEVERAGE = 1e-3;
+
+// A body that feels with its probes, and what it feels for.
+struct Pair {
+    prober: Party,
+    other: Party,
+    // From the other's pivot to the prober's.
+    apart: Vector,
+}
+
+struct Touch {
+    gap: Gap,
+    // From each pivot to the probe.
+    arm: Vector,
+    other_arm: Vector,
+}
+
+// What is done to the coordinates of the prober, and of the other.
+struct Impulses {
+    on_prober: Coordinates,
+    on_other: Coordinates,
+}
+
+fn pivots_apart(body: u32, other: u32) -> Vector {
+    let wholes = nearest_offset(bodies.states[body].whole.xy - bodies.states[other].whole.xy, PERIODIC);
+    return wholes + (bodies.states[body].part.xy - bodies.states[other].part.xy);
+}
+
+// `probe` has its place and then its radius.
+fn feel(probe: vec3<Real>, pair: Pair, piece: Piece) -> Touch {
+    let arm = turned(pair.prober.turn, probe.xy);
+    let to_centre = turned(pair.other.turn, piece.centre);
+    let from_centre = nearest_offset(pair.apart + arm - to_centre, PERIODIC);
+    let gap = gap_to(piece, turned_back(pair.other.turn, from_centre));
+    return Touch(Gap(gap.width - probe.z, turned(pair.other.turn, gap.normal)), arm, to_centre + from_centre);
+}
+
+fn unit_impulses(touch: Touch, normal: Vector) -> Impulses {
+    return Impulses(Coordinates(normal, across(touch.arm, normal)), -Coordinates(normal, across(touch.other_arm, normal)));
+}
+
+// How fast they open the contact that they act at.
+fn mobility_under(pair: Pair, units: Impulses) -> Real {
+    let of_prober = dot(response_to(pair.prober, units.on_prober), units.on_prober);
+    return of_prober + dot(response_to(pair.other, units.on_other), units.on_other);
+}
+
+// At the worst contact between the probes of the body `prober`, and the other's `pieces` from the first to the end.
+fn impulses_between(prober: u32, pair: Pair, pieces: vec2u) -> Impulses {
+    var worst_excess = Real(0.0);
+    var impulses = Impulses();
+    let groups = vec2u(bodies.builds[prober].groups);
+    for (var index = pieces.x; index < pieces.y; index++) {
+        let piece = piece_at(index);
+        // A group takes two items: the disc round it, and the items of its probes.
+        for (var group = groups.x; group < groups.y; group += 2u) {
+            if feel(numbers_at(group).xyz, pair, piece).gap.width >= CONTACT_REACH {
+                continue;
+            }
+            let probes = work[group + 1u].xy;
+            for (var probe = probes.x; probe < probes.y; probe++) {
+                let touch = feel(numbers_at(probe).xyz, pair, piece);
+                let closing = velocity_at(pair.other.velocity, touch.other_arm) - velocity_at(pair.prober.velocity, touch.arm);
+                let room = (touch.gap.width - LEAST_GAP) / INTERVAL;
+                let excess = dot(touch.gap.normal, closing) - max(max(room, RECOVERY * room), Real(-FASTEST_RECOVERY));
+                if touch.gap.width >= CONTACT_REACH || excess <= worst_excess {
+                    continue;
+                }
+                let units = unit_impulses(touch, touch.gap.normal);
+                let mobility = mobility_under(pair, units);
+                if mobility > LEAST_LEVERAGE * mobility_under(pair, unit_impulses(touch, leftwards(touch.gap.normal))) {
+                    worst_excess = excess;
+                    let size = RELAXATION * excess / mobility;
+                    impulses = Impulses(size * units.on_prober, size * units.on_other);
+                }
+            }
+        }
+    }
+    return impulses;
+}
+
+// What the velocity of a free body gains in one round.
+fn gain_from_contacts(body: u32) -> Coordinates {
+    let own = bodies.parties[body];
+    let build = bodies.builds[body];
+    var impulse = Coordinates();
+    // In its own turn, it feels for the fixed walls.
+    for (var other = 0u; other < BODIES; other++) {
+        let apart = pivots_apart(body, other);
+        let reach = build.radius + bodies.builds[other].radius + CONTACT_REACH;
+        if dot(apart, apart) >= reach * reach {
+            continue;
+        }
+        let other_rank = bodies.builds[other].rank;
+        let is_prober = build.rank < other_rank || (build.rank == other_rank && body <= other);
+        var pair = Pair(own, bodies.parties[other], apart);
+        var pieces = vec2u(bodies.builds[other].pieces);
+        if other == body {
+            let fixed = Party(Coordinates(), Coordinates(), Coordinates(), Vector(1.0, 0.0), Vector());
+            pair = Pair(own, fixed, bodies.states[body].whole.xy + bodies.states[body].part.xy);
+            pieces = vec2u(PIECES, PIECES + 1u);
+        } else if !is_prober {
+            pair = Pair(pair.other, own, -apart);
+            pieces = vec2u(build.pieces);
+        }
+        let impulses = impulses_between(select(other, body, is_prober), pair, pieces);
+        impulse += select(impulses.on_other, impulses.on_prober, is_prober);
+    }
+    return response_to(own, impulse);
+}

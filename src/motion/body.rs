@@ -1,0 +1,181 @@
+//! What is fixed about the bodies that move.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use super::contact::FixedWalls;
+use super::dynamics::Inertia;
+use super::figure::Figure;
+use super::pose::Pose;
+use crate::expr::{Expr, Moment};
+use crate::geometry::Boundaries;
+use crate::geometry::shape::{minus, plus};
+use crate::grid::{Grid, Point};
+
+/// A body has three coordinates: the x and the y of its pivot, and then this.
+pub const ANGLE: usize = 2;
+/// In cells a step, for any point of a surface. No wall may pass more than one site in a step, or another wall between
+/// two couplings.
+pub const MAX_BODY_SPEED: f64 = 0.3;
+
+/// What decides one coordinate of a body.
+#[derive(Clone, Debug)]
+pub enum Freedom {
+    /// Its distance from where the shape was given, as a function of the step.
+    Prescribed(Expr),
+    /// The loads on the body, with a spring that is slack where the shape was given.
+    Free { stiffness: f64, damping: f64 },
+}
+
+/// What the surface does to the scalar.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ScalarRole {
+    /// An insulated one emits nothing.
+    Emits,
+    Holds,
+}
+
+#[derive(Clone, Debug)]
+pub struct MovingBody {
+    /// An index into the names of all the bodies.
+    pub body: usize,
+    /// Where the shape was given.
+    pub pivot: Point,
+    pub figure: Arc<Figure>,
+    pub coordinates: [Freedom; 3],
+    pub inertia: Inertia,
+    pub scalar_role: ScalarRole,
+    /// The value that it holds, or the flux that it emits.
+    pub scalar: Expr,
+    /// By side: whether it reaches beyond that at the start, as a piston or a flap in a wall may.
+    pub starts_beyond: [bool; 4],
+}
+
+#[derive(Clone, Debug)]
+pub struct Motion {
+    /// The whole domain's.
+    pub grid: Grid,
+    pub bodies: Vec<MovingBody>,
+    /// `None` if no body is free.
+    pub walls: Option<Arc<FixedWalls>>,
+    /// The acceleration that gives a body its weight, and the part of it that the level of pressure bears.
+    pub gravity: [Expr; 2],
+    pub borne: [Expr; 2],
+}
+
+impl Freedom {
+    pub fn is_free(&self) -> bool {
+        matches!(self, Freedom::Free { .. })
+    }
+}
+
+impl MovingBody {
+    pub fn is_free(&self) -> bool {
+        self.coordinates.iter().any(Freedom::is_free)
+    }
+
+    /// Whether it is free, with no spring to hold it.
+    pub fn is_loose(&self) -> bool {
+        let is_sprung =
+            |coordinate: &Freedom| matches!(coordinate, Freedom::Free { stiffness, .. } if *stiffness > 0.0);
+        self.is_free() && !self.coordinates.iter().any(is_sprung)
+    }
+
+    /// Where the shape was given.
+    pub fn home(&self) -> [f64; 3] {
+        [self.pivot[0], self.pivot[1], 0.0]
+    }
+
+    /// The free ones are at home.
+    pub fn prescribed_coordinates(&self, moment: Moment) -> [f64; 3] {
+        std::array::from_fn(|axis| match &self.coordinates[axis] {
+            Freedom::Prescribed(offset) => self.home()[axis] + offset.eval([0.0; 2], moment),
+            Freedom::Free { .. } => self.home()[axis],
+        })
+    }
+
+    pub fn prescribed_pose(&self, moment: Moment) -> Pose {
+        let [x, y, angle] = self.prescribed_coordinates(moment);
+        Pose { pivot: [x, y], angle }
+    }
+
+    /// No point of its surface is faster, while its coordinates change at these `rates`.
+    pub fn top_speed(&self, [vx, vy, spin]: [f64; 3]) -> f64 {
+        (vx * vx + vy * vy).sqrt() + spin.abs() * self.figure.radius
+    }
+
+    /// Where a point of the shape as it was given lies at `pose`.
+    pub fn carried(&self, pose: Pose, point: Point) -> Point {
+        pose.axes().to_domain(minus(point, self.pivot))
+    }
+}
+
+impl Motion {
+    pub fn has_free_body(&self) -> bool {
+        self.bodies.iter().any(MovingBody::is_free)
+    }
+
+    pub fn piece_count(&self) -> usize {
+        self.bodies.iter().map(|body| body.figure.pieces.len()).sum()
+    }
+
+    /// The place among those that move of the `body` with this index among all.
+    pub fn index_of(&self, body: usize) -> Option<usize> {
+        self.bodies.binary_search_by_key(&body, |moving| moving.body).ok()
+    }
+
+    pub fn first_poses(&self) -> Vec<Pose> {
+        self.bodies.iter().map(|body| body.prescribed_pose(0.0.into())).collect()
+    }
+
+    /// With the case's values in place of its parameters.
+    pub fn frozen(&self) -> Motion {
+        let mut frozen = self.clone();
+        for body in &mut frozen.bodies {
+            body.scalar = body.scalar.frozen();
+            for coordinate in &mut body.coordinates {
+                if let Freedom::Prescribed(offset) = coordinate {
+                    *offset = offset.frozen();
+                }
+            }
+        }
+        for component in frozen.gravity.iter_mut().chain(&mut frozen.borne) {
+            *component = component.frozen();
+        }
+        frozen
+    }
+
+    /// `boundaries` without the bodies that move.
+    pub fn left_out_of<'a>(&self, boundaries: &'a Boundaries) -> Cow<'a, Boundaries> {
+        boundaries.without(|body| self.index_of(body).is_some())
+    }
+
+    /// `pose`, moved by whole periods so that its pivot is in the domain.
+    pub fn within_domain(&self, pose: Pose) -> Pose {
+        let size = self.grid.size();
+        let wrapped = |axis: usize| pose.pivot[axis].rem_euclid(size[axis]);
+        Pose {
+            pivot: [0, 1].map(|axis| if self.grid.periodic[axis] { wrapped(axis) } else { pose.pivot[axis] }),
+            ..pose
+        }
+    }
+
+    /// `boundaries`, with each moving body standing still at its pose.
+    pub fn placed_in(&self, boundaries: &Boundaries, poses: &[Pose]) -> Boundaries {
+        let mut placed = boundaries.clone();
+        for part in &mut placed.parts {
+            if let Some(index) = self.index_of(part.body) {
+                let pose = self.within_domain(poses[index]);
+                part.shape = part.shape.moved(|point| self.bodies[index].carried(pose, point));
+            }
+        }
+        placed
+    }
+
+    /// `offset`, less the whole periods that bring it nearest to zero.
+    pub fn nearest_offset(&self, offset: Point) -> Point {
+        let size = self.grid.size();
+        let periods = |axis: usize| if self.grid.periodic[axis] { (offset[axis] / size[axis]).round() } else { 0.0 };
+        plus(offset, [0, 1].map(|axis| -periods(axis) * size[axis]))
+    }
+}

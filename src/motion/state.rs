@@ -1,0 +1,110 @@
+//! What changes about a moving body from one coupling to the next.
+
+use std::f64::consts::TAU;
+
+use bytemuck::{Pod, Zeroable};
+use serde::{Deserialize, Serialize};
+
+use super::body::{ANGLE, MovingBody};
+use super::sums::BodySums;
+
+/// The steps between two couplings of the bodies to the fluid. They count from step 0 on every back end, and passes end
+/// there, so that no answer depends on how a run is tuned.
+pub const COUPLING_STEPS: u64 = 8;
+
+/// From a flow's own `step` to its next coupling.
+pub fn steps_to_coupling(step: u64) -> u64 {
+    COUPLING_STEPS - step % COUPLING_STEPS
+}
+
+/// A body's coordinates as whole numbers and the rest, so that f32 adds a small move to a large distance.
+/// The angle is in turns here.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct SplitCoordinates {
+    pub whole: [f64; 3],
+    pub part: [f64; 3],
+}
+
+/// The size of one whole of each coordinate.
+const WHOLES: [f64; 3] = {
+    let mut wholes = [1.0; 3];
+    wholes[ANGLE] = TAU;
+    wholes
+};
+
+impl SplitCoordinates {
+    pub fn of(coordinates: [f64; 3]) -> SplitCoordinates {
+        SplitCoordinates::default().moved(coordinates)
+    }
+
+    pub fn joined(self) -> [f64; 3] {
+        std::array::from_fn(|axis| (self.whole[axis] + self.part[axis]) * WHOLES[axis])
+    }
+
+    pub fn moved(self, by: [f64; 3]) -> SplitCoordinates {
+        let sum: [f64; 3] = std::array::from_fn(|axis| self.part[axis] + by[axis] / WHOLES[axis]);
+        SplitCoordinates {
+            whole: std::array::from_fn(|axis| self.whole[axis] + sum[axis].round()),
+            part: sum.map(|sum| sum - sum.round()),
+        }
+    }
+}
+
+/// As of the last coupling. `shaders/motion/bodies.wgsl` has the same fields, in vectors of four.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable, Serialize, Deserialize)]
+#[serde(default)]
+pub struct BodyState {
+    pub whole: [f64; 3],
+    /// 1 once a free body has been stopped, because it was too fast for the lattice.
+    pub is_stopped: f64,
+    pub part: [f64; 3],
+    /// The length of the surface that the scalar touches.
+    pub wetted: f64,
+    pub velocity: [f64; 3],
+    /// The scalar on that surface, times its length.
+    pub on_surface: f64,
+    /// What the free coordinates keep up until the next coupling.
+    pub acceleration: [f64; 3],
+    /// 1 once the trends have started.
+    pub has_trend: f64,
+    /// The smoothed force, torque and flow of the scalar, half an interval ago, and what they gain in an interval.
+    pub trend: [f64; 4],
+    pub trend_slope: [f64; 4],
+    /// What the surface has added to the fluid's mass, and what its links take back in a step for each unit of weight.
+    pub mass_debt: f64,
+    pub mass_repayment: f64,
+    /// The same for the scalar, which a site repays with this share of its room.
+    pub scalar_debt: f64,
+    pub scalar_repayment: f64,
+}
+
+/// All that a solver holds of a moving body.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct BodyRecord {
+    pub state: BodyState,
+    /// Since the last coupling.
+    pub sums: BodySums,
+}
+
+impl BodyRecord {
+    pub fn at_start(body: &MovingBody) -> BodyRecord {
+        let SplitCoordinates { whole, part } = SplitCoordinates::of(body.home());
+        BodyRecord { state: BodyState { whole, part, ..BodyState::default() }, sums: BodySums::default() }
+    }
+}
+
+impl BodyState {
+    pub fn coordinates(&self) -> SplitCoordinates {
+        SplitCoordinates { whole: self.whole, part: self.part }
+    }
+
+    /// How far the free coordinates move in so many `steps`.
+    pub fn travel(&self, steps: f64) -> [f64; 3] {
+        self.velocity_after(steps / 2.0).map(|mean| mean * steps)
+    }
+
+    pub fn velocity_after(&self, steps: f64) -> [f64; 3] {
+        std::array::from_fn(|axis| self.velocity[axis] + self.acceleration[axis] * steps)
+    }
+}
