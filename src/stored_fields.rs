@@ -5,6 +5,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use hdf5::H5Type;
+use hdf5::types::VarLenUnicode;
 use ndarray::{Array2, s};
 
 use crate::error::Result;
@@ -12,10 +13,18 @@ use crate::fields::{BlockSums, Field, FieldSet};
 use crate::grid::{Grid, Point};
 use crate::h5::{self, FloatType};
 use crate::machine::{available_memory, require_memory};
+use crate::motion::Pose;
 use crate::physics::quantities::{Column, FieldQuantity, FieldShape, Quantities, SCALAR};
 use crate::solver::transfer_bands;
+use crate::units::Units;
 
-pub const FORMAT_VERSION: u32 = 1;
+/// The format of a file in which no body moves,
+pub const VERSION_AT_REST: u32 = 1;
+/// and of one whose `/solid` has a time axis, beside `/pose`.
+pub const VERSION_WITH_MOTION: u32 = 2;
+
+/// Those of a `StoredPose`.
+pub const POSE_COORDINATES: [&str; 3] = ["x", "y", "angle"];
 
 /// A file that states more values than this for each of its bytes is damaged, and reading it would exhaust
 /// the memory. The margin is for a good file that another program has compressed.
@@ -30,6 +39,24 @@ pub fn aside_path(path: &Path) -> PathBuf {
     path.with_extension("newer.h5")
 }
 
+/// Where a moving body is, in the case's units.
+#[derive(Clone, Copy, Debug, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+pub struct StoredPose {
+    pub pivot: Point,
+    pub degrees: f64,
+}
+
+impl StoredPose {
+    pub fn new(pose: Pose, units: Units) -> StoredPose {
+        StoredPose { pivot: units.to_case(pose.pivot), degrees: pose.angle.to_degrees() }
+    }
+
+    pub fn on_lattice(self, units: Units) -> Pose {
+        Pose { pivot: units.to_lattice(self.pivot), angle: self.degrees.to_radians() }
+    }
+}
+
 pub struct StoredFields {
     path: PathBuf,
     file: hdf5::File,
@@ -37,6 +64,8 @@ pub struct StoredFields {
     pub case: String,
     /// Those that it has arrays of. A file of an earlier release may have fewer than its case has now.
     pub quantities: Vec<FieldQuantity>,
+    /// The names of those that it has poses of.
+    pub moving_bodies: Vec<String>,
     pub steps: Vec<u64>,
     pub times: Vec<f64>,
     pub float_type: FloatType,
@@ -55,7 +84,7 @@ impl StoredFields {
         let named = if path.is_dir() { path.join("fields.h5") } else { path.to_owned() };
         let aside = aside_path(&named);
         let path = if aside.exists() { aside } else { named };
-        let file = h5::open(&path, FORMAT_VERSION)?;
+        let file = h5::open(&path, VERSION_WITH_MOTION)?;
         StoredFields::read(&path, file).map_err(|error| h5::unreadable(&path, &error))
     }
 
@@ -87,6 +116,7 @@ impl StoredFields {
         Ok(StoredFields {
             case: h5::read_text_attribute(&file, "case")?,
             quantities,
+            moving_bodies: moving_bodies_in(&file, count)?,
             steps,
             times,
             float_type: if first_array.dtype()?.size() == size_of::<f64>() { FloatType::F64 } else { FloatType::F32 },
@@ -114,11 +144,34 @@ impl StoredFields {
             };
             fields.push(Field { quantity, values });
         }
-        let mask: Array2<u8> = self.file.dataset("solid")?.read_slice_2d(s![rows, ..])?;
+        let masks = self.file.dataset("solid")?;
+        let mask: Array2<u8> = if self.moving_bodies.is_empty() {
+            masks.read_slice_2d(s![rows, ..])?
+        } else {
+            masks.read_slice_2d(s![index, rows, ..])?
+        };
         if fields.iter().any(|field| field.values.dim() != mask.dim()) {
             return Err(SIZES_DISAGREE.into());
         }
         Ok(FieldSet { fields, solid: mask.mapv(|solid| solid != 0) })
+    }
+
+    /// Of each moving body in snapshot `index`.
+    pub fn poses(&self, index: usize) -> Result<Vec<StoredPose>> {
+        if self.moving_bodies.is_empty() {
+            return Ok(Vec::new());
+        }
+        let read = || self.file.dataset("pose")?.read_slice_2d::<f64, _>(s![index, .., ..]);
+        let table = read().map_err(|error| h5::unreadable(&self.path, &error))?;
+        if table.iter().any(|value| !value.is_finite()) {
+            return Err(h5::damaged(&self.path, "the pose of a body is not finite"));
+        }
+        Ok(table.rows().into_iter().map(|row| StoredPose { pivot: [row[0], row[1]], degrees: row[2] }).collect())
+    }
+
+    /// The same in the lattice `units` of its case.
+    pub fn lattice_poses(&self, index: usize, units: Units) -> Result<Vec<Pose>> {
+        Ok(self.poses(index)?.into_iter().map(|pose| pose.on_lattice(units)).collect())
     }
 
     /// Snapshot `index`, averaged over square blocks of `side` cells.
@@ -158,6 +211,20 @@ fn quantities_in(file: &hdf5::File) -> Vec<FieldQuantity> {
         }
     }
     quantities
+}
+
+/// `count` is the number of snapshots.
+fn moving_bodies_in(file: &hdf5::File, count: usize) -> hdf5::Result<Vec<String>> {
+    if !file.link_exists("pose") {
+        return Ok(Vec::new());
+    }
+    let names = file.dataset("body")?;
+    if names.size() as u64 > file.size()
+        || file.dataset("pose")?.shape() != [count, names.size(), POSE_COORDINATES.len()]
+    {
+        return Err(SIZES_DISAGREE.into());
+    }
+    Ok(names.read_raw::<VarLenUnicode>()?.iter().map(VarLenUnicode::to_string).collect())
 }
 
 /// The first `count` values of `/step` or `/time`, even if it states fewer than are stored.

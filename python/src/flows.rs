@@ -111,7 +111,7 @@ impl Flows {
     }
 
     fn backdrop(&self, py: Python, flow: usize) -> PyResult<Backdrop> {
-        self.0.with(py, |flows| Ok(Backdrop(flows.backdrop(flow))))
+        self.0.with(py, |flows| flows.backdrop(flow).map(Backdrop))
     }
 
     fn advance(&self, py: Python, steps: u64) -> PyResult<u64> {

@@ -6,9 +6,8 @@
 alias Word = u32;
 alias Output = u32;
 
-// From the middle of a tile to its furthest site, and from a site to its furthest neighbour.
+// From a site to its furthest neighbour.
 const STRIDE = 1.4143;
-const TILE_RADIUS = STRIDE * 0.5 * Real(TILE_SIDE - 1u);
 // Rows wrap round the domain in a halo, even at a side.
 const WRAPS = vec2(PERIODIC_IN_X, PERIODIC_IN_Y || ROWS_WRAP);
 
@@ -31,10 +30,12 @@ fn main(
     if tile >= TILES {
         return;
     }
-    let middle = point_of(corner_of(tile)) + 0.5 * Real(TILE_SIDE - 1u);
-    let near = TILE_RADIUS + LINK_REACH;
+    let half_side = Real(0.5 * f32(TILE_SIDE - 1u));
+    let middle = point_of(corner_of(tile)) + half_side;
+    let tile_radius = STRIDE * half_side;
+    let near = tile_radius + LINK_REACH;
     let spread = STRIDE * Real(stage.steps - 1u);
-    let furthest = near + 2.0 * (spread + TILE_RADIUS);
+    let furthest = near + 2.0 * (spread + tile_radius);
     var nearest = furthest;
     var bits = 0u;
     for (var index = 0u; index < PIECES; index++) {

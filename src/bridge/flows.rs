@@ -83,8 +83,13 @@ impl Flows {
         Layout { cells: plan.grid().cells(), origin: plan.units.origin, dx: plan.units.dx, dt: plan.units.dt }
     }
 
-    pub fn backdrop(&self, flow: usize) -> Backdrop {
-        Backdrop(self.0.members()[flow].setup.plan.scene())
+    pub fn backdrop(&mut self, flow: usize) -> Result<Backdrop> {
+        // Only a reading tells where the bodies are.
+        if self.0.plan().motion.is_some() {
+            self.0.read()?;
+        }
+        let member = &self.0.members()[flow];
+        Ok(Backdrop(member.setup.plan.scene().at(&member.measurement().reading.poses())))
     }
 
     /// Takes `steps`, or as many as one turn allows, and gives how many. After the last, all flows have been read.

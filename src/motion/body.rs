@@ -9,7 +9,7 @@ use super::figure::Figure;
 use super::pose::Pose;
 use crate::expr::{Expr, Moment};
 use crate::geometry::Boundaries;
-use crate::geometry::shape::{minus, plus};
+use crate::geometry::shape::plus;
 use crate::grid::{Grid, Point};
 
 /// A body has three coordinates: the x and the y of its pivot, and then this.
@@ -103,11 +103,6 @@ impl MovingBody {
     pub fn top_speed(&self, [vx, vy, spin]: [f64; 3]) -> f64 {
         (vx * vx + vy * vy).sqrt() + spin.abs() * self.figure.radius
     }
-
-    /// Where a point of the shape as it was given lies at `pose`.
-    pub fn carried(&self, pose: Pose, point: Point) -> Point {
-        pose.axes().to_domain(minus(point, self.pivot))
-    }
 }
 
 impl Motion {
@@ -148,28 +143,6 @@ impl Motion {
     /// `boundaries` without the bodies that move.
     pub fn left_out_of<'a>(&self, boundaries: &'a Boundaries) -> Cow<'a, Boundaries> {
         boundaries.without(|body| self.index_of(body).is_some())
-    }
-
-    /// `pose`, moved by whole periods so that its pivot is in the domain.
-    pub fn within_domain(&self, pose: Pose) -> Pose {
-        let size = self.grid.size();
-        let wrapped = |axis: usize| pose.pivot[axis].rem_euclid(size[axis]);
-        Pose {
-            pivot: [0, 1].map(|axis| if self.grid.periodic[axis] { wrapped(axis) } else { pose.pivot[axis] }),
-            ..pose
-        }
-    }
-
-    /// `boundaries`, with each moving body standing still at its pose.
-    pub fn placed_in(&self, boundaries: &Boundaries, poses: &[Pose]) -> Boundaries {
-        let mut placed = boundaries.clone();
-        for part in &mut placed.parts {
-            if let Some(index) = self.index_of(part.body) {
-                let pose = self.within_domain(poses[index]);
-                part.shape = part.shape.moved(|point| self.bodies[index].carried(pose, point));
-            }
-        }
-        placed
     }
 
     /// `offset`, less the whole periods that bring it nearest to zero.

@@ -13,6 +13,7 @@ mod figure;
 mod guidance;
 mod interval;
 mod observation;
+mod placed;
 mod placement;
 mod pose;
 mod sight;

@@ -13,5 +13,5 @@ pub use field::PictureField;
 pub use figure::{Area, BarPlace, Figure, Pixel};
 pub use font::{FONT, FONT_FILE, missing_character, nominal_size, text_width};
 pub use format::FileFormat;
-pub use style::{Animation, Overlay, Spacing, Style};
+pub use style::{Animation, Following, Overlay, Spacing, Style};
 pub use unit_labels::UnitLabels;

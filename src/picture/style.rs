@@ -10,7 +10,7 @@ use super::field::PictureField;
 use super::figure::Figure;
 use super::format::FileFormat;
 use crate::error::Error;
-use crate::geometry::shape::Bounds;
+use crate::geometry::shape::{Bounds, plus};
 use crate::grid::{Grid, Point};
 use crate::physics::quantities::{SCALAR, Sign};
 
@@ -22,6 +22,8 @@ const MAX_TITLE_CHARACTERS: usize = 200;
 const MAX_PIXELS: usize = 1 << 27;
 /// The most blocks that are fetched for one frame, however close its view is.
 const MAX_BLOCKS: usize = 1 << 25;
+/// A region moves by whole parts of a cell, of which there are this many. Its corners then add up without rounding.
+const STEPS_A_CELL: f64 = 256.0;
 
 /// What a block holds at most on its way to a frame: its samples, their sums, and the mean of each field.
 const FRAME_BYTES_A_BLOCK: f64 = 80.0;
@@ -61,6 +63,15 @@ pub enum Spacing {
     Log,
 }
 
+/// How a picture's region keeps up with a moving body.
+#[derive(Clone, Copy, Debug)]
+pub struct Following {
+    /// Its index among the bodies that move.
+    pub body: usize,
+    /// In cells, from its pivot to the lower left corner of the region.
+    pub offset: Point,
+}
+
 #[derive(Clone, Debug)]
 pub struct Style {
     pub quantity: PictureField,
@@ -71,6 +82,7 @@ pub struct Style {
     pub width: Option<usize>,
     /// In lattice units.
     pub region: Option<Bounds>,
+    pub following: Option<Following>,
     /// Whether it has one pixel a cell, and no axes, title or colour bar.
     pub bare: bool,
     /// Whether it has axes, a title and a colour bar, unless it is bare.
@@ -104,6 +116,7 @@ impl Style {
             colormap: None,
             width: None,
             region: None,
+            following: None,
             bare: false,
             frame: true,
             title: None,
@@ -139,10 +152,26 @@ impl Style {
     pub fn view(&self, grid: Grid) -> Bounds {
         let size = grid.size();
         let region = self.region.unwrap_or(Bounds { min: [0.0; 2], max: size });
-        let into_domain = |[x, y]: Point| [x.clamp(0.0, size[0]), y.clamp(0.0, size[1])];
+        let may_cross = |axis: usize| self.following.is_some() && grid.periodic[axis];
+        let into_domain = |point: Point| {
+            [0, 1].map(|axis| if may_cross(axis) { point[axis] } else { point[axis].clamp(0.0, size[axis]) })
+        };
         let min = into_domain(region.min);
         let max = into_domain(region.max);
         if self.bare { Bounds { min: min.map(f64::round), max: max.map(f64::round) } } else { Bounds { min, max } }
+    }
+
+    /// With a region of the same size whose lower left corner is at `corner`, or as near it as the sides allow.
+    /// The size is rounded to whole cells, so that every frame has the same.
+    pub fn with_region_at(&self, corner: Point, grid: Grid) -> Style {
+        let size = self.region.map_or(grid.size(), Bounds::size);
+        let size = [0, 1].map(|axis| size[axis].round().clamp(0.0, grid.size()[axis]));
+        let steps = if self.bare { 1.0 } else { STEPS_A_CELL };
+        let min = [0, 1].map(|axis| {
+            let at = (corner[axis] * steps).round() / steps;
+            if grid.periodic[axis] { at } else { at.clamp(0.0, grid.size()[axis] - size[axis]) }
+        });
+        Style { region: Some(Bounds { min, max: plus(min, size) }), ..self.clone() }
     }
 
     pub fn figure(&self, grid: Grid) -> Figure {

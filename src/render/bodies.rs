@@ -7,7 +7,7 @@ use super::canvas::Canvas;
 use super::colours::{INK, SOLID, opaque};
 use super::drawing::{Drawing, Outline, Pen, Tint};
 use super::resample::Resampler;
-use crate::geometry::shape::{Shape, plus};
+use crate::geometry::shape::{Bounds, Shape, plus};
 use crate::geometry::{Boundaries, Part, periodic_shifts};
 use crate::grid::{Grid, Point};
 use crate::physics::quantities::SCALAR;
@@ -75,10 +75,8 @@ impl BodyPaths {
         let mut outlines = Vec::new();
         for part in parts {
             let bounds = part.shape.bounds();
-            for shift in periodic_shifts(grid, bounds) {
-                if bounds.shifted(shift).overlaps(figure.view) {
-                    outlines.extend(outline_of(figure, &part.shape, shift));
-                }
+            for shift in shifts_into(figure.view, grid, bounds) {
+                outlines.extend(outline_of(figure, &part.shape, shift));
             }
         }
         BodyPaths { outlines, is_inverted: parts[0].invert }
@@ -108,6 +106,27 @@ impl BodyPaths {
             }
         }
     }
+}
+
+/// Those of the periodic copies of `bounds` that are in `view`, which may reach across a periodic side.
+fn shifts_into(view: Bounds, grid: Grid, bounds: Bounds) -> Vec<Point> {
+    let periods = |axis: usize| {
+        let reached = [-1.0, 0.0, 1.0].map(|count| count * grid.size()[axis]);
+        let is_seen = |start: &f64| view.min[axis] < start + grid.size()[axis] && view.max[axis] > *start;
+        Vec::from_iter(reached.into_iter().filter(is_seen))
+    };
+    let mut shifts = Vec::new();
+    for within_domain in periodic_shifts(grid, bounds) {
+        for y in periods(1) {
+            for x in periods(0) {
+                let shift = plus(within_domain, [x, y]);
+                if bounds.shifted(shift).overlaps(view) && !shifts.contains(&shift) {
+                    shifts.push(shift);
+                }
+            }
+        }
+    }
+    shifts
 }
 
 fn outline_of(figure: &Figure, shape: &Shape, shift: Point) -> Option<Outline> {

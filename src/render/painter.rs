@@ -19,6 +19,7 @@ use super::resample::Resampler;
 use super::scene::Scene;
 use super::streamlines::{self, Directions};
 use super::subject::{Subject, grid_of_blocks};
+use crate::motion::Pose;
 use crate::physics::quantities::{Column, SCALAR, Sign};
 use crate::picture::{Figure, FileFormat, Overlay, PictureField, Pixel, Spacing, Style};
 
@@ -84,7 +85,7 @@ pub struct Painter {
 }
 
 impl Painter {
-    /// `first` is the subject of any of its frames, since all have the same solids.
+    /// `first` is the subject of any of its frames, which must all have the same solids.
     pub fn new(scene: &Scene, style: &Style, first: &Subject, kind: PictureKind) -> Painter {
         let solid = &first.solid;
         let figure = style.figure(scene.grid);
@@ -112,6 +113,11 @@ impl Painter {
             shades: std::array::from_fn(|index| shades[index.min(SHADES - 1)]),
             resampler,
         }
+    }
+
+    /// For the one frame in which the moving bodies have these `poses`.
+    pub fn at(poses: &[Pose], scene: &Scene, style: &Style, subject: &Subject, kind: PictureKind) -> Painter {
+        Painter::new(&scene.at(poses), &scene.followed(style, poses), subject, kind)
     }
 
     /// That of the colour map. An automatic range needs the frames in their order.
@@ -288,6 +294,7 @@ mod tests {
             grid: Grid { nx: 4, ny: 4, periodic: [false; 2] },
             units: Units::LATTICE,
             boundaries: None,
+            motion: None,
             length: 1.0,
             velocity: 1.0,
             prescribed_speed: 1.0,

@@ -1,11 +1,15 @@
 //! What pictures need to know of a case.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
 use crate::geometry::Boundaries;
+use crate::geometry::shape::plus;
 use crate::grid::Grid;
+use crate::motion::{Motion, Pose};
 use crate::physics::quantities::SCALAR;
-use crate::picture::{PictureField, UnitLabels};
+use crate::picture::{PictureField, Style, UnitLabels};
 use crate::units::Units;
 
 /// Lengths, speeds and the pressure are in the case's units.
@@ -17,6 +21,9 @@ pub struct Scene {
     /// Without them, bodies are drawn from their cells.
     #[serde(skip)]
     pub boundaries: Option<Boundaries>,
+    /// `None` if no body moves. Otherwise each frame has a scene of its own, from `at`.
+    #[serde(skip)]
+    pub motion: Option<Arc<Motion>>,
     /// The reference length.
     pub length: f64,
     /// The reference velocity.
@@ -33,6 +40,21 @@ pub struct Scene {
 }
 
 impl Scene {
+    /// With each moving body at its pose. Without a pose for each, as in a mean, bodies are drawn from their cells.
+    pub fn at(&self, poses: &[Pose]) -> Scene {
+        let Some(motion) = &self.motion else { return self.clone() };
+        let boundaries = self.boundaries.as_ref().filter(|_| poses.len() == motion.bodies.len());
+        Scene { boundaries: boundaries.map(|given| motion.placed_in(given, poses)), motion: None, ..self.clone() }
+    }
+
+    /// `style`, with its region where the body that it follows has taken it.
+    pub fn followed(&self, style: &Style, poses: &[Pose]) -> Style {
+        let corner = style.following.zip(self.motion.as_ref()).and_then(|(following, motion)| {
+            Some(plus(motion.within_domain(*poses.get(following.body)?).pivot, following.offset))
+        });
+        corner.map_or_else(|| style.clone(), |corner| style.with_region_at(corner, self.grid))
+    }
+
     /// As titles and colour bars have it.
     pub(super) fn name_of(&self, field: PictureField) -> String {
         if field == PictureField::Stored(SCALAR) {

@@ -35,7 +35,7 @@ pub fn write_profiles(folder: &Folder, plan: &Plan, summary: &Summary) -> Result
     for (body, name) in plan.boundaries.bodies.iter().enumerate() {
         let table = folder.surface_file(name);
         if plan.outputs.surface && table.exists() {
-            write(&table, plan.outputs.chart_format, surface_charts(plan, body, &table)?)?;
+            write(&table, plan.outputs.chart_format, surface_charts(plan, body, summary, &table)?)?;
         }
     }
     Ok(for_report)

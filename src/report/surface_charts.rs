@@ -10,6 +10,8 @@ use crate::geometry::shape::{cross, distance, minus};
 use crate::grid::Point;
 use crate::physics::quantities::Dimension;
 use crate::render::chart::{Chart, Mark, NamedTick};
+use crate::results::Summary;
+use crate::stored_fields::StoredPose;
 
 const FULL_TURN: f64 = 360.0;
 const DEGREES_A_TICK: f64 = 45.0;
@@ -38,16 +40,27 @@ struct Unrolled {
     period: Option<f64>,
 }
 
+/// That of `body`, where it is at the end of the run.
+fn final_section(plan: &Plan, body: usize, summary: &Summary) -> Option<Section> {
+    let section = *plan.sections.get(&body)?;
+    let Some(motion) = &plan.motion else { return Some(section) };
+    let Some(index) = motion.index_of(body) else { return Some(section) };
+    let last = summary.bodies.get(&plan.boundaries.bodies[body])?;
+    let pose = StoredPose { pivot: [last.x?, last.y?], degrees: last.angle? }.on_lattice(plan.units);
+    Some(section.moved(&motion.bodies[index], motion.within_domain(pose), plan.units))
+}
+
 /// From the table of the `body` at `path`.
-pub fn surface_charts(plan: &Plan, body: usize, path: &Path) -> Result<Vec<Chart>> {
+pub fn surface_charts(plan: &Plan, body: usize, summary: &Summary, path: &Path) -> Result<Vec<Chart>> {
     let columns = Columns::read(path, &["x", "y", "nx", "ny", "cp", "cf"])?;
     let [x, y, nx, ny, cp, cf] = ["x", "y", "nx", "ny", "cp", "cf"].map(|name| columns.get(name));
     let point = |row: usize| WallPoint { at: [x[row], y[row]], normal: [nx[row], ny[row]], cf: cf[row] };
     let points: Vec<WallPoint> = (0..x.len()).map(point).collect();
     let stretches = stretches(&points, plan.units.dx);
-    let unrolled = match plan.sections.get(&body) {
-        Some(Section::Airfoil(chord)) => Unrolled::along_chord(*chord, &points, &stretches),
-        Some(Section::Circle { centre }) => Unrolled::round_circle(*centre, &points, &stretches),
+    let section = final_section(plan, body, summary);
+    let unrolled = match section {
+        Some(Section::Airfoil(chord)) => Unrolled::along_chord(chord, &points, &stretches),
+        Some(Section::Circle { centre }) => Unrolled::round_circle(centre, &points, &stretches),
         None => {
             let title = plan.outputs.unit_labels.titled("distance along the outline", Dimension::LENGTH);
             Unrolled::along_outline(title, &points, &stretches)
@@ -58,7 +71,7 @@ pub fn surface_charts(plan: &Plan, body: usize, path: &Path) -> Result<Vec<Chart
     let reversals = reversals(&points, &stretches);
     let marks = |values: &[f64]| Vec::from_iter(reversals.iter().map(|found| unrolled.mark(*found, values)));
     let mut pressure = unrolled.chart(&format!("{name}: pressure"), "Cp", |index, _| cp[index]);
-    if matches!(plan.sections.get(&body), Some(Section::Airfoil(_))) {
+    if matches!(section, Some(Section::Airfoil(_))) {
         // Suction is drawn upwards, so that the upper face has the upper curve.
         pressure = pressure.upside_down();
     }

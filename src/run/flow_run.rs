@@ -343,14 +343,15 @@ impl Run {
         }
         let plan = &self.plan;
         let ends: Vec<_> = plan.outputs.lines.iter().map(|line| line.ends).collect();
-        let flows = flows_along(self.solver.as_mut(), &plan.boundaries, &ends, plan.units.dx)?;
+        let boundaries = plan.boundaries_in(&self.last.motions);
+        let flows = flows_along(self.solver.as_mut(), &boundaries, &ends, plan.units.dx)?;
         self.steepest_scalar_step = steepest_step(self.solver.as_mut(), plan)?;
         let flow_rate = |gauge: usize| self.last.sides[gauge].inflow * plan.units.velocity() * plan.units.dx;
         let entering_deviation = plan.entrances.deviation(plan.units.time(self.step), flow_rate);
         for (line, flow) in plan.outputs.lines.iter().zip(flows) {
             let flow = LineFlow { entering_deviation, ..flow };
             let mut numbers = final_numbers(&plan.physics.quantities.lines, &flow);
-            numbers.extend(differences(self.solver.as_mut(), plan, line)?);
+            numbers.extend(differences(self.solver.as_mut(), plan, &boundaries, line)?);
             self.lines.insert(line.name.clone(), numbers);
         }
         Ok(())

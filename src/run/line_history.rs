@@ -77,8 +77,12 @@ impl LineHistory {
         Ok(history)
     }
 
+    /// The run has been read at its present step.
     pub fn add_profile(&mut self, run: &mut Run) -> Result<()> {
         let plan = &run.plan;
+        if plan.motion.is_some() {
+            self.stencils = PointStencils::for_points(&plan.boundaries_in(&run.last.motions), &self.points);
+        }
         let quantities = &plan.physics.quantities.fields;
         let samples = values_by_stencils(run.solver.as_mut(), plan.grid(), quantities, &self.points, &self.stencils)?;
         let mut text = Vec::new();

@@ -44,6 +44,10 @@ impl Mean {
                 *mean = of_site[quantity] / self.count as f64;
             }
         }
+        // A site that a moving body covers now has a mean all the same, if the fluid has ever moved there.
+        let [ux, uy] = band.velocity();
+        band.solid =
+            Zip::from(&band.solid).and(ux).and(uy).map_collect(|solid, ux, uy| *solid && [*ux, *uy] == [0.0; 2]);
         Ok(band)
     }
 

@@ -3,11 +3,11 @@
 use std::time::{Duration, Instant};
 
 use super::flow_run::Run;
-use super::frames::FrameWriter;
+use super::frames::{FrameWriter, Shot};
 use super::kept::Kept;
 use super::line_history::LineHistory;
 use super::{checkpoint, ownership, presentation, tables};
-use crate::case::{Every, Plan};
+use crate::case::{Every, Plan, PlannedPicture};
 use crate::error::Result;
 use crate::h5::FloatType;
 use crate::output::{FieldsDescription, FieldsWriter, Folder, Worker};
@@ -15,6 +15,7 @@ use crate::render::Moment;
 use crate::report::frames_for_report;
 use crate::results::{SeriesFile, Status, Summary};
 use crate::solver::{Precision, transfer_bands};
+use crate::stored_fields::StoredPose;
 use crate::warning::{Code, Warning};
 
 /// By the clock, where the case gives no `output.checkpoint_every`.
@@ -48,6 +49,7 @@ fn description(run: &Run, case: &str) -> FieldsDescription {
         quantities: run.plan.physics.quantities.fields.clone(),
         float_type: if needs_f64 { FloatType::F64 } else { FloatType::F32 },
         case: case.to_owned(),
+        moving_bodies: run.plan.moving_names(),
     }
 }
 
@@ -177,7 +179,8 @@ impl Recorder {
                 fields.send(move |writer| writer.write_band(first_row, &band))
             })?;
         }
-        fields.send(move |writer| writer.commit(step))?;
+        let poses = Vec::from_iter(run.last.poses().into_iter().map(|pose| StoredPose::new(pose, run.plan.units)));
+        fields.send(move |writer| writer.commit(step, &poses))?;
         if occasion == Occasion::Scheduled {
             self.kept.add_snapshot(step);
         }
@@ -185,22 +188,31 @@ impl Recorder {
     }
 
     fn write_frames(&mut self, run: &mut Run, occasion: Occasion) -> Result<()> {
+        let is_due = |picture: &PlannedPicture, kept: &Kept, step: u64| {
+            occasion.calls_for(picture.every, step) && !kept.has_frame(&picture.name, step)
+        };
+        // Only a reading tells where the bodies are. Other frames do not wait for the solver.
+        if run.plan.motion.is_some() && run.plan.outputs.pictures.iter().any(|own| is_due(own, &self.kept, run.step)) {
+            run.is_healthy()?;
+        }
         if run.divergence.is_some() {
             return Ok(());
         }
         let grid = run.plan.grid();
         for picture in &run.plan.outputs.pictures {
-            if !occasion.calls_for(picture.every, run.step) || self.kept.has_frame(&picture.name, run.step) {
+            if !is_due(picture, &self.kept, run.step) {
                 continue;
             }
             let number = self.kept.frames(&picture.name);
             let side = picture.style.block_side(grid);
             if !picture.is_mean {
                 let preview = run.solver.preview(&run.plan.physics.quantities.fields, grid, side)?;
-                self.frames.draw(picture, number, Moment::At(run.time()), preview)?;
+                let shot = Shot { number, moment: Moment::At(run.time()), poses: run.last.poses() };
+                self.frames.draw(picture, shot, preview)?;
             } else if let Some(mean) = run.mean.as_ref().filter(|mean| mean.count > 0) {
                 let fields = mean.block_means(&run.plan, run.solver.as_mut(), side)?;
-                self.frames.draw(picture, number, run.plan.moment_of_mean(run.time()), Box::new(|| Ok(fields)))?;
+                let shot = Shot { number, moment: run.plan.moment_of_mean(run.time()), poses: Vec::new() };
+                self.frames.draw(picture, shot, Box::new(|| Ok(fields)))?;
             }
             if occasion == Occasion::Scheduled {
                 self.kept.add_frame(&picture.name, run.step);

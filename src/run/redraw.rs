@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use super::frames::{FrameWriter, Ranges};
+use super::frames::{FrameWriter, Ranges, Shot};
 use super::observer::Observer;
 use super::ownership;
 use super::presentation::{check_films, forget_failures, lacks_film_or_report, make_film};
@@ -154,12 +154,13 @@ impl StoredRun {
         for PictureTask { picture, snapshots } in tasks.iter().filter(|task| !task.snapshots.is_empty()) {
             let Some(fields) = self.source_of(picture) else { continue };
             self.folder.remove_frames(&picture.name, snapshots.len() as u64)?;
-            for (frame, snapshot) in (0..).zip(snapshots) {
+            for (number, snapshot) in (0..).zip(snapshots) {
                 let block_side = picture.style.block_side(plan.grid());
                 let preview = fields.block_means(&plan.physics.quantities.fields, *snapshot, block_side)?;
                 let time = fields.times[*snapshot];
                 let moment = if picture.is_mean { plan.moment_of_mean(time) } else { Moment::At(time) };
-                writer.draw(picture, frame, moment, Box::new(|| Ok(preview)))?;
+                let poses = fields.lattice_poses(*snapshot, plan.units)?;
+                writer.draw(picture, Shot { number, moment, poses }, Box::new(|| Ok(preview)))?;
             }
         }
         writer.flush()?;

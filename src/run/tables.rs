@@ -21,7 +21,8 @@ pub fn write_lines(folder: &Folder, run: &mut Run) -> Result<()> {
     let plan = &run.plan;
     // All lines are sampled at once, so that the fields leave the solver only once.
     let points: Vec<Point> = plan.outputs.lines.iter().flat_map(|line| line.points()).collect();
-    let samples = values_at(run.solver.as_mut(), &plan.boundaries, &plan.physics.quantities.fields, &points)?;
+    let boundaries = plan.boundaries_in(&run.last.motions);
+    let samples = values_at(run.solver.as_mut(), &boundaries, &plan.physics.quantities.fields, &points)?;
     let mut first = 0;
     for line in &plan.outputs.lines {
         let rows = profiles::rows(plan, line, &samples, first).map(|row| row.into_iter().map(Cell::Number));
@@ -68,7 +69,8 @@ pub fn write_surfaces(folder: &Folder, run: &mut Run) -> Result<Separations> {
     }
     let mut header = vec!["x", "y", "nx", "ny"];
     header.extend(plan.physics.quantities.surfaces.iter().map(|quantity| quantity.name));
-    let mut points = surfaces(run.solver.as_mut(), &plan.boundaries, plan.units, plan.physics.flow(), run.step)?;
+    let boundaries = plan.boundaries_in(&run.last.motions);
+    let mut points = surfaces(run.solver.as_mut(), &boundaries, plan.units, plan.physics.flow(), run.step)?;
     points.sort_by_key(|point| point.body);
     for of_body in points.chunk_by(|a, b| a.body == b.body) {
         let name = &plan.boundaries.bodies[of_body[0].body];
@@ -83,10 +85,12 @@ pub fn write_surfaces(folder: &Folder, run: &mut Run) -> Result<Separations> {
 pub fn write_mean(folder: &Folder, description: FieldsDescription, run: &mut Run) -> Result<()> {
     let Some(mean) = run.mean.as_ref().filter(|mean| mean.count > 0) else { return Ok(()) };
     let grid = description.grid;
+    // In a mean, a body has no one place.
+    let description = FieldsDescription { moving_bodies: Vec::new(), ..description };
     let mut writer = FieldsWriter::open(&folder.file("mean.h5"), description, 1, 0)?;
     for rows in transfer_bands(grid.nx, 0..grid.ny) {
         let band = mean.fields(run.solver.as_mut(), rows.clone())?;
         writer.write_band(rows.start, &band)?;
     }
-    writer.commit(run.step)
+    writer.commit(run.step, &[])
 }

@@ -87,7 +87,8 @@ impl ScalarRisks<'_> {
         let slides = |part: &Part| part.velocity.is_some() && !part.is_permeable;
         let is_risky = self.parts.iter().any(|part| slides(part) && !matches!(*part.scalar, ScalarCondition::Held(_)));
         let finding = "a surface that turns or slides, and does not hold the scalar, leaks some of it on a coarse grid";
-        let fix = "check that body's scalar_flow, and use more cells if it matters";
+        let fix =
+            "give a stirrer a `rotation`, which keeps the scalar; or check that body's scalar_flow, and use more cells";
         is_risky.then(|| Warning::new(Code::Resolution, finding, fix).measured(self.scales.cell_peclet(self.dx)))
     }
 

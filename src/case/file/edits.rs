@@ -128,6 +128,10 @@ impl Case {
                 if let Some(name) = body.get("name") {
                     speck.insert("name".to_owned(), name.clone());
                 }
+                // It then has the columns of a body that moves.
+                if ["displacement", "rotation", "free"].iter().any(|key| body.get(key).is_some()) {
+                    speck.insert("rotation".to_owned(), "1e-20 * t".into());
+                }
                 *body = speck.into();
             }
         }

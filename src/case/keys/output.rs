@@ -86,6 +86,9 @@ pub struct ImageKeys {
     /// The lower left and upper right corners of the part that is drawn.
     #[schemars(extend("expected" = "two corners, like [[0, 0], [1, 1]]"))]
     pub region: Option<[Point; 2]>,
+    /// The name of a body that the view moves with.
+    #[schemars(extend("holds" = Holds::Name))]
+    pub follow: Option<String>,
     /// Also join the frames into a film.
     pub animation: Option<Word<Animation>>,
     /// One pixel a cell, and no legend.

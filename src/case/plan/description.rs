@@ -17,7 +17,7 @@ use crate::geometry::{Boundaries, LoadPerPressure};
 use crate::grid::Grid;
 use crate::lattice::SOUND_SPEED;
 use crate::level::Level;
-use crate::motion::{Motion, Pose};
+use crate::motion::{BodyMotion, Motion};
 use crate::physics::Physics;
 use crate::physics::quantities::{BodyLoad, Makeup, Quantity, SideFlow};
 use crate::problem::Initial;
@@ -93,12 +93,18 @@ impl Plan {
         self.motion.as_ref().map_or(Cow::Borrowed(&self.boundaries), |motion| motion.left_out_of(&self.boundaries))
     }
 
-    /// With each body that moves at its pose.
-    pub fn boundaries_at(&self, poses: &[Pose]) -> Cow<'_, Boundaries> {
+    /// With each body that moves where a reading has found it, and with its velocity there.
+    pub fn boundaries_in(&self, motions: &[BodyMotion]) -> Cow<'_, Boundaries> {
         match &self.motion {
-            Some(motion) => Cow::Owned(motion.placed_in(&self.boundaries, poses)),
+            Some(motion) => Cow::Owned(motion.caught_in(&self.boundaries, motions)),
             None => Cow::Borrowed(&self.boundaries),
         }
+    }
+
+    /// Those of the bodies that move.
+    pub fn moving_names(&self) -> Vec<String> {
+        let bodies = self.motion.iter().flat_map(|motion| &motion.bodies);
+        bodies.map(|moving| self.boundaries.bodies[moving.body].clone()).collect()
     }
 
     /// `None` if no body moves.

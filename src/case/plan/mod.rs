@@ -5,6 +5,7 @@ mod corrections;
 mod description;
 mod entering;
 mod every;
+mod follow;
 mod lattice;
 mod line;
 mod outputs;

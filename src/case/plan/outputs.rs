@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::comparison::ComparisonReader;
 use super::every::Every;
+use super::follow::following;
 use super::line::PlannedLine;
 use super::taken_names::TakenNames;
 use crate::case::choices::Scales;
@@ -11,13 +12,15 @@ use crate::case::file::Case;
 use crate::case::keys::{CaseKeys, ImageKeys, LineKeys, ProbeKeys, Word};
 use crate::case::schema::joined;
 use crate::error::{Error, Result};
+use crate::geometry::Boundaries;
 use crate::geometry::shape::{Bounds, distance};
-use crate::grid::{Grid, Point};
+use crate::grid::Point;
+use crate::motion::Motion;
 use crate::physics::quantities::{FieldQuantity, SCALAR};
 use crate::picture::{Animation, FileFormat, PictureField, Style, UnitLabels};
 use crate::text::{rounded, short};
 use crate::units::Units;
-use crate::warning::Warning;
+use crate::warning::{Code, Warning};
 
 /// Every usual number of steps a pass divides this.
 const WHOLE_PASSES: f64 = 24.0;
@@ -97,6 +100,10 @@ impl Outputs {
         if output.mean {
             require_start_of_mean(keys, "output.mean")?;
         }
+        if outputs.mean && reader.motion.is_some() {
+            let finding = "in the mean, a cell counts as zero while a moving body covers it";
+            warnings.push(Warning::new(Code::Output, finding, "trust the mean only outside the body's path"));
+        }
         Ok(outputs)
     }
 
@@ -138,7 +145,8 @@ fn usual_pictures(keys: &CaseKeys) -> Vec<PlannedPicture> {
 pub struct OutputReader<'a> {
     pub case: &'a Case,
     pub keys: &'a CaseKeys,
-    pub grid: Grid,
+    pub boundaries: &'a Boundaries,
+    pub motion: Option<&'a Motion>,
     pub units: Units,
     /// Those that the flow has.
     pub quantities: &'a [FieldQuantity],
@@ -203,7 +211,7 @@ impl OutputReader<'_> {
     /// The `point` that the case gives at `key`, in lattice units.
     fn inside(&self, point: Point, key: &str) -> Result<Point> {
         let point = self.units.to_lattice(point);
-        let size = self.grid.size();
+        let size = self.boundaries.grid.size();
         if (0..2).all(|axis| (-EDGE..=size[axis] + EDGE).contains(&point[axis])) {
             return Ok(point);
         }
@@ -242,12 +250,13 @@ impl OutputReader<'_> {
     fn style(&self, keys: &ImageKeys, path: &str) -> Result<Style> {
         let on_lattice =
             |[min, max]: [Point; 2]| Bounds { min: self.units.to_lattice(min), max: self.units.to_lattice(max) };
-        let style = Style {
+        let mut style = Style {
             quantity: keys.field.get(),
             range: keys.range,
             colormap: keys.colormap.map(Word::get),
             width: keys.width,
             region: keys.region.map(on_lattice),
+            following: None,
             bare: keys.bare,
             frame: keys.frame,
             title: keys.title.clone(),
@@ -255,7 +264,15 @@ impl OutputReader<'_> {
             spacing: keys.scale.get(),
             format: keys.format.get(),
         };
-        style.validate(self.grid).map_err(|fault| fault.error.with_key(&joined(path, fault.key)))?;
+        if let Some(body) = &keys.follow {
+            let key = joined(path, "follow");
+            if keys.mean {
+                return Err(Error::at(&key, "the mean is taken at fixed places, so it cannot follow a body")
+                    .help("remove `follow` or `mean`"));
+            }
+            style = following(&style, body, self.boundaries, self.motion).map_err(|error| error.with_key(&key))?;
+        }
+        style.validate(self.boundaries.grid).map_err(|fault| fault.error.with_key(&joined(path, fault.key)))?;
         Ok(style)
     }
 }

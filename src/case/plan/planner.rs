@@ -170,7 +170,14 @@ fn assemble(case: &Case, keys: &CaseKeys, given: &Prescription, chosen: PlanChoi
     let boundaries = on_lattice.boundaries(chosen.sides, interpolation, &physics);
     warnings.extend(corrections(case, &boundaries, &given.shape_findings.corrections));
     let motion = given.motion.to_lattice(&boundaries, &given.level, units)?.map(Arc::new);
-    let reader = OutputReader { case, keys, grid: boundaries.grid, units, quantities: &physics.quantities.fields };
+    let reader = OutputReader {
+        case,
+        keys,
+        boundaries: &boundaries,
+        motion: motion.as_deref(),
+        units,
+        quantities: &physics.quantities.fields,
+    };
     let outputs = Outputs::read(&reader, scales, &mut warnings)?;
 
     Ok(Plan {

@@ -6,6 +6,7 @@ use crate::case::keys::{BodyKeys, ShapeKind};
 use crate::geometry::Boundaries;
 use crate::geometry::shape::{dot, minus, plus, scaled};
 use crate::grid::Point;
+use crate::motion::{MovingBody, Pose};
 use crate::units::Units;
 
 /// Of the chord, from the nose: where the moment on a thin airfoil does not change with its angle.
@@ -27,6 +28,20 @@ pub struct Chord {
     pub span: Point,
     /// From the quarter chord to the centroid of the whole body.
     pub lever: Point,
+}
+
+impl Section {
+    /// Once its `body` has moved to `pose`.
+    pub fn moved(self, body: &MovingBody, pose: Pose, units: Units) -> Section {
+        let axes = pose.axes();
+        let carried = |point: Point| units.to_case(axes.to_domain(minus(units.to_lattice(point), body.pivot)));
+        match self {
+            Section::Airfoil(Chord { nose, span, lever }) => {
+                Section::Airfoil(Chord { nose: carried(nose), span: axes.turned(span), lever: axes.turned(lever) })
+            }
+            Section::Circle { centre } => Section::Circle { centre: carried(centre) },
+        }
+    }
 }
 
 impl Chord {

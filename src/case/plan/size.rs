@@ -120,7 +120,9 @@ impl Plan {
         if outputs.fields {
             // One byte says whether a site is solid.
             let snapshot = self.physics.quantities.fields.len() as f64 * real_bytes;
-            bytes += self.site_count() * (1.0 + snapshot * entries(outputs.fields_every));
+            let snapshots = entries(outputs.fields_every);
+            let masks = if self.motion.is_some() { snapshots } else { 1.0 };
+            bytes += self.site_count() * (masks + snapshot * snapshots);
         }
         if outputs.checkpoint {
             // A new checkpoint is written beside the old one.

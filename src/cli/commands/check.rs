@@ -10,6 +10,7 @@ use crate::cli::options::CaseArgs;
 use crate::cli::plan_table;
 use crate::cli::print::{self, ResultFormat};
 use crate::error::{Error, Result};
+use crate::geometry::RowResolver;
 use crate::machine::{available_memory, require_memory};
 use crate::output::write_png;
 use crate::problem::Problem;
@@ -93,8 +94,12 @@ fn write_preview(path: &Path, plan: &Plan, problem: &Problem) -> Result<()> {
     for line in &plan.outputs.lines {
         marks.push(PreviewMark { name: line.name.clone(), points: line.ends.to_vec() });
     }
-    let picture =
-        preview(plan.case.name(), &plan.boundaries, &problem.geometry, plan.units, &plan.outputs.unit_labels, &marks);
+    // The solver's geometry leaves the moving bodies out. They are shown where they start.
+    let at_start = plan.motion.as_ref().map(|motion| {
+        RowResolver::new(&motion.placed_in(&plan.boundaries, &motion.first_poses())).rows_without_frames(|_| true)
+    });
+    let geometry = at_start.as_ref().unwrap_or(&problem.geometry);
+    let picture = preview(plan.case.name(), &plan.boundaries, geometry, plan.units, &plan.outputs.unit_labels, &marks);
     write_png(path, &picture)
 }
 

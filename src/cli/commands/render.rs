@@ -33,6 +33,9 @@ pub struct RenderArgs {
     /// The part of the domain to draw
     #[arg(long, value_name = "X0,Y0,X1,Y1", allow_hyphen_values = true)]
     region: Option<String>,
+    /// Move the view with this body
+    #[arg(long, value_name = "BODY")]
+    follow: Option<String>,
     /// Also join the frames into a gif or an mp4
     #[arg(long)]
     animation: Option<String>,
@@ -95,6 +98,7 @@ impl RenderArgs {
         set_if_given("colormap", self.colormap.as_deref().map(toml_string));
         set_if_given("width", self.width.clone());
         set_if_given("region", self.region.as_deref().map(region_as_toml).transpose()?);
+        set_if_given("follow", self.follow.as_deref().map(toml_string));
         set_if_given("animation", self.animation.as_deref().map(toml_string));
         set_if_given("name", self.name.as_deref().map(toml_string));
         set_if_given("bare", self.bare.then(|| "true".to_owned()));

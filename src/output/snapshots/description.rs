@@ -14,4 +14,12 @@ pub struct FieldsDescription {
     pub float_type: FloatType,
     /// Resolved, as TOML.
     pub case: String,
+    /// The names of the bodies that move. If there are any, each snapshot has their poses and a mask of its own.
+    pub moving_bodies: Vec<String>,
+}
+
+impl FieldsDescription {
+    pub fn has_motion(&self) -> bool {
+        !self.moving_bodies.is_empty()
+    }
 }

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use super::description::FieldsDescription;
 use super::first_page::{FirstPage, PAGE_BYTES};
-use super::head::{arrays_over_time, lay_out, solid_array};
+use super::head::{arrays_over_time, lasting_mask, lay_out};
 use crate::error::Result;
 use crate::fields::FieldSet;
 use crate::grid::Grid;
@@ -15,6 +15,7 @@ use crate::output::draft::Draft;
 use crate::output::raw_h5::{FloatArray, RawArray, write_at, write_mask};
 use crate::output::system;
 use crate::physics::quantities::FieldQuantity;
+use crate::stored_fields::StoredPose;
 
 /// Of one entry of `/step` or `/time`.
 const STAMP_BYTES: u64 = 8;
@@ -29,6 +30,8 @@ pub struct SnapshotFile {
     step_address: u64,
     time_address: u64,
     solid_address: u64,
+    /// `None` if no body moves.
+    pose_address: Option<u64>,
 }
 
 /// Where the snapshots of one quantity lie.
@@ -72,7 +75,9 @@ impl SnapshotFile {
             let header = h5::header_address(tables, &array.name).ok()?;
             first_page.find_lengths(usize::try_from(header).ok()?, &dataset.shape())?;
         }
-        dataset_for(tables, &solid_array(description.grid))?;
+        if let Some(mask) = lasting_mask(description) {
+            dataset_for(tables, &mask)?;
+        }
 
         let mut fields = Vec::new();
         for &quantity in &description.quantities {
@@ -88,23 +93,28 @@ impl SnapshotFile {
             step_address: address_of_values(tables, "step")?,
             time_address: address_of_values(tables, "time")?,
             solid_address: address_of_values(tables, "solid")?,
+            pose_address: if description.has_motion() { Some(address_of_values(tables, "pose")?) } else { None },
         })
     }
 
     pub fn snapshot_bytes(&self) -> u64 {
         let bytes_per_site: u64 = self.fields.iter().map(|field| field.array.float_type.bytes()).sum();
-        bytes_per_site * self.grid.sites() as u64
+        (bytes_per_site + u64::from(self.has_mask_in_each())) * self.grid.sites() as u64
     }
 
-    /// Writes some rows of snapshot `index`. The first snapshot brings the mask.
+    fn has_mask_in_each(&self) -> bool {
+        self.pose_address.is_some()
+    }
+
+    /// Writes some rows of snapshot `index`. Where no body moves, the first snapshot brings the mask of all.
     pub fn write_band(&mut self, index: u64, first_row: usize, band: &FieldSet) -> io::Result<()> {
         let first_site = (first_row * self.grid.nx) as u64;
         let first_element = index * self.grid.sites() as u64 + first_site;
         for field in &self.fields {
             field.array.write_rows(&mut self.file, first_element, &band[field.quantity])?;
         }
-        if index == 0 {
-            write_mask(&mut self.file, self.solid_address + first_site, &band.solid)?;
+        if index == 0 || self.has_mask_in_each() {
+            write_mask(&mut self.file, self.solid_address + first_element, &band.solid)?;
         }
         Ok(())
     }
@@ -113,16 +123,28 @@ impl SnapshotFile {
     /// same description.
     pub fn copy_hidden(&mut self, other: &mut SnapshotFile, index: u64) -> io::Result<()> {
         let sites = self.grid.sites() as u64;
+        let first = index * sites;
+        let copy = |from: u64, to: u64, bytes: u64| {
+            (&other.file).seek(SeekFrom::Start(from))?;
+            (&self.file).seek(SeekFrom::Start(to))?;
+            io::copy(&mut (&other.file).take(bytes), &mut &self.file)
+        };
         for (target, source) in self.fields.iter().zip(&other.fields) {
-            other.file.seek(SeekFrom::Start(source.array.address_of(index * sites)))?;
-            self.file.seek(SeekFrom::Start(target.array.address_of(index * sites)))?;
             let bytes = sites * source.array.float_type.bytes();
-            io::copy(&mut (&other.file).take(bytes), &mut self.file)?;
+            copy(source.array.address_of(first), target.array.address_of(first), bytes)?;
+        }
+        if self.has_mask_in_each() {
+            copy(other.solid_address + first, self.solid_address + first, sites)?;
         }
         Ok(())
     }
 
-    pub fn write_step_and_time(&mut self, index: u64, step: u64, time: f64) -> io::Result<()> {
+    /// All of snapshot `index` that is not on the grid. There is a pose for each body that moves.
+    pub fn write_moment(&mut self, index: u64, step: u64, time: f64, poses: &[StoredPose]) -> io::Result<()> {
+        if let Some(address) = self.pose_address {
+            let bytes: &[u8] = bytemuck::cast_slice(poses);
+            write_at(&mut self.file, address + bytes.len() as u64 * index, bytes)?;
+        }
         write_at(&mut self.file, self.step_address + STAMP_BYTES * index, &step.to_ne_bytes())?;
         write_at(&mut self.file, self.time_address + STAMP_BYTES * index, &time.to_ne_bytes())
     }

@@ -18,6 +18,7 @@ fn description(nx: usize, ny: usize, case_bytes: usize) -> FieldsDescription {
         quantities: vec![UX, UY, PRESSURE],
         float_type: if nx.is_multiple_of(2) { FloatType::F64 } else { FloatType::F32 },
         case: "#".repeat(case_bytes),
+        moving_bodies: Vec::new(),
     }
 }
 
@@ -40,7 +41,7 @@ fn add_snapshot(writer: &mut FieldsWriter, description: &FieldsDescription, step
         plane.fill(step as f64 + place as f64);
     }
     writer.write_band(0, &fields).unwrap();
-    writer.commit(step).unwrap();
+    writer.commit(step, &[]).unwrap();
 }
 
 /// As text, so that NaN can be compared.
@@ -57,7 +58,7 @@ fn a_file_that_is_opened_again_at_any_length_shows_any_other() {
     for description in [description(1, 1, 0), description(2, 3, 10), description(3, 2, 5000)] {
         let mut file = SnapshotFile::create(&draft, &description, 4).unwrap();
         for index in 0..4 {
-            file.write_step_and_time(index, 10 * index, index as f64).unwrap();
+            file.write_moment(index, 10 * index, index as f64, &[]).unwrap();
         }
         for shown in [1, 4, 2, 1, 3, 2, 4, 3, 1] {
             SnapshotFile::open(&draft.path, &description).unwrap().unwrap().show(shown).unwrap();

@@ -40,11 +40,6 @@ impl XdmfField {
         self.parts[0].shape != FieldShape::Scalar
     }
 
-    /// The name, within `/xdmf`, of its dataset for one snapshot.
-    pub fn view_name(&self, snapshot: usize) -> String {
-        format!("{}_{snapshot:06}", self.name)
-    }
-
     fn write_view<T: H5Type>(
         &self,
         group: &hdf5::Group,
@@ -65,22 +60,33 @@ impl XdmfField {
             let source = format!("/{}", part.name);
             view = view.virtual_map(".", source, source_shape, (snapshot, .., ..), shape.as_slice(), target);
         }
-        view.shape(shape.as_slice()).create(self.view_name(snapshot).as_str())?;
+        view.shape(shape.as_slice()).create(view_name(self.name, snapshot).as_str())?;
         Ok(())
     }
+}
+
+/// The name, within `/xdmf`, of a field's dataset for one snapshot.
+pub fn view_name(field: &str, snapshot: usize) -> String {
+    format!("{field}_{snapshot:06}")
 }
 
 /// Writes `/xdmf` for a file that has space for `capacity` snapshots.
 pub fn write_views(file: &hdf5::File, description: &FieldsDescription, capacity: usize) -> hdf5::Result<()> {
     let Grid { nx, ny, .. } = description.grid;
     let group = file.create_group("xdmf")?;
-    group
-        .new_dataset::<u8>()
-        .virtual_map(".", "/solid", [ny, nx], Selection::All, [1, ny, nx], Selection::All)
-        .shape([1, ny, nx])
-        .create("solid")?;
+    let plane = [1, ny, nx];
+    if !description.has_motion() {
+        let view =
+            group.new_dataset::<u8>().virtual_map(".", "/solid", [ny, nx], Selection::All, plane, Selection::All);
+        view.shape(plane).create("solid")?;
+    }
     let fields = XdmfField::all_of(&description.quantities);
     for snapshot in 0..capacity {
+        if description.has_motion() {
+            let view = group.new_dataset::<u8>();
+            let view = view.virtual_map(".", "/solid", [capacity, ny, nx], (snapshot, .., ..), plane, Selection::All);
+            view.shape(plane).create(view_name("solid", snapshot).as_str())?;
+        }
         for field in &fields {
             match description.float_type {
                 FloatType::F32 => field.write_view::<f32>(&group, [capacity, ny, nx], snapshot)?,

@@ -15,7 +15,7 @@ use crate::grid::Grid;
 use crate::output::draft::{Draft, sync_folder_of};
 use crate::output::system::is_held;
 use crate::solver::transfer_bands;
-use crate::stored_fields::{StoredFields, aside_path};
+use crate::stored_fields::{StoredFields, StoredPose, aside_path};
 use crate::units::Units;
 use crate::warning::{Code, Warning};
 
@@ -73,6 +73,7 @@ impl FieldsWriter {
             quantities: stored.quantities.clone(),
             float_type: stored.float_type,
             case: stored.case.clone(),
+            moving_bodies: stored.moving_bodies.clone(),
         };
         drop(stored);
         FieldsWriter::open(path, description, count, count)?;
@@ -91,12 +92,12 @@ impl FieldsWriter {
         self.change_file(&|file| file.write_band(count, first_row, band))
     }
 
-    /// Makes the snapshot whose bands have been written visible.
-    pub fn commit(&mut self, step: u64) -> Result<()> {
+    /// Makes the snapshot whose bands have been written visible. There is a pose for each body that moves.
+    pub fn commit(&mut self, step: u64, poses: &[StoredPose]) -> Result<()> {
         let index = self.count();
         let time = self.description.units.time(step);
         self.change_file(&|file| {
-            file.write_step_and_time(index, step, time)?;
+            file.write_moment(index, step, time, poses)?;
             file.show(index + 1)
         })?;
         if let Some(draft) = self.draft.take() {
@@ -151,6 +152,10 @@ impl FieldsWriter {
     /// Goes on after the first `keep` snapshots: in the stored file if that will do, or else in a copy.
     fn resume(&mut self, keep: u64) -> Result<()> {
         let stored = StoredFields::open(&self.path)?;
+        if stored.moving_bodies != self.description.moving_bodies {
+            return Err(Error::input(format!("{} has other moving bodies than its case", self.path.display()))
+                .help("put back the file that the run wrote"));
+        }
         self.description.float_type = stored.float_type;
         self.times.extend(stored.times.iter().take(keep as usize));
         let has_right_head = stored.case == self.description.case && !stored.has_wrong_lengths;
@@ -237,7 +242,8 @@ impl FieldsWriter {
                 new_file.write_band(index as u64, rows.start, &band).map_err(|cause| self.failure(cause))?;
             }
             let step = stored.steps[index];
-            new_file.write_step_and_time(index as u64, step, time).map_err(|cause| self.failure(cause))?;
+            let poses = stored.poses(index)?;
+            new_file.write_moment(index as u64, step, time, &poses).map_err(|cause| self.failure(cause))?;
         }
         Ok(())
     }

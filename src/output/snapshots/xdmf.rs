@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use askama::Template;
 
 use super::description::FieldsDescription;
-use super::views::{VECTOR_COMPONENTS, XdmfField};
+use super::views::{VECTOR_COMPONENTS, XdmfField, view_name};
 use crate::error::{Error, Result};
 use crate::grid::Point;
 use crate::output::draft::write_whole;
@@ -33,11 +33,11 @@ const FOOTER: &str = "  </Grid>\n </Domain>\n</Xdmf>\n";
     </Geometry>
     {%- for field in mesh.fields %}
     <Attribute Name="{{ field.name }}" AttributeType="{% if field.is_vector() %}Vector{% else %}Scalar{% endif %}" Center="Node">
-     <DataItem Dimensions="{{ mesh.shape }}{% if field.is_vector() %} {{ VECTOR_COMPONENTS }}{% endif %}" NumberType="Float" Precision="{{ mesh.float_bytes }}" Format="HDF">{{ mesh.data_file }}:/xdmf/{{ field.view_name(*index) }}</DataItem>
+     <DataItem Dimensions="{{ mesh.shape }}{% if field.is_vector() %} {{ VECTOR_COMPONENTS }}{% endif %}" NumberType="Float" Precision="{{ mesh.float_bytes }}" Format="HDF">{{ mesh.data_file }}:/xdmf/{{ self::view_name(field.name, *index) }}</DataItem>
     </Attribute>
     {%- endfor %}
     <Attribute Name="solid" AttributeType="Scalar" Center="Node">
-     <DataItem Dimensions="{{ mesh.shape }}" NumberType="UChar" Precision="1" Format="HDF">{{ mesh.data_file }}:/xdmf/solid</DataItem>
+     <DataItem Dimensions="{{ mesh.shape }}" NumberType="UChar" Precision="1" Format="HDF">{{ mesh.data_file }}:/xdmf/{{ mask }}</DataItem>
     </Attribute>
    </Grid>"#
 )]
@@ -45,6 +45,8 @@ struct XdmfEntry<'a> {
     mesh: &'a XdmfMesh,
     index: usize,
     time: f64,
+    /// The name of its view.
+    mask: String,
 }
 
 /// What is the same in every entry.
@@ -56,6 +58,7 @@ struct XdmfMesh {
     dx: f64,
     float_bytes: u64,
     fields: Vec<XdmfField>,
+    has_motion: bool,
 }
 
 /// What the file on the disk holds.
@@ -82,6 +85,7 @@ impl XdmfFile {
             dx: description.units.dx,
             float_bytes: description.float_type.bytes(),
             fields: XdmfField::all_of(&description.quantities),
+            has_motion: description.has_motion(),
         };
         XdmfFile { path: data_path.with_extension("xdmf"), mesh, written: None }
     }
@@ -108,7 +112,8 @@ impl XdmfFile {
     fn entries(&self, times: &[f64], first: usize) -> Result<String> {
         let mut text = String::new();
         for (index, &time) in times.iter().enumerate().skip(first) {
-            let entry = XdmfEntry { mesh: &self.mesh, index, time };
+            let mask = if self.mesh.has_motion { view_name("solid", index) } else { "solid".to_owned() };
+            let entry = XdmfEntry { mesh: &self.mesh, index, time, mask };
             entry.render_into(&mut text).map_err(|cause| Error::writing(&self.path, cause))?;
             text.push('\n');
         }

@@ -19,6 +19,7 @@ use super::in_order::{InOrder, lock};
 use super::studio::{Booking, JobKind};
 use crate::case::PlannedPicture;
 use crate::error::{Error, Result};
+use crate::motion::Pose;
 use crate::output::{Draft, Folder, GifColours, GifFilm, GifFrame, draft_png};
 use crate::picture::Animation;
 use crate::render::{AutoRange, ColourScale, Frame, Moment, Painter, PictureKind, Scene, Subject};
@@ -46,12 +47,19 @@ pub struct Reel {
     publishing: InOrder<Option<GifFilm>, Staged<Encoded>>,
 }
 
-pub struct FrameTicket {
-    /// Among the frames that this reel is given.
-    pub turn: u64,
+/// What a frame is of, besides its fields.
+pub struct Shot {
     /// In the name of its file.
     pub number: u64,
     pub moment: Moment,
+    /// Of the bodies that move. A mean has none.
+    pub poses: Vec<Pose>,
+}
+
+pub struct FrameTicket {
+    /// Among the frames that this reel is given.
+    pub turn: u64,
+    pub shot: Shot,
     pub booking: Booking,
 }
 
@@ -62,7 +70,7 @@ struct Staged<T> {
 }
 
 struct Ranging {
-    /// Made from the first frame.
+    /// Made from the first frame. Where bodies move, it only chooses the ranges.
     painter: Option<Arc<Painter>>,
     auto_range: AutoRange,
 }
@@ -123,8 +131,12 @@ impl Reel {
         });
     }
 
+    fn kind(&self) -> PictureKind {
+        if self.picture.every.is_some() { PictureKind::Film } else { PictureKind::Still }
+    }
+
     fn choose_range(&self, ranging: &mut Ranging, subject: Subject) -> Ranged {
-        let kind = if self.picture.every.is_some() { PictureKind::Film } else { PictureKind::Still };
+        let kind = self.kind();
         let new_painter = || Arc::new(Painter::new(&self.production.scene, &self.picture.style, &subject, kind));
         let painter = Arc::clone(ranging.painter.get_or_insert_with(new_painter));
         let scale = painter.scale(&subject, &mut ranging.auto_range);
@@ -133,9 +145,13 @@ impl Reel {
 
     fn paint(&self, Staged { work, ticket }: Staged<Ranged>) {
         let work = guarded(|| {
-            let Ranged { painter, subject, scale } = work?;
-            let frame = painter.frame(subject, ticket.moment, scale);
-            self.encode(frame, ticket.number)
+            let Ranged { mut painter, subject, scale } = work?;
+            let Shot { number, moment, poses } = &ticket.shot;
+            let scene = &self.production.scene;
+            if scene.motion.is_some() {
+                painter = Arc::new(Painter::at(poses, scene, &self.picture.style, &subject, self.kind()));
+            }
+            self.encode(painter.frame(subject, *moment, scale), *number)
         });
         self.publishing.hand_in(ticket.turn, Staged { work, ticket }, |film, staged| {
             if let Err(error) = guarded(|| self.publish(film, staged.ticket.turn, staged.work)) {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex, OnceLock};
 
 use super::in_order::lock;
-use super::reel::{FrameTicket, Production, Reel};
+use super::reel::{FrameTicket, Production, Reel, Shot};
 use super::studio::{JobKind, Studio, Tally};
 use crate::case::{Plan, PlannedPicture};
 use crate::error::Result;
@@ -27,6 +27,7 @@ impl Plan {
             grid: self.grid(),
             units: self.units,
             boundaries: Some(self.boundaries.clone()),
+            motion: self.motion.clone(),
             pressure_level: self.start_level(),
             length: self.scales.length,
             velocity: self.scales.velocity,
@@ -81,16 +82,15 @@ impl FrameWriter {
     /// Waits only if the memory for drawing is full, and gives the error of an earlier frame if one has failed.
     ///
     /// A picture's frames come in order. `preview` has blocks of the side that its style asks for.
-    pub fn draw(&mut self, picture: &PlannedPicture, number: u64, moment: Moment, preview: Preview) -> Result<()> {
-        self.draw_in(&Studio::shared()?, picture, number, moment, preview)
+    pub fn draw(&mut self, picture: &PlannedPicture, shot: Shot, preview: Preview) -> Result<()> {
+        self.draw_in(&Studio::shared()?, picture, shot, preview)
     }
 
     pub(super) fn draw_in(
         &mut self,
         studio: &Arc<Studio>,
         picture: &PlannedPicture,
-        number: u64,
-        moment: Moment,
+        shot: Shot,
         preview: Preview,
     ) -> Result<()> {
         let bytes = picture.style.frame_bytes(self.production.scene.grid) as u64;
@@ -98,9 +98,9 @@ impl FrameWriter {
         self.require_no_failure()?;
         let fed = self.reels.entry(picture.name.clone()).or_insert_with(|| {
             let auto_range = self.earlier_ranges.get(&picture.name).copied().unwrap_or_default();
-            FedReel { reel: Arc::new(Reel::new(&self.production, picture, number, auto_range)), frames_given: 0 }
+            FedReel { reel: Arc::new(Reel::new(&self.production, picture, shot.number, auto_range)), frames_given: 0 }
         });
-        let ticket = FrameTicket { turn: fed.frames_given, number, moment, booking };
+        let ticket = FrameTicket { turn: fed.frames_given, shot, booking };
         fed.frames_given += 1;
         let reel = Arc::clone(&fed.reel);
         studio.start(JobKind::Fetch, move || reel.measure(ticket, preview));

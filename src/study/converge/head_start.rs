@@ -32,6 +32,9 @@ struct MassDeficit {
 impl HeadStart {
     /// `None` where the steady flow of `plan` depends on the way to it, or cannot be reached in time.
     pub fn new(plan: &Plan, coarser: &CoarserFlows) -> Option<HeadStart> {
+        if plan.motion.is_some() {
+            return None;
+        }
         let units = plan.units;
         let last_change = plan.schedule.last_change(units.time(plan.steps), units.dt, plan.steady?);
         let step = last_change.map_or(0, |time| (time / units.dt).ceil() as u64 + 1);

@@ -53,8 +53,14 @@ impl FlowFiles<'_> {
         let style = self.style();
 
         let case = self.case_text(flow, units);
-        let description =
-            FieldsDescription { grid, units, quantities: quantities.clone(), float_type: FloatType::F32, case };
+        let description = FieldsDescription {
+            grid,
+            units,
+            quantities: quantities.clone(),
+            float_type: FloatType::F32,
+            case,
+            moving_bodies: Vec::new(),
+        };
         let mut writer = FieldsWriter::open(&self.folder.file("fields.h5"), description, 1, 0)?;
         let mut blocks = BlockSums::new(&quantities, grid, style.block_side(grid));
         for rows in transfer_bands(grid.nx, 0..grid.ny) {
@@ -65,7 +71,7 @@ impl FlowFiles<'_> {
             writer.write_band(rows.start, &band)?;
             blocks.add_rows(rows.start, &band);
         }
-        writer.commit(run.step)?;
+        writer.commit(run.step, &[])?;
 
         let scene = Scene {
             units,

@@ -73,7 +73,8 @@ fn thumbnail(plan: &Plan, file: &Path) -> Result<RgbImage> {
     let fields = stored.block_means(&plan.physics.quantities.fields, last, style.block_side(plan.grid()))?;
     let scene = plan.scene();
     let subject = Subject::new(&scene, &style, fields);
-    Ok(Painter::new(&scene, &style, &subject, PictureKind::Still).thumbnail(subject))
+    let poses = stored.lattice_poses(last, plan.units)?;
+    Ok(Painter::at(&poses, &scene, &style, &subject, PictureKind::Still).thumbnail(subject))
 }
 
 /// That of the case's first picture, made small.

@@ -89,10 +89,6 @@ impl Mover {
         Ok(Mover { body: parts[0].body, path, keys, pivot, figure: Arc::new(figure), inertia })
     }
 
-    pub fn is_free(&self) -> bool {
-        self.keys.is_free()
-    }
-
     /// By coordinate.
     pub fn free(&self) -> [bool; 3] {
         self.keys.free
