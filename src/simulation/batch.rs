@@ -130,7 +130,7 @@ impl Batch {
         }
         let mut all_targets: Vec<Targets> = Vec::new();
         for (index, (member, values)) in self.members.iter().zip(values).enumerate() {
-            let targets = member.setup.steering.targets(values, &member.helm.courses, member.step);
+            let targets = member.targets(values, ramp);
             all_targets.push(targets.map_err(|error| self.blame(index, error))?);
         }
         self.members.iter_mut().zip(&all_targets).try_for_each(|(member, targets)| member.turn(targets, ramp))

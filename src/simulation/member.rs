@@ -65,6 +65,18 @@ impl Member {
         courses.map(move |(name, course)| (name, course.present(now)))
     }
 
+    /// Checks the `values` that are to be reached after the time `ramp`.
+    pub fn targets(&self, values: &[(&str, f64)], ramp: f64) -> Result<Targets> {
+        let Setup { plan, steering, .. } = &*self.setup;
+        let targets = steering.targets(values, &self.helm.courses, self.step)?;
+        if plan.motion.is_some() {
+            let mut helm = self.helm.clone();
+            helm.turn(&targets, ramp, self.step, plan.units.dt);
+            steering.require_smooth_paths(plan, &helm.courses, self.step, ramp)?;
+        }
+        Ok(targets)
+    }
+
     /// Sets the helm, with `ramp` in the case's time. What is set at once at step 0 holds from the very start.
     pub fn turn(&mut self, targets: &Targets, ramp: f64) -> Result<()> {
         self.helm.turn(targets, ramp, self.step, self.setup.plan.units.dt);

@@ -1,7 +1,7 @@
 //! What a program may change while a flow runs, and the checks on what it asks for.
 
 use super::description::Plan;
-use crate::case::checks::{CheckedValues, ValueCheck};
+use crate::case::checks::{CheckedValues, PathCheck, ValueCheck};
 use crate::case::choices::relaxation_time;
 use crate::case::prescribed::{Interval, Prescription};
 use crate::case::schema::{NamedParameter, ParameterUse, Parameters, VISCOSITY};
@@ -12,6 +12,8 @@ use crate::units::Units;
 
 /// Of a range: a value that is this far outside it has only been rounded, as one that came by way of f32 is.
 const ROUNDING: f64 = 1e-6;
+/// Of a ramp. A jump shows at once, and the flow itself stops at what comes later.
+const MOST_CHECKED_STEPS: u64 = 256;
 
 /// A plan whose parameters can change.
 pub struct SteerablePlan {
@@ -96,6 +98,14 @@ impl Steering {
             self.relaxation_time(viscosity)?;
         }
         Ok(targets)
+    }
+
+    /// Refuses `courses` on which a body of `plan` would jump, or leave the domain, in the time `ramp` after `step`.
+    pub fn require_smooth_paths(&self, plan: &Plan, courses: &[Course], step: u64, ramp: f64) -> Result<()> {
+        let Some(check) = plan.path_check(&self.given) else { return Ok(()) };
+        let check = PathCheck { slower: "give `set` a longer `ramp`", ..check };
+        let steps = ((ramp / self.units.dt).ceil() as u64).clamp(1, MOST_CHECKED_STEPS);
+        check.check(step..step + steps, courses).map(drop)
     }
 
     fn steerable(&self, name: &str) -> Result<&NamedParameter> {
