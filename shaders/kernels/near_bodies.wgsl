@@ -31,11 +31,15 @@ fn main(
     @builtin(num_workgroups) groups: vec3u,
     @builtin(local_invocation_index) thread: u32,
 ) {
-    let listed = atomicLoad(&counters[LISTED]);
-    for (var index = group.x; index < listed; index += groups.x) {
+    for (var index = group.x; index < TILES; index += groups.x) {
+        // The entry is fetched before it is known to be in the list, so that all three words come at once.
         let entry = FIRST_ENTRY + 2u * index;
         let tile = atomicLoad(&counters[entry]);
-        if stage.level < atomicLoad(&counters[entry + 1u]) {
+        let steps = atomicLoad(&counters[entry + 1u]);
+        if index >= atomicLoad(&counters[LISTED]) {
+            return;
+        }
+        if stage.level < steps {
             update(tile, thread, tile % SUM_LANES);
         }
     }

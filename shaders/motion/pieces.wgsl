@@ -66,20 +66,13 @@ fn bin_at(piece: Piece, grid: u32, point: Vector) -> Bin {
     return Bin(anchor, bitcast<i32>(words.w) >> EDGE_COUNT_BITS, words.z, words.z + count, select(head.w, anchor.x, count == 0u));
 }
 
-struct Passing {
-    along: Real,
-    // Zero if the line misses the edge.
-    winding: i32,
-}
-
-// `ends` are those of an edge, from the start of the line.
-fn passing(ends: vec4<Real>, direction: Vector) -> Passing {
-    let from_side = across(direction, ends.xy);
-    let to_side = across(direction, ends.zw);
-    if (from_side > 0.0) == (to_side > 0.0) {
-        return Passing(0.0, 0);
-    }
-    return Passing(across(ends.xy, ends.zw) / (to_side - from_side), select(-1, 1, from_side > 0.0));
+// What the winding number gains at an edge, on the `way` from the point that its `ends` are measured from.
+fn winding_gained(ends: vec4<Real>, way: Vector) -> i32 {
+    let from_side = across(way, ends.xy);
+    let to_side = across(way, ends.zw);
+    let along = across(ends.xy, ends.zw) / (to_side - from_side);
+    let is_met = ((from_side > 0.0) != (to_side > 0.0)) & (along >= 0.0) & (along < 1.0);
+    return select(0, select(-1, 1, from_side > 0.0), is_met);
 }
 
 fn contains(piece: Piece, point: Vector) -> bool {
@@ -88,8 +81,7 @@ fn contains(piece: Piece, point: Vector) -> bool {
         let bin = bin_at(piece, piece.for_links, point);
         var winding = bin.winding;
         for (var edge = bin.first_edge; edge < bin.end_edge; edge++) {
-            let at = passing(numbers_at(edge) - bin.anchor.xyxy, point - bin.anchor);
-            winding += select(0, at.winding, at.along >= 0.0 && at.along < 1.0);
+            winding += winding_gained(numbers_at(edge) - bin.anchor.xyxy, point - bin.anchor);
         }
         is_within = select(winding, winding & 1, is_kind(piece, IS_EVEN_ODD)) != 0;
     }

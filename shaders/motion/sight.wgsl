@@ -1,4 +1,7 @@
 // What one site sees of the moving bodies in one step. src/motion/sight.rs has the same.
+//
+// A step waits for its slowest thread, which is the one with the most edges near it. So an edge is met without a branch,
+// along all four lines of links at once, and no array has an index that is not a constant.
 
 // No body has this number.
 const NOBODY = 0xffffffffu;
@@ -34,21 +37,18 @@ fn placement_of(body: u32) -> Placement {
     return bodies.placements[stage.level * BODIES + body];
 }
 
-// The first four lines are those of the links. The last is the way that the site takes through the body's axes.
-fn meet(neighbour: Neighbour, line: u32, along: Real, facing: Real) {
-    if line == 4u {
-        if along >= 0.0 && along < 1.0 && sight.passing.body == NOBODY {
-            sight.passing = neighbour;
-        }
-        return;
-    }
-    // A population arrives from behind.
-    let i = 2u * line + select(2u, 1u, along < 0.0);
-    let q = abs(along);
-    if q < 1.0 && (!is_blocked(sight.cut_links, i) || q < cuts[i].q) {
-        sight.cut_links |= link_bit(i);
-        cuts[i] = Cut(neighbour, q, facing);
-    }
+// A number for each line of links: east, north, north-east and south-east.
+alias ByLine = vec4<Real>;
+
+// The nearest places at which the lines meet one piece, to one side of the site.
+struct Meetings {
+    q: ByLine,
+    facing: ByLine,
+}
+
+fn nearer(known: Meetings, q: ByLine, facing: ByLine, is_met: vec4<bool>) -> Meetings {
+    let is_nearer = is_met & (q < known.q);
+    return Meetings(select(known.q, q, is_nearer), select(known.facing, facing, is_nearer));
 }
 
 fn look_at(piece: Piece, placement: Placement, axes: Axes, offset: Vector) {
@@ -59,31 +59,58 @@ fn look_at(piece: Piece, placement: Placement, axes: Axes, offset: Vector) {
     }
     let east = turned_back(axes.turn, Vector(1.0, 0.0));
     let north = leftwards(east);
-    var directions = array<Vector, 5>(east, north, east + north, east - north, seen_in(piece, placement.after, offset) - own);
+    let xs = ByLine(east.x, north.x, east.x + north.x, east.x - north.x);
+    let ys = ByLine(east.y, north.y, east.y + north.y, east.y - north.y);
+    // The way that the site takes through the body's axes.
+    let way = seen_in(piece, placement.after, offset) - own;
+
+    var behind = Meetings(ByLine(1.0), ByLine());
+    var ahead = behind;
+    var is_passed = false;
     if is_kind(piece, IS_CIRCLE) {
         let radius = piece.half_size.x;
         let beyond = dot(own, own) - radius * radius;
-        for (var line = 0u; line < 5u; line++) {
-            let length_squared = dot(directions[line], directions[line]);
-            let outwards = dot(own, directions[line]);
-            let discriminant = outwards * outwards - length_squared * beyond;
-            if discriminant > 0.0 {
-                let root = sqrt(discriminant);
-                meet(neighbour, line, (-outwards - root) / length_squared, root / radius);
-                meet(neighbour, line, (root - outwards) / length_squared, root / radius);
-            }
+        let lengths_squared = xs * xs + ys * ys;
+        let outwards = xs * own.x + ys * own.y;
+        let discriminants = outwards * outwards - lengths_squared * beyond;
+        let roots = sqrt(max(discriminants, ByLine()));
+        let way_discriminant = dot(own, way) * dot(own, way) - dot(way, way) * beyond;
+        let way_root = sqrt(max(way_discriminant, Real(0.0)));
+        for (var side = 0u; side < 2u; side++) {  // unrolled
+            let sense = select(Real(1.0), Real(-1.0), side == 0u);
+            let along = (sense * roots - outwards) / lengths_squared;
+            behind = nearer(behind, -along, roots / radius, (discriminants > ByLine()) & (along < ByLine()));
+            ahead = nearer(ahead, along, roots / radius, (discriminants > ByLine()) & (along >= ByLine()));
+            let way_along = (sense * way_root - dot(own, way)) / dot(way, way);
+            is_passed |= way_discriminant > 0.0 && way_along >= 0.0 && way_along < 1.0;
         }
-        return;
+    } else {
+        let bin = bin_at(piece, piece.for_links, own);
+        for (var edge = bin.first_edge; edge < bin.end_edge; edge++) {
+            let ends = numbers_at(edge) - own.xyxy;
+            let from_sides = xs * ends.y - ys * ends.x;
+            let to_sides = xs * ends.w - ys * ends.z;
+            let is_met = (from_sides > ByLine()) != (to_sides > ByLine());
+            let along = across(ends.xy, ends.zw) / (to_sides - from_sides);
+            let span = ends.zw - ends.xy;
+            let facing = abs(to_sides - from_sides) / sqrt(dot(span, span));
+            behind = nearer(behind, -along, facing, is_met & (along < ByLine()));
+            ahead = nearer(ahead, along, facing, is_met & (along >= ByLine()));
+            is_passed |= winding_gained(ends, way) != 0;
+        }
     }
-    let bin = bin_at(piece, piece.for_links, own);
-    for (var edge = bin.first_edge; edge < bin.end_edge; edge++) {
-        let ends = numbers_at(edge) - own.xyxy;
-        let span = ends.zw - ends.xy;
-        for (var line = 0u; line < 5u; line++) {  // unrolled
-            let at = passing(ends, directions[line]);
-            if at.winding != 0 && abs(at.along) < 1.0 {
-                meet(neighbour, line, at.along, abs(across(directions[line], span)) / sqrt(dot(span, span)));
-            }
+
+    if is_passed && sight.passing.body == NOBODY {
+        sight.passing = neighbour;
+    }
+    for (var line = 0u; line < 4u; line++) {  // unrolled
+        // A population arrives from behind.
+        const forwards = 2u * line + 1u;
+        if behind.q[line] < cuts[forwards].q {
+            cuts[forwards] = Cut(neighbour, behind.q[line], behind.facing[line]);
+        }
+        if ahead.q[line] < cuts[forwards + 1u].q {
+            cuts[forwards + 1u] = Cut(neighbour, ahead.q[line], ahead.facing[line]);
         }
     }
 }
@@ -91,6 +118,9 @@ fn look_at(piece: Piece, placement: Placement, axes: Axes, offset: Vector) {
 // Fills `sight` and `cuts`, from a `point` of `tile`, at the start or the end of the step.
 fn look(tile: u32, point: Vector, is_after: bool) {
     sight = Sight(Neighbour(NOBODY, Vector()), Neighbour(NOBODY, Vector()), 0u);
+    for (var i = 1u; i < FLOW_WIDTH; i++) {  // unrolled
+        cuts[i].q = 1.0;
+    }
     for (var word = 0u; word < PIECE_WORDS; word++) {
         for (var bits = piece_word(tile, word); bits != 0u; bits &= bits - 1u) {
             let piece = piece_at(32u * word + firstTrailingBit(bits));
@@ -106,5 +136,8 @@ fn look(tile: u32, point: Vector, is_after: bool) {
                 }
             }
         }
+    }
+    for (var i = 1u; i < FLOW_WIDTH; i++) {  // unrolled
+        sight.cut_links |= select(0u, link_bit(i), cuts[i].q < 1.0);
     }
 }

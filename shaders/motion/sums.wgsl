@@ -26,15 +26,23 @@ fn negated(words: vec2u) -> vec2u {
     return vec2u(~words.x + 1u, ~words.y + u32(words.x == 0u));
 }
 
-fn add_to_sum(body: u32, lane: u32, sum: u32, amount: Real) {
-    let size = abs(amount) * UPPER_UNITS;
-    var words = vec2u(u32((size - floor(size)) * LOWER_UNITS), u32(size));
-    words = select(words, negated(words), amount < 0.0);
-    let first = first_word_of(body, lane, sum);
-    let before = atomicAdd(&counters[first], words.x);
-    let upper = words.y + u32(before + words.x < before);
-    if upper != 0u {
-        atomicAdd(&counters[first + 1u], upper);
+// All the lower words are sent before any carry is looked at, so that the thread waits for memory only once.
+fn add_to_sums(body: u32, lane: u32, amounts: array<Real, SUMS>) {
+    var words: array<vec2u, SUMS>;
+    var before: array<u32, SUMS>;
+    for (var sum = 0u; sum < SUMS; sum++) {  // unrolled
+        let size = abs(amounts[sum]) * UPPER_UNITS;
+        let of_size = vec2u(u32((size - floor(size)) * LOWER_UNITS), u32(size));
+        words[sum] = select(of_size, negated(of_size), amounts[sum] < 0.0);
+        if words[sum].x != 0u {
+            before[sum] = atomicAdd(&counters[first_word_of(body, lane, sum)], words[sum].x);
+        }
+    }
+    for (var sum = 0u; sum < SUMS; sum++) {  // unrolled
+        let upper = words[sum].y + u32(before[sum] + words[sum].x < before[sum]);
+        if upper != 0u {
+            atomicAdd(&counters[first_word_of(body, lane, sum) + 1u], upper);
+        }
     }
 }
 

@@ -1,4 +1,7 @@
 // What moving surfaces make of the populations that arrive at a site. src/motion/wall.rs has the same.
+//
+// Loops over the links are unrolled, so that all is in registers, and what a site reads is fetched at once. The index
+// of a scalar's plane is taken modulo WIDTH only so that it is valid in a shader without one.
 
 const ALL_LINKS = 255u;
 
@@ -13,9 +16,10 @@ struct WallSite {
 }
 
 var<private> wall_site: WallSite;
-// The planes that are replaced, a bit for each, with their values; and what the populations at rest gain.
+// The planes that are replaced, a bit for each; what arrives in each plane, if the fixed walls only bounce it back; and
+// what the populations at rest gain.
 var<private> replaced_planes: u32;
-var<private> replacements: Populations;
+var<private> arrivals: Populations;
 var<private> added: Real;
 var<private> scalar_added: Real;
 // What the site has exchanged with one body, and has not yet added to that body's sums.
@@ -23,24 +27,17 @@ var<private> exchanged: array<Real, SUMS>;
 var<private> exchanged_with: u32;
 
 fn flush_exchanged() {
-    for (var sum = 0u; sum < SUMS; sum++) {  // unrolled
-        if wall_site.is_own && exchanged[sum] != 0.0 {
-            add_to_sum(exchanged_with, wall_site.lane, sum, exchanged[sum]);
-        }
-        exchanged[sum] = 0.0;
+    if wall_site.is_own && exchanged_with != NOBODY {
+        add_to_sums(exchanged_with, wall_site.lane, exchanged);
     }
+    exchanged = array<Real, SUMS>();
 }
 
 fn exchange_with(body: u32) {
-    if body != exchanged_with && exchanged_with != NOBODY {
+    if BODIES > 1u && body != exchanged_with {
         flush_exchanged();
     }
     exchanged_with = body;
-}
-
-fn replace_plane(plane: u32, value: Real) {
-    replaced_planes |= 1u << plane;
-    replacements[plane] = value;
 }
 
 fn sent_at(offset: vec2i, plane: u32) -> Real {
@@ -71,7 +68,8 @@ fn holds_the_scalar(body: u32) -> bool {
     return bodies.builds[body].holds_scalar != 0.0;
 }
 
-fn bounce(i: u32, cut: Cut, arm: Vector, velocity: Vector, density: Real, has_site_behind: bool) {
+// Gives the population `i` that arrives.
+fn bounce(i: u32, cut: Cut, arm: Vector, velocity: Vector, density: Real, has_site_behind: bool) -> Real {
     let body = cut.neighbour.body;
     let unit_push = 6.0 * lattice_weight(i) * dot(Vector(C[i]), velocity);
     let push = density * unit_push;
@@ -85,13 +83,13 @@ fn bounce(i: u32, cut: Cut, arm: Vector, velocity: Vector, density: Real, has_si
         bend = select(cut.q - 0.5, 0.5 - 0.125 / (cut.q * cut.q), is_far);
     }
     var shift = (select(Real(0.0), 1.0 - 0.5 / cut.q, is_far) + bend) * (sent_at(vec2i(), i) - pushed);
-    if has_site_behind {
-        let bend_behind = bend * cut.q / (1.0 + cut.q);
-        shift += (max(1.0 - 2.0 * cut.q, Real(0.0)) + bend_behind) * (sent_at(C[i], opposite(i)) - bounced);
-        shift -= bend_behind * (sent_at(C[i], i) - pushed);
+    let bend_behind = bend * cut.q / (1.0 + cut.q);
+    var from_behind = (max(1.0 - 2.0 * cut.q, Real(0.0)) + bend_behind) * (sent_at(C[i], opposite(i)) - bounced);
+    if PARABOLIC {
+        from_behind -= bend_behind * (sent_at(C[i], i) - pushed);
     }
+    shift += select(Real(0.0), from_behind, has_site_behind);
     let repaid = lattice_weight(i) * bodies.states[body].mass_repayment;
-    replace_plane(i, pushed + shift);
     added -= shift + repaid;
 
     let force = velocity * push - Vector(C[i]) * (bounced + pushed + shift);
@@ -100,10 +98,22 @@ fn bounce(i: u32, cut: Cut, arm: Vector, velocity: Vector, density: Real, has_si
     exchanged[TORQUE] += across(arm, force);
     exchanged[MASS_LEAK] += push - select(unit_push, Real(0.0), any(freedom_of(body))) - repaid;
     exchanged[LINK_WEIGHT] += lattice_weight(i);
+    return pushed + shift;
 }
 
-// The surface comes in at `speed`. Nothing streams in along the `closed` links.
-fn bounce_scalar(i: u32, cut: Cut, speed: Real, closed: u32) {
+// The lowest and the highest scalar of the site, and of its neighbours along the links that are not `closed`.
+fn scalar_range(closed: u32) -> Vector {
+    let own = scalar_at(vec2i());
+    var range = Vector(own);
+    for (var link = 1u; link < 5u; link++) {  // unrolled
+        let beside = select(scalar_at(-C[link]), own, is_blocked(closed, link));
+        range = Vector(min(range.x, beside), max(range.y, beside));
+    }
+    return range;
+}
+
+// The same for the scalar. The surface comes in at `speed`. Nothing streams in along the `closed` links.
+fn bounce_scalar(i: u32, cut: Cut, speed: Real, closed: u32, range: Vector) -> Real {
     let body = cut.neighbour.body;
     let given = placement_of(body).scalar;
     let sent = sent_at(vec2i(), FLOW_WIDTH + opposite(i));
@@ -116,46 +126,57 @@ fn bounce_scalar(i: u32, cut: Cut, speed: Real, closed: u32) {
         if q < 0.5 {
             arriving += (2.0 * q - 1.0) * sent_at(C[i], FLOW_WIDTH + opposite(i));
         }
-        replace_plane(FLOW_WIDTH + i, arriving);
         exchanged[SCALAR_FLOW] += arriving - sent - speed * given;
         exchanged[ON_SURFACE] += cut.length * given;
-        return;
+        return arriving;
     }
     let own = scalar_at(vec2i());
-    var lowest = own;
-    var highest = own;
-    for (var link = 1u; link < 5u; link++) {
-        if !is_blocked(closed, link) {
-            let beside = scalar_at(-C[link]);
-            lowest = min(lowest, beside);
-            highest = max(highest, beside);
-        }
-    }
+    let lowest = range.x;
+    let highest = range.y;
     let repayment = bodies.states[body].scalar_repayment;
     let repaid = repayment * select(highest - own, own - lowest, repayment > 0.0);
-    replace_plane(FLOW_WIDTH + i, sent + speed * own + cut.length * given);
     scalar_added -= repaid;
     exchanged[SCALAR_FLOW] += cut.length * given;
     exchanged[SCALAR_LEAK] += speed * own - repaid;
     exchanged[ON_SURFACE] += cut.length * own;
     exchanged[ROOM_ABOVE] += highest - own;
     exchanged[ROOM_BELOW] += own - lowest;
+    return sent + speed * own + cut.length * given;
 }
 
-// The rules of the links that the last look has found cut, at a fluid site.
+// The rules of the links that the last look has found cut, at a fluid site. It takes one body after another.
 fn meet_walls() {
     let density = inertia(excess_at(vec2i()));
-    for (var links = sight.cut_links; links != 0u; links &= links - 1u) {
-        let i = firstTrailingBit(links) + 1u;
-        let cut = cuts[i];
-        exchange_with(cut.neighbour.body);
-        let arm = cut.neighbour.arm - cut.q * Vector(C[i]);
-        let velocity = velocity_at(placement_of(cut.neighbour.body).velocity, arm);
-        if !is_blocked(wall_site.flags, i) {
-            bounce(i, cut, arm, velocity, density, !is_blocked(sight.cut_links | wall_site.flags, opposite(i)));
+    let scalar_closed = sight.cut_links | wall_site.scalar_flags;
+    var range = Vector();
+    if SCALAR {
+        range = scalar_range(scalar_closed);
+    }
+    var waiting = sight.cut_links;
+    while waiting != 0u {
+        var body = 0u;
+        for (var i = 1u; i < FLOW_WIDTH; i++) {  // unrolled
+            body = select(body, cuts[i].neighbour.body, BODIES > 1u && is_blocked(waiting, i));
         }
-        if SCALAR && i < 5u && !is_blocked(wall_site.scalar_flags, i) {
-            bounce_scalar(i, cut, density * dot(Vector(C[i]), velocity), sight.cut_links | wall_site.scalar_flags);
+        exchange_with(body);
+        let of_body = placement_of(body).velocity;
+        for (var i = 1u; i < FLOW_WIDTH; i++) {  // unrolled
+            let cut = cuts[i];
+            if is_blocked(waiting, i) && cut.neighbour.body == body {
+                waiting &= ~link_bit(i);
+                let arm = cut.neighbour.arm - cut.q * Vector(C[i]);
+                let velocity = velocity_at(of_body, arm);
+                if !is_blocked(wall_site.flags, i) {
+                    let has_site_behind = !is_blocked(sight.cut_links | wall_site.flags, opposite(i));
+                    arrivals[i] = bounce(i, cut, arm, velocity, density, has_site_behind);
+                    replaced_planes |= 1u << i;
+                }
+                if SCALAR && i < 5u && !is_blocked(wall_site.scalar_flags, i) {
+                    const plane = (FLOW_WIDTH + i) % WIDTH;
+                    arrivals[plane] = bounce_scalar(i, cut, density * dot(Vector(C[i]), velocity), scalar_closed, range);
+                    replaced_planes |= 1u << plane;
+                }
+            }
         }
     }
 }
@@ -164,14 +185,14 @@ fn meet_walls() {
 fn mean_of_donors(donors: u32) -> Vector {
     var sums = Vector();
     var weights = Real(0.0);
-    // Here a bit stands for each direction, that of rest too.
-    for (var directions = max(donors << 1u, 1u); directions != 0u; directions &= directions - 1u) {
-        let i = firstTrailingBit(directions);
-        sums.x += weight_of(i) * excess_at(-C[i]);
+    for (var i = 0u; i < FLOW_WIDTH; i++) {  // unrolled
+        var values = Vector(excess_at(-C[i]), 0.0);
         if SCALAR {
-            sums.y += weight_of(i) * scalar_at(-C[i]);
+            values.y = scalar_at(-C[i]);
         }
-        weights += weight_of(i);
+        let gives = select((donors & link_bit(i)) != 0u, donors == 0u, i == 0u);
+        sums += select(Vector(), weight_of(i) * values, gives);
+        weights += select(Real(0.0), weight_of(i), gives);
     }
     return sums / weights;
 }
@@ -181,50 +202,54 @@ fn fill(neighbour: Neighbour, donors: u32, streaming: u32) {
     let placement = placement_of(neighbour.body);
     let density = inertia(mean.x);
     let velocity = velocity_at(placement.velocity, neighbour.arm);
+    replaced_planes = (1u << (FLOW_WIDTH + 5u * u32(SCALAR))) - 1u;
     added = 0.0;
     scalar_added = 0.0;
     for (var i = 0u; i < FLOW_WIDTH; i++) {  // unrolled
         const back = OPPOSITE[i];
         let forwards = dot(Vector(C[i]), velocity);
         var arriving = weight_of(i) * (mean.x + density * (3.0 * forwards + 4.5 * forwards * forwards - 1.5 * dot(velocity, velocity)));
-        if (streaming & link_bit(i)) != 0u {
-            arriving = sent_at(-C[i], i);
-        } else if (streaming & link_bit(back)) != 0u {
-            arriving = sent_at(C[i], back) + 6.0 * weight_of(i) * density * forwards;
-        }
-        replace_plane(i, arriving);
+        let bounced = sent_at(C[i], back) + 6.0 * weight_of(i) * density * forwards;
+        arriving = select(arriving, bounced, (streaming & link_bit(back)) != 0u);
+        arrivals[i] = select(arriving, sent_at(-C[i], i), (streaming & link_bit(i)) != 0u);
     }
     if SCALAR {
         let scalar = select(mean.y, placement.scalar, holds_the_scalar(neighbour.body));
         let weight = 0.5 * couplings[0].pair_weight;
-        for (var i = 0u; i < 5u; i++) {
+        for (var i = 0u; i < 5u; i++) {  // unrolled
             let share = select(weight + 0.5 * density * dot(Vector(C[i]), velocity), 1.0 - 4.0 * weight, i == 0u);
-            replace_plane(FLOW_WIDTH + i, share * scalar);
+            arrivals[(FLOW_WIDTH + i) % WIDTH] = share * scalar;
         }
     }
 }
 
-// What arrives in the set of `count` planes from the `first`, if the fixed walls of `blocked` only bounce it back.
-fn arriving_sum(first: u32, count: u32, blocked: u32) -> Real {
-    var sum = Real(0.0);
-    for (var i = 0u; i < count; i++) {
-        if (replaced_planes & (1u << (first + i))) != 0u {
-            sum += replacements[first + i];
-        } else if (blocked & link_bit(i)) != 0u {
-            sum += sent_at(vec2i(), first + opposite(i));
-        } else {
-            sum += sent_at(-C[i], first + i);
+// What the site would get if the fixed walls only bounced back, and no body moved.
+fn plain_arrivals() -> Populations {
+    var f: Populations;
+    for (var i = 0u; i < FLOW_WIDTH; i++) {  // unrolled
+        f[i] = select(sent_at(-C[i], i), sent_at(vec2i(), OPPOSITE[i]), (wall_site.flags & link_bit(i)) != 0u);
+        if SCALAR && i < 5u {
+            let bounced = sent_at(vec2i(), FLOW_WIDTH + OPPOSITE[i]);
+            let is_closed = (wall_site.scalar_flags & link_bit(i)) != 0u;
+            f[(FLOW_WIDTH + i) % WIDTH] = select(sent_at(-C[i], FLOW_WIDTH + i), bounced, is_closed);
         }
     }
-    return sum;
+    return f;
 }
 
 // Books what arrives at the site as a gain of the fluid's, or with a `sense` of -1 as a loss.
 fn account(body: u32, sense: Real) {
     exchange_with(body);
-    exchanged[MASS_LEAK] += sense * (arriving_sum(0u, FLOW_WIDTH, wall_site.flags) + added);
+    var excess = added;
+    for (var i = 0u; i < FLOW_WIDTH; i++) {  // unrolled
+        excess += arrivals[i];
+    }
+    exchanged[MASS_LEAK] += sense * excess;
     if SCALAR {
-        let scalar = arriving_sum(FLOW_WIDTH, 5u, wall_site.scalar_flags) + scalar_added;
+        var scalar = scalar_added;
+        for (var i = 0u; i < 5u; i++) {  // unrolled
+            scalar += arrivals[(FLOW_WIDTH + i) % WIDTH];
+        }
         if holds_the_scalar(body) {
             exchanged[SCALAR_FLOW] += sense * (scalar - placement_of(body).scalar);
         } else {
@@ -243,6 +268,7 @@ fn with_moving_walls(arrived: Populations, tile: u32) -> Populations {
         return arrived;
     }
     replaced_planes = 0u;
+    arrivals = plain_arrivals();
     added = 0.0;
     scalar_added = 0.0;
     exchanged_with = NOBODY;
@@ -275,7 +301,7 @@ fn with_moving_walls(arrived: Populations, tile: u32) -> Populations {
 
     var f = arrived;
     for (var plane = 0u; plane < WIDTH; plane++) {  // unrolled
-        f[plane] = select(f[plane], replacements[plane], (replaced_planes & (1u << plane)) != 0u);
+        f[plane] = select(f[plane], arrivals[plane], (replaced_planes & (1u << plane)) != 0u);
         if SCALAR && plane == FLOW_WIDTH {
             f[plane] += scalar_added;
         }

@@ -28,6 +28,9 @@ const TALL_BAND_ROWS: usize = 512;
 const PACKED_BAND_ROWS: usize = 96;
 /// With this many patches a thread, a last round that leaves some threads idle costs little.
 const MANY_PATCHES: usize = 8;
+/// For each thread. Nobody knows beforehand which patches a moving body will slow down, so the other threads must be
+/// able to take over the rest.
+const PATCHES_WITH_MOTION: usize = 4;
 
 /// What a link at a wall and one at an open side cost, in sites of plain fluid.
 const WALL_LINK_COST: usize = 6;
@@ -88,7 +91,11 @@ impl Division {
         } else {
             Residence::Memory
         };
-        let band_count = band_count(owned.len(), columns.len(), threads, residence);
+        let mut band_count = band_count(owned.len(), columns.len(), threads, residence);
+        if problem.motion.is_some() && residence == Residence::Memory {
+            let wanted = (PATCHES_WITH_MOTION * threads).div_ceil(columns.len());
+            band_count = band_count.max(wanted.min(owned.len() / DEPTH_STEPS[0].room));
+        }
         let depth = match settings.steps_per_pass {
             Some(depth) => depth,
             None if problem.physics.parameters.force.is_entangled() => SHALLOW_DEPTH,

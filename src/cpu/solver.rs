@@ -125,7 +125,7 @@ impl<T: Stored> Cpu<T> {
     fn compute(&mut self, patches: &Arc<[usize]>, steps: u64) {
         let signals: Vec<Vec<f64>> =
             (self.step + 1..=self.step + steps).map(|step| self.signals(step, SignalUse::Update)).collect();
-        let shift = Shift::new(patches, signals.len().div_ceil(self.work.division.depth));
+        let shift = Shift::new(&self.work.slowest_first(patches), signals.len().div_ceil(self.work.division.depth));
         let work = Arc::clone(&self.work);
         let passes = self.passes;
         let interval = self.bodies.as_ref().map(|bodies| bodies.interval(self.controls.moment(self.step), steps));

@@ -1,5 +1,6 @@
 //! All that the threads of one solver share, and which of them takes which patch.
 
+use std::cmp::Reverse;
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
@@ -190,13 +191,16 @@ impl<T: Stored> Work<T> {
         Exchange { all: &self.transfers, incoming, outgoing, passes }
     }
 
-    /// Gives `take` the turns of `shift` that fall to `member`, round after round.
-    ///
     /// Patches that fit the cache stay with one thread. Others go to whichever is free, in case some cores are slower.
+    fn keeps_patches_with_threads(&self, count: usize) -> bool {
+        self.division.residence == Residence::Cache || count <= self.division.threads
+    }
+
+    /// Gives `take` the turns of `shift` that fall to `member`, round after round.
     pub fn share(&self, shift: &Shift, member: usize, mut take: impl FnMut(Turn)) {
         let count = shift.patches.len();
         let members = self.division.threads;
-        if self.division.residence == Residence::Cache || count <= members {
+        if self.keeps_patches_with_threads(count) {
             let own = &shift.patches[member * count / members..(member + 1) * count / members];
             for round in 0..shift.rounds {
                 own.iter().for_each(|&patch| take(Turn { round, patch }));
@@ -222,12 +226,10 @@ impl<T: Stored> Work<T> {
         let mut scratch = self.scratch(member);
         let depth = self.division.depth;
         let terms = CollisionTerms::of(&self.problem.physics);
-        let Problem { physics, boundaries, .. } = &*self.problem;
+        let physics = &self.problem.physics;
         let mut walls = Vec::new();
         if let Some(interval) = interval {
-            walls.extend(
-                (0..signals.len()).map(|step| Walls::new(interval, step, physics, *model, boundaries.interpolation)),
-            );
+            walls.extend((0..signals.len()).map(|step| Walls::new(interval, step, physics, *model)));
         }
         self.share(shift, member, |Turn { round, patch }| {
             let of_pass = round * depth..signals.len().min((round + 1) * depth);
@@ -253,6 +255,17 @@ impl<T: Stored> Work<T> {
             }
             pass.run(&mut held, &mut scratch, &self.exchange(patch, passes), announce);
         });
+    }
+
+    /// `patches`, in the order in which to share them out: those that a moving body has slowed down most come first.
+    pub fn slowest_first(&self, patches: &Arc<[usize]>) -> Arc<[usize]> {
+        if self.problem.motion.is_none() || self.keeps_patches_with_threads(patches.len()) {
+            return Arc::clone(patches);
+        }
+        let near_sites = |patch: usize| self.patch(patch).boundaries.moving.as_ref().map(|moving| moving.near_sites());
+        let mut ordered = patches.to_vec();
+        ordered.sort_by_cached_key(|patch| Reverse(near_sites(*patch)));
+        ordered.into()
     }
 
     /// Moves what the moving walls of `patches` have exchanged into `sums`.

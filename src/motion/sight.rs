@@ -5,9 +5,9 @@ use super::placement::{Image, Placement};
 use super::pose::Axes;
 use crate::geometry::shape::{minus, plus};
 use crate::grid::Point;
-use crate::lattice::{C, Q};
+use crate::lattice::Q;
 
-/// One of each pair of opposite directions.
+/// One of each pair of opposite directions: east, north, north-east and south-east.
 const LINES: [usize; 4] = [1, 3, 5, 7];
 
 /// A body, as a site sees it.
@@ -62,7 +62,8 @@ impl Sight {
             if sight.covering.is_none() && piece.contains(own) {
                 sight.covering = Some(neighbour);
             }
-            let [east, north] = [LINES[0], LINES[1]].map(|i| axes.turned_back(C[i].map(f64::from)));
+            let east = axes.turned_back([1.0, 0.0]);
+            let north = axes.turned_back([0.0, 1.0]);
             // The last is the way that the site takes through the body's axes.
             let directions = [east, north, plus(east, north), minus(east, north), minus(seen_in(placement.after), own)];
             piece.meetings(own, &directions, |line, meeting| {

@@ -18,6 +18,8 @@ use crate::storage::Real;
 struct NearSite {
     column: usize,
     image: Image,
+    /// The steps of the interval that pass before it can.
+    wait: usize,
 }
 
 /// What a sweep is to pull from one spot.
@@ -38,7 +40,7 @@ pub struct MovingWalls<R> {
     shape: PlaneShape,
     /// By place.
     rows: Vec<MovingRow<R>>,
-    is_any_near: bool,
+    near_sites: usize,
     /// Of its own sites, by body. What its halo's add is of no use.
     pub sums: Vec<BodySums>,
     halo_sums: Vec<BodySums>,
@@ -52,15 +54,16 @@ impl<R: Real> MovingWalls<R> {
             extent: extent.clone(),
             shape: shape.clone(),
             rows: (0..extent.rows.places()).map(|_| MovingRow::blank()).collect(),
-            is_any_near: false,
+            near_sites: 0,
             sums: vec![BodySums::default(); bodies],
             halo_sums: vec![BodySums::default(); bodies],
             images: Vec::new(),
         }
     }
 
-    pub fn is_any_near(&self) -> bool {
-        self.is_any_near
+    /// How many the last survey has found.
+    pub fn near_sites(&self) -> usize {
+        self.near_sites
     }
 
     /// In the domain, where a halo that has wrapped round it lies.
@@ -78,36 +81,42 @@ impl<R: Real> MovingWalls<R> {
         let corners = (0..self.rows.len())
             .flat_map(|row| runs.iter().flat_map(move |run| [[run.start, row], [run.end - 1, row]]));
         let images = interval.images_near(Bounds::of(corners.map(|corner| self.point_of(problem, corner))));
-        self.is_any_near = false;
+        self.near_sites = 0;
         for row in 0..self.rows.len() {
             let mut near = std::mem::take(&mut self.rows[row].near);
             near.clear();
             let geometry = &problem.geometry.rows[self.extent.rows.in_grid(row)];
             for (&image, run) in images.iter().flat_map(|image| runs.iter().map(move |run| (image, run))) {
                 let first = minus(self.point_of(problem, [run.start, row]), image.shift);
-                interval.visit_near_sites(&image, first, run.len(), |index| {
+                interval.visit_near_sites(&image, first, run.len(), |index, wait| {
                     let column = run.start + index;
                     if !geometry.is_solid(self.extent.columns.in_grid(column)) {
-                        near.push(NearSite { column, image });
+                        near.push(NearSite { column, image, wait });
                     }
                 });
             }
             near.sort_by_key(|site| site.column);
-            self.is_any_near |= !near.is_empty();
+            self.near_sites += near.len();
             self.rows[row].near = near;
+            self.rows[row].forget_edits();
         }
     }
 
     /// Finds what arrives in `rows`. Those and the rows beside them must be as the last step left them.
     pub fn evaluate(&mut self, problem: &Problem, walls: &Walls, rows: Range<usize>, step: &RuleStep<R>) {
         for row in rows {
+            if self.rows[row].near.is_empty() {
+                continue;
+            }
             let mut moving = std::mem::replace(&mut self.rows[row], MovingRow::blank());
-            moving.replaced.clear();
-            moving.added.clear();
+            moving.forget_edits();
             let near = std::mem::take(&mut moving.near);
             for of_site in near.chunk_by(|one, other| one.column == other.column) {
                 self.images.clear();
-                self.images.extend(of_site.iter().map(|site| site.image));
+                self.images.extend(of_site.iter().filter(|site| site.wait <= walls.earlier).map(|site| site.image));
+                if self.images.is_empty() {
+                    continue;
+                }
                 let place = [of_site[0].column, row];
                 if let Some(arrivals) = self.arrivals_at(problem, walls, place, step) {
                     moving.note(&self.shape, place, &arrivals);
@@ -130,8 +139,10 @@ impl<R: Real> MovingWalls<R> {
         let point = self.point_of(problem, [column, row]);
         let place = [column as isize, row as isize];
         let shape = &self.shape;
-        let previous = |offset: [i32; 2], plane: usize| -> f64 {
-            step.values[step.at.of(shape.spot(plane, extent.neighbour(place, offset)))].into()
+        let columns = [-1, 0, 1].map(|right| extent.neighbour(place, [right, 0])[0]);
+        let previous = |[right, up]: [i32; 2], plane: usize| -> f64 {
+            let neighbour = [columns[(right + 1) as usize], place[1] + up as isize];
+            step.values[step.at.of(shape.spot(plane, neighbour))].into()
         };
         let site = WallSite { point, flags: geometry.flags_at(x), scalar_flags: geometry.scalar.flags_at(x), previous };
         let is_own = extent.columns.own_places().contains(&column) && extent.rows.own_places().contains(&row);
@@ -154,6 +165,11 @@ impl<R: Real> MovingWalls<R> {
 impl<R: Real> MovingRow<R> {
     fn blank() -> MovingRow<R> {
         MovingRow { near: Vec::new(), replaced: Vec::new(), added: Vec::new() }
+    }
+
+    fn forget_edits(&mut self) {
+        self.replaced.clear();
+        self.added.clear();
     }
 
     fn note(&mut self, shape: &PlaneShape, place: [usize; 2], arrivals: &Arrivals) {

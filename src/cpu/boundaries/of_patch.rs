@@ -57,7 +57,7 @@ impl<R: Real> PatchBoundaries<R> {
 
     /// `None` unless a moving body is near.
     pub fn near_moving(&mut self) -> Option<&mut MovingWalls<R>> {
-        self.moving.as_mut().filter(|moving| moving.is_any_near())
+        self.moving.as_mut().filter(|moving| moving.near_sites() > 0)
     }
 
     /// Finds what the rules of `rows` supply. Those and the rows beside them must be as the last step left them.
