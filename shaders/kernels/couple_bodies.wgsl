@@ -45,6 +45,11 @@ fn keep_apart(thread: u32) {
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(local_invocation_index) thread: u32) {
+    // A thread waits for each of its atomic operations in turn, so each sum has a thread.
+    for (var index = thread; index < BODIES * SUMS; index += WORKGROUP) {
+        bodies.sums[index / SUMS][index % SUMS] = take_sum(index / SUMS, index % SUMS);
+    }
+    storageBarrier();
     for (var body = thread; body < BODIES; body += WORKGROUP) {
         couple(body, stage.steps - 1u);
     }

@@ -53,7 +53,7 @@ fn main(
         }
         bits |= u32(is_near) << (index % 32u);
         if index % 32u == 31u || index + 1u == PIECES {
-            atomicStore(&counters[FIRST_PIECE_WORD + tile * PIECE_WORDS + index / 32u], bits);
+            bodies.tile_words[FIRST_PIECE_WORD + tile * PIECE_WORDS + index / 32u] = bits;
             bits = 0u;
         }
     }
@@ -62,8 +62,8 @@ fn main(
         steps = stage.steps;
     }
     if steps > 0u {
-        let entry = FIRST_ENTRY + 2u * atomicAdd(&counters[LISTED], 1u);
-        atomicStore(&counters[entry], tile);
-        atomicStore(&counters[entry + 1u], steps);
+        let entry = ENTRY_WORDS * atomicAdd(&counters[LISTED], 1u);
+        bodies.tile_words[entry] = tile;
+        bodies.tile_words[entry + 1u] = steps;
     }
 }

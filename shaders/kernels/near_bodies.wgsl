@@ -11,7 +11,10 @@ fn update(tile: u32, thread: u32, lane: u32) {
     let drive = drive_at(site, stage.level);
     let traits = traits_at(site);
     let site_flags = flags_at(site);
-    var arrived = gather(place, resting_populations_at(site), site_flags, traits, stage.level, drive);
+    let own = resting_populations_at(site);
+    // This comes between asking memory for the site, and needing the answer.
+    look(tile, point_of(place), false);
+    var arrived = gather(place, own, site_flags, traits, stage.level, drive);
     if (site_flags & SOLID) == 0u {
         // These rows are the problem's. One that is below a slab's own wraps to a large number.
         let row = place.y - HALO;
@@ -23,6 +26,7 @@ fn update(tile: u32, thread: u32, lane: u32) {
     for (var i = 0u; i < WIDTH; i++) {  // unrolled
         destination[address(site, i)] = pack(f[i]);
     }
+    flush_exchanged();
 }
 
 @compute @workgroup_size(WORKGROUP)
@@ -33,9 +37,9 @@ fn main(
 ) {
     for (var index = group.x; index < TILES; index += groups.x) {
         // The entry is fetched before it is known to be in the list, so that all three words come at once.
-        let entry = FIRST_ENTRY + 2u * index;
-        let tile = atomicLoad(&counters[entry]);
-        let steps = atomicLoad(&counters[entry + 1u]);
+        let entry = ENTRY_WORDS * index;
+        let tile = bodies.tile_words[entry];
+        let steps = bodies.tile_words[entry + 1u];
         if index >= atomicLoad(&counters[LISTED]) {
             return;
         }

@@ -84,6 +84,10 @@ struct Bodies {
     // By the step of the pass, and then by body.
     placements: array<Placement, BODIES * COUPLING_STEPS>,
     parties: array<Party, BODIES>,
+    // What has been taken from the counters for a coupling.
+    sums: array<array<Real, SUMS>, BODIES>,
+    // tiles.wgsl says what these hold.
+    tile_words: array<u32>,
 }
 
 struct Stage {
@@ -93,7 +97,7 @@ struct Stage {
 }
 
 @group(1) @binding(0) var<storage, read_write> bodies: Bodies;
-// The sums of the bodies, and then the tiles.
+// The sums of the bodies, and then the length of the list of tiles.
 @group(1) @binding(1) var<storage, read_write> counters: array<atomic<u32>>;
 @group(1) @binding(2) var<uniform> stage: Stage;
 

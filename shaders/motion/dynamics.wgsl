@@ -54,10 +54,7 @@ fn instalment(debt: Real, steps: Real, shares: Real) -> Real {
 
 // Takes a body through the interval whose last step is `level` steps into the pass.
 fn couple(body: u32, level: u32) {
-    var sums: array<Real, SUMS>;
-    for (var sum = 0u; sum < SUMS; sum++) {  // unrolled
-        sums[sum] = take_sum(body, sum);
-    }
+    let sums = bodies.sums[body];
     var state = bodies.states[body];
     let loads = vec4(sums[FORCE_X], sums[FORCE_Y], sums[TORQUE], sums[SCALAR_FLOW]);
     let expected = state.trend + state.trend_slope;

@@ -75,17 +75,21 @@ fn winding_gained(ends: vec4<Real>, way: Vector) -> i32 {
     return select(0, select(-1, 1, from_side > 0.0), is_met);
 }
 
+// Whether a point with this winding number is in the piece.
+fn is_solid_at(piece: Piece, winding: i32) -> bool {
+    return (select(winding, winding & 1, is_kind(piece, IS_EVEN_ODD)) != 0) != is_kind(piece, IS_INVERTED);
+}
+
 fn contains(piece: Piece, point: Vector) -> bool {
-    var is_within = dot(point, point) < piece.half_size.x * piece.half_size.x;
+    var winding = i32(dot(point, point) < piece.half_size.x * piece.half_size.x);
     if !is_kind(piece, IS_CIRCLE) {
         let bin = bin_at(piece, piece.for_links, point);
-        var winding = bin.winding;
+        winding = bin.winding;
         for (var edge = bin.first_edge; edge < bin.end_edge; edge++) {
             winding += winding_gained(numbers_at(edge) - bin.anchor.xyxy, point - bin.anchor);
         }
-        is_within = select(winding, winding & 1, is_kind(piece, IS_EVEN_ODD)) != 0;
     }
-    return is_within != is_kind(piece, IS_INVERTED);
+    return is_solid_at(piece, winding);
 }
 
 struct Gap {

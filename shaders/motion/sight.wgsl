@@ -54,9 +54,6 @@ fn nearer(known: Meetings, q: ByLine, facing: ByLine, is_met: vec4<bool>) -> Mee
 fn look_at(piece: Piece, placement: Placement, axes: Axes, offset: Vector) {
     let own = seen_in(piece, axes, offset);
     let neighbour = Neighbour(piece.body, offset - axes.part);
-    if sight.covering.body == NOBODY && contains(piece, own) {
-        sight.covering = neighbour;
-    }
     let east = turned_back(axes.turn, Vector(1.0, 0.0));
     let north = leftwards(east);
     let xs = ByLine(east.x, north.x, east.x + north.x, east.x - north.x);
@@ -67,9 +64,11 @@ fn look_at(piece: Piece, placement: Placement, axes: Axes, offset: Vector) {
     var behind = Meetings(ByLine(1.0), ByLine());
     var ahead = behind;
     var is_passed = false;
+    var winding = 0;
     if is_kind(piece, IS_CIRCLE) {
         let radius = piece.half_size.x;
         let beyond = dot(own, own) - radius * radius;
+        winding = i32(beyond < 0.0);
         let lengths_squared = xs * xs + ys * ys;
         let outwards = xs * own.x + ys * own.y;
         let discriminants = outwards * outwards - lengths_squared * beyond;
@@ -86,8 +85,13 @@ fn look_at(piece: Piece, placement: Placement, axes: Axes, offset: Vector) {
         }
     } else {
         let bin = bin_at(piece, piece.for_links, own);
+        winding = bin.winding;
+        // Each edge is fetched while the one before it is met.
+        var next = numbers_at(bin.first_edge);
         for (var edge = bin.first_edge; edge < bin.end_edge; edge++) {
-            let ends = numbers_at(edge) - own.xyxy;
+            let ends = next - own.xyxy;
+            winding += winding_gained(next - bin.anchor.xyxy, own - bin.anchor);
+            next = numbers_at(min(edge + 1u, bin.end_edge - 1u));
             let from_sides = xs * ends.y - ys * ends.x;
             let to_sides = xs * ends.w - ys * ends.z;
             let is_met = (from_sides > ByLine()) != (to_sides > ByLine());
@@ -100,6 +104,9 @@ fn look_at(piece: Piece, placement: Placement, axes: Axes, offset: Vector) {
         }
     }
 
+    if is_solid_at(piece, winding) && sight.covering.body == NOBODY {
+        sight.covering = neighbour;
+    }
     if is_passed && sight.passing.body == NOBODY {
         sight.passing = neighbour;
     }

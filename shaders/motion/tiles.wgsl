@@ -1,7 +1,6 @@
 // The slab as square tiles of sites, of which a pass lists those that the bodies can affect.
 //
-// After the sums, the counters hold the length of that list, the list, and for each tile a bit for each piece that may
-// be near it.
+// The `tile_words` hold that list, and then for each tile a bit for each piece that may be near it.
 
 const TILES_ACROSS = (NX + TILE_SIDE - 1u) / TILE_SIDE;
 const TILES = TILES_ACROSS * ((ROWS + TILE_SIDE - 1u) / TILE_SIDE);
@@ -9,8 +8,8 @@ const PIECE_WORDS = (PIECES + 31u) / 32u;
 
 const LISTED = 2u * SUM_LANES * BODIES * SUMS;
 // An entry is a tile, and then how many of the pass's first steps it takes.
-const FIRST_ENTRY = LISTED + 1u;
-const FIRST_PIECE_WORD = FIRST_ENTRY + 2u * TILES;
+const ENTRY_WORDS = 2u;
+const FIRST_PIECE_WORD = ENTRY_WORDS * TILES;
 
 fn corner_of(tile: u32) -> vec2u {
     return vec2u(tile % TILES_ACROSS, tile / TILES_ACROSS) * TILE_SIDE;
@@ -28,5 +27,5 @@ fn point_of(place: vec2u) -> Vector {
 }
 
 fn piece_word(tile: u32, word: u32) -> u32 {
-    return atomicLoad(&counters[FIRST_PIECE_WORD + tile * PIECE_WORDS + word]);
+    return bodies.tile_words[FIRST_PIECE_WORD + tile * PIECE_WORDS + word];
 }

@@ -24,13 +24,14 @@ var<private> added: Real;
 var<private> scalar_added: Real;
 // What the site has exchanged with one body, and has not yet added to that body's sums.
 var<private> exchanged: array<Real, SUMS>;
-var<private> exchanged_with: u32;
+var<private> exchanged_with: u32 = NOBODY;
 
 fn flush_exchanged() {
     if wall_site.is_own && exchanged_with != NOBODY {
         add_to_sums(exchanged_with, wall_site.lane, exchanged);
     }
     exchanged = array<Real, SUMS>();
+    exchanged_with = NOBODY;
 }
 
 fn exchange_with(body: u32) {
@@ -68,37 +69,55 @@ fn holds_the_scalar(body: u32) -> bool {
     return bodies.builds[body].holds_scalar != 0.0;
 }
 
-// Gives the population `i` that arrives.
-fn bounce(i: u32, cut: Cut, arm: Vector, velocity: Vector, density: Real, has_site_behind: bool) -> Real {
-    let body = cut.neighbour.body;
+// What the rule of one link gives.
+struct Bounce {
+    arriving: Real,
+    added: Real,
+    // The force and the torque.
+    load: Coordinates,
+    leak: Real,
+}
+
+// From the pivot to where the link of population `i` is cut.
+fn arm_to(cut: Cut, i: u32) -> Vector {
+    return cut.neighbour.arm - cut.q * Vector(C[i]);
+}
+
+fn bounce(i: u32, cut: Cut, body: u32, density: Real, has_site_behind: bool) -> Bounce {
+    let arm = arm_to(cut, i);
+    let velocity = velocity_at(placement_of(body).velocity, arm);
     let unit_push = 6.0 * lattice_weight(i) * dot(Vector(C[i]), velocity);
     let push = density * unit_push;
     let bounced = sent_at(vec2i(), opposite(i));
     let pushed = bounced + push;
 
     // `WallWeights` of src/geometry/body_rule.rs.
-    let is_far = cut.q > 0.5;
-    var bend = Real(0.0);
-    if PARABOLIC && has_site_behind {
-        bend = select(cut.q - 0.5, 0.5 - 0.125 / (cut.q * cut.q), is_far);
-    }
-    var shift = (select(Real(0.0), 1.0 - 0.5 / cut.q, is_far) + bend) * (sent_at(vec2i(), i) - pushed);
-    let bend_behind = bend * cut.q / (1.0 + cut.q);
-    var from_behind = (max(1.0 - 2.0 * cut.q, Real(0.0)) + bend_behind) * (sent_at(C[i], opposite(i)) - bounced);
-    if PARABOLIC {
-        from_behind -= bend_behind * (sent_at(C[i], i) - pushed);
-    }
-    shift += select(Real(0.0), from_behind, has_site_behind);
-    let repaid = lattice_weight(i) * bodies.states[body].mass_repayment;
-    added -= shift + repaid;
+    let from_own = select(Real(0.0), 1.0 - 0.5 / cut.q, cut.q > 0.5) * (sent_at(vec2i(), i) - pushed);
+    let from_behind = max(1.0 - 2.0 * cut.q, Real(0.0)) * (sent_at(C[i], opposite(i)) - bounced);
+    let shift = from_own + select(Real(0.0), from_behind, has_site_behind);
 
+    let repaid = lattice_weight(i) * bodies.states[body].mass_repayment;
     let force = velocity * push - Vector(C[i]) * (bounced + pushed + shift);
-    exchanged[FORCE_X] += force.x;
-    exchanged[FORCE_Y] += force.y;
-    exchanged[TORQUE] += across(arm, force);
-    exchanged[MASS_LEAK] += push - select(unit_push, Real(0.0), any(freedom_of(body))) - repaid;
-    exchanged[LINK_WEIGHT] += lattice_weight(i);
-    return pushed + shift;
+    let leak = push - select(unit_push, Real(0.0), any(freedom_of(body))) - repaid;
+    return Bounce(pushed + shift, -(shift + repaid), Coordinates(force, across(arm, force)), leak);
+}
+
+// Along the `links` that end on `body`. Every link is worked out, as that is quicker than to branch for each.
+fn bounce_flow(links: u32, body: u32, density: Real) {
+    let closed = sight.cut_links | wall_site.flags;
+    for (var i = 1u; i < FLOW_WIDTH; i++) {  // unrolled
+        let found = bounce(i, cuts[i], body, density, !is_blocked(closed, opposite(i)));
+        let counts = is_blocked(links, i);
+        arrivals[i] = select(arrivals[i], found.arriving, counts);
+        added += select(Real(0.0), found.added, counts);
+        let load = select(Coordinates(), found.load, counts);
+        exchanged[FORCE_X] += load.x;
+        exchanged[FORCE_Y] += load.y;
+        exchanged[TORQUE] += load.z;
+        exchanged[MASS_LEAK] += select(Real(0.0), found.leak, counts);
+        exchanged[LINK_WEIGHT] += select(Real(0.0), lattice_weight(i), counts);
+    }
+    replaced_planes |= links << 1u;
 }
 
 // The lowest and the highest scalar of the site, and of its neighbours along the links that are not `closed`.
@@ -112,7 +131,7 @@ fn scalar_range(closed: u32) -> Vector {
     return range;
 }
 
-// The same for the scalar. The surface comes in at `speed`. Nothing streams in along the `closed` links.
+// Gives the scalar's population `i`. The surface comes in at `speed`. Nothing streams in along the `closed` links.
 fn bounce_scalar(i: u32, cut: Cut, speed: Real, closed: u32, range: Vector) -> Real {
     let body = cut.neighbour.body;
     let given = placement_of(body).scalar;
@@ -159,23 +178,18 @@ fn meet_walls() {
             body = select(body, cuts[i].neighbour.body, BODIES > 1u && is_blocked(waiting, i));
         }
         exchange_with(body);
-        let of_body = placement_of(body).velocity;
+        var links = 0u;
         for (var i = 1u; i < FLOW_WIDTH; i++) {  // unrolled
-            let cut = cuts[i];
-            if is_blocked(waiting, i) && cut.neighbour.body == body {
-                waiting &= ~link_bit(i);
-                let arm = cut.neighbour.arm - cut.q * Vector(C[i]);
-                let velocity = velocity_at(of_body, arm);
-                if !is_blocked(wall_site.flags, i) {
-                    let has_site_behind = !is_blocked(sight.cut_links | wall_site.flags, opposite(i));
-                    arrivals[i] = bounce(i, cut, arm, velocity, density, has_site_behind);
-                    replaced_planes |= 1u << i;
-                }
-                if SCALAR && i < 5u && !is_blocked(wall_site.scalar_flags, i) {
-                    const plane = (FLOW_WIDTH + i) % WIDTH;
-                    arrivals[plane] = bounce_scalar(i, cut, density * dot(Vector(C[i]), velocity), scalar_closed, range);
-                    replaced_planes |= 1u << plane;
-                }
+            links |= select(0u, waiting & link_bit(i), BODIES == 1u || cuts[i].neighbour.body == body);
+        }
+        waiting &= ~links;
+        bounce_flow(links & ~wall_site.flags, body, density);
+        for (var i = 1u; i < 5u; i++) {  // unrolled
+            if SCALAR && is_blocked(links & ~wall_site.scalar_flags, i) {
+                const plane = (FLOW_WIDTH + i) % WIDTH;
+                let speed = density * dot(Vector(C[i]), velocity_at(placement_of(body).velocity, arm_to(cuts[i], i)));
+                arrivals[plane] = bounce_scalar(i, cuts[i], speed, scalar_closed, range);
+                replaced_planes |= 1u << plane;
             }
         }
     }
@@ -258,10 +272,9 @@ fn account(body: u32, sense: Real) {
     }
 }
 
-// `arrived` is what the fixed geometry gives `wall_site`, which lies in `tile`.
+// `arrived` is what the fixed geometry gives `wall_site`, which lies in `tile`, and has just been looked from. What it
+// exchanges is left for `flush_exchanged`.
 fn with_moving_walls(arrived: Populations, tile: u32) -> Populations {
-    let point = point_of(wall_site.place);
-    look(tile, point, false);
     let before = sight;
     let is_passed = before.passing.body != NOBODY;
     if before.cut_links == 0u && !is_passed {
@@ -271,14 +284,13 @@ fn with_moving_walls(arrived: Populations, tile: u32) -> Populations {
     arrivals = plain_arrivals();
     added = 0.0;
     scalar_added = 0.0;
-    exchanged_with = NOBODY;
 
     let was_fluid = before.covering.body == NOBODY;
     if was_fluid {
         meet_walls();
     }
     if is_passed {
-        look(tile, point, true);
+        look(tile, point_of(wall_site.place), true);
     }
     if was_fluid && is_passed {
         account(before.passing.body, -1.0);
@@ -297,7 +309,6 @@ fn with_moving_walls(arrived: Populations, tile: u32) -> Populations {
     if emerges {
         account(before.passing.body, 1.0);
     }
-    flush_exchanged();
 
     var f = arrived;
     for (var plane = 0u; plane < WIDTH; plane++) {  // unrolled

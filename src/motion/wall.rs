@@ -2,6 +2,8 @@
 //!
 //! Like every rule, it reads only the previous step at the site and its neighbours.
 
+use std::ops::Range;
+
 use super::body::{Motion, ScalarRole};
 use super::interval::Interval;
 use super::placement::{Image, Placement};
@@ -21,13 +23,14 @@ const SCALAR: usize = SCALAR_PLANES.start;
 
 /// The moving bodies in one step.
 pub struct Walls<'a> {
+    /// How many steps of its interval come before it.
+    pub earlier: usize,
     motion: &'a Motion,
     states: &'a [BodyState],
     placements: &'a [Placement],
     model: Model,
     /// Of each of the scalar's moving populations, if there is one.
     scalar_weight: Option<f64>,
-    interpolation: Interpolation,
 }
 
 /// A site that no fixed body covers.
@@ -65,20 +68,14 @@ fn upstream(i: usize) -> [i32; 2] {
 
 impl<'a> Walls<'a> {
     /// In the step of `interval` that follows so many `earlier` ones, while the flow has this `model`.
-    pub fn new(
-        interval: &'a Interval,
-        earlier: usize,
-        physics: &Physics,
-        model: Model,
-        interpolation: Interpolation,
-    ) -> Self {
+    pub fn new(interval: &'a Interval, earlier: usize, physics: &Physics, model: Model) -> Self {
         Walls {
+            earlier,
             motion: &interval.motion,
             states: &interval.states,
             placements: &interval.placements[earlier],
             model,
             scalar_weight: physics.scalar().map(|scalar| scalar.weight),
-            interpolation,
         }
     }
 
@@ -121,17 +118,26 @@ impl<'a> Walls<'a> {
 }
 
 impl<Previous: Fn([i32; 2], usize) -> f64> Update<'_, Previous> {
-    #[inline]
+    #[inline(always)]
     fn previous(&self, offset: [i32; 2], plane: usize) -> f64 {
         (self.site.previous)(offset, plane)
     }
 
+    #[inline(always)]
+    fn sum_at(&self, offset: [i32; 2], planes: Range<usize>) -> f64 {
+        let mut sum = 0.0;
+        for plane in planes {
+            sum += self.previous(offset, plane);
+        }
+        sum
+    }
+
     fn excess_at(&self, offset: [i32; 2]) -> f64 {
-        (0..Q).map(|i| self.previous(offset, i)).sum()
+        self.sum_at(offset, 0..Q)
     }
 
     fn scalar_at(&self, offset: [i32; 2]) -> f64 {
-        SCALAR_PLANES.map(|plane| self.previous(offset, plane)).sum()
+        self.sum_at(offset, SCALAR_PLANES)
     }
 
     /// The value that a body holds the scalar at, if it does.
@@ -163,7 +169,8 @@ impl<Previous: Fn([i32; 2], usize) -> f64> Update<'_, Previous> {
         [arm, velocity_at(self.walls.placements[cut.neighbour.body].velocity, arm)]
     }
 
-    /// The rule of a fixed curved wall, with the push of the surface.
+    /// The rule of a fixed curved wall, with the push of the surface. It is always the linear one: a parabola magnifies
+    /// what the sites that join the fluid leave behind, and doubles the error of the drag.
     fn bounce(&mut self, i: usize, cut: &Cut, inertia: f64, has_site_behind: bool) {
         let body = cut.neighbour.body;
         let [arm, velocity] = self.surface_at(i, cut);
@@ -171,11 +178,10 @@ impl<Previous: Fn([i32; 2], usize) -> f64> Update<'_, Previous> {
         let push = inertia * unit_push;
         let bounced = self.previous(HERE, OPPOSITE[i]);
         let pushed = bounced + push;
-        let weights = WallWeights::new(cut.q, has_site_behind, self.walls.interpolation);
+        let weights = WallWeights::new(cut.q, has_site_behind, Interpolation::Linear);
         let mut shift = weights.own * (self.previous(HERE, i) - pushed);
         if has_site_behind {
             shift += weights.behind * (self.previous(C[i], OPPOSITE[i]) - bounced);
-            shift += weights.opposite_behind * (self.previous(C[i], i) - pushed);
         }
         let repaid = W[i] * self.walls.states[body].mass_repayment;
         self.arrivals.replaced[i] = Some(pushed + shift);

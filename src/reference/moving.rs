@@ -23,7 +23,7 @@ impl Neighbourhood<'_> {
             Some(i) => self.site_at(offset).g[i],
         };
         let site = WallSite { point, flags: row.flags_at(x), scalar_flags: row.scalar.flags_at(x), previous };
-        let walls = Walls::new(interval, 0, &self.problem.physics, self.model, self.problem.boundaries.interpolation);
+        let walls = Walls::new(interval, 0, &self.problem.physics, self.model);
         walls.arrivals(&site, &images, sums)
     }
 }

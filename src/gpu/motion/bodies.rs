@@ -16,6 +16,8 @@ use crate::solver::Precision;
 
 /// The workgroups that share the listed tiles, for each of the adapter's cores. The host does not know how many those are.
 const WORKGROUPS_A_CORE: usize = 8;
+/// Of one tile in the list.
+const ENTRY_WORDS: usize = 2;
 
 pub struct DeviceBodies {
     sizes: MotionSizes,
@@ -83,12 +85,14 @@ impl DeviceBodies {
         let precision = slabs.config.precision;
         let extent = slabs.partition.extent;
         let tiles = extent.nx.div_ceil(TILE_SIDE) * extent.rows.div_ceil(TILE_SIDE);
-        let tables = MotionTables::new(motion, precision);
+        let mut tables = MotionTables::new(motion, precision);
         let shapes = device.storage_with("shapes of the moving bodies", bytemuck::cast_slice(&tables.shapes))?;
+        let tile_words = tiles * (ENTRY_WORDS + sizes.pieces.div_ceil(u32::BITS as usize));
+        // A binding must hold the whole of the shaders' struct, which is padded to its widest vector.
+        let body_bytes = (tables.bodies.len() + tile_words * size_of::<u32>()).next_multiple_of(size_of::<[f64; 4]>());
+        tables.bodies.resize(body_bytes, 0);
         let bodies = device.storage_with("moving bodies", &tables.bodies)?;
-        let tile_words = 1 + tiles * (2 + sizes.pieces.div_ceil(u32::BITS as usize));
-        let counter_bytes = sum_bytes(sizes) + tile_words * size_of::<u32>();
-        let counters = device.storage("sums and tiles of the moving bodies", counter_bytes as u64)?;
+        let counters = device.storage("sums of the moving bodies", (sum_bytes(sizes) + size_of::<u32>()) as u64)?;
         let largest = [&shapes, &bodies, &counters].map(wgpu::Buffer::size).into_iter().max().unwrap_or(0);
         if largest > device.capabilities.max_binding_bytes {
             return Err(Error::at("body", "the tables of the moving bodies do not fit one binding of this GPU")

@@ -2,7 +2,6 @@
 
 use strum::VariantArray;
 
-use crate::geometry::Interpolation;
 use crate::grid::wrap;
 use crate::motion::{COUPLING_STEPS, SUM_COUNT};
 use crate::problem::Problem;
@@ -10,7 +9,7 @@ use crate::problem::Problem;
 /// In sites. A workgroup has a thread for each of a tile's.
 pub const TILE_SIDE: usize = 8;
 /// The copies of each body's sums.
-pub const SUM_LANES: usize = 4;
+pub const SUM_LANES: usize = 2;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, VariantArray)]
 pub enum MotionKernel {
@@ -26,7 +25,6 @@ pub struct MotionSizes {
     pub bodies: usize,
     pub pieces: usize,
     pub has_free_body: bool,
-    pub interpolation: Interpolation,
     /// Of the whole domain, and the one of those that is the problem's first.
     pub domain_rows: usize,
     pub first_row: usize,
@@ -77,7 +75,6 @@ impl MotionSizes {
             bodies: motion.bodies.len(),
             pieces: motion.piece_count(),
             has_free_body: motion.has_free_body(),
-            interpolation: problem.boundaries.interpolation,
             domain_rows: motion.grid.ny,
             first_row: problem.domain_row(0),
             periodic: motion.grid.periodic,
@@ -103,10 +100,9 @@ impl MotionSizes {
         ]
     }
 
-    pub fn switches(self, slab_halo: usize) -> [(&'static str, bool); 5] {
+    pub fn switches(self, slab_halo: usize) -> [(&'static str, bool); 4] {
         [
             ("FREE_BODIES", self.has_free_body),
-            ("PARABOLIC", self.interpolation == Interpolation::Parabolic),
             ("PERIODIC_IN_X", self.periodic[0]),
             ("PERIODIC_IN_Y", self.periodic[1]),
             ("ROWS_WRAP", self.halo + slab_halo > 0),

@@ -11,7 +11,6 @@ use super::kernel::{BlockSpec, KernelSpec, MarchSpec, TileShape};
 use super::motion::{MotionKernel, MotionSizes};
 use super::sets::{PlaneTables, SetShader};
 use super::source::{COPY, TALLY, kernel_source};
-use crate::geometry::Interpolation;
 use crate::gpu::coupling::{CoupledTerms, ScalarRules};
 use crate::gpu::lane_rules::LaneRules;
 use crate::gpu::regions::Content;
@@ -78,7 +77,6 @@ fn shaders_of(
         bodies: 3,
         pieces: 40,
         has_free_body: has_all,
-        interpolation: Interpolation::Parabolic,
         domain_rows: 50,
         first_row: 2,
         periodic: [has_all; 2],
