@@ -82,7 +82,7 @@ struct Bodies {
     states: array<BodyState, BODIES>,
     builds: array<Build, BODIES>,
     // By the step of the pass, and then by body.
-    placements: array<Placement, BODIES * COUPLING_STEPS>,
+    placements: array<Placement, BODIES * MOST_COUPLING_STEPS>,
     parties: array<Party, BODIES>,
     // What has been taken from the counters for a coupling.
     sums: array<array<Real, SUMS>, BODIES>,

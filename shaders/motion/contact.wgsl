@@ -60,6 +60,9 @@ fn impulses_between(prober: u32, pair: Pair, pieces: vec2u) -> Impulses {
     let groups = vec2u(bodies.builds[prober].groups);
     for (var index = pieces.x; index < pieces.y; index++) {
         let piece = piece_at(index);
+        if feel(vec3(Vector(), bodies.builds[prober].radius), pair, piece).gap.width >= CONTACT_REACH {
+            continue;
+        }
         // A group takes two items: the disc round it, and the items of its probes.
         for (var group = groups.x; group < groups.y; group += 2u) {
             if feel(numbers_at(group).xyz, pair, piece).gap.width >= CONTACT_REACH {

@@ -1,7 +1,9 @@
 // What a coupling makes of a body's sums. src/motion/dynamics.rs has the same, and says why.
 
-const TREND_GAIN = 0.5;
-const SLOPE_GAIN = 0.25;
+const SHARE_OF_LONGEST = f32(COUPLING_STEPS) / f32(MOST_COUPLING_STEPS);
+const TREND_GAIN = 0.5 * SHARE_OF_LONGEST;
+const SLOPE_GAIN = 0.25 * SHARE_OF_LONGEST * SHARE_OF_LONGEST;
+const CARRIED_SHARE = 0.5;
 const MASS_REPAYMENT_STEPS = 64.0;
 const SCALAR_REPAYMENT_STEPS = 512.0;
 const MOST_SCALAR_REPAYMENT = 0.02;
@@ -42,7 +44,7 @@ fn gain_in_velocity(body: u32, state: BodyState, of_fluid: Coordinates, level: u
     let stretch = Coordinates((state.whole.xy - build.home.xy) + state.part.xy, (state.whole.z + state.part.z) * TAU);
     let mean_travel = INTERVAL * (0.5 * state.velocity + state.acceleration * (INTERVAL / 6.0));
     let spring = build.stiffness * (stretch + mean_travel);
-    let carried_on = build.ballast * state.acceleration;
+    let carried_on = CARRIED_SHARE * build.ballast * state.acceleration;
     let impulse = of_fluid + INTERVAL * (steady - spring + carried_on) - build.damping * travel - thrown;
     return response_to(party, select(Coordinates(), impulse, is_free));
 }
@@ -60,7 +62,7 @@ fn couple(body: u32, level: u32) {
     let expected = state.trend + state.trend_slope;
     let surprise = loads / INTERVAL - expected;
     state.trend = expected + select(Real(1.0), Real(TREND_GAIN), state.has_trend != 0.0) * surprise;
-    state.trend_slope += state.has_trend * SLOPE_GAIN * surprise;
+    state.trend_slope += state.has_trend * Real(SLOPE_GAIN) * surprise;
     state.has_trend = 1.0;
     state.wetted = sums[WETTED] / INTERVAL;
     state.on_surface = sums[ON_SURFACE] / INTERVAL;

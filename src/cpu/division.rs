@@ -99,7 +99,7 @@ impl Division {
         let depth = match settings.steps_per_pass {
             Some(depth) => depth,
             None if problem.physics.parameters.force.is_entangled() => SHALLOW_DEPTH,
-            None => suited_depth(owned.len() / band_count, residence),
+            None => suited_depth(owned.len() / band_count, residence).min(problem.steps_to_coupling(0) as usize),
         };
         let halo_in_x = if columns.len() == 1 { 0 } else { depth };
         Division {

@@ -17,7 +17,7 @@ use crate::error::Result;
 use crate::fields::FieldSet;
 use crate::geometry::SignalUse;
 use crate::machine::cores;
-use crate::motion::{BodyRecord, Cover, Tracker, steps_to_coupling};
+use crate::motion::{BodyRecord, Cover, Tracker};
 use crate::physics::{Controls, Forcing};
 use crate::problem::Problem;
 use crate::solver::{Backend, Execution, Export, Precision, Reading, Settings, SlabSolver, Solver, Wait};
@@ -258,11 +258,8 @@ impl<T: Stored> Solver for Cpu<T> {
         // Such a force has planes for only one pass.
         let passes = if self.forcing().is_entangled() { 1 } else { JOB_PASSES };
         while self.step < end {
-            let mut steps = (end - self.step).min(passes * self.work.division.depth as u64);
-            let to_coupling = steps_to_coupling(self.controls.own_step(self.step));
-            if self.bodies.is_some() {
-                steps = steps.min(to_coupling);
-            }
+            let to_coupling = self.work.problem.steps_to_coupling(self.controls.own_step(self.step));
+            let steps = (end - self.step).min(passes * self.work.division.depth as u64).min(to_coupling);
             self.refresh_force(steps);
             self.compute(&Arc::clone(&self.computed), steps);
             self.count(steps);

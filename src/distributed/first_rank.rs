@@ -9,7 +9,6 @@ use super::slab::RankSlab;
 use super::solver::DistributedSolver;
 use crate::case::Plan;
 use crate::error::{Error, Result};
-use crate::motion::COUPLING_STEPS;
 use crate::run::{Engine, Run, StartState};
 use crate::solver::{Kernel, Layout, MAX_DEPTH, Precision, Settings};
 
@@ -63,7 +62,8 @@ fn choose_depth(plan: &Plan, engine: Engine, ranks: usize) -> Result<usize> {
     let fewest_rows = ny / ranks;
     let automatic = (fewest_rows / ROWS_PER_HALO_ROW).clamp(1, deepest_pass(&plan.settings, engine));
     // Where bodies move, a pass ends at each of their couplings.
-    let automatic = if plan.motion.is_some() { 1 << automatic.min(COUPLING_STEPS as usize).ilog2() } else { automatic };
+    let automatic =
+        plan.motion.as_ref().map_or(automatic, |motion| 1 << automatic.min(motion.coupling_steps as usize).ilog2());
     let depth = plan.settings.steps_per_pass.unwrap_or(automatic);
     if depth <= fewest_rows {
         return Ok(depth);

@@ -13,7 +13,7 @@ use crate::fields::{BlockSums, FieldSet};
 use crate::geometry::RowResolver;
 use crate::grid::{Grid, wrap};
 use crate::machine::STOP_SIGNAL;
-use crate::motion::{BodyRecord, BodySums, steps_to_coupling};
+use crate::motion::{BodyRecord, BodySums, Motion};
 use crate::physics::Controls;
 use crate::physics::quantities::FieldQuantity;
 use crate::problem::Problem;
@@ -49,7 +49,7 @@ pub struct RankSlab {
     are_halos_fresh: bool,
     pub solid_sites: usize,
     step: u64,
-    has_moving_bodies: bool,
+    motion: Option<Arc<Motion>>,
 }
 
 impl RankSlab {
@@ -82,7 +82,7 @@ impl RankSlab {
             halos: EndRows::default(),
             are_halos_fresh: false,
             step: 0,
-            has_moving_bodies: plan.motion.is_some(),
+            motion: plan.motion.clone(),
         };
         if start == StartState::Initial && !problem.starts_at_rest() {
             slab.write_initial_state(&problem)?;
@@ -171,7 +171,7 @@ impl RankSlab {
 
     fn advance(&mut self, mut steps_left: u64) -> Result<()> {
         while steps_left > 0 {
-            let to_coupling = if self.has_moving_bodies { steps_to_coupling(self.step) } else { u64::MAX };
+            let to_coupling = self.motion.as_ref().map_or(u64::MAX, |motion| motion.steps_to_coupling(self.step));
             let steps = steps_left.min(self.depth as u64).min(to_coupling);
             if self.are_halos_fresh {
                 self.solver.begin_pass(steps)?;

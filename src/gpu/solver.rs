@@ -25,7 +25,7 @@ use crate::fields::FieldSet;
 use crate::geometry::SignalUse;
 use crate::grid::Grid;
 use crate::level::PressurePlane;
-use crate::motion::{BodyRecord, COUPLING_STEPS};
+use crate::motion::BodyRecord;
 use crate::physics::Controls;
 use crate::physics::quantities::FieldQuantity;
 use crate::problem::Problem;
@@ -112,7 +112,7 @@ impl Gpu {
             return Err(no_room_for_rules(capabilities));
         }
         // A pass ends at every coupling of the moving bodies, and a short one is as slow as a full one.
-        let fills_intervals = |choice: &Choice| COUPLING_STEPS.is_multiple_of(choice.depth() as u64);
+        let fills_intervals = |choice: &Choice| problem.steps_to_coupling(0).is_multiple_of(choice.depth() as u64);
         if problem.motion.is_some() && candidates.iter().any(fills_intervals) {
             candidates.retain(fills_intervals);
         }

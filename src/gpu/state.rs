@@ -7,7 +7,6 @@ use super::slabs::Slabs;
 use super::tables::{model_bytes, push_model_reals};
 use crate::error::Result;
 use crate::geometry::SignalUse;
-use crate::motion::steps_to_coupling;
 use crate::physics::Controls;
 
 pub struct DeviceState {
@@ -72,7 +71,7 @@ impl DeviceState {
 
     /// The most that the next pass may take. Where bodies move, it ends at their next coupling.
     pub fn steps_to_coupling(&self) -> u64 {
-        self.bodies.as_ref().map_or(u64::MAX, |_| steps_to_coupling(self.slabs.controls[0].own_step(self.step)))
+        self.slabs.problem.steps_to_coupling(self.slabs.controls[0].own_step(self.step))
     }
 
     /// Ends the interval of the moving bodies, whose last steps are those of `place`.

@@ -56,6 +56,9 @@ pub struct Motion {
     /// The whole domain's.
     pub grid: Grid,
     pub bodies: Vec<MovingBody>,
+    /// The steps between two couplings of the bodies to the fluid. They count from step 0 on every back end, and passes
+    /// end there, so that no answer depends on how a run is tuned.
+    pub coupling_steps: u64,
     /// `None` if no body is free.
     pub walls: Option<Arc<FixedWalls>>,
     /// The acceleration that gives a body its weight, and the part of it that the level of pressure bears.
@@ -108,6 +111,11 @@ impl MovingBody {
 impl Motion {
     pub fn has_free_body(&self) -> bool {
         self.bodies.iter().any(MovingBody::is_free)
+    }
+
+    /// From a flow's own `step` to its next coupling.
+    pub fn steps_to_coupling(&self, step: u64) -> u64 {
+        self.coupling_steps - step % self.coupling_steps
     }
 
     pub fn piece_count(&self) -> usize {

@@ -9,13 +9,12 @@ use super::body::Motion;
 use super::dynamics::Response;
 use super::figure::{Edge, Figure, Gap, Piece, Probe, edges_of};
 use super::pose::{Axes, Pose, velocity_at};
-use super::state::{BodyState, COUPLING_STEPS};
+use super::state::BodyState;
 use crate::error::Result;
 use crate::geometry::shape::{Bounds, cross, dot, minus, plus};
 use crate::geometry::{Boundaries, periodic_shifts};
 use crate::grid::{Point, Side};
 
-const INTERVAL: f64 = COUPLING_STEPS as f64;
 /// In cells. The lattice cannot resolve a thinner film.
 pub(super) const LEAST_GAP: f64 = 1.0;
 /// In cells: the gaps that are looked at. Two bodies at the highest lattice speed of a flow cannot close a wider one.
@@ -117,7 +116,7 @@ impl Motion {
         for (body, state) in self.bodies.iter().zip(&*states) {
             let axes = state.pose().axes();
             let response = Some(Response::new(body, axes.turned(body.inertia.centroid)));
-            let velocity = state.velocity_after(INTERVAL / 2.0);
+            let velocity = state.velocity_after(self.coupling_steps as f64 / 2.0);
             parties.push(Party { pieces: &body.figure.pieces, axes, velocity, response });
         }
         let pieces = std::slice::from_ref(&walls.piece);
@@ -204,7 +203,7 @@ impl Motion {
         let Touch { gap: Gap { width, normal }, other_arm } = self.feel(probe, prober, other, piece);
         let arm = prober.axes.turned(probe.at);
         let approach = dot(normal, minus(velocity_at(other.velocity, other_arm), velocity_at(prober.velocity, arm)));
-        let room = (width - LEAST_GAP) / INTERVAL;
+        let room = (width - LEAST_GAP) / self.coupling_steps as f64;
         let excess = approach - room.max(RECOVERY * room).max(-FASTEST_RECOVERY);
         if width >= CONTACT_REACH || excess <= 0.0 {
             return None;

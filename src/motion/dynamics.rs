@@ -4,16 +4,19 @@
 use std::array::from_fn;
 
 use super::body::{ANGLE, Freedom, MAX_BODY_SPEED, MovingBody};
-use super::figure::Figure;
 use super::guidance::{Guidance, Guide};
 use super::pose::Pose;
-use super::state::{BodyState, COUPLING_STEPS, SplitCoordinates};
+use super::state::{BodyState, SplitCoordinates};
 use super::sums::{BodySums, Sum};
 use crate::geometry::shape::{cross, dot, minus, scaled};
 use crate::grid::Point;
 
-const INTERVAL: f64 = COUPLING_STEPS as f64;
-/// Of a load's surprise: the shares that its trend and the trend's slope take up.
+/// The longest interval between two couplings. It is the depth of the deepest usual pass.
+pub const MOST_COUPLING_STEPS: u64 = 8;
+/// Of the ballast: the share whose last acceleration is handed back to the body. The rest is real inertia, without which
+/// a light plate would flutter on the film of fluid beside a wall.
+pub(super) const CARRIED_SHARE: f64 = 0.5;
+/// Of a load's surprise: the shares that its trend and the trend's slope take up in the longest interval.
 const TREND_GAIN: f64 = 0.5;
 const SLOPE_GAIN: f64 = 0.25;
 /// The steps in which a debt is repaid. The scalar's swings with every site that is covered, so it is given longer.
@@ -21,8 +24,6 @@ const MASS_REPAYMENT_STEPS: f64 = 64.0;
 const SCALAR_REPAYMENT_STEPS: f64 = 512.0;
 /// Of a site's room, for each of its links in a step.
 const MOST_SCALAR_REPAYMENT: f64 = 0.02;
-/// The fluid may resist a sudden move by this many times the estimate, as it does in a narrow gap.
-const STABILITY_MARGIN: f64 = 1.5;
 
 /// In multiples of the fluid's density.
 #[derive(Clone, Copy, Debug, Default)]
@@ -33,7 +34,7 @@ pub struct Inertia {
     pub centroid: Point,
     /// About the pivot.
     pub moment: f64,
-    /// What each coordinate carries besides, on both sides of its equation. Without it, a light body would overshoot
+    /// What each coordinate carries besides, without weight. Without it, a very light body would overshoot
     /// before the fluid could answer (after Schwarz, Kempe and Fröhlich).
     pub ballast: [f64; 3],
 }
@@ -45,25 +46,6 @@ pub struct Response {
     mobility: [f64; 3],
     /// The momentum that a unit of spin gives a body whose centroid is off its pivot.
     swing: Point,
-}
-
-impl Inertia {
-    /// With as much ballast as the body needs, which is none if it is heavy enough.
-    pub fn ballasted(self, figure: &Figure, coordinates: &[Freedom; 3]) -> Inertia {
-        let about_centroid = self.moment - self.mass * dot(self.centroid, self.centroid);
-        let yields = coordinates[ANGLE].is_free() && self.moment > 0.0;
-        let least_mass = if yields { self.mass * about_centroid / self.moment } else { self.mass };
-        let own = [least_mass, least_mass, about_centroid];
-        let of_fluid = [figure.perimeter, figure.perimeter, figure.turning_resistance];
-        let ballast = from_fn(|axis| match coordinates[axis] {
-            Freedom::Prescribed(_) => 0.0,
-            Freedom::Free { stiffness, damping } => {
-                let resistance = (of_fluid[axis] + damping + stiffness * INTERVAL) * INTERVAL;
-                (STABILITY_MARGIN * resistance - own[axis]).max(0.0) / 2.0
-            }
-        });
-        Inertia { ballast, ..self }
-    }
 }
 
 impl Response {
@@ -95,9 +77,10 @@ impl BodyState {
 
     /// Takes the body through the interval that has just ended, in which its surface gathered these `sums`.
     pub fn couple(&mut self, body: &MovingBody, sums: &BodySums, guidance: &Guidance, guide: &Guide) {
-        self.follow_loads(sums);
-        self.plan_repayments(sums);
-        let travel = self.travel(INTERVAL);
+        let interval = guidance.interval;
+        self.follow_loads(sums, interval);
+        self.plan_repayments(sums, interval);
+        let travel = self.travel(interval);
         let gain = self.gain_in_velocity(body, sums, guidance, guide);
         let moved = self.coordinates().moved(travel);
         for axis in 0..3 {
@@ -106,13 +89,13 @@ impl BodyState {
             self.whole[axis] = whole[axis];
             self.part[axis] = part[axis];
             self.velocity[axis] = if is_free { self.velocity[axis] + gain[axis] } else { guide.velocity[axis] };
-            self.acceleration[axis] = gain[axis] / INTERVAL;
+            self.acceleration[axis] = gain[axis] / interval;
         }
     }
 
     /// Holds a free body still from now on if the lattice cannot follow it. The next reading then ends the run.
-    pub fn stop_if_too_fast(&mut self, body: &MovingBody) {
-        let is_slow_enough = body.top_speed(self.velocity_after(INTERVAL)) <= MAX_BODY_SPEED;
+    pub fn stop_if_too_fast(&mut self, body: &MovingBody, interval: f64) {
+        let is_slow_enough = body.top_speed(self.velocity_after(interval)) <= MAX_BODY_SPEED;
         if body.is_free() && (!is_slow_enough || self.is_stopped != 0.0) {
             self.is_stopped = 1.0;
             self.velocity = [0.0; 3];
@@ -122,15 +105,16 @@ impl BodyState {
 
     fn gain_in_velocity(&self, body: &MovingBody, sums: &BodySums, guidance: &Guidance, guide: &Guide) -> [f64; 3] {
         let inertia = &body.inertia;
-        let travel = self.travel(INTERVAL);
+        let interval = guidance.interval;
+        let travel = self.travel(interval);
         let is_free = |axis: usize| body.coordinates[axis].is_free();
-        let turn = if is_free(ANGLE) { travel[ANGLE] } else { INTERVAL * guide.velocity[ANGLE] };
+        let turn = if is_free(ANGLE) { travel[ANGLE] } else { interval * guide.velocity[ANGLE] };
         let halfway = Pose { angle: self.pose().angle + turn / 2.0, ..self.pose() };
         let centroid = halfway.axes().turned(inertia.centroid);
         let response = Response::new(body, centroid);
 
         let weight = minus(scaled(guidance.gravity, inertia.mass), scaled(guidance.borne, inertia.area));
-        let centrifugal = scaled(centroid, inertia.mass * (turn / INTERVAL).powi(2));
+        let centrifugal = scaled(centroid, inertia.mass * (turn / interval).powi(2));
         let steady = [weight[0] + centrifugal[0], weight[1] + centrifugal[1], cross(centroid, weight)];
         // A prescribed coordinate that speeds up throws the others, unless the pivot is the centroid.
         let forced: [f64; 3] =
@@ -142,34 +126,35 @@ impl BodyState {
         let coordinates = self.coordinates().joined();
         response.to(from_fn(|axis| {
             let Freedom::Free { stiffness, damping } = body.coordinates[axis] else { return 0.0 };
-            let mean_travel = INTERVAL * (self.velocity[axis] / 2.0 + self.acceleration[axis] * INTERVAL / 6.0);
+            let mean_travel = interval * (self.velocity[axis] / 2.0 + self.acceleration[axis] * interval / 6.0);
             let spring = stiffness * (coordinates[axis] - body.home()[axis] + mean_travel);
-            let carried_on = inertia.ballast[axis] * self.acceleration[axis];
-            of_fluid[axis] + INTERVAL * (steady[axis] - spring + carried_on) - damping * travel[axis] - thrown[axis]
+            let carried_on = CARRIED_SHARE * inertia.ballast[axis] * self.acceleration[axis];
+            of_fluid[axis] + interval * (steady[axis] - spring + carried_on) - damping * travel[axis] - thrown[axis]
         }))
     }
 
     /// Each site that is covered or uncovered jolts the loads. A trend with a slope smooths that without lagging.
-    fn follow_loads(&mut self, sums: &BodySums) {
+    fn follow_loads(&mut self, sums: &BodySums, interval: f64) {
+        let share = interval / MOST_COUPLING_STEPS as f64;
         let [trend_gain, slope_gain] = match self.has_trend {
             0.0 => [1.0, 0.0],
-            _ => [TREND_GAIN, SLOPE_GAIN],
+            _ => [TREND_GAIN * share, SLOPE_GAIN * share * share],
         };
         for (index, sum) in [Sum::ForceX, Sum::ForceY, Sum::Torque, Sum::ScalarFlow].into_iter().enumerate() {
             let expected = self.trend[index] + self.trend_slope[index];
-            let surprise = sums.get(sum) / INTERVAL - expected;
+            let surprise = sums.get(sum) / interval - expected;
             self.trend[index] = expected + trend_gain * surprise;
             self.trend_slope[index] += slope_gain * surprise;
         }
-        self.wetted = sums.get(Sum::Wetted) / INTERVAL;
-        self.on_surface = sums.get(Sum::OnSurface) / INTERVAL;
+        self.wetted = sums.get(Sum::Wetted) / interval;
+        self.on_surface = sums.get(Sum::OnSurface) / interval;
         self.has_trend = 1.0;
     }
 
-    fn plan_repayments(&mut self, sums: &BodySums) {
+    fn plan_repayments(&mut self, sums: &BodySums, interval: f64) {
         // For each step, and each unit of what it is shared by.
         let instalment = |debt: f64, steps: f64, shared_by: Sum| match sums.get(shared_by) {
-            shares if shares > 0.0 => debt / steps * INTERVAL / shares,
+            shares if shares > 0.0 => debt / steps * interval / shares,
             _ => 0.0,
         };
         self.mass_debt += sums.get(Sum::MassLeak);

@@ -1,7 +1,7 @@
 //! What the case prescribes of the motion in one step. The host evaluates it ahead of a pass, like any signal.
 
 use super::body::Motion;
-use super::state::{COUPLING_STEPS, SplitCoordinates};
+use super::state::SplitCoordinates;
 use crate::expr::{Expr, Moment};
 use crate::geometry::SignalUse;
 
@@ -17,6 +17,8 @@ pub struct Guide {
 
 #[derive(Clone, Debug)]
 pub struct Guidance {
+    /// The steps between two couplings.
+    pub interval: f64,
     /// The steps from the last coupling to the end of this one.
     pub phase: f64,
     /// As in `Motion`, over the interval that ends with this step.
@@ -29,7 +31,7 @@ impl Guidance {
     /// Of the step that ends at `end`. A reading of a step at which the bodies are coupled comes after that.
     pub fn new(motion: &Motion, end: Moment, purpose: SignalUse) -> Guidance {
         let earlier_by = |steps: f64| Moment { t: (end.t - steps).max(0.0), ..end };
-        let interval = COUPLING_STEPS as f64;
+        let interval = motion.coupling_steps as f64;
         let over_interval =
             |exprs: &[Expr; 2]| exprs.each_ref().map(|expr| expr.eval([0.0; 2], earlier_by(interval / 2.0)));
         let mut bodies = Vec::with_capacity(motion.bodies.len());
@@ -46,7 +48,13 @@ impl Guidance {
             SignalUse::Update => (end.t - 1.0) % interval + 1.0,
             SignalUse::Reading => end.t % interval,
         };
-        Guidance { phase, gravity: over_interval(&motion.gravity), borne: over_interval(&motion.borne), bodies }
+        Guidance {
+            interval,
+            phase,
+            gravity: over_interval(&motion.gravity),
+            borne: over_interval(&motion.borne),
+            bodies,
+        }
     }
 
     /// How many `numbers` there are.

@@ -2,12 +2,13 @@
 //! `docs/method.md` has the formulas, under "Moving bodies".
 //!
 //! The resolved geometry leaves these bodies out. Instead, each step asks which links their `figure`s cut (`sight`), and
-//! replaces what would arrive along those (`wall`). What that exchanges goes into `sums`. After every
-//! [`COUPLING_STEPS`], the sums move the free bodies (`dynamics`), unless something is in their way (`contact`).
+//! replaces what would arrive along those (`wall`). What that exchanges goes into `sums`. Every few steps
+//! (`coupling`), the sums move the free bodies (`dynamics`), unless something is in their way (`contact`).
 //! `shaders/motion/` does the same on a GPU.
 
 mod body;
 mod contact;
+mod coupling;
 mod dynamics;
 mod figure;
 mod guidance;
@@ -20,21 +21,19 @@ mod sight;
 mod start;
 mod state;
 mod sums;
-#[cfg(test)]
-mod tests;
 mod tracker;
 mod wall;
 
 pub use body::{ANGLE, Freedom, MAX_BODY_SPEED, Motion, MovingBody, ScalarRole};
 pub use contact::{CONTACT_REACH, FixedWalls, wall_edges};
-pub use dynamics::Inertia;
+pub use dynamics::{Inertia, MOST_COUPLING_STEPS};
 pub use figure::{EdgeGrid, Figure, Form, Piece, Probe};
 pub use guidance::Guidance;
 pub use interval::Interval;
 pub use observation::{BodyMotion, Mishap};
 pub use placement::Image;
 pub use pose::Pose;
-pub use state::{BodyRecord, BodyState, COUPLING_STEPS, steps_to_coupling};
+pub use state::{BodyRecord, BodyState};
 pub use sums::{BodySums, SUM_COUNT};
 pub use tracker::{Cover, Tracker};
 pub use wall::{Arrivals, WallSite, Walls};

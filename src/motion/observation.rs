@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::body::{MAX_BODY_SPEED, Motion, MovingBody};
 use super::pose::Pose;
-use super::state::{BodyState, COUPLING_STEPS};
+use super::state::BodyState;
 use crate::expr::Moment;
 use crate::grid::{Grid, Side};
 use crate::physics::{ExchangeSums, Load};
@@ -71,8 +71,10 @@ impl MovingBody {
         })
     }
 
-    fn observed(&self, grid: Grid, state: &BodyState, now: Moment) -> BodyMotion {
-        let phase = now.t % COUPLING_STEPS as f64;
+    fn observed(&self, motion: &Motion, state: &BodyState, now: Moment) -> BodyMotion {
+        let grid = motion.grid;
+        let interval = motion.coupling_steps as f64;
+        let phase = now.t % interval;
         let [earlier, later] = [(now.t - MOMENT).max(0.0), now.t + MOMENT];
         let [from, at, to] = [earlier, now.t, later].map(|t| self.prescribed_coordinates(Moment { t, ..now }));
         let free = state.coordinates().moved(state.travel(phase)).joined();
@@ -83,7 +85,7 @@ impl MovingBody {
         let velocity =
             from_fn(|axis| if is_free(axis) { state.velocity_after(phase)[axis] } else { prescribed_rate(axis) });
 
-        let intervals_ahead = 0.5 + phase / COUPLING_STEPS as f64;
+        let intervals_ahead = 0.5 + phase / interval;
         let [fx, fy, torque, inflow] = from_fn(|index| state.trend[index] + intervals_ahead * state.trend_slope[index]);
         let is_followed = state.is_stopped == 0.0 && self.top_speed(velocity) <= MAX_BODY_SPEED;
         BodyMotion {
@@ -99,6 +101,6 @@ impl MovingBody {
 impl Motion {
     /// One for each body.
     pub fn observed(&self, states: &[BodyState], now: Moment) -> Vec<BodyMotion> {
-        self.bodies.iter().zip(states).map(|(body, state)| body.observed(self.grid, state, now)).collect()
+        self.bodies.iter().zip(states).map(|(body, state)| body.observed(self, state, now)).collect()
     }
 }

@@ -8,15 +8,6 @@ use serde::{Deserialize, Serialize};
 use super::body::{ANGLE, MovingBody};
 use super::sums::BodySums;
 
-/// The steps between two couplings of the bodies to the fluid. They count from step 0 on every back end, and passes end
-/// there, so that no answer depends on how a run is tuned.
-pub const COUPLING_STEPS: u64 = 8;
-
-/// From a flow's own `step` to its next coupling.
-pub fn steps_to_coupling(step: u64) -> u64 {
-    COUPLING_STEPS - step % COUPLING_STEPS
-}
-
 /// A body's coordinates as whole numbers and the rest, so that f32 adds a small move to a large distance.
 /// The angle is in turns here.
 #[derive(Clone, Copy, Debug, Default)]

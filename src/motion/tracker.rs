@@ -63,7 +63,7 @@ impl Tracker {
         }
         motion.keep_apart(&mut self.states);
         for (state, body) in self.states.iter_mut().zip(&motion.bodies) {
-            state.stop_if_too_fast(body);
+            state.stop_if_too_fast(body, guidance.interval);
         }
     }
 

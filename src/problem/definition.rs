@@ -43,6 +43,11 @@ impl Problem {
         self.motion.as_ref().map_or(y, |motion| wrap(self.first_row + y as i64, motion.grid.ny))
     }
 
+    /// From a flow's own `step` to the next coupling of its moving bodies. Without any, that never comes.
+    pub fn steps_to_coupling(&self, step: u64) -> u64 {
+        self.motion.as_ref().map_or(u64::MAX, |motion| motion.steps_to_coupling(step))
+    }
+
     /// All rows but the halos.
     pub fn owned_rows(&self) -> Range<usize> {
         self.halo..self.grid().ny - self.halo

@@ -16,7 +16,7 @@ use crate::fields::FieldSet;
 use crate::geometry::{ExchangeLink, SignalUse};
 use crate::grid::centre;
 use crate::lattice::OPPOSITE;
-use crate::motion::{Arrivals, BodyRecord, COUPLING_STEPS, Cover, Tracker};
+use crate::motion::{Arrivals, BodyRecord, Cover, Tracker};
 use crate::physics::{Controls, Drive, ExchangeSums, Load, Medium, Moments, SideSums};
 use crate::problem::Problem;
 use crate::solver::{Backend, Execution, Layout, Precision, Reading, Solver, Wait};
@@ -111,7 +111,7 @@ impl ReferenceSolver {
             self.updated([x, y], &signals, arrivals)
         });
         if let Some(bodies) = &mut bodies
-            && self.controls.own_step(self.step).is_multiple_of(COUPLING_STEPS)
+            && self.controls.own_step(self.step).is_multiple_of(bodies.motion.coupling_steps)
         {
             bodies.couple(self.controls.moment(self.step));
         }

@@ -11,7 +11,7 @@ use crate::gpu::bindings::{MOTION_STORAGE_BUFFERS, STAGE_BYTES};
 use crate::gpu::dispatch::dispatch;
 use crate::gpu::shader::{KernelSpec, MotionKernel, MotionSizes, SUM_LANES, TILE_SIDE};
 use crate::gpu::slabs::Slabs;
-use crate::motion::{BodyRecord, BodySums, COUPLING_STEPS, Motion, SUM_COUNT};
+use crate::motion::{BodyRecord, BodySums, MOST_COUPLING_STEPS, Motion, SUM_COUNT};
 use crate::solver::Precision;
 
 /// The workgroups that share the listed tiles, for each of the adapter's cores. The host does not know how many those are.
@@ -51,8 +51,8 @@ pub struct PassPlace {
 /// Every `Stage` that a pass can be at, `stride` bytes apart.
 fn stages(stride: usize) -> Vec<u8> {
     let mut bytes = Vec::new();
-    for steps in 1..=COUPLING_STEPS as u32 {
-        for level in 0..COUPLING_STEPS as u32 {
+    for steps in 1..=MOST_COUPLING_STEPS as u32 {
+        for level in 0..MOST_COUPLING_STEPS as u32 {
             bytes.extend(bytemuck::bytes_of(&[level, steps]));
             bytes.resize(bytes.len().next_multiple_of(stride), 0);
         }
@@ -128,13 +128,13 @@ impl DeviceBodies {
 
     fn start(&self, pass: &mut wgpu::ComputePass<'_>, kernel: MotionKernel, level: u64, steps: u64) {
         pass.set_pipeline(&self.pipelines[kernel as usize]);
-        pass.set_bind_group(1, &self.shared, &[((steps - 1) * COUPLING_STEPS + level) as u32 * self.stage_stride]);
+        pass.set_bind_group(1, &self.shared, &[((steps - 1) * MOST_COUPLING_STEPS + level) as u32 * self.stage_stride]);
     }
 
     /// Places the bodies, and finds the tiles of a `slab` that they are near.
     fn record_survey(&self, pass: &mut wgpu::ComputePass<'_>, slab: usize, place: PassPlace) {
         let threads = |kernel: MotionKernel, count: usize| count.div_ceil(kernel.workgroup() as usize);
-        pass.set_bind_group(0, &self.slabs[slab].of_step(0, COUPLING_STEPS)[place.phase], &[place.offset]);
+        pass.set_bind_group(0, &self.slabs[slab].of_step(0, MOST_COUPLING_STEPS)[place.phase], &[place.offset]);
         self.start(pass, MotionKernel::PlaceBodies, 0, place.steps);
         dispatch(pass, threads(MotionKernel::PlaceBodies, self.sizes.bodies * place.steps as usize));
         self.start(pass, MotionKernel::ListTiles, 0, place.steps);
@@ -153,7 +153,7 @@ impl DeviceBodies {
 
     /// For the interval that ends with the last step of `place`.
     pub fn record_coupling(&self, pass: &mut wgpu::ComputePass<'_>, place: PassPlace) {
-        pass.set_bind_group(0, &self.slabs[0].of_step(0, COUPLING_STEPS)[place.phase], &[place.offset]);
+        pass.set_bind_group(0, &self.slabs[0].of_step(0, MOST_COUPLING_STEPS)[place.phase], &[place.offset]);
         self.start(pass, MotionKernel::CoupleBodies, 0, place.steps);
         dispatch(pass, 1);
     }

@@ -7,7 +7,7 @@ use bytemuck::{Pod, Zeroable};
 
 use crate::gpu::reals::{push_record, read_reals, size_in_reals};
 use crate::motion::{
-    BodyState, COUPLING_STEPS, EdgeGrid, Form, Freedom, Motion, MovingBody, Piece, Probe, SUM_COUNT, ScalarRole,
+    BodyState, EdgeGrid, Form, Freedom, MOST_COUPLING_STEPS, Motion, MovingBody, Piece, Probe, SUM_COUNT, ScalarRole,
 };
 use crate::solver::Precision;
 
@@ -158,7 +158,8 @@ impl MotionTables {
         for (index, (body, piece)) in pieces.chain(motion.walls.iter().map(|walls| (0, &walls.piece))).enumerate() {
             table.set_piece(index, body, piece);
         }
-        let scratch_reals = motion.bodies.len() * (COUPLING_STEPS as usize * PLACEMENT_REALS + PARTY_REALS + SUM_COUNT);
+        let scratch_reals =
+            motion.bodies.len() * (MOST_COUPLING_STEPS as usize * PLACEMENT_REALS + PARTY_REALS + SUM_COUNT);
         bodies.resize(bodies.len() + scratch_reals * precision.real_bytes(), 0);
         MotionTables { shapes: table.items, bodies }
     }

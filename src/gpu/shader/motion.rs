@@ -3,7 +3,7 @@
 use strum::VariantArray;
 
 use crate::grid::wrap;
-use crate::motion::{COUPLING_STEPS, SUM_COUNT};
+use crate::motion::{MOST_COUPLING_STEPS, SUM_COUNT};
 use crate::problem::Problem;
 
 /// In sites. A workgroup has a thread for each of a tile's.
@@ -24,6 +24,7 @@ pub enum MotionKernel {
 pub struct MotionSizes {
     pub bodies: usize,
     pub pieces: usize,
+    pub coupling_steps: usize,
     pub has_free_body: bool,
     /// Of the whole domain, and the one of those that is the problem's first.
     pub domain_rows: usize,
@@ -74,6 +75,7 @@ impl MotionSizes {
         Some(MotionSizes {
             bodies: motion.bodies.len(),
             pieces: motion.piece_count(),
+            coupling_steps: motion.coupling_steps as usize,
             has_free_body: motion.has_free_body(),
             domain_rows: motion.grid.ny,
             first_row: problem.domain_row(0),
@@ -84,11 +86,12 @@ impl MotionSizes {
     }
 
     /// By their names in the shaders, for slabs with this halo.
-    pub fn sizes(self, slab_halo: usize) -> [(&'static str, usize); 10] {
+    pub fn sizes(self, slab_halo: usize) -> [(&'static str, usize); 11] {
         [
             ("BODIES", self.bodies),
             ("PIECES", self.pieces),
-            ("COUPLING_STEPS", COUPLING_STEPS as usize),
+            ("COUPLING_STEPS", self.coupling_steps),
+            ("MOST_COUPLING_STEPS", MOST_COUPLING_STEPS as usize),
             ("SUMS", SUM_COUNT),
             ("SUM_LANES", SUM_LANES),
             ("TILE_SIDE", TILE_SIDE),

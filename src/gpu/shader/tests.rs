@@ -76,6 +76,7 @@ fn shaders_of(
     let motion = moves.then_some(MotionSizes {
         bodies: 3,
         pieces: 40,
+        coupling_steps: 4,
         has_free_body: has_all,
         domain_rows: 50,
         first_row: 2,

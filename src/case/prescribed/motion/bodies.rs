@@ -12,7 +12,7 @@ use crate::expr::Expr;
 use crate::geometry::shape::{Region, Shape};
 use crate::geometry::{Boundaries, Part};
 use crate::level::Level;
-use crate::motion::{CONTACT_REACH, FixedWalls, Motion, wall_edges};
+use crate::motion::{CONTACT_REACH, FixedWalls, MOST_COUPLING_STEPS, Motion, wall_edges};
 use crate::units::Units;
 
 /// Every pair of them is looked at for contact, and a GPU is told of each for every step.
@@ -80,6 +80,7 @@ impl CaseMotion {
         let mut motion = Motion {
             grid,
             bodies: self.movers.iter().map(|mover| mover.to_lattice(units)).collect(),
+            coupling_steps: MOST_COUPLING_STEPS,
             walls: None,
             gravity: self.gravity().each_ref().map(on_lattice),
             borne: level.gradient.each_ref().map(|gradient| on_lattice(&gradient.scaled(1.0 / units.density))),
@@ -90,6 +91,7 @@ impl CaseMotion {
                 FixedWalls::new(&edges, grid.size(), self.contact_reach).map_err(|error| error.with_key("body"))?;
             motion.walls = Some(Arc::new(walls));
             motion.release_mounted_probes();
+            motion.choose_coupling();
         }
         for body in &mut motion.bodies {
             body.starts_beyond = body.reaches_beyond(grid, body.prescribed_pose(0.0.into()));

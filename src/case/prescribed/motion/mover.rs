@@ -161,7 +161,7 @@ impl Mover {
             body: self.body,
             pivot: self.pivot,
             figure: Arc::clone(&self.figure),
-            inertia: self.inertia.ballasted(&self.figure, &coordinates),
+            inertia: self.inertia,
             coordinates,
             scalar_role,
             scalar,
