@@ -13,6 +13,10 @@ fn keep_apart(thread: u32) {
         party.velocity = state.velocity + state.acceleration * (0.5 * INTERVAL);
         bodies.parties[body] = party;
     }
+    storageBarrier();
+    for (var index = thread; index < BODIES * BODY_WORDS; index += WORKGROUP) {
+        find_neighbours(index % BODIES, index / BODIES);
+    }
     if thread == 0u {
         rounds_with_contact = 0u;
     }

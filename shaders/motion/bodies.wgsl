@@ -6,6 +6,7 @@
 alias Coordinates = vec3<Real>;
 
 const INTERVAL = Real(COUPLING_STEPS);
+const BODY_WORDS = (BODIES + 31u) / 32u;
 const TAU = 6.283185307179586;
 // `NUDGE` of src/motion/placement.rs.
 const NUDGE = Vector(4.142e-4, 2.361e-4);
@@ -86,6 +87,8 @@ struct Bodies {
     parties: array<Party, BODIES>,
     // What has been taken from the counters for a coupling.
     sums: array<array<Real, SUMS>, BODIES>,
+    // For each body, a bit for each that it may touch.
+    neighbours: array<array<u32, BODY_WORDS>, BODIES>,
     // tiles.wgsl says what these hold.
     tile_words: array<u32>,
 }

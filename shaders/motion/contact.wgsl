@@ -90,32 +90,44 @@ fn impulses_between(prober: u32, pair: Pair, pieces: vec2u) -> Impulses {
     return impulses;
 }
 
+// Fills one word of the `neighbours` of a body, among which it is itself.
+fn find_neighbours(body: u32, word: u32) {
+    var bits = 0u;
+    for (var other = 32u * word; other < min(32u * (word + 1u), BODIES); other++) {
+        let apart = pivots_apart(body, other);
+        let reach = bodies.builds[body].radius + bodies.builds[other].radius + CONTACT_REACH;
+        bits |= u32(dot(apart, apart) < reach * reach) << (other % 32u);
+    }
+    bodies.neighbours[body][word] = bits;
+}
+
+// In its own turn, a body feels for the fixed walls.
+fn impulse_from(other: u32, body: u32) -> Coordinates {
+    let own = bodies.parties[body];
+    let rank = bodies.builds[body].rank;
+    let other_rank = bodies.builds[other].rank;
+    let is_prober = rank < other_rank || (rank == other_rank && body <= other);
+    var pair = Pair(own, bodies.parties[other], pivots_apart(body, other));
+    var pieces = vec2u(bodies.builds[other].pieces);
+    if other == body {
+        let fixed = Party(Coordinates(), Coordinates(), Coordinates(), Vector(1.0, 0.0), Vector());
+        pair = Pair(own, fixed, bodies.states[body].whole.xy + bodies.states[body].part.xy);
+        pieces = vec2u(PIECES, PIECES + 1u);
+    } else if !is_prober {
+        pair = Pair(pair.other, own, -pair.apart);
+        pieces = vec2u(bodies.builds[body].pieces);
+    }
+    let impulses = impulses_between(select(other, body, is_prober), pair, pieces);
+    return select(impulses.on_other, impulses.on_prober, is_prober);
+}
+
 // What the velocity of a free body gains in one round.
 fn gain_from_contacts(body: u32) -> Coordinates {
-    let own = bodies.parties[body];
-    let build = bodies.builds[body];
     var impulse = Coordinates();
-    // In its own turn, it feels for the fixed walls.
-    for (var other = 0u; other < BODIES; other++) {
-        let apart = pivots_apart(body, other);
-        let reach = build.radius + bodies.builds[other].radius + CONTACT_REACH;
-        if dot(apart, apart) >= reach * reach {
-            continue;
+    for (var word = 0u; word < BODY_WORDS; word++) {
+        for (var bits = bodies.neighbours[body][word]; bits != 0u; bits &= bits - 1u) {
+            impulse += impulse_from(32u * word + firstTrailingBit(bits), body);
         }
-        let other_rank = bodies.builds[other].rank;
-        let is_prober = build.rank < other_rank || (build.rank == other_rank && body <= other);
-        var pair = Pair(own, bodies.parties[other], apart);
-        var pieces = vec2u(bodies.builds[other].pieces);
-        if other == body {
-            let fixed = Party(Coordinates(), Coordinates(), Coordinates(), Vector(1.0, 0.0), Vector());
-            pair = Pair(own, fixed, bodies.states[body].whole.xy + bodies.states[body].part.xy);
-            pieces = vec2u(PIECES, PIECES + 1u);
-        } else if !is_prober {
-            pair = Pair(pair.other, own, -apart);
-            pieces = vec2u(build.pieces);
-        }
-        let impulses = impulses_between(select(other, body, is_prober), pair, pieces);
-        impulse += select(impulses.on_other, impulses.on_prober, is_prober);
     }
-    return response_to(own, impulse);
+    return response_to(bodies.parties[body], impulse);
 }

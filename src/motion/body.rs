@@ -47,6 +47,8 @@ pub struct MovingBody {
     pub scalar_role: ScalarRole,
     /// The value that it holds, or the flux that it emits.
     pub scalar: Expr,
+    /// The scalar's mean on its surface at the start, which readings give until the first coupling.
+    pub first_scalar: f64,
     /// By side: whether it reaches beyond that at the start, as a piston or a flap in a wall may.
     pub starts_beyond: [bool; 4],
 }
@@ -59,6 +61,8 @@ pub struct Motion {
     /// The steps between two couplings of the bodies to the fluid. They count from step 0 on every back end, and passes
     /// end there, so that no answer depends on how a run is tuned.
     pub coupling_steps: u64,
+    /// About the steps over which the loads are smoothed for readings. It is at least `MOST_COUPLING_STEPS`.
+    pub smoothing_steps: u64,
     /// `None` if no body is free.
     pub walls: Option<Arc<FixedWalls>>,
     /// The acceleration that gives a body its weight, and the part of it that the level of pressure bears.

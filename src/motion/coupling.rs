@@ -6,16 +6,29 @@
 use std::array::from_fn;
 
 use super::body::{ANGLE, Freedom, Motion, MovingBody};
-use super::dynamics::{CARRIED_SHARE, MOST_COUPLING_STEPS};
+use super::dynamics::CARRIED_SHARE;
 use crate::geometry::shape::dot;
 
+/// It is the depth of the deepest usual pass.
+pub const MOST_COUPLING_STEPS: u64 = 8;
 /// The force at a wall rings from step to step, which a sum over two steps does not hear.
 const FEWEST_COUPLING_STEPS: u64 = 2;
 /// A surface that is moved at once meets a pressure of about its speed. The body's own momentum must be this many times
 /// the impulse of that over an interval. Under 1.15, a disc in open water blows up.
 const STABILITY_MARGIN: f64 = 1.5;
+/// In radians: the most of its swing that a body on a spring makes in an interval. Its frequency is then right to 0.05%.
+const MOST_PHASE: f64 = 0.05;
 
 impl MovingBody {
+    fn bears_interval(&self, steps: u64) -> bool {
+        let inertias = [self.inertia.mass, self.inertia.mass, self.inertia.moment];
+        let is_slow = |(coordinate, inertia): (&Freedom, f64)| match coordinate {
+            Freedom::Prescribed(_) => true,
+            Freedom::Free { stiffness, .. } => (stiffness / inertia).sqrt() * steps as f64 <= MOST_PHASE,
+        };
+        self.lacking_inertia(steps) == [0.0; 3] && self.coordinates.iter().zip(inertias).all(is_slow)
+    }
+
     /// For each free coordinate: the inertia that it lacks to be coupled only every so many `steps`.
     fn lacking_inertia(&self, steps: u64) -> [f64; 3] {
         let interval = steps as f64;
@@ -38,7 +51,7 @@ impl MovingBody {
 impl Motion {
     /// Takes the longest interval that all bodies can bear, and gives them the ballast that they need even so.
     pub fn choose_coupling(&mut self) {
-        let is_borne = |steps: u64| self.bodies.iter().all(|body| body.lacking_inertia(steps) == [0.0; 3]);
+        let is_borne = |steps: u64| self.bodies.iter().all(|body| body.bears_interval(steps));
         let mut steps = MOST_COUPLING_STEPS;
         while steps > FEWEST_COUPLING_STEPS && !is_borne(steps) {
             steps /= 2;

@@ -11,12 +11,10 @@ use super::sums::{BodySums, Sum};
 use crate::geometry::shape::{cross, dot, minus, scaled};
 use crate::grid::Point;
 
-/// The longest interval between two couplings. It is the depth of the deepest usual pass.
-pub const MOST_COUPLING_STEPS: u64 = 8;
 /// Of the ballast: the share whose last acceleration is handed back to the body. The rest is real inertia, without which
 /// a light plate would flutter on the film of fluid beside a wall.
 pub(super) const CARRIED_SHARE: f64 = 0.5;
-/// Of a load's surprise: the shares that its trend and the trend's slope take up in the longest interval.
+/// Of a load's surprise: the shares that its trend and the trend's slope take up, in the steps that it is smoothed over.
 const TREND_GAIN: f64 = 0.5;
 const SLOPE_GAIN: f64 = 0.25;
 /// The steps in which a debt is repaid. The scalar's swings with every site that is covered, so it is given longer.
@@ -78,7 +76,7 @@ impl BodyState {
     /// Takes the body through the interval that has just ended, in which its surface gathered these `sums`.
     pub fn couple(&mut self, body: &MovingBody, sums: &BodySums, guidance: &Guidance, guide: &Guide) {
         let interval = guidance.interval;
-        self.follow_loads(sums, interval);
+        self.follow_loads(sums, guidance);
         self.plan_repayments(sums, interval);
         let travel = self.travel(interval);
         let gain = self.gain_in_velocity(body, sums, guidance, guide);
@@ -134,8 +132,8 @@ impl BodyState {
     }
 
     /// Each site that is covered or uncovered jolts the loads. A trend with a slope smooths that without lagging.
-    fn follow_loads(&mut self, sums: &BodySums, interval: f64) {
-        let share = interval / MOST_COUPLING_STEPS as f64;
+    fn follow_loads(&mut self, sums: &BodySums, guidance: &Guidance) {
+        let Guidance { interval, smoothing_share: share, .. } = *guidance;
         let [trend_gain, slope_gain] = match self.has_trend {
             0.0 => [1.0, 0.0],
             _ => [TREND_GAIN * share, SLOPE_GAIN * share * share],

@@ -19,6 +19,8 @@ pub struct Guide {
 pub struct Guidance {
     /// The steps between two couplings.
     pub interval: f64,
+    /// That, over the steps that the loads are smoothed in.
+    pub smoothing_share: f64,
     /// The steps from the last coupling to the end of this one.
     pub phase: f64,
     /// As in `Motion`, over the interval that ends with this step.
@@ -50,6 +52,7 @@ impl Guidance {
         };
         Guidance {
             interval,
+            smoothing_share: interval / motion.smoothing_steps as f64,
             phase,
             gravity: over_interval(&motion.gravity),
             borne: over_interval(&motion.borne),

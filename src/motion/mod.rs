@@ -26,7 +26,8 @@ mod wall;
 
 pub use body::{ANGLE, Freedom, MAX_BODY_SPEED, Motion, MovingBody, ScalarRole};
 pub use contact::{CONTACT_REACH, FixedWalls, wall_edges};
-pub use dynamics::{Inertia, MOST_COUPLING_STEPS};
+pub use coupling::MOST_COUPLING_STEPS;
+pub use dynamics::Inertia;
 pub use figure::{EdgeGrid, Figure, Form, Piece, Probe};
 pub use guidance::Guidance;
 pub use interval::Interval;

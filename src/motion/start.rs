@@ -1,6 +1,6 @@
-//! How free bodies stand to the walls and to each other when a run starts.
+//! How the bodies stand to the walls, to each other and to the scalar when a run starts.
 
-use super::body::Motion;
+use super::body::{Motion, ScalarRole};
 use super::contact::LEAST_GAP;
 use super::figure::{Figure, Piece, Probe, ProbeGroup};
 use super::pose::Pose;
@@ -43,6 +43,18 @@ impl Motion {
             }
         }
         None
+    }
+
+    /// `initial_at` gives the scalar at a point at the start.
+    pub fn note_first_scalars(&mut self, initial_at: impl Fn(Point) -> f64) {
+        let poses = self.first_poses();
+        for (body, pose) in self.bodies.iter_mut().zip(poses) {
+            let places = Vec::from_iter(body.figure.all_probes().map(|probe| pose.axes().to_domain(probe.at)));
+            body.first_scalar = match body.scalar_role {
+                ScalarRole::Holds => body.scalar.eval([0.0; 2], 0.0),
+                ScalarRole::Emits => places.iter().map(|place| initial_at(*place) / places.len() as f64).sum(),
+            };
+        }
     }
 
     /// Drops the probes with which a free body starts at a wall that it cannot move away from: those round a hinge, or

@@ -81,7 +81,9 @@ pub struct BodyRecord {
 impl BodyRecord {
     pub fn at_start(body: &MovingBody) -> BodyRecord {
         let SplitCoordinates { whole, part } = SplitCoordinates::of(body.home());
-        BodyRecord { state: BodyState { whole, part, ..BodyState::default() }, sums: BodySums::default() }
+        let wetted = body.figure.perimeter;
+        let state = BodyState { whole, part, wetted, on_surface: wetted * body.first_scalar, ..BodyState::default() };
+        BodyRecord { state, sums: BodySums::default() }
     }
 }
 

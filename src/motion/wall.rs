@@ -170,7 +170,7 @@ impl<Previous: Fn([i32; 2], usize) -> f64> Update<'_, Previous> {
     }
 
     /// The rule of a fixed curved wall, with the push of the surface. It is always the linear one: a parabola magnifies
-    /// what the sites that join the fluid leave behind, and doubles the error of the drag.
+    /// what the sites that join the fluid leave behind, and adds to the noise and the error of the drag.
     fn bounce(&mut self, i: usize, cut: &Cut, inertia: f64, has_site_behind: bool) {
         let body = cut.neighbour.body;
         let [arm, velocity] = self.surface_at(i, cut);

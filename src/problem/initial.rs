@@ -118,7 +118,7 @@ impl Initial {
     }
 
     /// The scalar at the points `xs` along the height `y`.
-    fn scalar_row(&self, grid: Grid, xs: &[f64], y: f64, courses: &[Course]) -> Vec<f64> {
+    pub fn scalar_row(&self, grid: Grid, xs: &[f64], y: f64, courses: &[Course]) -> Vec<f64> {
         let Some(scalar) = &self.scalar else { return Vec::new() };
         let mut row = match &scalar.values {
             ScalarValues::Formula(formula) => formula.eval_row(xs, y, Moment { t: 0.0, courses }),

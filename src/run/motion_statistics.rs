@@ -29,7 +29,9 @@ impl Run {
     pub(super) fn motion_cycles(&self, body: usize, rows: usize, of_force: Verdict) -> Option<Statistics> {
         let motion = self.plan.motion.as_ref()?;
         let history = self.motion_history(&motion.bodies[motion.index_of(body)?], rows);
-        let all = history.cycles(self.plan.average_from)?;
+        let Some(all) = history.cycles(self.plan.average_from) else {
+            return history.last_cycles_since(self.plan.average_from?);
+        };
         // A prescribed motion is periodic from its start, and its flow is not.
         let [start, end] = all.window;
         let settled = match of_force {

@@ -52,14 +52,25 @@ impl<'a> MotionHistory<'a> {
             Verdict::Steady | Verdict::NotSettled => None,
         }
     }
+
+    /// For a time since `start` that is too short to show its own period, which is then taken from before it too.
+    pub fn last_cycles_since(&self, start: f64) -> Option<Statistics> {
+        let mut earlier = [start / 2.0, 0.0].into_iter().filter_map(|from| self.cycles(Some(from)));
+        let frequency = earlier.find(|found| found.is_periodic)?.frequency;
+        last_periods(frequency, [start, *self.time.last()?])
+    }
 }
 
 /// The last ones within the window of `spin`.
 fn whole_turns(spin: Stretch) -> Option<Statistics> {
-    /// So that a window of just so many turns holds them all.
-    const ROUNDING: f64 = 1e-6;
-    let frequency = spin.mean().abs() / TAU;
-    let turns = (spin.duration() * frequency + ROUNDING).floor();
-    let [_, end] = spin.window;
-    (turns >= 1.0).then(|| Statistics { is_periodic: true, window: [end - turns / frequency, end], frequency })
+    last_periods(spin.mean().abs() / TAU, spin.window)
+}
+
+/// `None` if the window holds none.
+fn last_periods(frequency: f64, [start, end]: [f64; 2]) -> Option<Statistics> {
+    /// In periods, so that a window of just so many holds them all.
+    const ROUNDING: f64 = 0.01;
+    let count = ((end - start) * frequency + ROUNDING).floor();
+    let window = [start.max(end - count / frequency), end];
+    (count >= 1.0).then_some(Statistics { is_periodic: true, window, frequency })
 }

@@ -72,3 +72,8 @@ pub fn shaking_frequency(mover: &Mover, drivers: &Drivers, instant: f64) -> f64 
     let prescribed = prescribed_rates(mover).into_iter().filter_map(|rate| frequency(&rate, instant));
     prescribed.fold(mover.spring_frequency(drivers.units), f64::max)
 }
+
+/// The same of all bodies. It is 0 if none is shaken.
+pub fn fastest_shaking(drivers: &Drivers, instant: f64) -> f64 {
+    drivers.motion.movers.iter().map(|mover| shaking_frequency(mover, drivers, instant)).fold(0.0, f64::max)
+}

@@ -1,6 +1,7 @@
 //! `[output]`, `[[probe]]` and `[[line]]`: what a run records, and when.
 
 use std::collections::BTreeMap;
+use std::f64::consts::TAU;
 
 use super::comparison::ComparisonReader;
 use super::every::Every;
@@ -29,6 +30,8 @@ pub const LONGEST_UNWATCHED: f64 = 1200.0;
 /// The rows of the series in a reference time. Forces and probes swing faster than the sums over the whole flow do.
 const ROWS_WITH_BODIES_OR_PROBES: f64 = 10.0;
 const ROWS_WITHOUT: f64 = 4.0;
+/// The least in the period of a body that is shaken.
+const ROWS_A_SWING: f64 = 40.0;
 /// In cells. A point this far outside the domain is on its edge, as the size may be so far from whole cells.
 const EDGE: f64 = 0.01;
 
@@ -71,7 +74,7 @@ pub struct Outputs {
 impl Outputs {
     /// Adds to `warnings` what is doubtful in the tables that lines are compared with.
     pub fn read(reader: &OutputReader, scales: Scales, warnings: &mut Vec<Warning>) -> Result<Outputs> {
-        let OutputReader { keys, units, .. } = *reader;
+        let keys = reader.keys;
         let output = &keys.output;
         let unit_labels = UnitLabels {
             length: keys.units.length.clone(),
@@ -82,7 +85,7 @@ impl Outputs {
         let outputs = Outputs {
             fields: output.fields,
             fields_every: reader.every(output.fields_every),
-            series_every: reader.every(output.series_every).unwrap_or(usual_series_interval(keys, units, scales)),
+            series_every: reader.every(output.series_every).unwrap_or(usual_series_interval(reader, scales)),
             checkpoint: output.checkpoint,
             checkpoint_every: reader.every(output.checkpoint_every),
             mean: output.mean || output.image.iter().flatten().any(|image| image.mean),
@@ -122,9 +125,10 @@ fn require_start_of_mean(keys: &CaseKeys, key: &str) -> Result<()> {
         .help("add run.average_from, after the start-up has died away"))
 }
 
-fn usual_series_interval(keys: &CaseKeys, units: Units, scales: Scales) -> Every {
+fn usual_series_interval(reader: &OutputReader, scales: Scales) -> Every {
+    let OutputReader { keys, units, shaking, .. } = *reader;
     let rows = if keys.body.is_some() || keys.probe.is_some() { ROWS_WITH_BODIES_OR_PROBES } else { ROWS_WITHOUT };
-    let steps = scales.time() / units.dt / rows;
+    let steps = (scales.time() / units.dt / rows).min(TAU / shaking / units.dt / ROWS_A_SWING);
     Every::steps(((steps / WHOLE_PASSES).round() * WHOLE_PASSES).clamp(WHOLE_PASSES, LONGEST_UNWATCHED))
 }
 
@@ -147,6 +151,8 @@ pub struct OutputReader<'a> {
     pub keys: &'a CaseKeys,
     pub boundaries: &'a Boundaries,
     pub motion: Option<&'a Motion>,
+    /// The highest angular frequency at which a body is shaken, or 0.
+    pub shaking: f64,
     pub units: Units,
     /// Those that the flow has.
     pub quantities: &'a [FieldQuantity],

@@ -14,7 +14,7 @@ use crate::case::checks::scalar::ScalarRisks;
 use crate::case::checks::{CheckedValues, LatticePeaks, Risks, ValueCheck, gaps, kept_level, placement, sealing};
 use crate::case::choices::{
     Disturbance, Exits, Hold, ScalarScales, Scales, SoundDemands, ThroughFlow, choose_interpolation, choose_model,
-    choose_scales, choose_time_step, viscosity_law,
+    choose_scales, choose_time_step, fastest_shaking, instant, smoothing_steps, viscosity_law,
 };
 use crate::case::file::Case;
 use crate::case::keys::{CaseKeys, MAX_STEPS, RunKeys};
@@ -24,6 +24,7 @@ use crate::error::{Error, Result};
 use crate::expr::Expr;
 use crate::geometry::Sides;
 use crate::geometry::shape::Shape;
+use crate::grid::Point;
 use crate::physics::{Model, ScalarModel};
 use crate::picture::missing_character;
 use crate::problem::Swirl;
@@ -169,12 +170,21 @@ fn assemble(case: &Case, keys: &CaseKeys, given: &Prescription, chosen: PlanChoi
     let physics = on_lattice.physics(model);
     let boundaries = on_lattice.boundaries(chosen.sides, interpolation, &physics);
     warnings.extend(corrections(case, &boundaries, &given.shape_findings.corrections));
-    let motion = given.motion.to_lattice(&boundaries, &given.level, units)?.map(Arc::new);
+    let shaking = fastest_shaking(&drivers, instant(units.dx, scales.velocity));
+    let smoothing = smoothing_steps(shaking, scales, units);
+    let initial = on_lattice.initial(chosen.swirl);
+    let first_scalar =
+        |[x, y]: Point| initial.scalar_row(boundaries.grid, &[x], y, &[]).first().copied().unwrap_or(0.0);
+    let motion = given.motion.to_lattice(&boundaries, &given.level, units, smoothing)?.map(|mut motion| {
+        motion.note_first_scalars(first_scalar);
+        Arc::new(motion)
+    });
     let reader = OutputReader {
         case,
         keys,
         boundaries: &boundaries,
         motion: motion.as_deref(),
+        shaking,
         units,
         quantities: &physics.quantities.fields,
     };
@@ -201,7 +211,7 @@ fn assemble(case: &Case, keys: &CaseKeys, given: &Prescription, chosen: PlanChoi
         hold: chosen.hold,
         passage: chosen.through.passage,
         push: chosen.peaks.push,
-        initial: on_lattice.initial(chosen.swirl),
+        initial,
         scalar: chosen.scalar,
         schedule,
         buried_probes: Vec::new(),

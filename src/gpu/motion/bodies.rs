@@ -9,7 +9,7 @@ use super::tables::{MotionTables, read_states, state_bytes, states_as_bytes};
 use crate::error::{Error, Result};
 use crate::gpu::bindings::{MOTION_STORAGE_BUFFERS, STAGE_BYTES};
 use crate::gpu::dispatch::dispatch;
-use crate::gpu::shader::{KernelSpec, MotionKernel, MotionSizes, SUM_LANES, TILE_SIDE};
+use crate::gpu::shader::{KernelSpec, MotionKernel, MotionSizes, TILE_SIDE};
 use crate::gpu::slabs::Slabs;
 use crate::motion::{BodyRecord, BodySums, MOST_COUPLING_STEPS, Motion, SUM_COUNT};
 use crate::solver::Precision;
@@ -198,5 +198,5 @@ impl DeviceBodies {
 }
 
 fn sum_bytes(sizes: MotionSizes) -> usize {
-    SUM_LANES * sizes.bodies * size_of::<[i64; SUM_COUNT]>()
+    sizes.sum_lanes() * sizes.bodies * size_of::<[i64; SUM_COUNT]>()
 }

@@ -160,7 +160,8 @@ impl MotionTables {
         }
         let scratch_reals =
             motion.bodies.len() * (MOST_COUPLING_STEPS as usize * PLACEMENT_REALS + PARTY_REALS + SUM_COUNT);
-        bodies.resize(bodies.len() + scratch_reals * precision.real_bytes(), 0);
+        let neighbour_words = motion.bodies.len() * motion.bodies.len().div_ceil(u32::BITS as usize);
+        bodies.resize(bodies.len() + scratch_reals * precision.real_bytes() + neighbour_words * size_of::<u32>(), 0);
         MotionTables { shapes: table.items, bodies }
     }
 }

@@ -8,8 +8,8 @@ use crate::problem::Problem;
 
 /// In sites. A workgroup has a thread for each of a tile's.
 pub const TILE_SIDE: usize = 8;
-/// The copies of each body's sums.
-pub const SUM_LANES: usize = 2;
+/// The copies of the sums that the bodies have between them, unless there are more bodies than that.
+const ALL_SUM_LANES: usize = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, VariantArray)]
 pub enum MotionKernel {
@@ -25,6 +25,7 @@ pub struct MotionSizes {
     pub bodies: usize,
     pub pieces: usize,
     pub coupling_steps: usize,
+    pub smoothing_steps: usize,
     pub has_free_body: bool,
     /// Of the whole domain, and the one of those that is the problem's first.
     pub domain_rows: usize,
@@ -76,6 +77,7 @@ impl MotionSizes {
             bodies: motion.bodies.len(),
             pieces: motion.piece_count(),
             coupling_steps: motion.coupling_steps as usize,
+            smoothing_steps: motion.smoothing_steps as usize,
             has_free_body: motion.has_free_body(),
             domain_rows: motion.grid.ny,
             first_row: problem.domain_row(0),
@@ -85,15 +87,21 @@ impl MotionSizes {
         })
     }
 
+    /// The copies of each body's sums.
+    pub fn sum_lanes(self) -> usize {
+        (ALL_SUM_LANES / self.bodies).max(1)
+    }
+
     /// By their names in the shaders, for slabs with this halo.
-    pub fn sizes(self, slab_halo: usize) -> [(&'static str, usize); 11] {
+    pub fn sizes(self, slab_halo: usize) -> [(&'static str, usize); 12] {
         [
             ("BODIES", self.bodies),
             ("PIECES", self.pieces),
             ("COUPLING_STEPS", self.coupling_steps),
             ("MOST_COUPLING_STEPS", MOST_COUPLING_STEPS as usize),
+            ("SMOOTHING_STEPS", self.smoothing_steps),
             ("SUMS", SUM_COUNT),
-            ("SUM_LANES", SUM_LANES),
+            ("SUM_LANES", self.sum_lanes()),
             ("TILE_SIDE", TILE_SIDE),
             ("DOMAIN_ROWS", self.domain_rows),
             // That of the first slab's first row, which is in its halo.

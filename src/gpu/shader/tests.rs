@@ -77,6 +77,7 @@ fn shaders_of(
         bodies: 3,
         pieces: 40,
         coupling_steps: 4,
+        smoothing_steps: 12,
         has_free_body: has_all,
         domain_rows: 50,
         first_row: 2,

@@ -6,7 +6,7 @@ use crate::geometry::shape::{Mask, Shape, cross, distance, dot, edges, minus, pl
 use crate::grid::Point;
 
 /// In cells. A corner that is nearer than this to the line between its neighbours only costs time.
-const FLATNESS: f64 = 5e-3;
+const FLATNESS: f64 = 0.01;
 /// The most corners that one edge stands for, which keeps the search for them linear.
 const MOST_SKIPPED: usize = 256;
 

@@ -71,7 +71,13 @@ impl CaseMotion {
     }
 
     /// `None` if nothing moves. The `boundaries` have their sides' kinds, and `units` the time step.
-    pub fn to_lattice(&self, boundaries: &Boundaries, level: &Level, units: Units) -> Result<Option<Motion>> {
+    pub fn to_lattice(
+        &self,
+        boundaries: &Boundaries,
+        level: &Level,
+        units: Units,
+        smoothing_steps: u64,
+    ) -> Result<Option<Motion>> {
         if self.movers.is_empty() {
             return Ok(None);
         }
@@ -81,6 +87,7 @@ impl CaseMotion {
             grid,
             bodies: self.movers.iter().map(|mover| mover.to_lattice(units)).collect(),
             coupling_steps: MOST_COUPLING_STEPS,
+            smoothing_steps,
             walls: None,
             gravity: self.gravity().each_ref().map(on_lattice),
             borne: level.gradient.each_ref().map(|gradient| on_lattice(&gradient.scaled(1.0 / units.density))),

@@ -165,6 +165,7 @@ impl Mover {
             coordinates,
             scalar_role,
             scalar,
+            first_scalar: 0.0,
             starts_beyond: [false; 4],
         }
     }
