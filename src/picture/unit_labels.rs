@@ -22,6 +22,7 @@ impl UnitLabels {
         let is_si = [&self.length, &self.time, &self.mass].map(Option::as_deref) == ["m", "s", "kg"].map(Some);
         match dimension {
             Dimension::NONE => None,
+            Dimension::ANGLE => Some(dimension.to_string()),
             Dimension::PRESSURE if is_si => Some("Pa".to_owned()),
             Dimension::FORCE if is_si => Some("N/m".to_owned()),
             _ => self.spelt_out(dimension),

@@ -1,6 +1,6 @@
 //! The report's charts.
 
-use crate::physics::quantities::{CD, CL, Dimension, NUSSELT, SCALAR_FLOW};
+use crate::physics::quantities::{CD, CL, COORDINATES, Dimension, NUSSELT, SCALAR_FLOW};
 use crate::picture::UnitLabels;
 use crate::render::chart::{Chart, Mark};
 use crate::results::{ForceSignal, PlaceSeries, Series, Summary};
@@ -23,6 +23,7 @@ pub fn charts(summary: &Summary, series: &Series, units: &UnitLabels) -> Vec<Cha
         charts.push(histories("Lift", CL.name, series.time(), &series.bodies, units));
         charts.extend(lift_spectrum(summary, series));
     }
+    charts.extend(motion_charts(series, units));
     charts.extend(scalar_charts(series, units));
     if let Some(probe) = series.probes.first() {
         for column in &probe.columns {
@@ -36,6 +37,21 @@ pub fn charts(summary: &Summary, series: &Series, units: &UnitLabels) -> Vec<Cha
             .curve("", Mark::Line, energy),
     );
     charts.push(convergence(summary, series, units));
+    charts
+}
+
+/// Of each coordinate, with the bodies in which it changes.
+fn motion_charts(series: &Series, units: &UnitLabels) -> Vec<Chart> {
+    let mut charts = Vec::new();
+    for quantity in COORDINATES.map(|coordinate| coordinate.name) {
+        let changes = |body: &&PlaceSeries| {
+            body.column(quantity).is_some_and(|values| values.iter().any(|value| *value != values[0]))
+        };
+        let bodies = Vec::from_iter(series.bodies.iter().filter(changes).take(MAX_CURVES).cloned());
+        if !bodies.is_empty() {
+            charts.push(histories(&format!("Motion: {quantity}"), quantity, series.time(), &bodies, units));
+        }
+    }
     charts
 }
 

@@ -135,6 +135,14 @@ impl Case {
                 *body = speck.into();
             }
         }
+        // A speck has neither the size nor the pivot that a view would follow.
+        let pictures = self.table().get("output").and_then(|output| output.get("image")?.as_array());
+        for (index, picture) in pictures.into_iter().flatten().enumerate() {
+            if picture.get("follow").is_some() {
+                case.remove(&format!("output.image.{index}"), "follow");
+                case.remove(&format!("output.image.{index}"), "region");
+            }
+        }
         case
     }
 }

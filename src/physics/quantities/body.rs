@@ -85,7 +85,7 @@ const SWING: &[Statistic] = &[Statistic::Mean, Statistic::Amplitude];
 pub const COORDINATES: [OfBody; 3] = [
     of_motion("x", Dimension::LENGTH, |load| Some(load.motion?.position[0])).with_statistics(SWING),
     of_motion("y", Dimension::LENGTH, |load| Some(load.motion?.position[1])).with_statistics(SWING),
-    of_motion("angle", Dimension::NONE, |load| Some(load.motion?.degrees)).with_statistics(SWING),
+    of_motion("angle", Dimension::ANGLE, |load| Some(load.motion?.degrees)).with_statistics(SWING),
 ];
 
 /// How fast each of those changes.

@@ -9,21 +9,24 @@ pub struct Dimension {
     pub time: i8,
     pub mass: i8,
     pub scalar: i8,
+    /// An angle is in degrees, whatever the case's units.
+    pub degrees: i8,
 }
 
 impl Dimension {
-    pub const NONE: Dimension = Dimension { length: 0, time: 0, mass: 0, scalar: 0 };
+    pub const NONE: Dimension = Dimension { length: 0, time: 0, mass: 0, scalar: 0, degrees: 0 };
     pub const LENGTH: Dimension = Dimension { length: 1, ..Dimension::NONE };
     pub const TIME: Dimension = Dimension { time: 1, ..Dimension::NONE };
+    pub const ANGLE: Dimension = Dimension { degrees: 1, ..Dimension::NONE };
     pub const FREQUENCY: Dimension = Dimension { time: -1, ..Dimension::NONE };
-    pub const VELOCITY: Dimension = Dimension { length: 1, time: -1, mass: 0, scalar: 0 };
-    pub const PRESSURE: Dimension = Dimension { length: -1, time: -2, mass: 1, scalar: 0 };
-    pub const MASS: Dimension = Dimension { length: -1, time: 0, mass: 1, scalar: 0 };
-    pub const FORCE: Dimension = Dimension { length: 0, time: -2, mass: 1, scalar: 0 };
-    pub const TORQUE: Dimension = Dimension { length: 1, time: -2, mass: 1, scalar: 0 };
+    pub const VELOCITY: Dimension = Dimension { length: 1, time: -1, mass: 0, ..Dimension::NONE };
+    pub const PRESSURE: Dimension = Dimension { length: -1, time: -2, mass: 1, ..Dimension::NONE };
+    pub const MASS: Dimension = Dimension { length: -1, time: 0, mass: 1, ..Dimension::NONE };
+    pub const FORCE: Dimension = Dimension { length: 0, time: -2, mass: 1, ..Dimension::NONE };
+    pub const TORQUE: Dimension = Dimension { length: 1, time: -2, mass: 1, ..Dimension::NONE };
     pub const ENERGY: Dimension = Dimension::TORQUE;
     pub const POWER: Dimension = Dimension { time: -3, ..Dimension::ENERGY };
-    pub const FLOW_RATE: Dimension = Dimension { length: 2, time: -1, mass: 0, scalar: 0 };
+    pub const FLOW_RATE: Dimension = Dimension { length: 2, time: -1, mass: 0, ..Dimension::NONE };
 
     pub const VISCOSITY: Dimension = Dimension::FLOW_RATE;
     pub const SCALAR: Dimension = Dimension { scalar: 1, ..Dimension::NONE };
@@ -35,6 +38,7 @@ impl Dimension {
     fn usual_name(self) -> Option<&'static str> {
         match self {
             Dimension::NONE => Some("dimensionless"),
+            Dimension::ANGLE => Some("degrees"),
             Dimension::VELOCITY => Some("length / time"),
             Dimension::PRESSURE => Some("force / area"),
             Dimension::FORCE => Some("force / depth"),
