@@ -2,7 +2,7 @@
 
 use super::checks::Validation;
 use super::trial::{Benchmark, Rigour, Trial};
-use super::{bodies, cavity, convection, forced, profiles, step, transport};
+use super::{bodies, cavity, convection, forced, free_bodies, guided_bodies, moving_speed, profiles, step, transport};
 use crate::error::{Error, Result};
 use crate::run::Observer;
 use crate::study::outcome::Outcome;
@@ -62,24 +62,53 @@ const BENCHMARKS: &[Benchmark] = &[
     Benchmark { name: "hele-shaw", source: EXACT, run: profiles::hele_shaw },
     Benchmark { name: "power-law", source: EXACT, run: profiles::power_law },
     Benchmark { name: "carreau", source: EXACT, run: profiles::carreau },
+    Benchmark { name: "moving-towed", source: "a fixed cylinder in a stream", run: guided_bodies::towed_cylinder },
+    Benchmark { name: "moving-carried", source: EXACT, run: guided_bodies::carried_body },
+    Benchmark {
+        name: "moving-oscillating",
+        source: "Dütsch, Durst, Becker and Lienhart (1998)",
+        run: guided_bodies::oscillating_cylinder,
+    },
+    Benchmark { name: "moving-stirred", source: EXACT, run: guided_bodies::stirred_box },
+    Benchmark {
+        name: "moving-settling",
+        source: "published computations of the case of Glowinski et al. (2001)",
+        run: free_bodies::settling_disc,
+    },
+    Benchmark {
+        name: "moving-spring",
+        source: "published computations of the case of Ahn and Kallinderis (2006)",
+        run: free_bodies::spring_cylinder,
+    },
+    Benchmark { name: "moving-ellipse", source: "Jeffery (1922)", run: free_bodies::ellipse_in_shear },
 ];
 
-/// Those that any of `names` asks for, in their own order. With no names, all of them.
+/// These run only when they are asked for, as their results depend on the machine and on what else it is doing.
+const TIMED: &[Benchmark] =
+    &[Benchmark { name: "moving-speed", source: "the same foil at rest", run: moving_speed::flapping_foil }];
+
+fn all() -> impl Iterator<Item = &'static Benchmark> {
+    BENCHMARKS.iter().chain(TIMED)
+}
+
+/// Those that any of `names` asks for, in their own order. With no names, all but the timed ones.
 pub fn select(names: &[String]) -> Result<Vec<&'static Benchmark>> {
+    if names.is_empty() {
+        return Ok(BENCHMARKS.iter().collect());
+    }
     for name in names {
-        if !BENCHMARKS.iter().any(|benchmark| asks_for(name, benchmark)) {
-            let known: Vec<&str> = BENCHMARKS.iter().map(|benchmark| benchmark.name).collect();
+        if !all().any(|benchmark| asks_for(name, benchmark)) {
+            let known: Vec<&str> = all().map(|benchmark| benchmark.name).collect();
             return Err(Error::input(format!("there is no benchmark called `{name}`")).help(suggestion(name, &known)));
         }
     }
-    let is_wanted = |benchmark: &Benchmark| names.is_empty() || names.iter().any(|name| asks_for(name, benchmark));
-    Ok(BENCHMARKS.iter().filter(|benchmark| is_wanted(benchmark)).collect())
+    Ok(all().filter(|benchmark| names.iter().any(|name| asks_for(name, benchmark))).collect())
 }
 
 /// The start of a name asks for all that start so. A whole name asks for one, so `cavity-100` is not `cavity-1000`.
 fn asks_for(name: &str, benchmark: &Benchmark) -> bool {
     let name = name.trim().to_lowercase().replace('_', "-");
-    let is_whole_name = BENCHMARKS.iter().any(|known| known.name == name);
+    let is_whole_name = all().any(|known| known.name == name);
     if is_whole_name { benchmark.name == name } else { benchmark.name.starts_with(&name) }
 }
 

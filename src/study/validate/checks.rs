@@ -90,6 +90,12 @@ impl Expected {
         Expected { reference: 2.0, tolerance, tolerance_source: ToleranceSource::Ours }
     }
 
+    /// For a share of a speed, which would be all of it at best. Timings scatter to either side of that.
+    pub fn share_from(least: f64) -> Expected {
+        let tolerance = PassingRange { low: least, high: 1.5 };
+        Expected { reference: 1.0, tolerance, tolerance_source: ToleranceSource::Ours }
+    }
+
     /// For the size of an error, which would be zero at best.
     pub fn error_up_to(limit: f64) -> Expected {
         let tolerance = PassingRange { low: 0.0, high: limit };

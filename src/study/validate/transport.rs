@@ -1,7 +1,7 @@
 //! The scalar against exact solutions: how fast its error falls with the spacing, and how well its total is kept.
 
 use super::checks::Expected;
-use super::trial::{ByRigour, EndedRun, Trial};
+use super::trial::{ByRigour, EndedRun, Trial, largest};
 use crate::error::Result;
 use crate::grid::Point;
 use crate::physics::quantities::SCALAR_TOTAL;
@@ -131,8 +131,7 @@ pub fn closed_box(trial: &mut Trial) -> Result<()> {
     let series = &ended.run.series;
     let totals = series.domain.of(SCALAR_TOTAL);
     let drifts = Vec::from_iter(totals.iter().map(|total| total / totals[0] - 1.0));
-    let largest = drifts.iter().map(|drift| drift.abs()).reduce(f64::max).unwrap_or(f64::NAN);
-    trial.check(&ended, "drift of the total", largest, Expected::error_up_to(1e-9));
+    trial.check(&ended, "drift of the total", largest(drifts.iter().copied()), Expected::error_up_to(1e-9));
     let history = series.time().iter().zip(drifts).map(|(time, drift)| [*time, drift]);
     trial.plot(Chart::new("A closed box", "time", "drift of the total").curve("Ninefold", Mark::Line, history));
     Ok(())

@@ -4,7 +4,7 @@ use super::checks::{BenchmarkCheck, Expected, Validation};
 use crate::case::Case;
 use crate::error::Result;
 use crate::render::chart::Chart;
-use crate::results::Summary;
+use crate::results::{Place, Summary};
 use crate::run::{Engine, Observer, Run, compute};
 use crate::study::charts::NamedChart;
 use crate::study::outcome::Outcome;
@@ -46,6 +46,21 @@ pub struct Trial<'a> {
 pub struct EndedRun {
     pub run: Run,
     pub summary: Summary,
+}
+
+impl EndedRun {
+    /// The time and the value of a `quantity` of the first body, in each row of the series.
+    pub fn history_of(&self, quantity: &str) -> Vec<[f64; 2]> {
+        let series = &self.run.series;
+        let values = series.at(&Place::Body(self.run.plan.boundaries.bodies[0].clone()));
+        let values = values.and_then(|columns| columns.column(quantity)).unwrap_or_default();
+        series.time().iter().zip(values).map(|(time, value)| [*time, *value]).collect()
+    }
+}
+
+/// The largest size among `values`. It is NaN if there are none.
+pub fn largest(values: impl IntoIterator<Item = f64>) -> f64 {
+    values.into_iter().map(f64::abs).reduce(f64::max).unwrap_or(f64::NAN)
 }
 
 impl Trial<'_> {
