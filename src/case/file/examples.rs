@@ -40,6 +40,10 @@ pub const EXAMPLES: &[Example] = &[
     example!("heat_sink"),
     example!("y_mixer"),
     example!("blood"),
+    example!("flapping_foil"),
+    example!("spring_cylinder"),
+    example!("settling_disc"),
+    example!("stirred_cup"),
 ];
 
 impl Example {
