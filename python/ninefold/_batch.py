@@ -95,7 +95,7 @@ class Batch(Flows):
         return Fields(**arrays, solid=solid, x=self.x, y=self.y, time=time, _backdrops=backdrops)
 
     def bodies(self) -> dict[str, dict[str, Floats]]:
-        """`fx`, `fy`, `torque`, `cd` and `cl` of each body now, and what it exchanges of a scalar."""
+        """`fx`, `fy`, `torque`, `cd` and `cl` of each body now, its motion, and what it exchanges of a scalar."""
         return self._places("bodies")
 
     def probes(self) -> dict[str, dict[str, Floats]]:

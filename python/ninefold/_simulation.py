@@ -67,7 +67,7 @@ class Simulation(Flows):
         return self._fields_of(0)
 
     def bodies(self) -> dict[str, dict[str, float]]:
-        """`fx`, `fy`, `torque`, `cd` and `cl` of each body now, and what it exchanges of a scalar."""
+        """`fx`, `fy`, `torque`, `cd` and `cl` of each body now, its motion, and what it exchanges of a scalar."""
         return self._places("bodies")
 
     def probes(self) -> dict[str, dict[str, float]]:

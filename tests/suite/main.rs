@@ -10,6 +10,7 @@ mod head_start;
 mod heat;
 mod invariance;
 mod levels;
+mod moving;
 mod open_sides;
 mod pictures;
 mod resume;

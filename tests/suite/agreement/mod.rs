@@ -6,3 +6,4 @@
 mod comparison;
 mod coupled;
 mod flow;
+mod moving;

@@ -1,4 +1,4 @@
-//! The folders in `tests/formats/1`, which earlier builds wrote, still open and resume.
+//! The folders in `tests/formats`, which earlier builds wrote, still open and resume.
 
 use std::path::Path;
 
@@ -40,6 +40,21 @@ fn the_files_of_format_1_still_open_and_resume() {
     let after = dir.dataset("old/fields.h5", "ux");
     assert_eq!(after.len_of(Axis(0)), 5);
     assert!(before.outer_iter().take(2).eq(after.outer_iter().take(2)));
+}
+
+#[test]
+fn the_files_of_format_2_still_open_and_resume() {
+    let dir = WorkDir::new();
+    copy_files(&repository_path("tests/formats/2"), &dir, "old");
+    dir.lbm("render old --field vorticity --follow disc").exits(0).says("3 frames");
+    dir.lbm("run old/case.toml -o started --set initial.from=.").exits(0);
+
+    dir.lbm("run old/case.toml -o old --resume --set run.steps=90").exits(0);
+    dir.lbm("run old/case.toml -o new --set run.steps=90").exits(0);
+    for name in ["ux", "solid", "pose"] {
+        let [old, new] = ["old", "new"].map(|run| Vec::from_iter(dir.dataset(&format!("{run}/fields.h5"), name)));
+        assert!(difference(&old, &new) < 5e-5, "{name}");
+    }
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use std::process::Command;
 
 use super::same_run::{CURVED, assert_same_run};
-use crate::support::{HEATED, LBM, Outcome, SMALL, WorkDir, assert_same_picture, difference};
+use crate::support::{HEATED, LBM, MOVING, Outcome, SMALL, WorkDir, assert_same_picture, difference};
 
 /// There may be more ranks than cores, and a job that hangs must still end.
 const MPIRUN_OPTIONS: &str = "--allow-run-as-root --oversubscribe --bind-to none --timeout 120";
@@ -175,5 +175,16 @@ fn a_scalar_and_its_media_cross_from_rank_to_rank() {
         assert_same_run(&dir, "many", "one");
         let scalar = |folder: &str| Vec::from_iter(dir.dataset(&format!("{folder}/fields.h5"), "scalar"));
         assert!(difference(&scalar("many"), &scalar("one")) < 2e-5);
+    }
+}
+
+#[test]
+fn moving_bodies_cross_from_rank_to_rank() {
+    let dir = WorkDir::with(MOVING);
+    dir.lbm("run case.toml -o one --backend cpu").exits(0);
+    mpirun(&dir, 3, "run case.toml -o many --backend cpu").exits(0);
+    assert_same_run(&dir, "many", "one");
+    for name in ["solid", "pose"] {
+        assert!(dir.dataset("many/fields.h5", name) == dir.dataset("one/fields.h5", name), "{name}");
     }
 }

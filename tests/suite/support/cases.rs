@@ -8,6 +8,9 @@ pub const SMALL: &str = include_str!("../../data/small.toml");
 /// A channel of 67 x 43 cells with every kind of the scalar's boundaries and media, which runs for 301 steps.
 pub const HEATED: &str = include_str!("../../data/heated.toml");
 
+/// A thin plate that turns across a periodic side, and two free bodies that meet, on 48 x 32 cells for 301 steps.
+pub const MOVING: &str = include_str!("../../data/moving.toml");
+
 /// Keys with their new values, as `--set` takes them.
 pub type Changes<'a> = &'a [(&'a str, &'a str)];
 

@@ -1,0 +1,6 @@
+//! Bodies that move.
+
+mod files;
+mod free;
+mod guided;
+mod refusals;
