@@ -36,11 +36,10 @@ fn main(
     @builtin(local_invocation_index) thread: u32,
 ) {
     for (var index = group.x; index < TILES; index += groups.x) {
-        // The entry is fetched before it is known to be in the list, so that all three words come at once.
         let entry = ENTRY_WORDS * index;
         let tile = bodies.tile_words[entry];
         let steps = bodies.tile_words[entry + 1u];
-        if index >= atomicLoad(&counters[LISTED]) {
+        if steps == 0u {
             return;
         }
         if stage.level < steps {

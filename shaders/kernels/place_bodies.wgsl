@@ -9,13 +9,28 @@ fn velocity_in(body: u32, level: u32) -> Coordinates {
     return select(guide_of(body, level).velocity, free, freedom_of(body));
 }
 
-@compute @workgroup_size(WORKGROUP)
-fn main(@builtin(global_invocation_id) thread: vec3u) {
-    if thread.x == 0u {
+// An entry that takes no steps ends the list, so the steps near the bodies need not wait to hear its length.
+fn empty_the_list(thread: u32) {
+    let listed = atomicLoad(&counters[LISTED]);
+    for (var index = thread; index < listed; index += WORKGROUP) {
+        bodies.tile_words[ENTRY_WORDS * index + 1u] = 0u;
+    }
+    storageBarrier();
+    if thread == 0u {
         atomicStore(&counters[LISTED], 0u);
     }
-    let body = thread.x % BODIES;
-    let level = thread.x / BODIES;
+}
+
+// The first workgroup empties the list, and the others place the bodies.
+@compute @workgroup_size(WORKGROUP)
+fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
+    if group.x == 0u {
+        empty_the_list(thread);
+        return;
+    }
+    let index = (group.x - 1u) * WORKGROUP + thread;
+    let body = index % BODIES;
+    let level = index / BODIES;
     if level >= stage.steps {
         return;
     }
@@ -29,8 +44,9 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
     let before = Axes(after.part - velocity.xy, turn_of(part.z - velocity.z / TAU));
     let whole = select(guide.whole, state.whole, is_free).xy;
     var travel = Real(0.0);
-    for (var each = 0u; each < stage.steps; each++) {
-        travel += top_speed(body, velocity_in(body, each));
+    for (var each = 0u; each < MOST_COUPLING_STEPS; each++) {  // unrolled
+        let speed = top_speed(body, velocity_in(body, min(each, stage.steps - 1u)));
+        travel += select(Real(0.0), speed, each < stage.steps);
     }
-    bodies.placements[thread.x] = Placement(before, after, velocity, guide.scalar, whole, travel);
+    bodies.placements[index] = Placement(before, after, velocity, guide.scalar, whole, travel);
 }

@@ -178,8 +178,9 @@ fn turn_of(turns: Real) -> Vector {
     let quarters = round(4.0 * turns);
     let angle = (turns - 0.25 * quarters) * TAU;
     var turn = Vector(1.0);
-    for (var order = 16; order > 0; order -= 2) {
-        turn = 1.0 - turn * (angle * angle) / Vector(Real(order * (order - 1)), Real(order * (order + 1)));
+    for (var term = 0u; term < 8u; term++) {  // unrolled
+        let order = 16u - 2u * term;
+        turn = 1.0 - turn * (angle * angle) / Vector(Real(order * (order - 1u)), Real(order * (order + 1u)));
     }
     turn.y *= angle;
     let quadrant = i32(quarters) & 3;

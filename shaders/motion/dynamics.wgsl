@@ -56,7 +56,10 @@ fn instalment(debt: Real, steps: Real, shares: Real) -> Real {
 
 // Takes a body through the interval whose last step is `level` steps into the pass.
 fn couple(body: u32, level: u32) {
-    let sums = bodies.sums[body];
+    var sums: array<Real, SUMS>;
+    for (var sum = 0u; sum < SUMS; sum++) {  // unrolled
+        sums[sum] = bodies.sums[body][sum];
+    }
     var state = bodies.states[body];
     let loads = vec4(sums[FORCE_X], sums[FORCE_Y], sums[TORQUE], sums[SCALAR_FLOW]);
     let expected = state.trend + state.trend_slope;
@@ -76,7 +79,10 @@ fn couple(body: u32, level: u32) {
 
     let is_free = freedom_of(body);
     let guide = guide_of(body, level);
-    let gain = gain_in_velocity(body, state, loads.xyz, level);
+    var gain = Coordinates();
+    if FREE_BODIES {
+        gain = gain_in_velocity(body, state, loads.xyz, level);
+    }
     let moved = state.part + in_wholes(travel_of(state, INTERVAL));
     state.whole = select(guide.whole, state.whole + round(moved), is_free);
     state.part = select(guide.part, moved - round(moved), is_free);

@@ -61,7 +61,7 @@ fn look_at(piece: Piece, placement: Placement, axes: Axes, offset: Vector) {
     // The way that the site takes through the body's axes.
     let way = seen_in(piece, placement.after, offset) - own;
 
-    var behind = Meetings(ByLine(1.0), ByLine());
+    var behind = Meetings(ByLine(1.0), ByLine(0.0));
     var ahead = behind;
     var is_passed = false;
     var winding = 0;
@@ -72,14 +72,14 @@ fn look_at(piece: Piece, placement: Placement, axes: Axes, offset: Vector) {
         let lengths_squared = xs * xs + ys * ys;
         let outwards = xs * own.x + ys * own.y;
         let discriminants = outwards * outwards - lengths_squared * beyond;
-        let roots = sqrt(max(discriminants, ByLine()));
+        let roots = sqrt(max(discriminants, ByLine(0.0)));
         let way_discriminant = dot(own, way) * dot(own, way) - dot(way, way) * beyond;
         let way_root = sqrt(max(way_discriminant, Real(0.0)));
         for (var side = 0u; side < 2u; side++) {  // unrolled
             let sense = select(Real(1.0), Real(-1.0), side == 0u);
             let along = (sense * roots - outwards) / lengths_squared;
-            behind = nearer(behind, -along, roots / radius, (discriminants > ByLine()) & (along < ByLine()));
-            ahead = nearer(ahead, along, roots / radius, (discriminants > ByLine()) & (along >= ByLine()));
+            behind = nearer(behind, -along, roots / radius, (discriminants > ByLine(0.0)) & (along < ByLine(0.0)));
+            ahead = nearer(ahead, along, roots / radius, (discriminants > ByLine(0.0)) & (along >= ByLine(0.0)));
             let way_along = (sense * way_root - dot(own, way)) / dot(way, way);
             is_passed |= way_discriminant > 0.0 && way_along >= 0.0 && way_along < 1.0;
         }
@@ -94,12 +94,12 @@ fn look_at(piece: Piece, placement: Placement, axes: Axes, offset: Vector) {
             next = numbers_at(min(edge + 1u, bin.end_edge - 1u));
             let from_sides = xs * ends.y - ys * ends.x;
             let to_sides = xs * ends.w - ys * ends.z;
-            let is_met = (from_sides > ByLine()) != (to_sides > ByLine());
+            let is_met = (from_sides > ByLine(0.0)) != (to_sides > ByLine(0.0));
             let along = across(ends.xy, ends.zw) / (to_sides - from_sides);
             let span = ends.zw - ends.xy;
             let facing = abs(to_sides - from_sides) / sqrt(dot(span, span));
-            behind = nearer(behind, -along, facing, is_met & (along < ByLine()));
-            ahead = nearer(ahead, along, facing, is_met & (along >= ByLine()));
+            behind = nearer(behind, -along, facing, is_met & (along < ByLine(0.0)));
+            ahead = nearer(ahead, along, facing, is_met & (along >= ByLine(0.0)));
             is_passed |= winding_gained(ends, way) != 0;
         }
     }

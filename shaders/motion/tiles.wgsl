@@ -27,5 +27,9 @@ fn point_of(place: vec2u) -> Vector {
 }
 
 fn piece_word(tile: u32, word: u32) -> u32 {
+    // To look at a lone piece is quicker than to ask whether it is near.
+    if PIECES == 1u {
+        return 1u;
+    }
     return bodies.tile_words[FIRST_PIECE_WORD + tile * PIECE_WORDS + word];
 }

@@ -30,7 +30,9 @@ fn flush_exchanged() {
     if wall_site.is_own && exchanged_with != NOBODY {
         add_to_sums(exchanged_with, wall_site.lane, exchanged);
     }
-    exchanged = array<Real, SUMS>();
+    for (var sum = 0u; sum < SUMS; sum++) {  // unrolled
+        exchanged[sum] = 0.0;
+    }
     exchanged_with = NOBODY;
 }
 

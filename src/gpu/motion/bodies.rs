@@ -136,7 +136,7 @@ impl DeviceBodies {
         let threads = |kernel: MotionKernel, count: usize| count.div_ceil(kernel.workgroup() as usize);
         pass.set_bind_group(0, &self.slabs[slab].of_step(0, MOST_COUPLING_STEPS)[place.phase], &[place.offset]);
         self.start(pass, MotionKernel::PlaceBodies, 0, place.steps);
-        dispatch(pass, threads(MotionKernel::PlaceBodies, self.sizes.bodies * place.steps as usize));
+        dispatch(pass, 1 + threads(MotionKernel::PlaceBodies, self.sizes.bodies * place.steps as usize));
         self.start(pass, MotionKernel::ListTiles, 0, place.steps);
         dispatch(pass, threads(MotionKernel::ListTiles, self.tiles));
     }
