@@ -65,7 +65,10 @@ fn rate_of_call(value: &Expr, function: Function, arguments: &[Expr]) -> Expr {
         Mod => rate(0) - chained(call(Floor, &(a.clone() / b.clone())), rate(1)),
         Min => either(is_less(a, b), rate(0), rate(1)),
         Max => either(is_less(a, b), rate(1), rate(0)),
-        Clamp => either(is_less(a, b), rate(1), either(is_less(&arguments[2], a), rate(2), rate(0))),
+        Clamp => {
+            let raised = Expr::call(Max, vec![a.clone(), b.clone()]);
+            either(is_less(&arguments[2], &raised), rate(2), raised.rate())
+        }
         If => either(a.clone(), rate(1), rate(2)),
         Less | LessOrEqual | Greater | GreaterOrEqual | Equal | NotEqual | And | Or => Expr::ZERO,
         Sign | Floor | Ceil | Round => Expr::ZERO,
