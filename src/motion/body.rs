@@ -3,9 +3,9 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use super::contact::FixedWalls;
-use super::dynamics::Inertia;
 use super::figure::Figure;
+use super::fixed_walls::FixedWalls;
+use super::inertia::Inertia;
 use super::pose::Pose;
 use crate::expr::{Expr, Moment};
 use crate::geometry::Boundaries;

@@ -7,18 +7,15 @@ use std::array::from_fn;
 
 use super::body::Motion;
 use super::dynamics::Response;
-use super::figure::{Edge, Figure, Gap, Piece, Probe, edges_of};
+use super::figure::{Figure, Gap, Piece, Probe};
+use super::fixed_walls::CONTACT_REACH;
 use super::pose::{Axes, Pose, velocity_at};
 use super::state::BodyState;
-use crate::error::Result;
-use crate::geometry::shape::{Bounds, cross, dot, minus, plus};
-use crate::geometry::{Boundaries, periodic_shifts};
-use crate::grid::{Point, Side};
+use crate::geometry::shape::{cross, dot, minus, plus};
+use crate::grid::Point;
 
 /// In cells. The lattice cannot resolve a thinner film.
 pub(super) const LEAST_GAP: f64 = 1.0;
-/// In cells: the gaps that are looked at. Two bodies at the highest lattice speed of a flow cannot close a wider one.
-pub const CONTACT_REACH: f64 = 3.5;
 /// Of what a gap lacks: the share that is made up by the next coupling, and the most in cells a step.
 const RECOVERY: f64 = 0.2;
 const FASTEST_RECOVERY: f64 = 0.002;
@@ -27,45 +24,6 @@ const RELAXATION: f64 = 0.5;
 const ROUNDS: usize = 8;
 /// A contact that the free coordinates can open less readily than this share of their best is left alone.
 const LEAST_LEVERAGE: f64 = 1e-3;
-
-/// The fixed bodies, and the sides that no body can pass.
-#[derive(Debug)]
-pub struct FixedWalls {
-    /// Its pivot is the domain's corner.
-    pub piece: Piece,
-}
-
-/// Those of the solid parts of `fixed`, with their periodic copies, and of its walls, slip sides and inlets.
-pub fn wall_edges(fixed: &Boundaries) -> Vec<Edge> {
-    let grid = fixed.grid;
-    let near = Bounds { min: [-CONTACT_REACH; 2], max: plus(grid.size(), [CONTACT_REACH; 2]) };
-    let mut edges = Vec::new();
-    for part in &fixed.parts {
-        let own = edges_of(&part.shape);
-        for shift in periodic_shifts(grid, part.shape.bounds()) {
-            let shifted = own.iter().map(|edge| edge.map(|end| plus(end, shift)));
-            edges.extend(shifted.filter(|edge| Bounds::of(*edge).overlaps(near)));
-        }
-    }
-    for side in Side::ALL.into_iter().filter(|side| !grid.periodic[side.axis()]) {
-        let closed = fixed.spans(side).iter().filter(|span| !span.kind.holds_pressure());
-        edges.extend(closed.map(|span| [span.start, span.end].map(|end| side.point(grid, end))));
-    }
-    edges
-}
-
-impl FixedWalls {
-    /// `size` is the domain's. Contacts are sought up to `reach` from the `edges`.
-    pub fn new(edges: &[Edge], size: Point, reach: f64) -> Result<FixedWalls> {
-        let around_middle = edges.iter().flatten().flat_map(|end| [*end, minus(size, *end)]);
-        let bounds = Bounds::of(around_middle.chain([[0.0; 2], size]));
-        Ok(FixedWalls { piece: Piece::of_edges(edges, bounds, false, [0.0; 2], reach)? })
-    }
-
-    pub fn gap(&self, motion: &Motion, point: Point) -> Gap {
-        self.piece.gap(motion.nearest_offset(minus(point, self.piece.centre)))
-    }
-}
 
 /// One side of a contact.
 #[derive(Clone, Copy)]

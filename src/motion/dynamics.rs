@@ -5,6 +5,7 @@ use std::array::from_fn;
 
 use super::body::{ANGLE, Freedom, MAX_BODY_SPEED, MovingBody};
 use super::guidance::{Guidance, Guide};
+use super::inertia::Inertia;
 use super::pose::Pose;
 use super::state::{BodyState, SplitCoordinates};
 use super::sums::{BodySums, Sum};
@@ -22,20 +23,6 @@ const MASS_REPAYMENT_STEPS: f64 = 64.0;
 const SCALAR_REPAYMENT_STEPS: f64 = 512.0;
 /// Of a site's room, for each of its links in a step.
 const MOST_SCALAR_REPAYMENT: f64 = 0.02;
-
-/// In multiples of the fluid's density.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Inertia {
-    pub area: f64,
-    pub mass: f64,
-    /// From the pivot, in the body's axes.
-    pub centroid: Point,
-    /// About the pivot.
-    pub moment: f64,
-    /// What each coordinate carries besides, without weight. Without it, a very light body would overshoot
-    /// before the fluid could answer (after Schwarz, Kempe and Fröhlich).
-    pub ballast: [f64; 3],
-}
 
 /// How a body's free coordinates answer an impulse.
 #[derive(Clone, Copy)]

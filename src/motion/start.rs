@@ -2,7 +2,8 @@
 
 use super::body::{Motion, ScalarRole};
 use super::contact::LEAST_GAP;
-use super::figure::{Figure, Piece, Probe, ProbeGroup};
+use super::figure::{Figure, Gap, Piece, Probe, ProbeGroup};
+use super::fixed_walls::FixedWalls;
 use super::pose::Pose;
 use crate::geometry::shape::{distance, minus};
 use crate::grid::Point;
@@ -15,6 +16,10 @@ pub struct Overlap {
 }
 
 impl Motion {
+    fn gap_to(&self, walls: &FixedWalls, point: Point) -> Gap {
+        walls.piece.gap(self.nearest_offset(minus(point, walls.piece.centre)))
+    }
+
     /// The first free body that starts deep in a wall or in another body.
     pub fn first_overlap(&self) -> Option<Overlap> {
         /// In cells. The probes of a body that is any deeper are pushed the wrong way.
@@ -24,7 +29,7 @@ impl Motion {
         for (index, body) in self.bodies.iter().enumerate().filter(|(_, body)| body.is_free()) {
             for probe in body.figure.all_probes() {
                 let at = axes[index].to_domain(probe.at);
-                if walls.gap(self, at).width < probe.radius - DEEPEST.min(probe.radius / 2.0) {
+                if self.gap_to(walls, at).width < probe.radius - DEEPEST.min(probe.radius / 2.0) {
                     return Some(Overlap { body: index, other: None });
                 }
                 let is_entered = |other: &usize| {
@@ -68,7 +73,7 @@ impl Motion {
             let can_leave =
                 |normal: Point| (0..2).any(|axis| body.coordinates[axis].is_free() && normal[axis].abs() > 0.5);
             let is_loose = |probe: &&Probe| {
-                let gap = walls.gap(self, pose.axes().to_domain(probe.at));
+                let gap = self.gap_to(&walls, pose.axes().to_domain(probe.at));
                 gap.width - probe.radius >= MOUNTED_WITHIN || can_leave(gap.normal)
             };
             if body.is_free() && !body.figure.all_probes().all(|probe| is_loose(&probe)) {

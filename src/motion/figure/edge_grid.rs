@@ -11,8 +11,6 @@ use crate::grid::Point;
 
 /// The bins grow so that there are no more than about this many.
 const MOST_BINS: f64 = 250_000.0;
-/// In cells. Every size of bin is a multiple of it, which f32 holds exactly.
-const LEAST_BIN: f64 = 0.5;
 /// Of all the bins' lists together. It bounds the memory, and the work that a site may meet.
 const MOST_LISTED: usize = 4_000_000;
 /// In bins. It keeps their middles off the round coordinates at which users put edges.
@@ -52,8 +50,7 @@ impl EdgeGrid {
         let edges = Vec::from_iter(edges.iter().map(|edge| edge.map(as_f32)));
         let bounds = Bounds::of(edges.iter().flatten().copied().chain([[0.0; 2]]));
         let [width, height] = bounds.size().map(|length| length + 2.0 * reach);
-        let wanted_size = (reach / 3.0).max((width * height / MOST_BINS).sqrt());
-        let bin_size = (wanted_size / LEAST_BIN).ceil() * LEAST_BIN;
+        let bin_size = (reach / 2.0).max((width * height / MOST_BINS).sqrt()).ceil();
         let corner = as_f32(minus(minus(bounds.min, [reach; 2]), scaled(STAGGER, bin_size)));
         let [columns, rows] = [width, height].map(|length| (length / bin_size) as usize + 2);
         let bins = Array2::from_elem((rows, columns), Bin::default());
