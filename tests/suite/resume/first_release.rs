@@ -47,7 +47,7 @@ fn the_files_of_format_2_still_open_and_resume() {
     let dir = WorkDir::new();
     copy_files(&repository_path("tests/formats/2"), &dir, "old");
     dir.lbm("render old --field vorticity --follow disc").exits(0).says("3 frames");
-    dir.lbm("run old/case.toml -o started --set initial.from=.").exits(0);
+    dir.lbm("run old/case.toml -o started --set initial={from='.'}").exits(0);
 
     dir.lbm("run old/case.toml -o old --resume --set run.steps=90").exits(0);
     dir.lbm("run old/case.toml -o new --set run.steps=90").exits(0);
