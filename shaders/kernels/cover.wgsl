@@ -1,4 +1,5 @@
-// Flags the sites that the moving bodies cover as solid, for the kernels that read the state. Its output is their flags.
+// Flags the sites that the moving bodies cover as solid, for the kernels that read the state. Its output is their
+// flags.
 
 alias Word = u32;
 alias Output = u32;

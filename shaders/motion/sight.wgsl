@@ -1,7 +1,7 @@
 // What one site sees of the moving bodies in one step. src/motion/sight.rs has the same.
 //
-// A step waits for its slowest thread, which is the one with the most edges near it. So an edge is met without a branch,
-// along all four lines of links at once, and no array has an index that is not a constant.
+// A step waits for its slowest thread, which is the one with the most edges near it. So an edge is met without a
+// branch, along all four lines of links at once, and no array has an index that is not a constant.
 
 // No body has this number.
 const NOBODY = 0xffffffffu;

@@ -16,7 +16,8 @@ const FEWEST_COUPLING_STEPS: u64 = 2;
 /// A surface that is moved at once meets a pressure of about its speed. The body's own momentum must be this many times
 /// the impulse of that over an interval. Under 1.15, a disc in open water blows up.
 const STABILITY_MARGIN: f64 = 1.5;
-/// In radians: the most of its swing that a body on a spring makes in an interval. Its frequency is then right to 0.05%.
+/// In radians: the most of its swing that a body on a spring makes in an interval. Its frequency is then right to
+/// 0.05%.
 const MOST_PHASE: f64 = 0.05;
 
 impl MovingBody {

@@ -12,10 +12,11 @@ use super::sums::{BodySums, Sum};
 use crate::geometry::shape::{cross, dot, minus, scaled};
 use crate::grid::Point;
 
-/// Of the ballast: the share whose last acceleration is handed back to the body. The rest is real inertia, without which
-/// a light plate would flutter on the film of fluid beside a wall.
+/// Of the ballast: the share whose last acceleration is handed back to the body. The rest is real inertia, without
+/// which a light plate would flutter on the film of fluid beside a wall.
 pub(super) const CARRIED_SHARE: f64 = 0.5;
-/// Of a load's surprise: the shares that its trend and the trend's slope take up, in the steps that it is smoothed over.
+/// Of a load's surprise: the shares that its trend and the trend's slope take up, in the steps that it is smoothed
+/// over.
 const TREND_GAIN: f64 = 0.5;
 const SLOPE_GAIN: f64 = 0.25;
 /// The steps in which a debt is repaid. The scalar's swings with every site that is covered, so it is given longer.

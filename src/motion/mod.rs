@@ -1,8 +1,8 @@
 //! Rigid bodies that move through the lattice, along a prescribed path or freely. All is in lattice units, and
 //! `docs/method.md` has the formulas, under "Moving bodies".
 //!
-//! The resolved geometry leaves these bodies out. Instead, each step asks which links their `figure`s cut (`sight`), and
-//! replaces what would arrive along those (`wall`). What that exchanges goes into `sums`. Every few steps
+//! The resolved geometry leaves these bodies out. Instead, each step asks which links their `figure`s cut (`sight`),
+//! and replaces what would arrive along those (`wall`). What that exchanges goes into `sums`. Every few steps
 //! (`coupling`), the sums move the free bodies (`dynamics`), unless something is in their way (`contact`).
 //! `shaders/motion/` does the same on a GPU.
 

@@ -24,8 +24,8 @@ impl Run {
         MotionHistory { time: &self.series.time()[..rows], coordinates: std::array::from_fn(coordinate) }
     }
 
-    /// Those in the first `rows` rows that follow the transient, given the verdict `of_force`. `None` for a body that is
-    /// fixed, or whose motion has none.
+    /// Those in the first `rows` rows that follow the transient, given the verdict `of_force`. `None` for a body that
+    /// is fixed, or whose motion has none.
     pub(super) fn motion_cycles(&self, body: usize, rows: usize, of_force: Verdict) -> Option<Statistics> {
         let motion = self.plan.motion.as_ref()?;
         let history = self.motion_history(&motion.bodies[motion.index_of(body)?], rows);

@@ -14,7 +14,8 @@ use crate::gpu::slabs::Slabs;
 use crate::motion::{BodyRecord, BodySums, MOST_COUPLING_STEPS, Motion, SUM_COUNT};
 use crate::solver::Precision;
 
-/// The workgroups that share the listed tiles, for each of the adapter's cores. The host does not know how many those are.
+/// The workgroups that share the listed tiles, for each of the adapter's cores. The host does not know how many those
+/// are.
 const WORKGROUPS_A_CORE: usize = 8;
 /// Of one tile in the list.
 const ENTRY_WORDS: usize = 2;
