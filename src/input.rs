@@ -30,7 +30,7 @@ pub fn read(path: &Path, limit: u64) -> Result<Vec<u8>> {
     Ok(contents)
 }
 
-fn too_large(path: &Path, limit: u64) -> Error {
+pub fn too_large(path: &Path, limit: u64) -> Error {
     let cause = format!("{} is larger than the limit of {}", path.display(), bytes(limit as f64));
     Error::input(cause).help("use a smaller file")
 }

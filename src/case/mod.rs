@@ -25,7 +25,7 @@ mod tests;
 pub(crate) use checks::rounded_force;
 pub(crate) use choices::Hold;
 pub use file::{Case, CellArrays};
-pub(crate) use file::{EXAMPLES, Earlier, Example};
+pub(crate) use file::{EXAMPLES, Earlier, Example, HeldFiles, PortableCase};
 pub(crate) use plan::{
     Chord, ComparedField, Comparison, Every, LONGEST_UNWATCHED, Plan, PlannedLine, PlannedPicture, PlannedProbe,
     Section, SteerablePlan, Steering, Targets,

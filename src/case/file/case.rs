@@ -3,11 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use toml::Table;
+use toml::{Table, Value};
 
 use super::arrays::CellArrays;
 use super::earlier::Earlier;
-use super::examples::{Example, ExampleFile};
+use super::examples::Example;
+use super::held::{FileReach, HeldFiles};
 use super::memo::Memo;
 use super::text::{CaseText, MAX_BYTES};
 use crate::case::schema::{self, key_parts, with_plain_spaces};
@@ -30,8 +31,8 @@ pub struct Case {
     pub(super) users_table: Option<Arc<Table>>,
     text: Arc<CaseText>,
     overrides: Vec<KeyOverride>,
-    /// The files of a built-in example.
-    built_in: &'static [ExampleFile],
+    pub(super) held: HeldFiles,
+    pub(super) reach: FileReach,
     pub(crate) arrays: CellArrays,
     /// The run that it resumes.
     pub(crate) earlier: Option<Earlier>,
@@ -81,7 +82,8 @@ impl Case {
     /// One of the cases that are built in, such as `"cylinder"` or `"cavity"`.
     pub fn example(name: &str) -> Result<Case> {
         let example = Example::find(name)?;
-        Ok(Case { built_in: example.files, ..Case::from_toml(example.name, example.text)? })
+        let held = example.files.iter().map(|(name, contents)| ((*name).to_owned(), Arc::from(*contents))).collect();
+        Ok(Case { held, ..Case::from_toml(example.name, example.text)? })
     }
 
     fn new(name: &str, folder: &Path, text: CaseText) -> Result<Case> {
@@ -92,7 +94,8 @@ impl Case {
             users_table: None,
             text: text.into(),
             overrides: Vec::new(),
-            built_in: &[],
+            held: HeldFiles::new(),
+            reach: FileReach::Disk,
             arrays: CellArrays::default(),
             earlier: None,
             memo: None,
@@ -111,14 +114,20 @@ impl Case {
     pub fn set(&mut self, key: &str, value: &str) -> Result<&mut Case> {
         let parts = key_parts(key);
         let change = KeyOverride { key: parts.join("."), value: value.to_owned() };
-        let changed = self.table_with(&parts, value);
+        let changed = schema::parse_value(value).and_then(|value| self.table_with(&parts, value));
         self.table = changed.map_err(|error| error.with_key(&change.key).with_place(change.place()))?.into();
         self.overrides.push(change);
         Ok(self)
     }
 
-    fn table_with(&self, parts: &[String], value: &str) -> Result<Table> {
-        let mut table = schema::set(self.table().clone(), parts, schema::parse_value(value)?)?;
+    /// The same for a value that nobody typed, and that no error should point to.
+    pub(crate) fn put(&mut self, key: &str, value: impl Into<Value>) -> Result<()> {
+        self.table = self.table_with(&key_parts(key), value.into())?.into();
+        Ok(())
+    }
+
+    fn table_with(&self, parts: &[String], value: Value) -> Result<Table> {
+        let mut table = schema::set(self.table().clone(), parts, value)?;
         schema::normalise(&mut table)?;
         Ok(table)
     }
@@ -128,11 +137,11 @@ impl Case {
         self.table.to_string()
     }
 
-    pub(in crate::case) fn table(&self) -> &Table {
+    pub(crate) fn table(&self) -> &Table {
         &self.table
     }
 
-    pub(in crate::case) fn table_mut(&mut self) -> &mut Table {
+    pub(crate) fn table_mut(&mut self) -> &mut Table {
         Arc::make_mut(&mut self.table)
     }
 
@@ -151,12 +160,5 @@ impl Case {
         let spellings = [written.to_owned(), written.replace('\\', "/"), with_plain_spaces(written)];
         let paths = spellings.map(|spelling| self.folder.join(spelling));
         paths.iter().find(|path| path.exists()).unwrap_or(&paths[0]).clone()
-    }
-
-    pub(in crate::case) fn read_file(&self, written: &str, limit: u64) -> Result<Vec<u8>> {
-        match self.built_in.iter().find(|(name, _)| *name == written) {
-            Some((_, contents)) => Ok(contents.to_vec()),
-            None => crate::input::read(&self.path(written), limit),
-        }
     }
 }

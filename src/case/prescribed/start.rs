@@ -52,7 +52,7 @@ impl StartOrigin {
         if let Some(level) = case.earlier.as_ref().and_then(|earlier| earlier.start_level) {
             return Ok(StartOrigin::Formulas { velocity: [Expr::ZERO; 2], pressure: Some(Expr::Number(level)) });
         }
-        let read = || Ok(Arc::new(StoredFields::open(&case.path(written))?.last()?));
+        let read = || Ok(Arc::new(StoredFields::open(&case.path_on_disk(written)?)?.last()?));
         let weigh = |last: &Result<Arc<Snapshot>>| last.as_ref().map_or(0, |last| last.bytes());
         let last = case.shared(written, weigh, read);
         Ok(StartOrigin::AnotherRun(last.map_err(|error| error.with_key("initial.from"))?))
