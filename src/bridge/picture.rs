@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::case::Plan;
 use crate::error::{Error, Result};
-use crate::fields::{BlockSums, Field, FieldSet};
+use crate::fields::{Field, FieldSet};
 use crate::geometry::shape::Bounds;
 use crate::grid::{Grid, Point};
 use crate::motion::Pose;
@@ -15,7 +15,7 @@ use crate::nest::BASE;
 use crate::output::encode_png;
 use crate::physics::quantities::FieldQuantity;
 use crate::picture::{PictureField, Style};
-use crate::render::{Moment, Painter, PictureKind, Scene, Subject};
+use crate::render::{Scene, still};
 use crate::text::Named;
 
 /// What a picture needs to know of its case. Once it has been serialised, bodies are drawn from their cells.
@@ -68,16 +68,9 @@ impl Backdrop {
         };
         style.validate(scene.grid).map_err(|refusal| refusal.error)?;
 
-        let mut sets = self.sets(arrays)?;
-        let quantities = sets[BASE].quantities();
-        style.quantity.require_among(&quantities)?;
-        let mut blocks = BlockSums::new(&quantities, scene.grid, style.block_side(scene.grid));
-        blocks.add_rows(0, &sets[BASE]);
-        sets[BASE] = blocks.means();
-
-        let subject = Subject::new(scene, &style, &[], sets);
-        let painter = Painter::new(scene, &style, &subject, PictureKind::Still);
-        encode_png(&painter.still(subject, Moment::At(time)).image).map_err(|cause| Error::machine(cause.to_string()))
+        let sets = self.sets(arrays)?;
+        style.quantity.require_among(&sets[BASE].quantities())?;
+        encode_png(&still(scene, &style, sets, time)).map_err(|cause| Error::machine(cause.to_string()))
     }
 
     fn sets(&self, arrays: Vec<GridArrays>) -> Result<Vec<FieldSet>> {

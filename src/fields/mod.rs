@@ -2,8 +2,10 @@
 
 mod blocks;
 mod flow;
+mod glimpse;
 mod set;
 
 pub use blocks::{BlockSums, SummedMoments};
 pub use flow::{BlockFields, Fields};
+pub use glimpse::{Excerpt, Glimpse};
 pub use set::{Field, FieldSet};

@@ -237,7 +237,7 @@ impl Style {
             + self.pixels(grid) as f64 * (FRAME_BYTES_A_PIXEL + for_lines + for_vectors)
     }
 
-    fn validate_range(&self) -> Result<(), StyleError> {
+    pub fn validate_range(&self) -> Result<(), StyleError> {
         let Some([low, high]) = self.range else { return Ok(()) };
         if !(low < high && (high - low).is_finite()) {
             let cause = format!("the range from {low} to {high} is empty");

@@ -14,33 +14,23 @@ use super::contours::contours;
 use super::drawing::{Drawing, Outline, Pen, Tint};
 use super::margin::SolidMargin;
 use super::palette::evenly_spaced;
-use super::range::{AutoRange, RangeHints, round_up};
+use super::range::{AutoRange, round_up};
+use super::ranging::{PictureKind, Ranging};
 use super::resample::Resampler;
 use super::sampling::Sampling;
 use super::scene::Scene;
 use super::streamlines::{self, Directions};
 use super::subject::Subject;
 use crate::motion::Pose;
-use crate::physics::quantities::{Column, SCALAR, Sign};
+use crate::physics::quantities::Column;
 use crate::picture::{Figure, FileFormat, Overlay, PictureField, Pixel, Spacing, Style};
 
 /// The colours that a colour map is divided into. The number is odd, so that zero has one of its own.
-const SHADES: usize = 255;
-/// A still's range is at least this share of the expected one, so that rounding errors do not fill the bar.
-const LEAST_SHARE_OF_EXPECTED: f64 = 1e-5;
+pub const SHADES: usize = 255;
 /// The colours under a line show through a little.
 const LINE_ALPHA: u8 = 215;
 /// In hairlines.
 const CONTOUR_WIDTH: f32 = 0.9;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum PictureKind {
-    /// One frame, whose automatic range fits the flow.
-    Still,
-    /// Many frames. The automatic range is never under the one that the case leads one to expect, so that it
-    /// need not grow while the flow starts.
-    Film,
-}
 
 pub struct Frame {
     pub image: RgbImage,
@@ -72,10 +62,8 @@ pub struct Painter {
     kind: PictureKind,
     /// The speed that the case leads one to expect.
     expected_speed: f64,
-    /// Of a field whose zero means nothing: the range that the case leads one to expect.
-    given_span: Option<[f64; 2]>,
     figure: Figure,
-    range_hints: RangeHints,
+    ranging: Ranging,
     resampler: Resampler,
     margin: SolidMargin,
     bodies: Layer,
@@ -102,9 +90,8 @@ impl Painter {
             captions: Captions::new(scene, style),
             kind,
             expected_speed: scene.prescribed_speed.max(scene.velocity),
-            given_span: scene.scalar_values.filter(|_| style.quantity == PictureField::Stored(SCALAR)),
             figure,
-            range_hints: range_hints(scene, style.quantity, kind),
+            ranging: Ranging::new(scene, style.quantity, kind),
             margin: SolidMargin::new(solid, sampling.grid),
             bodies: Layer::new(bodies),
             axes: style.is_framed().then(|| Layer::new(draw_axes(&figure, scene.units, &scene.unit_labels))),
@@ -120,14 +107,7 @@ impl Painter {
 
     /// That of the colour map. An automatic range needs the frames in their order.
     pub fn scale(&self, subject: &Subject, auto_range: &mut AutoRange) -> ColourScale {
-        let range = match self.style.range {
-            Some(range) => return ColourScale::given(self.style.spacing, range),
-            None if self.style.quantity.sign() == Sign::Immaterial => {
-                auto_range.next_span(subject.typical_span, self.given_span)
-            }
-            None => auto_range.next(self.style.quantity, subject.typical_size, self.range_hints),
-        };
-        ColourScale::automatic(self.style.spacing, range)
+        self.ranging.scale(&self.style, subject, auto_range)
     }
 
     pub fn frame(&self, subject: Subject, moment: Moment, scale: ColourScale) -> Frame {
@@ -265,50 +245,4 @@ impl Painter {
 fn was_never_stored(field: PictureField, values: &Array2<f32>) -> bool {
     let PictureField::Stored(quantity) = field else { return false };
     quantity.column != Column::Always && values.iter().any(|value| value.is_nan())
-}
-
-fn range_hints(scene: &Scene, field: PictureField, kind: PictureKind) -> RangeHints {
-    let expected = scene.usual_size(field, scene.prescribed_speed);
-    let floor = match kind {
-        PictureKind::Still => LEAST_SHARE_OF_EXPECTED * expected,
-        PictureKind::Film => expected,
-    };
-    RangeHints { floor, fallback: scene.usual_size(field, scene.velocity) }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::fields::FieldSet;
-    use crate::grid::Grid;
-    use crate::physics::quantities::{Datum, FieldQuantity, PRESSURE};
-    use crate::units::Units;
-
-    #[test]
-    fn any_quantity_can_be_drawn_and_one_that_was_never_stored_stays_blank() {
-        let dye = FieldQuantity { name: "dye", datum: Datum::Zero, column: Column::SinceLaterRelease, ..PRESSURE };
-        let scene = Scene {
-            name: "case".to_owned(),
-            grid: Grid { nx: 4, ny: 4, periodic: [false; 2] },
-            units: Units::LATTICE,
-            nest: None,
-            boundaries: None,
-            motion: None,
-            length: 1.0,
-            velocity: 1.0,
-            prescribed_speed: 1.0,
-            pressure_level: 0.0,
-            scalar_label: String::new(),
-            scalar_values: None,
-            unit_labels: Default::default(),
-        };
-        let style = Style { bare: true, ..Style::of(PictureField::Stored(dye)) };
-        let mut fields = FieldSet::zeros(&[dye], 4, 4);
-        for (value, colour) in [(2.0, style.colours().colour(1.0)), (f64::NAN, PAPER)] {
-            fields[dye].fill(value);
-            let subject = Subject::new(&scene, &style, &[], vec![fields.clone()]);
-            let frame = Painter::new(&scene, &style, &subject, PictureKind::Still).thumbnail(subject);
-            assert!(frame.pixels().all(|pixel| pixel.0 == colour), "{value}");
-        }
-    }
 }

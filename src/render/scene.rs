@@ -65,7 +65,7 @@ impl Scene {
     }
 
     /// As titles and colour bars have it.
-    pub(super) fn name_of(&self, field: PictureField) -> String {
+    pub fn name_of(&self, field: PictureField) -> String {
         if field == PictureField::Stored(SCALAR) {
             self.scalar_label.clone()
         } else {

@@ -43,6 +43,10 @@ impl Subject {
             }
             None => grids.remove(0),
         };
+        Subject::of_fields(scene, style, sampling, &fields)
+    }
+
+    pub(super) fn of_fields(scene: &Scene, style: &Style, sampling: Sampling, fields: &FieldSet) -> Subject {
         let field = style.quantity;
         let spacing = scene.units.dx * sampling.side;
         let values = match field {
@@ -50,15 +54,16 @@ impl Subject {
                 let level = level(scene, style);
                 fields[quantity].mapv(|value| (value - level) as f32)
             }
-            PictureField::Speed | PictureField::Streamlines => speed(&fields),
-            PictureField::Vorticity => vorticity(&fields, sampling.grid, spacing),
-            PictureField::StreamFunction => stream_function(&fields, spacing),
+            PictureField::Speed | PictureField::Streamlines => speed(fields),
+            PictureField::Vorticity => vorticity(fields, sampling.grid, spacing),
+            PictureField::StreamFunction => stream_function(fields, spacing),
         };
         let has_arrows = style.overlay == Overlay::Arrows;
         let velocity = (has_arrows || style.has_streamlines()).then(|| fields.velocity().map(narrowed));
         let typical_speed =
-            if has_arrows { typical_size(PictureField::Speed, &speed(&fields), &fields.solid) } else { 0.0 };
-        let solid = if field == PictureField::Stored(SCALAR) { fields.without_value(SCALAR) } else { fields.solid };
+            if has_arrows { typical_size(PictureField::Speed, &speed(fields), &fields.solid) } else { 0.0 };
+        let solid =
+            if field == PictureField::Stored(SCALAR) { fields.without_value(SCALAR) } else { fields.solid.clone() };
         let is_spanned = field.sign() == Sign::Immaterial;
         let is_automatic = style.range.is_none();
         Subject {
