@@ -94,7 +94,7 @@ impl RankSlab {
     fn write_initial_state(&mut self, problem: &Problem) -> Result<()> {
         let mut state = Vec::new();
         for rows in transfer_bands(self.grid.nx, self.owned.clone()) {
-            problem.initial_state(rows.clone(), &Controls::none(problem.physics.flow()), &mut state);
+            problem.initial_state(&problem.initial, rows.clone(), &Controls::none(problem.physics.flow()), &mut state);
             self.solver.write_rows(self.local_row(rows.start), &state)?;
         }
         Ok(())

@@ -80,9 +80,19 @@ pub struct BodyRecord {
 
 impl BodyRecord {
     pub fn at_start(body: &MovingBody) -> BodyRecord {
-        let SplitCoordinates { whole, part } = SplitCoordinates::of(body.home());
+        BodyRecord::under_way(body, [0.0; 3], [0.0; 3])
+    }
+
+    /// At a coupling, with no history of its loads. Only its free coordinates take the values.
+    pub fn under_way(body: &MovingBody, from_home: [f64; 3], velocity: [f64; 3]) -> BodyRecord {
+        let if_free = |values: [f64; 3]| {
+            std::array::from_fn(|axis| if body.coordinates[axis].is_free() { values[axis] } else { 0.0 })
+        };
+        let velocity = if_free(velocity);
+        let SplitCoordinates { whole, part } = SplitCoordinates::of(body.home()).moved(if_free(from_home));
         let wetted = body.figure.perimeter;
-        let state = BodyState { whole, part, wetted, on_surface: wetted * body.first_scalar, ..BodyState::default() };
+        let state =
+            BodyState { whole, part, velocity, wetted, on_surface: wetted * body.first_scalar, ..BodyState::default() };
         BodyRecord { state, sums: BodySums::default() }
     }
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use rayon::prelude::*;
 
 use super::definition::Problem;
-use super::initial::{InitialRow, ThreeRows};
+use super::initial::{Initial, InitialRow, ThreeRows};
 use crate::expr::Moment;
 use crate::grid::centres;
 use crate::lattice::{C, OPPOSITE, Q};
@@ -23,24 +23,24 @@ impl Problem {
         self.initial.is_still() && !self.physics.parameters.force.accelerates() && self.physics.sets.len() == 1
     }
 
-    /// Replaces `state` with that of `rows` at step 0, in the form that `Solver::write_rows` takes.
-    pub fn initial_state(&self, rows: Range<usize>, controls: &Controls, state: &mut Vec<f64>) {
+    /// Replaces `state` with that of `rows` in the flow `initial`, in the form that `Solver::write_rows` takes.
+    pub fn initial_state(&self, initial: &Initial, rows: Range<usize>, controls: &Controls, state: &mut Vec<f64>) {
         let row_length = self.grid().nx * self.physics.width();
         state.resize(rows.len() * row_length, 0.0);
         state.par_chunks_mut(ROWS_TOGETHER * row_length).enumerate().for_each(|(index, band)| {
-            self.start_band(controls, rows.start + index * ROWS_TOGETHER, band);
+            self.start_band(initial, controls, rows.start + index * ROWS_TOGETHER, band);
         });
     }
 
     /// Writes every site of `band`, which holds whole rows from `first_row` on.
-    fn start_band(&self, controls: &Controls, first_row: usize, band: &mut [f64]) {
+    fn start_band(&self, initial: &Initial, controls: &Controls, first_row: usize, band: &mut [f64]) {
         let grid = self.grid();
         let width = self.physics.width();
         let xs = centres(grid.nx);
         let start = Moment { t: 0.0, courses: &controls.courses };
         let row_beside = |y: usize, up: i32| {
             let [_, y] = grid.wrapped([0, y], [0, up]);
-            self.initial.row(grid, &xs, y as f64 + 0.5, &controls.courses)
+            initial.row(grid, &xs, y as f64 + 0.5, &controls.courses)
         };
         let mut rows = [InitialRow::default(), row_beside(first_row, -1), row_beside(first_row, 0)];
         for (y, sites) in (first_row..).zip(band.chunks_mut(grid.nx * width)) {

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use rayon::ThreadPool;
 use rayon::prelude::*;
 
-use super::build::Members;
+use super::build::{Members, Readiness};
 use super::member::Member;
 use super::state::State;
 use crate::case::{Case, CellArrays, Every, LONGEST_UNWATCHED, Plan, Targets};
@@ -41,17 +41,25 @@ impl Batch {
             return Err(Error::input(format!("a batch cannot have {count} flows"))
                 .help(format!("give a number from 1 to {MAX_MEMBERS}")));
         }
-        let Members { all, pool, steps_per_pass } = Members::new(case, count, arrays)?;
+        Members::new(case, count, arrays, Readiness::Started).map(Batch::of)
+    }
+
+    /// One flow, with the arrays that `case` has. It must be given a state.
+    pub(super) fn unstarted(case: &Case) -> Result<Batch> {
+        Members::new(case, 1, std::slice::from_ref(&case.arrays), Readiness::Blank).map(Batch::of)
+    }
+
+    fn of(Members { all, pool, steps_per_pass }: Members) -> Batch {
         let rows = all[0].setup.plan.outputs.series_every;
         let watch = Every::steps(rows.interval().min(LONGEST_UNWATCHED));
-        Ok(Batch {
+        Batch {
             members: all,
             pool,
             steps_per_pass: steps_per_pass as u64,
             steps_in_a_pause: 0.0,
             slice: Slice::new(steps_per_pass),
             watch,
-        })
+        }
     }
 
     pub fn members(&self) -> &[Member] {

@@ -13,7 +13,15 @@ use crate::error::Result;
 use crate::gpu::{Adapter, flows_per_stack, stacked_solvers};
 use crate::problem::Problem;
 use crate::run::{Engine, tuning_budget};
-use crate::solver::{HostBlocks, Nested, Solver, initialise};
+use crate::solver::{HostBlocks, Nested, Solver, TuningBudget, initialise};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Readiness {
+    /// At step 0, with the best kernel that the run's length pays for finding.
+    Started,
+    /// With the best kernel that is known or guessed, and no state yet.
+    Blank,
+}
 
 pub struct Members {
     pub all: Vec<Member>,
@@ -24,7 +32,7 @@ pub struct Members {
 
 impl Members {
     /// `arrays` are for all `count` of them, or else one for each.
-    pub fn new(case: &Case, count: usize, arrays: &[CellArrays]) -> Result<Members> {
+    pub fn new(case: &Case, count: usize, arrays: &[CellArrays], readiness: Readiness) -> Result<Members> {
         let setups = setups(case, count, arrays)?;
         case.stop.check()?;
         let Setup { plan, engine, .. } = &*setups[0];
@@ -33,17 +41,21 @@ impl Members {
             Engine::Cpu | Engine::Reference if count > 1 => Some(cpu::thread_pool(&plan.settings)?),
             _ => None,
         };
+        let budget = if readiness == Readiness::Started { tuning_budget(plan) } else { TuningBudget::default() };
         let solvers = match (engine, &pool) {
-            (Engine::Gpu(adapter), _) if !plan.nest.is_refined() => on_gpu(adapter, &problems, plan),
+            (Engine::Gpu(adapter), _) if !plan.nest.is_refined() => on_gpu(adapter, &problems, plan, &budget),
             (Engine::Cpu, Some(pool)) => on_threads(pool, &problems, plan),
-            _ => problems.iter().map(|problem| alone(*engine, problem, plan)).collect(),
+            _ => problems.iter().map(|problem| engine.solver(Arc::clone(problem), &plan.settings, &budget)).collect(),
         };
         let solvers = solvers.map_err(|error| case.locate(error))?;
         let steps_per_pass = solvers[0].execution().steps_per_pass;
 
         let mut all = Vec::new();
         for (setup, mut solver) in setups.iter().zip(solvers) {
-            initialise(solver.as_mut(), &setup.problem, &case.stop)?;
+            match readiness {
+                Readiness::Started => initialise(solver.as_mut(), &setup.problem, &case.stop)?,
+                Readiness::Blank => solver.start_at(0)?,
+            }
             all.push(Member::new(Arc::clone(setup), solver));
         }
         Ok(Members { all, pool, steps_per_pass })
@@ -69,19 +81,20 @@ fn setups(case: &Case, count: usize, arrays: &[CellArrays]) -> Result<Vec<Arc<Se
     arrays.par_iter().map(|own| Setup::new(&with_arrays(&common, own), count).map(Arc::new)).collect()
 }
 
-fn alone(engine: Engine, problem: &Arc<Problem>, plan: &Plan) -> Result<Box<dyn Solver>> {
-    engine.solver(Arc::clone(problem), &plan.settings, &tuning_budget(plan))
-}
-
 /// In as few stacks as hold them, all of about one size.
-fn on_gpu(adapter: &'static Adapter, problems: &[Arc<Problem>], plan: &Plan) -> Result<Vec<Box<dyn Solver>>> {
+fn on_gpu(
+    adapter: &'static Adapter,
+    problems: &[Arc<Problem>],
+    plan: &Plan,
+    budget: &TuningBudget,
+) -> Result<Vec<Box<dyn Solver>>> {
     let capacity = flows_per_stack(adapter, plan.grid(), &plan.physics, &plan.settings);
     let stacks = problems.len().div_ceil(capacity);
     let mut solvers = Vec::new();
     for stack in problems.chunks(problems.len().div_ceil(stacks)) {
         match stack {
-            [only] => solvers.push(alone(Engine::Gpu(adapter), only, plan)?),
-            _ => solvers.extend(stacked_solvers(adapter, stack, &plan.settings, &tuning_budget(plan))?),
+            [only] => solvers.push(Engine::Gpu(adapter).solver(Arc::clone(only), &plan.settings, budget)?),
+            _ => solvers.extend(stacked_solvers(adapter, stack, &plan.settings, budget)?),
         }
     }
     Ok(solvers)

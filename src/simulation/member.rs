@@ -4,20 +4,24 @@
 
 use std::sync::Arc;
 
+use super::dye::Brushstroke;
 use super::eager::EagerSolver;
 use super::helm::Helm;
+use super::imprint::Imprint;
 use super::setup::Setup;
 use super::state::State;
 use crate::case::{Targets, VISCOSITY};
 use crate::error::Result;
-use crate::expr::Moment;
+use crate::expr::{Course, Moment};
 use crate::fields::Fields;
 use crate::grid::centre;
 use crate::level::PressurePlane;
 use crate::physics::Controls;
 use crate::results::Divergence;
 use crate::run::{Measurement, describe_divergence, public_fields, raise, too_fast, whole_fields};
-use crate::solver::{Reading, Solver, StopSignal, Wait, block_solver, transfer_bands, write_initial_state};
+use crate::solver::{
+    Execution, Reading, Solver, StopSignal, Wait, block_solver, transfer_bands, write_flow, write_initial_state,
+};
 use crate::warning::Warning;
 
 pub struct Member {
@@ -27,6 +31,9 @@ pub struct Member {
     pub divergence: Option<Divergence>,
     /// From the first reading that was too fast for the lattice.
     pub speed_warning: Option<Warning>,
+    pub execution: Execution,
+    /// One of the series for each healthy reading, while somebody wants them.
+    pub rows: Option<Vec<Vec<f64>>>,
     solver: EagerSolver,
     clock: u64,
     /// What the solver has been given.
@@ -45,6 +52,8 @@ impl Member {
             step: 0,
             divergence: None,
             speed_warning: None,
+            execution: solver.execution(),
+            rows: None,
             solver: EagerSolver::new(solver),
             clock: 0,
             controls: Controls::none(setup.plan.physics.flow()),
@@ -61,8 +70,11 @@ impl Member {
     /// The name and the present value of each parameter, and of the viscosity.
     pub fn values(&self) -> impl Iterator<Item = (&str, f64)> {
         let now = self.step as f64 * self.setup.plan.units.dt;
-        let courses = self.setup.steering.names().zip(&self.helm.courses).chain([(VISCOSITY, &self.helm.viscosity)]);
-        courses.map(move |(name, course)| (name, course.present(now)))
+        self.courses().map(move |(name, course)| (name, course.present(now)))
+    }
+
+    pub fn courses(&self) -> impl Iterator<Item = (&str, &Course)> {
+        self.setup.steering.names().zip(&self.helm.courses).chain([(VISCOSITY, &self.helm.viscosity)])
     }
 
     /// Checks the `values` that are to be reached after the time `ramp`.
@@ -156,6 +168,10 @@ impl Member {
                 self.speed_warning = too_fast(&self.setup.plan, reading.sums.peak_speed_squared.sqrt());
             }
             self.last = reading;
+            if let Some(mut rows) = self.rows.take() {
+                rows.push(self.measurement().row());
+                self.rows = Some(rows);
+            }
         }
         Ok(())
     }
@@ -176,9 +192,18 @@ impl Member {
         plan.level.at(Moment { t: plan.units.time(step), courses: &self.helm.courses })
     }
 
+    pub fn present_level(&self) -> PressurePlane {
+        self.level_at(self.step)
+    }
+
+    /// At the flow's own step, however far it had run ahead.
+    pub fn present_solver(&mut self) -> Result<&mut dyn Solver> {
+        self.solver.present()
+    }
+
     pub fn fields(&mut self) -> Result<Fields> {
         let plan = &self.setup.plan;
-        let level = (!plan.level.is_none()).then(|| self.level_at(self.step));
+        let level = (!plan.level.is_none()).then(|| self.present_level());
         let solver = self.solver.present()?;
         let mut sets = whole_fields(plan, |block, rows| solver.block_fields(block, rows))?;
         if let Some(level) = level {
@@ -224,6 +249,35 @@ impl Member {
         }
         solver.set_body_records(&state.bodies)?;
         self.begin_afresh()
+    }
+
+    /// It must just have been read.
+    pub fn imprint(&mut self) -> Result<Imprint> {
+        let plan = &self.setup.plan;
+        let solver = self.solver.present()?;
+        let sets = whole_fields(plan, |block, rows| solver.block_fields(block, rows))?;
+        Ok(Imprint::new(plan, self.time(), sets, self.present_level(), &self.last.motions))
+    }
+
+    /// For a flow that has just been built.
+    pub fn go_on_from(&mut self, imprint: &Arc<Imprint>) -> Result<()> {
+        self.step = (imprint.time / self.setup.plan.units.dt).round() as u64;
+        self.prepare()?;
+        let Setup { plan, problem, .. } = &*self.setup;
+        let solver = self.solver.present()?;
+        write_flow(solver, problem, &|block| imprint.as_start_of(plan, block), &self.controls, &StopSignal::default())?;
+        solver.set_body_records(&imprint.body_records(plan, self.step))?;
+        self.begin_afresh()
+    }
+
+    pub fn paint(&mut self, stroke: &Brushstroke) -> Result<()> {
+        self.take_readings(Wait::ForAll)?;
+        let solver = self.solver.present()?;
+        for block in 0..self.setup.plan.nest.blocks.len() {
+            stroke.paint(block_solver(solver, block), self.setup.problem.block(block))?;
+        }
+        self.is_read = false;
+        solver.start_at(self.clock)
     }
 
     /// Goes back to step 0, and to the case's own values.

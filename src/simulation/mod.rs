@@ -5,13 +5,19 @@
 
 mod batch;
 mod build;
+mod dye;
 mod eager;
 mod helm;
+mod imprint;
+mod live;
 mod member;
 mod setup;
 mod single;
 mod state;
 
 pub use batch::Batch;
+pub use dye::Brushstroke;
+pub use imprint::Imprint;
+pub use live::PendingGlimpse;
 pub use single::{Simulation, run};
 pub use state::State;

@@ -12,6 +12,8 @@ use crate::text::significant;
 
 pub struct Setup {
     pub plan: Plan,
+    /// How many of the plan's warnings, from the first, follow from the case alone.
+    pub warnings_of_case: usize,
     pub steering: Steering,
     pub engine: Engine,
     pub problem: Arc<Problem>,
@@ -28,6 +30,7 @@ impl Setup {
     /// Fails at once if `count` such flows would not fit.
     pub fn new(case: &Case, count: usize) -> Result<Setup> {
         let SteerablePlan { mut plan, steering } = case.steerable_plan()?;
+        let warnings_of_case = plan.warnings.len();
         let engine = Engine::for_plan(&mut plan, 1)?;
         engine.require_room_for(count, &plan)?;
         let problem = Arc::new(plan.problem()?);
@@ -37,6 +40,7 @@ impl Setup {
             shaping_parameters: plan.physics.parameters.force.shaping_parameters(),
             identity: Arc::new(identity_of(&plan)),
             plan,
+            warnings_of_case,
             steering,
             engine,
             problem,

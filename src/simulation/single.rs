@@ -42,7 +42,7 @@ pub fn run(case: &Case, folder: impl AsRef<Path>) -> Result<Summary> {
 /// # Ok(())
 /// # }
 /// ```
-pub struct Simulation(Batch);
+pub struct Simulation(pub(crate) Batch);
 
 impl Simulation {
     /// Sets the flow up at step 0, on the back end that the case names.
@@ -50,7 +50,7 @@ impl Simulation {
         Batch::new(case, 1, &[CellArrays::default()]).map(Simulation)
     }
 
-    fn flow(&self) -> &Member {
+    pub(super) fn flow(&self) -> &Member {
         &self.0.members()[0]
     }
 

@@ -18,4 +18,4 @@ pub use packed::{NumberChecksum, PackedRows};
 pub use reading::{Reading, Wait};
 pub use settings::{Backend, Execution, Kernel, LOW_MEMORY_SLABS, Layout, MAX_DEPTH, Memory, Precision, Settings};
 pub use setup::{StopSignal, TuningBudget};
-pub use start::{initialise, write_initial_state};
+pub use start::{initialise, write_flow, write_initial_state};

@@ -8,6 +8,7 @@ mod entering;
 mod every;
 mod follow;
 mod lattice;
+mod likeness;
 mod line;
 mod nesting;
 mod outputs;

@@ -24,6 +24,7 @@ pub struct SteerablePlan {
 pub struct Steering {
     pub(super) parameters: Parameters,
     viscosity_law: Expr,
+    first_viscosity: f64,
     given: Prescription,
     /// With the time step.
     units: Units,
@@ -47,6 +48,7 @@ impl Steering {
         Steering {
             parameters,
             viscosity_law,
+            first_viscosity: plan.scales.viscosity / plan.scales.nominal_share,
             given,
             units: plan.units,
             end_time: plan.units.time(plan.steps),
@@ -63,6 +65,19 @@ impl Steering {
     /// Those of the case's own values.
     pub fn first_courses(&self) -> Vec<Course> {
         self.parameters.all.iter().map(|named| Course::level(named.parameter.value)).collect()
+    }
+
+    /// The name and the case's own value of each parameter, and of the viscosity.
+    pub fn first_values(&self) -> impl Iterator<Item = (&str, f64)> {
+        let parameters = self.parameters.all.iter().map(|named| (named.name.as_str(), named.parameter.value));
+        parameters.chain([(VISCOSITY, self.first_viscosity)])
+    }
+
+    /// Where the `courses` of the parameters lead it. `None` if it depends on none.
+    pub fn viscosity_at_targets(&self, courses: &[Course]) -> Option<f64> {
+        let courses = Vec::from_iter(courses.iter().map(|course| Course::level(course.target())));
+        let law = &self.viscosity_law;
+        law.has_parameters().then(|| law.eval([0.0; 2], Moment { t: 0.0, courses: &courses }))
     }
 
     pub fn relaxation_time(&self, viscosity: f64) -> Result<f64> {
@@ -92,7 +107,7 @@ impl Steering {
             .iter()
             .any(|parameter| targets.parameters[parameter.index].is_some());
         if sets_viscosity && targets.viscosity.is_none() {
-            targets.viscosity = Some(self.viscosity_law.eval([0.0; 2], Moment { t: 0.0, courses: &courses }));
+            targets.viscosity = self.viscosity_at_targets(&courses);
         }
         if let Some(viscosity) = targets.viscosity {
             self.relaxation_time(viscosity)?;
