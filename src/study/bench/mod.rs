@@ -23,3 +23,4 @@ pub use page::HEADER;
 pub use results::BenchResults;
 pub use runner::{BenchRequest, bench};
 pub use topic::Topic;
+pub use yardsticks::{Processor, copy_limit};

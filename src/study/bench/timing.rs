@@ -59,6 +59,11 @@ impl Stopwatch {
         Stopwatch { spare_seconds: FIRST_SPARE_SECONDS, last_gpu_work: None }
     }
 
+    /// It neither wakes a GPU nor times anything twice.
+    pub fn hasty() -> Stopwatch {
+        Stopwatch { spare_seconds: f64::NEG_INFINITY, last_gpu_work: Some(Instant::now()) }
+    }
+
     /// `work` makes a number of updates of `sites` sites each, and waits for them. That number is a multiple of `unit`.
     pub fn time(
         &mut self,

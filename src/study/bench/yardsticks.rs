@@ -44,6 +44,17 @@ pub fn time_copy(on: Processor, size: usize, stride: Option<usize>, stopwatch: &
     if has_copied { Ok(rate) } else { Err(wrong_result("the copy did not arrive")) }
 }
 
+/// The updates a second, in millions, of a kernel that did nothing but copy `sites` sites of `site_bytes` each. It is
+/// quick, and takes the device to be awake.
+pub fn copy_limit(on: Processor, sites: f64, site_bytes: usize) -> Result<f64> {
+    /// It is far beyond any cache, so a larger copy is no slower.
+    const MOST_BYTES: f64 = (256 << 20) as f64;
+    let bytes = (sites * site_bytes as f64).min(MOST_BYTES);
+    let size = (bytes / COPIED_SITE_BYTES as f64).sqrt().ceil() as usize;
+    let rate = time_copy(on, size, None, &mut Stopwatch::hasty())?;
+    Ok(rate.mlups * COPIED_SITE_BYTES as f64 / site_bytes as f64)
+}
+
 /// `precision` is f32 or f64.
 pub fn time_arithmetic(on: Processor, precision: Precision, stopwatch: &mut Stopwatch) -> Result<UpdateRate> {
     let wrong_sum = || wrong_result("the arithmetic did not add up");
