@@ -72,6 +72,12 @@ impl Error {
         self
     }
 
+    /// For an error in a case that is no longer as its text has it.
+    pub(crate) fn without_place(mut self) -> Self {
+        self.0.place = None;
+        self
+    }
+
     pub(crate) fn help(mut self, help: impl Into<String>) -> Self {
         self.0.help = Some(help.into());
         self

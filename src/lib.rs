@@ -75,6 +75,8 @@ mod study;
 mod testing;
 mod text;
 mod units;
+#[cfg(feature = "cli")]
+mod view;
 mod warning;
 
 pub use case::Case;

@@ -30,7 +30,7 @@ const LAYERS: &[&[&str]] = &[
     &["results", "report"],
     &["run"],
     &["study", "simulation", "fuzzing", "testing"],
-    &["distributed"],
+    &["distributed", "view"],
     &["cli"],
     &["bridge"],
 ];

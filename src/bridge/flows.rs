@@ -12,13 +12,24 @@ use crate::fields::Fields;
 use crate::physics::quantities::{FinalValue, Quantity};
 use crate::results::Divergence;
 use crate::run::Measurement;
-use crate::simulation::{Batch, State};
+use crate::simulation::{Batch, Simulation, State};
+use crate::view::FlowHolder;
 use crate::warning::Warning;
 
 /// About how long one call steps before Python gets its turn, to hear a Ctrl-C or to draw a bar.
 const TURN: Duration = Duration::from_millis(100);
 
-pub struct Flows(Batch);
+/// One flow is a `Simulation`, so that a view can show it.
+pub enum Flows {
+    Lone(Simulation),
+    Many(Batch),
+}
+
+impl FlowHolder for Flows {
+    fn flow(&mut self) -> Option<&mut Simulation> {
+        if let Flows::Lone(flow) = self { Some(flow) } else { None }
+    }
+}
 
 #[derive(Clone, Copy)]
 pub enum PlaceKind {
@@ -75,20 +86,31 @@ impl PlaceKind {
 impl Flows {
     /// `arrays` are for all `count` flows, or else one for each.
     pub fn new(case: &Case, count: usize, arrays: &[CellArrays], watch: &Watch) -> Result<Flows> {
-        Batch::new(&watch.over(case), count, arrays).map(Flows)
+        let batch = Batch::new(&watch.over(case), count, arrays)?;
+        Ok(if count == 1 { Flows::Lone(Simulation(batch)) } else { Flows::Many(batch) })
+    }
+
+    fn batch(&self) -> &Batch {
+        let (Flows::Lone(Simulation(batch)) | Flows::Many(batch)) = self;
+        batch
+    }
+
+    fn batch_mut(&mut self) -> &mut Batch {
+        let (Flows::Lone(Simulation(batch)) | Flows::Many(batch)) = self;
+        batch
     }
 
     pub fn layout(&self) -> Layout {
-        let plan = self.0.plan();
+        let plan = self.batch().plan();
         Layout { cells: plan.grid().cells(), origin: plan.units.origin, dx: plan.units.dx, dt: plan.units.dt }
     }
 
     pub fn backdrop(&mut self, flow: usize) -> Result<Backdrop> {
         // Only a reading tells where the bodies are.
-        if self.0.plan().motion.is_some() {
-            self.0.read()?;
+        if self.batch().plan().motion.is_some() {
+            self.batch_mut().read()?;
         }
-        let member = &self.0.members()[flow];
+        let member = &self.batch().members()[flow];
         Ok(Backdrop::new(&member.setup.plan, &member.measurement().reading.poses()))
     }
 
@@ -97,38 +119,38 @@ impl Flows {
         let start = Instant::now();
         let mut taken = 0;
         while taken < steps && start.elapsed() < TURN {
-            taken += self.0.advance_some(steps - taken)?;
+            taken += self.batch_mut().advance_some(steps - taken)?;
         }
         if taken == steps {
-            self.0.read_between_calls(steps, start)?;
+            self.batch_mut().read_between_calls(steps, start)?;
         }
         Ok(taken)
     }
 
     pub fn steps(&self) -> Vec<u64> {
-        self.0.members().iter().map(|member| member.step).collect()
+        self.batch().members().iter().map(|member| member.step).collect()
     }
 
     pub fn time(&self, flow: usize) -> f64 {
-        self.0.members()[flow].time()
+        self.batch().members()[flow].time()
     }
 
     pub fn times(&self) -> Vec<f64> {
-        self.0.members().iter().map(|member| member.time()).collect()
+        self.batch().members().iter().map(|member| member.time()).collect()
     }
 
     /// Of each flow, as far as it has been read.
     pub fn divergences(&self) -> impl Iterator<Item = Option<&Divergence>> {
-        self.0.members().iter().map(|member| member.divergence.as_ref())
+        self.batch().members().iter().map(|member| member.divergence.as_ref())
     }
 
     /// As text.
     pub fn warnings(&self) -> Vec<String> {
-        self.0.warnings().iter().map(Warning::to_string).collect()
+        self.batch().warnings().iter().map(Warning::to_string).collect()
     }
 
     pub fn names(&self, kind: PlaceKind) -> PlaceNames {
-        let plan = self.0.plan();
+        let plan = self.batch().plan();
         let quantities = &plan.physics.quantities;
         match kind {
             PlaceKind::Bodies => PlaceNames {
@@ -148,9 +170,9 @@ impl Flows {
 
     /// Indexed `[flow, place, quantity]`. Those of a flow that has blown up are NaN.
     pub fn values(&mut self, kind: PlaceKind) -> Result<Array3<f64>> {
-        self.0.read()?;
+        self.batch_mut().read()?;
         let PlaceNames { places, quantities } = self.names(kind);
-        let members = self.0.members();
+        let members = self.batch().members();
         let mut values = Array3::from_elem((members.len(), places.len(), quantities.len()), f64::NAN);
         for (member, mut of_flow) in members.iter().zip(values.axis_iter_mut(Axis(0))) {
             if member.divergence.is_none()
@@ -166,12 +188,12 @@ impl Flows {
     }
 
     pub fn fields(&mut self, flow: usize) -> Result<Fields> {
-        self.0.member_mut(flow).fields()
+        self.batch_mut().member_mut(flow).fields()
     }
 
     /// The name of each parameter and of the viscosity, with its present value in each flow.
     pub fn parameters(&self) -> Vec<(String, Vec<f64>)> {
-        let members = self.0.members();
+        let members = self.batch().members();
         let mut all: Vec<(String, Vec<f64>)> =
             members[0].values().map(|(name, _)| (name.to_owned(), Vec::new())).collect();
         for member in members {
@@ -185,22 +207,23 @@ impl Flows {
     /// Each name comes with a value for every flow.
     pub fn set(&mut self, values: &[(String, Vec<f64>)], ramp: f64) -> Result<()> {
         let of_flow = |flow: usize| values.iter().map(|(name, values)| (name.as_str(), values[flow])).collect();
-        self.0.set(&Vec::from_iter((0..self.0.members().len()).map(of_flow)), ramp)
+        let of_flows = Vec::from_iter((0..self.batch().members().len()).map(of_flow));
+        self.batch_mut().set(&of_flows, ramp)
     }
 
     pub fn save(&mut self, flow: usize) -> Result<State> {
-        self.0.member_mut(flow).save()
+        self.batch_mut().member_mut(flow).save()
     }
 
     pub fn require_fit(&self, flow: usize, state: &State) -> Result<()> {
-        self.0.require_fit(flow, state)
+        self.batch().require_fit(flow, state)
     }
 
     pub fn restore(&mut self, flow: usize, state: &State) -> Result<()> {
-        self.0.restore(flow, state)
+        self.batch_mut().restore(flow, state)
     }
 
     pub fn reset(&mut self, flow: usize) -> Result<()> {
-        self.0.member_mut(flow).reset()
+        self.batch_mut().member_mut(flow).reset()
     }
 }

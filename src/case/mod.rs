@@ -32,3 +32,6 @@ pub(crate) use plan::{
 };
 pub(crate) use resume::{Identity, Release, differences};
 pub(crate) use schema::{VISCOSITY, json_schema, key_parts};
+
+/// Those of `[fluid]` that each give the viscosity.
+pub(crate) const VISCOSITY_KEYS: &[&str] = keys::FluidKeys::VISCOSITY;

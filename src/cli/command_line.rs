@@ -11,6 +11,7 @@ use super::commands::render::RenderArgs;
 use super::commands::run::RunArgs;
 use super::commands::sweep::SweepArgs;
 use super::commands::validate::ValidateArgs;
+use super::commands::view::ViewArgs;
 use super::print::ResultFormat;
 
 /// Ninefold: 2D flows by the Lattice Boltzmann method, on any GPU or on the CPU.
@@ -23,6 +24,7 @@ use super::print::ResultFormat;
 Examples:
   lbm new cylinder              write cylinder.toml
   lbm run cylinder.toml         run it, into out/cylinder
+  lbm view cylinder.toml        watch it, and draw in it
   lbm converge cylinder.toml    give its results error bars
 
 Exit status: 0 done, 1 the machine failed, 2 bad input, 3 the flow diverged,
@@ -53,6 +55,11 @@ Examples:
   lbm run cylinder.toml -o out/fine --set domain.spacing=0.00125
   lbm run cylinder.toml --resume --set run.time=20")]
     Run(RunArgs),
+    /// Watch a flow in the browser, and change it as it runs
+    #[command(
+        after_help = "Examples:\n  lbm view\n  lbm view cylinder.toml\n  lbm view cylinder.toml --port 8040 --no-open"
+    )]
+    View(ViewArgs),
     /// Say what a run would be, without running it
     #[command(after_help = "Example:\n  lbm check cylinder.toml --preview cylinder.png")]
     Check(CheckArgs),

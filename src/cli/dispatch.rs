@@ -3,7 +3,9 @@
 use clap::CommandFactory;
 
 use super::command_line::{Cli, Command};
-use super::commands::{bench, check, converge, devices, manuals, new, permeability, render, run, sweep, validate};
+use super::commands::{
+    bench, check, converge, devices, manuals, new, permeability, render, run, sweep, validate, view,
+};
 use super::exit_status;
 use crate::error::Result;
 use crate::run::Builder;
@@ -22,6 +24,7 @@ pub fn execute(cli: &Cli, build: Builder, processes: &dyn Processes) -> Result<u
         Command::Validate(args) => outcome = validate::validate(args, format)?,
         Command::Converge(args) => outcome = converge::converge(args, format)?,
         Command::Permeability(args) => outcome = permeability::permeability(args, format)?,
+        Command::View(args) => view::view(args, format)?,
         Command::Check(args) => check::check(args, format)?,
         Command::Render(args) => render::render(args, format)?,
         Command::New(args) => new::new(args, format)?,

@@ -24,6 +24,13 @@ pub fn catch_requests_to_stop() {
     }
 }
 
+/// For work that has nothing to save. It also holds where a shell has started the program with Ctrl-C ignored.
+pub fn end_at_once_on_request() {
+    for signal in [SIGINT, SIGTERM] {
+        let _ = flag::register_conditional_shutdown(signal, status_after(signal), Arc::new(AtomicBool::new(true)));
+    }
+}
+
 /// Handlers run in the order in which they are set, so the first Ctrl-C finds the flag still clear.
 fn catch(signal: c_int, has_had_ctrl_c: &Arc<AtomicBool>) -> std::io::Result<()> {
     flag::register_conditional_shutdown(signal, status_after(signal), Arc::clone(has_had_ctrl_c))?;

@@ -6,6 +6,7 @@ mod linux_limits;
 mod memory;
 mod processor;
 mod stop;
+mod turns;
 
 pub use fork::{Origin, Threaded, is_forked, with_live_threads};
 pub use memory::{available_memory, drawing_memory, require_memory};
@@ -13,3 +14,4 @@ pub use memory::{available_memory, drawing_memory, require_memory};
 pub use processor::{MachineShare, set_machine_share};
 pub use processor::{cores, cpu_name, local_rank};
 pub use stop::STOP_SIGNAL;
+pub use turns::Turns;

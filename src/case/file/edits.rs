@@ -36,6 +36,11 @@ impl Case {
         Ok(unused.map(|parameter| parameter.name).collect())
     }
 
+    /// The lowest and the highest value of each parameter that can be set, in their order.
+    pub(crate) fn parameter_ranges(&self) -> Result<Vec<[f64; 2]>> {
+        Ok(Parameters::read(self.table())?.all.iter().map(|named| named.parameter.range).collect())
+    }
+
     /// The `[solver]` settings alone, which need no more of a case.
     pub(crate) fn settings(&self) -> Result<Settings> {
         let parameters = Parameters::read(self.table())?;

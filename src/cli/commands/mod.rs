@@ -11,3 +11,4 @@ pub mod render;
 pub mod run;
 pub mod sweep;
 pub mod validate;
+pub mod view;
