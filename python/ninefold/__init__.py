@@ -15,7 +15,7 @@ import atexit
 import os
 import sys
 
-from . import _ninefold
+from . import _ninefold, _view
 from ._batch import Batch
 from ._case import Case
 from ._errors import Diverged, FlowWarning, InputError, MachineError
@@ -24,6 +24,7 @@ from ._ninefold import VERSION, State
 from ._results import Document, Results, open
 from ._simulation import Simulation
 from ._tasks import converge, devices, permeability, run
+from ._view import View
 
 __version__: str = VERSION
 
@@ -39,6 +40,7 @@ __all__ = [
     "Results",
     "Simulation",
     "State",
+    "View",
     "converge",
     "devices",
     "open",
@@ -47,6 +49,7 @@ __all__ = [
 ]
 
 atexit.register(_ninefold.wait_for_work)
+atexit.register(_view.close_all)
 if sys.platform != "win32":
     os.register_at_fork(after_in_child=_ninefold.forget_work)
 

@@ -100,8 +100,8 @@ class Batch(Flows):
         return self._probe_array(quantity)
 
     def _places(self, kind: str) -> dict[str, dict[str, Floats]]:
-        names = self._names[kind]
-        by_place = zip(names["places"], self._native.values(kind).transpose(1, 2, 0), strict=True)
+        names, table = self._named_values(kind)
+        by_place = zip(names["places"], table.transpose(1, 2, 0), strict=True)
         return {place: dict(zip(names["quantities"], values, strict=True)) for place, values in by_place}
 
     @overload

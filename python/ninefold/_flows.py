@@ -52,10 +52,27 @@ class Flows:
         self._count = count or 1
         self._native = _ninefold.Flows(native_case(case), self._count, arrays)
         self._name = case.name
-        self._layout = self._native.layout()
-        self._names = {kind: self._native.names(kind) for kind in ("bodies", "probes", "sides")}
+        self._first_layout = self._native.layout()
+        self._first_names = {kind: self._native.names(kind) for kind in ("bodies", "probes", "sides")}
+        self._has_been_viewed = False
         self._warned: set[str] = set()
         self._warn(calls_below_user=2)
+
+    @property
+    def _layout(self) -> "_ninefold.Layout":
+        # Only a view can change it, or the names.
+        return self._native.layout() if self._has_been_viewed else self._first_layout
+
+    def _names(self, kind: str) -> "_ninefold.PlaceNames":
+        return self._native.names(kind) if self._has_been_viewed else self._first_names[kind]
+
+    def _named_values(self, kind: str) -> tuple["_ninefold.PlaceNames", Floats]:
+        """The values are indexed `[flow, place, quantity]`."""
+        while True:
+            names = self._names(kind)
+            values = self._native.values(kind)
+            if names == self._names(kind):
+                return names, values
 
     @property
     def dt(self) -> float:
@@ -125,10 +142,11 @@ class Flows:
         self._native.set(of_flows, real_number("ramp", ramp))
 
     def _probe_array(self, quantity: str) -> Floats:
-        known = self._names["probes"]["quantities"]
+        names, values = self._named_values("probes")
+        known = names["quantities"]
         if quantity not in known:
             raise refusal(f"a probe has no {quantity!r}", f"the choices are: {', '.join(known)}")
-        return self._native.values("probes")[:, :, known.index(quantity)]
+        return values[:, :, known.index(quantity)]
 
     def _fields_of(self, flow: int) -> Fields:
         whole = self._native.fields(flow)

@@ -4,12 +4,13 @@ from collections.abc import Sequence
 
 from numpy.typing import ArrayLike
 
-from ._arguments import Floats
+from ._arguments import Floats, whole_number
 from ._case import Case
 from ._errors import Diverged
 from ._fields import Fields
 from ._flows import Flows, require_state
 from ._ninefold import State
+from ._view import View
 
 
 class Simulation(Flows):
@@ -30,6 +31,7 @@ class Simulation(Flows):
         pressure: ArrayLike | None = None,
     ) -> None:
         super().__init__(case, None, solid, velocity, pressure)
+        self._view: View | None = None
 
     @property
     def step(self) -> int:
@@ -87,8 +89,8 @@ class Simulation(Flows):
         return values
 
     def _places(self, kind: str) -> dict[str, dict[str, float]]:
-        names = self._names[kind]
-        rows = zip(names["places"], self._native.values(kind)[0].tolist(), strict=True)
+        names, table = self._named_values(kind)
+        rows = zip(names["places"], table[0].tolist(), strict=True)
         return {place: dict(zip(names["quantities"], row, strict=True)) for place, row in rows}
 
     def save(self) -> State:
@@ -102,6 +104,20 @@ class Simulation(Flows):
     def reset(self) -> None:
         """Go back to step 0, and to the case's own parameters."""
         self._native.reset(0)
+
+    def view(self, *, paused: bool = False, port: int | None = None, height: int = 720) -> View:
+        """Show this very flow in the live view: in a notebook's cell, or in a browser at the view's `url`.
+
+        While a page is open, it steps the flow and may change it. With `paused`, the page starts paused, and shows the
+        steps that your code takes. `height` is that of the cell, in pixels. An earlier view of this flow is closed.
+        """
+        number = None if port is None else whole_number("port", port, 0, 65535)
+        pixels = whole_number("height", height, 1, 100_000)
+        if self._view is not None:
+            self._view.close()
+        self._has_been_viewed = True
+        self._view = View(self._native.view(number, bool(paused)), pixels)
+        return self._view
 
     def __repr__(self) -> str:
         ny, nx = self.shape

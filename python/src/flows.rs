@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use ninefold::bridge::{self, CellArrays, Layout, PlaceKind, PlaceNames};
+use ninefold::bridge::{self, CellArrays, Going, Layout, PlaceKind, PlaceNames};
 use numpy::ndarray::Array2;
 use numpy::{Element, IntoPyArray, PyArray1, PyArray3, PyReadonlyArray2};
 use pyo3::prelude::*;
@@ -12,6 +12,7 @@ use crate::calls::{call_watched, input_error, machine_error};
 use crate::case::Case;
 use crate::picture::Backdrop;
 use crate::shared::{Reach, SharedFlows};
+use crate::view::View;
 
 /// A flow at one step, as `save` gives it. It can be pickled, for another process with the same release.
 #[pyclass(frozen, module = "ninefold._ninefold")]
@@ -208,6 +209,10 @@ impl Flows {
     fn restore(&self, py: Python, flow: usize, state: &State) -> PyResult<()> {
         let state = state.0.clone();
         self.0.work(py, Reach::OneFlow, move |flows| flows.restore(flow, &state))
+    }
+
+    fn view(&self, py: Python, port: Option<u16>, paused: bool) -> PyResult<View> {
+        View::of(py, &self.0, port, if paused { Going::Paused } else { Going::Running })
     }
 
     fn reset(&self, py: Python, flow: usize) -> PyResult<()> {

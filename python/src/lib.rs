@@ -9,6 +9,7 @@ mod flows;
 mod picture;
 mod shared;
 mod tasks;
+mod view;
 
 #[pyo3::pymodule]
 mod _ninefold {
@@ -22,6 +23,8 @@ mod _ninefold {
     use super::picture::Backdrop;
     #[pymodule_export]
     use super::tasks::{converge, devices, permeability, read_series, run, run_command};
+    #[pymodule_export]
+    use super::view::View;
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -1,8 +1,8 @@
 //! Flows that threads take turns with.
 
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
-use ninefold::bridge::{Flows, Threaded};
+use ninefold::bridge::{Flows, Threaded, Turns};
 use pyo3::prelude::*;
 
 use crate::calls::{call, call_watched, machine_error};
@@ -22,7 +22,7 @@ pub enum Reach {
 }
 
 pub struct SharedFlows {
-    flows: Threaded<Arc<Mutex<Flows>>>,
+    flows: Threaded<Arc<Turns<Flows>>>,
     cells_of_a_flow: usize,
     count: usize,
 }
@@ -31,10 +31,10 @@ impl SharedFlows {
     pub fn new(flows: Flows) -> SharedFlows {
         let cells_of_a_flow = flows.layout().cells.iter().product();
         let count = flows.steps().len();
-        SharedFlows { flows: Threaded::new(Arc::new(Mutex::new(flows))), cells_of_a_flow, count }
+        SharedFlows { flows: Threaded::new(Arc::new(Turns::new(flows))), cells_of_a_flow, count }
     }
 
-    fn live(&self) -> PyResult<&Arc<Mutex<Flows>>> {
+    pub fn live(&self) -> PyResult<&Arc<Turns<Flows>>> {
         self.flows.get().ok_or_else(|| machine_error(INHERITED))
     }
 
@@ -69,8 +69,8 @@ impl SharedFlows {
 
 /// `None` if an earlier task has panicked.
 fn take_turn<T>(
-    flows: &Mutex<Flows>,
+    flows: &Turns<Flows>,
     task: impl FnOnce(&mut Flows) -> ninefold::Result<T>,
 ) -> ninefold::Result<Option<T>> {
-    flows.lock().ok().map(|mut flows| task(&mut flows)).transpose()
+    flows.take().map(|mut flows| task(&mut flows)).transpose()
 }
