@@ -19,8 +19,8 @@ use crate::units::Units;
 
 /// A longer time step makes the same flow faster on the lattice, and its pressures higher. They are scaled down so
 /// that they pass neither these, in lattice units, nor what they were before.
-const SAFE_SPEED: f64 = 0.2;
-const SAFE_EXCESS_DENSITY: f64 = 0.03;
+pub const SAFE_SPEED: f64 = 0.2;
+pub const SAFE_EXCESS_DENSITY: f64 = 0.03;
 
 pub struct Imprint {
     pub time: f64,
@@ -73,7 +73,7 @@ fn peak(sets: &[FieldSet], quantity: FieldQuantity) -> f64 {
 }
 
 /// The share of a `peak` that a lattice can take. Each `unit` is that of the old lattice, and then of the new one.
-fn bearable_share(peak: f64, safe: f64, [old_unit, new_unit]: [f64; 2]) -> f64 {
+pub fn bearable_share(peak: f64, safe: f64, [old_unit, new_unit]: [f64; 2]) -> f64 {
     let allowed = safe.max(peak / old_unit) * new_unit;
     if peak > allowed { allowed / peak } else { 1.0 }
 }

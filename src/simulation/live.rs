@@ -38,14 +38,11 @@ impl Simulation {
         Ok(flow)
     }
 
-    /// The flow of `case` that goes on from this one. Where the physics is the same, it has the very same populations.
+    /// The flow of `case` that goes on from this one. Where only the solver differs, it has the very same populations.
     pub(crate) fn continued_as(&mut self, case: &Case) -> Result<Simulation> {
         let mut next = Simulation(Batch::unstarted(case)?);
-        if next.flow().setup.identity == self.flow().setup.identity && next.targets().eq(self.targets()) {
-            next.restore(&self.save()?)?;
-        } else {
-            next.flow_mut().go_on_from(&self.imprint()?)?;
-        }
+        self.0.read()?;
+        next.flow_mut().take_over(self.flow_mut())?;
         Ok(next)
     }
 

@@ -10,6 +10,7 @@ use super::helm::Helm;
 use super::imprint::Imprint;
 use super::setup::Setup;
 use super::state::State;
+use super::transplant::Transplant;
 use crate::case::{Targets, VISCOSITY};
 use crate::error::Result;
 use crate::expr::{Course, Moment};
@@ -267,6 +268,25 @@ impl Member {
         let solver = self.solver.present()?;
         write_flow(solver, problem, &|block| imprint.as_start_of(plan, block), &self.controls, &StopSignal::default())?;
         solver.set_body_records(&imprint.body_records(plan, self.step))?;
+        self.begin_afresh()
+    }
+
+    /// The same from an `old` flow, which must just have been read.
+    pub fn take_over(&mut self, old: &mut Member) -> Result<()> {
+        let peak_speed = old.last.sums.peak_speed_squared.sqrt();
+        let now = Moment { t: old.step as f64, courses: &old.helm.courses };
+        let Some(transplant) = Transplant::between(&old.setup.plan, &self.setup.plan, now, peak_speed) else {
+            return self.go_on_from(&Arc::new(old.imprint()?));
+        };
+        self.step = (old.time() / self.setup.plan.units.dt).round() as u64;
+        self.prepare()?;
+        let from = old.solver.present()?;
+        let to = self.solver.present()?;
+        for block in 0..self.setup.plan.nest.blocks.len() {
+            let [before, after] = [&old.setup, &self.setup].map(|setup| setup.problem.block(block));
+            transplant.carry(block_solver(from, block), before, block_solver(to, block), after)?;
+        }
+        to.set_body_records(&from.body_records()?)?;
         self.begin_afresh()
     }
 

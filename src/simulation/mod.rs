@@ -14,6 +14,7 @@ mod member;
 mod setup;
 mod single;
 mod state;
+mod transplant;
 
 pub use batch::Batch;
 pub use dye::Brushstroke;
