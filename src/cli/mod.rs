@@ -9,6 +9,7 @@ mod console;
 mod dispatch;
 mod exhaustion;
 mod exit_status;
+mod heap;
 mod launch;
 mod options;
 mod plan_table;

@@ -7,7 +7,7 @@ use serde_json::json;
 
 use crate::cli::options::{SolverArgs, keys_and_values};
 use crate::cli::print::{self, ResultFormat};
-use crate::cli::signals;
+use crate::cli::{heap, signals};
 use crate::error::Result;
 use crate::view::{CaseSource, KeyChanges, Port, Session, View};
 
@@ -34,6 +34,7 @@ fn owned(changes: Vec<(&str, impl Into<String>)>) -> KeyChanges {
 
 pub fn view(args: &ViewArgs, format: ResultFormat) -> Result<()> {
     signals::end_at_once_on_request();
+    heap::keep_freed_memory();
     let settings = owned(keys_and_values("--set", &args.set)?);
     let port = Port::take(args.port)?;
     let source = CaseSource::new(args.case.clone(), settings, owned(args.solver.overrides()));

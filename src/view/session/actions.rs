@@ -25,6 +25,7 @@ impl Stage {
     /// For all but the actions that open a case.
     pub fn act(&mut self, flow: &mut Simulation, action: Action) -> Result<()> {
         self.rates.interrupt();
+        self.pace.hurry();
         match action {
             Action::Play => {
                 self.recover(flow)?;

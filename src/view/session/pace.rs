@@ -13,6 +13,9 @@ const MOST_GROWTH: f64 = 4.0;
 /// Of the way to what the last turn suggests. A busy machine holds up some turns and not others.
 const ADAPTATION: f64 = 0.5;
 
+/// Of a turn: the first after an action, whose result should show at once.
+const AWAITED_SHARE: f64 = 0.25;
+
 /// Whether the session steps the flow.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Going {
@@ -33,6 +36,8 @@ pub struct Pace {
     /// Less than one step that the wanted pace has been short of.
     owed_steps: f64,
     last_turn: Instant,
+    /// Whether somebody is waiting to see the next turn.
+    is_awaited: bool,
 }
 
 impl Pace {
@@ -43,6 +48,7 @@ impl Pace {
             steps_a_turn: 1.0,
             owed_steps: 0.0,
             last_turn: Instant::now(),
+            is_awaited: false,
         }
     }
 
@@ -51,11 +57,17 @@ impl Pace {
         self.steps_a_turn = 1.0;
     }
 
+    pub fn hurry(&mut self) {
+        self.is_awaited = true;
+    }
+
     /// `None` while it is paused.
     pub fn time_to_next_turn(&self) -> Option<Duration> {
         match self.going {
             Going::Paused => None,
-            Going::Running if self.wanted.is_some() => Some(TURN.saturating_sub(self.last_turn.elapsed())),
+            Going::Running if self.wanted.is_some() && !self.is_awaited => {
+                Some(TURN.saturating_sub(self.last_turn.elapsed()))
+            }
             Going::Running | Going::Until(_) => Some(Duration::ZERO),
         }
     }
@@ -68,8 +80,9 @@ impl Pace {
 
         // A turn that ends within a pass would slow the solver.
         let pass = flow.execution().steps_per_pass as u64;
-        let filling =
-            (flow.step() + self.steps_a_turn as u64).max(flow.step() + 1).next_multiple_of(pass) - flow.step();
+        let share = if std::mem::take(&mut self.is_awaited) { AWAITED_SHARE } else { 1.0 };
+        let steps = ((share * self.steps_a_turn) as u64).max(1);
+        let filling = (flow.step() + steps).next_multiple_of(pass) - flow.step();
         match (self.going, self.wanted) {
             (Going::Paused, _) => 0,
             (Going::Until(end), _) => {

@@ -12,9 +12,13 @@ use crate::case::{Case, VISCOSITY};
 use crate::error::Result;
 use crate::fields::Excerpt;
 use crate::simulation::Simulation;
+use crate::text::short;
 use crate::view::editing::{Document, reynolds};
 use crate::view::showing::{BlowUp, Charts, FlowStatus, Method, Purpose, Scenery, Shown};
-use crate::warning::Warning;
+use crate::warning::{Code, Warning};
+
+/// In reference times: about how long the sound of a new obstacle shows in the forces, between walls.
+const RINGING: f64 = 10.0;
 
 pub struct Stage {
     pub document: Document,
@@ -23,6 +27,8 @@ pub struct Stage {
     pub(super) scenery: Arc<Scenery>,
     /// Those of the case as it now stands.
     pub(super) warnings: Vec<Warning>,
+    /// When the bodies last changed in mid-flow.
+    jolted_at: Option<f64>,
     pub(super) good: GoodState,
     pub(super) undo: UndoSteps,
     pub(super) charts: Charts,
@@ -44,6 +50,7 @@ impl Stage {
         let mut stage = Stage {
             good: GoodState::of(flow, &scenery.scene)?,
             warnings: flow.warnings_of_case().to_vec(),
+            jolted_at: None,
             document,
             pace: Pace::new(),
             purpose,
@@ -74,6 +81,12 @@ impl Stage {
     pub(super) fn replace(&mut self, flow: &mut Simulation, next: Simulation, document: Document) -> Result<()> {
         if next.plan().nest != flow.plan().nest {
             self.pace.forget_speed();
+        }
+        let bodies = |document: &Document| document.case.table().get("body").cloned();
+        if next.step() == 0 {
+            self.jolted_at = None;
+        } else if bodies(&document) != bodies(&self.document) {
+            self.jolted_at = Some(next.time());
         }
         *flow = next;
         self.scenery = Arc::new(Scenery::new(&document, flow.plan(), self.purpose));
@@ -136,6 +149,15 @@ impl Stage {
         Ok(steps > 0 || going != self.pace.going)
     }
 
+    fn ringing(&self, flow: &Simulation) -> Option<Warning> {
+        let start = self.jolted_at?;
+        let end = start + RINGING * flow.plan().scales.length / flow.plan().scales.velocity;
+        let finding =
+            format!("the bodies changed at t = {}, and the sound of that rings in forces and pressures", short(start));
+        let fix = format!("read them from about t = {} on, or restart", short(end));
+        (flow.time() < end).then(|| Warning::new(Code::NotSettled, finding, fix))
+    }
+
     fn status(&self, flow: &Simulation) -> FlowStatus {
         let plan = flow.plan();
         let is_running = self.pace.going == Going::Running;
@@ -151,7 +173,13 @@ impl Stage {
             mlups: self.rates.mlups(flow).filter(|_| is_running),
             reynolds: reynolds(flow),
             parameters,
-            warnings: self.warnings.iter().chain(flow.later_warnings()).map(Warning::to_string).collect(),
+            warnings: self
+                .warnings
+                .iter()
+                .chain(flow.later_warnings())
+                .chain(&self.ringing(flow))
+                .map(Warning::to_string)
+                .collect(),
             blow_up: flow.blow_up().map(|divergence| BlowUp {
                 message: divergence.message.clone(),
                 at: divergence.at,

@@ -7,8 +7,8 @@ use serde::Serialize;
 use crate::case::Plan;
 use crate::results::{PlaceSeries, Series};
 
-/// At ten rows a reference time, some thirty periods of a wake.
-const MOST_ROWS: usize = 1000;
+/// At ten rows a reference time, some ten periods of a wake.
+const MOST_ROWS: usize = 500;
 /// Of bodies, and of probes: as many lines as one chart can tell apart. They are the first ones and the latest.
 const FIRST_PLACES: usize = 3;
 const LAST_PLACES: usize = 4;
