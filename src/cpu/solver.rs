@@ -397,11 +397,16 @@ impl<T: Stored> Solver for Cpu<T> {
         let mut sites = vec![0.0; rows.len() * nx * width];
         let read_row = |lines: &mut Vec<T::Real>, (row, y): (&mut [f64], usize)| {
             Cpu::read_lines(work, y, lines);
-            let geometry = &work.problem.geometry.rows[y];
-            for (x, site) in row.chunks_exact_mut(width).enumerate() {
-                for i in Problem::live_planes(geometry, x, width) {
-                    site[i] = lines[i * nx + x].into();
+            for (i, line) in lines.chunks_exact(nx).enumerate() {
+                for (site, value) in row.chunks_exact_mut(width).zip(line) {
+                    site[i] = (*value).into();
                 }
+            }
+            let geometry = &work.problem.geometry.rows[y];
+            for (x, site) in row.chunks_exact_mut(width).enumerate().filter(|(x, _)| geometry.is_solid(*x)) {
+                let live = Problem::live_planes(geometry, x, width);
+                site[..live.start].fill(0.0);
+                site[live.end..].fill(0.0);
             }
         };
         let blank = || vec![T::Real::zero(); nx * width];
@@ -414,9 +419,9 @@ impl<T: Stored> Solver for Cpu<T> {
         let nx = work.problem.grid().nx;
         let width = work.problem.physics.width();
         let write_row = |lines: &mut Vec<T::Real>, (index, row): (usize, &[f64])| {
-            for (x, site) in row.chunks_exact(width).enumerate() {
-                for (i, value) in site.iter().enumerate() {
-                    lines[i * nx + x] = Real::of(*value);
+            for (i, line) in lines.chunks_exact_mut(nx).enumerate() {
+                for (value, site) in line.iter_mut().zip(row.chunks_exact(width)) {
+                    *value = Real::of(site[i]);
                 }
             }
             Cpu::write_lines(work, first_row + index, lines);

@@ -75,12 +75,13 @@ pub struct LiveRange {
 }
 
 impl LiveRange {
-    fn scale(&mut self, scene: &Scene, style: &Style, subject: &Subject) -> ColourScale {
+    fn scale(&mut self, scene: &Scene, style: &Style, subject: &mut Subject) -> ColourScale {
         if let Some((when, scale)) = self.latest
             && when.elapsed() < BETWEEN_RANGES
         {
             return scale;
         }
+        subject.measure(style);
         let scale = Ranging::new(scene, style.quantity, PictureKind::Still).scale(style, subject, &mut self.auto_range);
         self.latest = Some((Instant::now(), scale));
         scale
@@ -125,7 +126,7 @@ impl LiveFrame {
     ) -> LiveFrame {
         let (sampling, fields) = sampled(scene, style, glimpse, bodies);
         let mut subject = Subject::of_fields(scene, style, sampling, &fields);
-        let scale = range.scale(scene, style, &subject);
+        let scale = range.scale(scene, style, &mut subject);
         if bodies == BodyDrawing::Outlines {
             SolidMargin::new(&subject.solid, sampling.grid).fill(&mut subject.values);
         }

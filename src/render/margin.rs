@@ -45,10 +45,10 @@ impl SolidMargin {
 /// The cells that lack a value, and have a neighbour that does not.
 fn next_layer(lacks_value: &Array2<bool>, grid: Grid) -> Vec<MarginCell> {
     let mut layer = Vec::new();
-    for ((y, x), &is_lacking) in lacks_value.indexed_iter() {
-        if !is_lacking {
-            continue;
-        }
+    // Most rows have no solid, which a search of a whole row finds quickly.
+    let has_solid = |y: &usize| lacks_value.row(*y).as_slice().is_none_or(|row| row.contains(&true));
+    let cells = (0..lacks_value.nrows()).filter(has_solid).flat_map(|y| (0..lacks_value.ncols()).map(move |x| [y, x]));
+    for [y, x] in cells.filter(|cell| lacks_value[*cell]) {
         let mut sources = Vec::new();
         for offset in C {
             if let Some([column, row]) = grid.neighbour([x, y], offset)

@@ -43,9 +43,12 @@ impl Subject {
             }
             None => grids.remove(0),
         };
-        Subject::of_fields(scene, style, sampling, &fields)
+        let mut subject = Subject::of_fields(scene, style, sampling, &fields);
+        subject.measure(style);
+        subject
     }
 
+    /// It has not been measured.
     pub(super) fn of_fields(scene: &Scene, style: &Style, sampling: Sampling, fields: &FieldSet) -> Subject {
         let field = style.quantity;
         let spacing = scene.units.dx * sampling.side;
@@ -64,15 +67,18 @@ impl Subject {
             if has_arrows { typical_size(PictureField::Speed, &speed(fields), &fields.solid) } else { 0.0 };
         let solid =
             if field == PictureField::Stored(SCALAR) { fields.without_value(SCALAR) } else { fields.solid.clone() };
-        let is_spanned = field.sign() == Sign::Immaterial;
-        let is_automatic = style.range.is_none();
-        Subject {
-            typical_size: if is_automatic && !is_spanned { typical_size(field, &values, &solid) } else { 0.0 },
-            typical_span: if is_automatic && is_spanned { typical_span(field, &values, &solid) } else { None },
-            typical_speed,
-            velocity,
-            solid,
-            values,
+        Subject { typical_size: 0.0, typical_span: None, typical_speed, velocity, solid, values }
+    }
+
+    /// Finds what an automatic range needs.
+    pub(super) fn measure(&mut self, style: &Style) {
+        let field = style.quantity;
+        match style.range {
+            Some(_) => {}
+            None if field.sign() == Sign::Immaterial => {
+                self.typical_span = typical_span(field, &self.values, &self.solid)
+            }
+            None => self.typical_size = typical_size(field, &self.values, &self.solid),
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Starts and ends a view's threads.
 
 use std::io::ErrorKind;
-use std::net::{Ipv4Addr, TcpListener};
+use std::net::{Ipv4Addr, SocketAddr, TcpListener};
 use std::sync::mpsc;
 use std::thread::{self, JoinHandle};
 
@@ -17,7 +17,10 @@ use crate::machine::with_live_threads;
 const STACK_BYTES: usize = 8 << 20;
 
 /// A port of the loopback address that has been taken. No other machine can reach it.
-pub struct Port(TcpListener);
+pub struct Port {
+    listener: TcpListener,
+    address: SocketAddr,
+}
 
 /// Dropping it ends the view, and waits for that.
 pub struct View {
@@ -39,15 +42,19 @@ impl Port {
             Error::machine(format!("cannot serve on port {number}: {why}"))
                 .help("choose another port, or give none to take any that is free")
         })?;
-        Ok(Port(listener))
+        Ok(Port { address: listener.local_addr().map_err(failure)?, listener })
+    }
+
+    pub fn number(&self) -> u16 {
+        self.address.port()
     }
 }
 
 impl View {
     /// From now on the flow goes on, and pages can watch it.
-    pub(crate) fn start(Port(listener): Port, session: Session) -> Result<View> {
+    pub(crate) fn start(Port { listener, address }: Port, session: Session) -> Result<View> {
         let token = Token::new()?;
-        let url = format!("http://{}/{}/", listener.local_addr().map_err(failure)?, token.as_str());
+        let url = format!("http://{address}/{}/", token.as_str());
         let (requests, received) = mpsc::channel();
         let routes = router(&token, requests.clone());
         let mut view = View { url, requests, threads: Vec::new() };

@@ -45,7 +45,8 @@ struct Front {
 
 pub fn survey_graph(graph: &LinkGraph, entries: &[&SideOpening], exits: &[&SideOpening]) -> Survey {
     let sites_of_entries: Vec<Vec<usize>> = entries.iter().map(|entry| graph.sites_of(entry)).collect();
-    let from_entries = graph.distances(&sites_of_entries.concat());
+    let (from_entries, from_walls) =
+        rayon::join(|| graph.distances(&sites_of_entries.concat()), || graph.distances(&graph.wall_sites()));
     let front_of = |site: usize| from_entries[site] / STRAIGHT_LENGTH;
 
     let mut exit_sites: Vec<usize> = exits.iter().flat_map(|exit| graph.sites_of(exit)).collect();
@@ -60,7 +61,6 @@ pub fn survey_graph(graph: &LinkGraph, entries: &[&SideOpening], exits: &[&SideO
     let worst_lags = graph.least_costs(&exit_sites, |step| step.cost_before.max(lag(step.to)));
     let carries_flow = |site: &usize| front_of(*site) <= last_front && worst_lags[*site] == lag(*site);
 
-    let from_walls = graph.distances(&graph.wall_sites());
     let mut fronts = vec![Front::default(); last_front as usize + 1];
     for site in (0..from_entries.len()).filter(carries_flow) {
         let front = &mut fronts[front_of(site) as usize];

@@ -37,13 +37,14 @@ pub fn view(args: &ViewArgs, format: ResultFormat) -> Result<()> {
     heap::keep_freed_memory();
     let settings = owned(keys_and_values("--set", &args.set)?);
     let port = Port::take(args.port)?;
+    let number = port.number();
     let source = CaseSource::new(args.case.clone(), settings, owned(args.solver.overrides()));
     let view = View::start(port, Session::of_source(source)?)?;
 
     print::result(format, &json!({ "url": view.url() }), &|| view.url().to_owned());
-    print::message(
-        "Ctrl-C ends the view. From another machine, forward its port first: ssh -L PORT:127.0.0.1:PORT HOST",
-    );
+    print::message(&format!(
+        "Ctrl-C ends it. From another machine, first run there: ssh -L {number}:127.0.0.1:{number} HOST"
+    ));
     if !args.no_open && open::that_detached(view.url()).is_err() {
         print::message("No browser could be started, so open that address yourself.");
     }

@@ -104,7 +104,7 @@ impl Picture {
     /// It appends its arrays to `arrays`.
     fn new(frame: &LiveFrame, look: &Look, scene: &Scene, style: &Style, arrays: &mut Vec<u8>) -> Picture {
         arrays.extend(frame.palette.iter().flatten());
-        arrays.extend(frame.shades.values.iter());
+        arrays.extend_from_slice(frame.shades.values.as_standard_layout().as_slice().unwrap_or_default());
 
         let velocity = look.wants_velocity.then(|| frame.velocity(style.view(scene.grid)));
         let components = || velocity.iter().flat_map(|raster| &raster.values).flatten();
