@@ -4,7 +4,7 @@
 
 import { Gesture, isBehind } from "../actions.js";
 import { make } from "../dom.js";
-import { digitsFor, rounded, roundStep } from "../numbers.js";
+import { clamp, digitsFor, rounded, roundStep } from "../numbers.js";
 
 /** About so many, from one end to the other. */
 const NOTCHES = 200;
@@ -32,16 +32,18 @@ export class Slider {
   constructor({ name, min, max }, spacing, set) {
     this.#spacing = spacing;
     const [low, high] = [this.#positionOf(min), this.#positionOf(max)];
-    const step =
-      spacing === "linear" && !isRound(low, high) ? (high - low) / NOTCHES : roundStep((high - low) / NOTCHES);
-    Object.assign(this.#handle, { min: low, max: high, step: rounded(step, 12), ariaLabel: name });
+    const step = stepBetween(low, high);
+    // The margin keeps rounding from costing the last notch.
+    Object.assign(this.#handle, { min: low, max: high + step / 1000, step: rounded(step, 12), ariaLabel: name });
     this.#box.ariaLabel = `Value of ${name}`;
     this.element = make("div", { className: "slider" }, make("span", {}, name), this.#handle, this.#box);
 
     this.#handle.oninput = () => {
       const position = this.#handle.valueAsNumber;
       const value =
-        spacing === "linear" ? rounded(position, digitsFor(position, step / 100)) : rounded(10 ** position, 3);
+        spacing === "linear"
+          ? clamp(rounded(position, digitsFor(position, step / 100)), min, max)
+          : rounded(10 ** position, 3);
       this.#display(value);
       set(value, this.#gesture);
       this.#settle();
@@ -91,10 +93,11 @@ export class Slider {
 }
 
 /**
- * Whether round steps lead from one end to the other.
+ * A round one, if those lead from one end to the other.
  * @param {number} low
  * @param {number} high
  */
-function isRound(low, high) {
-  return Number.isInteger(rounded((high - low) / roundStep((high - low) / NOTCHES), 9));
+function stepBetween(low, high) {
+  const even = rounded((high - low) / NOTCHES, 9);
+  return Number.isInteger(rounded((high - low) / roundStep(even), 9)) ? roundStep(even) : even;
 }

@@ -13,7 +13,7 @@ use super::row_moments::RowMoments;
 use super::rules::LinkRules;
 use super::surroundings::Surroundings;
 use super::work::Work;
-use crate::fields::FieldSet;
+use crate::fields::{FieldSet, SummedMoments};
 use crate::geometry::PorousRun;
 use crate::geometry::shape::plus;
 use crate::grid::centre;
@@ -72,7 +72,40 @@ impl<'a, T: Stored> StateReader<'a, T> {
     }
 
     pub fn fields(&self, rows: Range<usize>) -> FieldSet {
-        self.work.problem.fields(rows, |y| self.moments_of_row(y).iter().flat_map(RowMoments::sites).collect())
+        self.work.problem.fields(rows, |y| self.sites_of_row(y))
+    }
+
+    fn sites_of_row(&self, y: usize) -> Vec<Moments> {
+        let mut sites = Vec::with_capacity(self.work.problem.grid().nx);
+        for part in self.moments_of_row(y) {
+            sites.extend(part.sites());
+        }
+        sites
+    }
+
+    /// The sums over each square of `side` sites in one row of those.
+    pub fn summed_row(&self, row: usize, side: usize, cover: Option<&Cover>) -> Vec<SummedMoments> {
+        let problem = &self.work.problem;
+        let grid = problem.grid();
+        let mut squares = vec![SummedMoments::default(); grid.nx.div_ceil(side)];
+        for y in row * side..((row + 1) * side).min(grid.ny) {
+            let geometry = &problem.geometry.rows[y];
+            let mut is_covered = vec![false; grid.nx];
+            for x in cover.iter().flat_map(|cover| cover.columns(problem.domain_row(y))) {
+                is_covered[x] = !geometry.is_solid(x);
+            }
+            let sites = self.sites_of_row(y);
+            for (index, (square, sites)) in squares.iter_mut().zip(sites.chunks(side)).enumerate() {
+                for (x, site) in
+                    (index * side..).zip(sites).filter(|(x, _)| !is_covered[*x] && geometry.holds_scalar(*x))
+                {
+                    square.sum.add_weighted(1.0, *site);
+                    square.scalar_sites += 1.0;
+                    square.fluid_sites += f64::from(!geometry.is_solid(x));
+                }
+            }
+        }
+        squares
     }
 
     /// `patch` has been entered whole.

@@ -15,13 +15,18 @@ use super::open_patch::OpenPatch;
 use super::team::{Crew, thread_failure};
 use super::work::{JobSteps, Shift, Work};
 use crate::error::Result;
-use crate::fields::FieldSet;
+use crate::fields::{BlockSums, FieldSet};
 use crate::geometry::SignalUse;
+use crate::grid::Grid;
 use crate::machine::cores;
 use crate::motion::{BodyRecord, Cover, Tracker};
+use crate::physics::quantities::FieldQuantity;
 use crate::physics::{Carried, Controls, Forcing};
 use crate::problem::{Problem, Transfer};
-use crate::solver::{Backend, Execution, Export, HostBlock, Precision, Reading, Settings, SlabSolver, Solver, Wait};
+use crate::solver::{
+    Backend, Execution, Export, HostBlock, Precision, Preview, Reading, Settings, SlabSolver, Solver, Wait,
+    preview_of_fields,
+};
 use crate::storage::{Real, Stored};
 
 /// The most passes in one job, whose signals are all evaluated before it starts.
@@ -388,6 +393,19 @@ impl<T: Stored> Solver for Cpu<T> {
             cover.apply(&mut fields, rows.map(|y| self.work.problem.domain_row(y)));
         }
         Ok(fields)
+    }
+
+    fn preview(&mut self, quantities: &[FieldQuantity], grid: Grid, side: usize) -> Result<Preview> {
+        if side == 1 {
+            return preview_of_fields(self, quantities, grid, side);
+        }
+        let signals = &self.signals(self.step, SignalUse::Reading);
+        let reader = StateReader::new(&self.work, self.step, signals, &self.controls);
+        let cover = self.cover();
+        let mut blocks = BlockSums::new(quantities, grid, side);
+        let summed_row = |row: usize| reader.summed_row(row, side, cover.as_ref());
+        self.pool.install(|| blocks.add_moments(0..grid.ny.div_ceil(side), self.work.problem.units, summed_row));
+        Ok(Box::new(move || Ok(blocks.means())))
     }
 
     fn read_rows(&mut self, rows: Range<usize>) -> Result<Vec<f64>> {

@@ -11,7 +11,7 @@ use crate::physics::quantities::{FieldQuantity, SCALAR};
 use crate::units::Units;
 
 /// The moments of one block, as a device has summed them over its fluid.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct SummedMoments {
     pub sum: Moments,
     pub fluid_sites: f64,

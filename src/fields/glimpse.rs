@@ -6,8 +6,6 @@ use super::blocks::BlockSums;
 use super::set::FieldSet;
 use crate::grid::Grid;
 
-/// The most cells, or means of cells, that are fetched for one frame.
-const MOST_FETCHED: usize = 1 << 21;
 /// In fetched cells, on either side of the rows that are shown: what differences reach.
 const MARGIN: usize = 4;
 
@@ -31,14 +29,15 @@ impl Excerpt {
         Excerpt { side: 1, rows: 0..grid.ny }
     }
 
-    /// For a screen that shows the heights from `bottom` to `top`. All is in cells.
-    pub fn for_screen(grid: Grid, [bottom, top]: [f64; 2], cells_per_pixel: f64) -> Excerpt {
+    /// For a screen that shows the heights from `bottom` to `top`. All is in cells. It has about `most` squares at
+    /// most, or twice that in a close view, which shows few of their columns.
+    pub fn for_screen(grid: Grid, [bottom, top]: [f64; 2], cells_per_pixel: f64, most: usize) -> Excerpt {
         let wanted_side = (cells_per_pixel.round() as usize).clamp(1, grid.nx.min(grid.ny));
-        let least_side = (grid.sites() as f64 / MOST_FETCHED as f64).sqrt().ceil() as usize;
+        let least_side = (grid.sites() as f64 / most as f64).sqrt().ceil() as usize;
         if wanted_side < least_side {
             let first = (bottom as usize / wanted_side).saturating_sub(MARGIN) * wanted_side;
             let end = (top as usize).saturating_add(MARGIN * wanted_side).min(grid.ny);
-            if first < end && (end - first) * grid.nx <= MOST_FETCHED {
+            if first < end && (end - first) * grid.nx <= 2 * most {
                 return Excerpt { side: wanted_side, rows: first..end };
             }
         }

@@ -64,16 +64,7 @@ pub trait Solver: Send {
 
     /// The fields averaged over square blocks of `side` sites. The work may be left to the thread that asks for them.
     fn preview(&mut self, quantities: &[FieldQuantity], grid: Grid, side: usize) -> Result<Preview> {
-        // A site is its own mean, so the fields of a grid that is one band need no sums.
-        if side == 1 && transfer_bands(grid.nx, 0..grid.ny).count() == 1 {
-            let fields = self.fields(0..grid.ny)?;
-            return Ok(Box::new(|| Ok(fields)));
-        }
-        let mut blocks = BlockSums::new(quantities, grid, side);
-        for rows in transfer_bands(grid.nx, 0..grid.ny) {
-            blocks.add_rows(rows.start, &self.fields(rows)?);
-        }
-        Ok(Box::new(move || Ok(blocks.means())))
+        preview_of_fields(self, quantities, grid, side)
     }
 
     /// The solver of each block, if the flow has finer ones. Its own fields and rows are then the base grid's, as that
@@ -123,6 +114,25 @@ pub trait Solver: Send {
 
     /// Declares that what was written is the state at `step`. It comes before any other use.
     fn start_at(&mut self, step: u64) -> Result<()>;
+}
+
+/// `Solver::preview`, for a solver that has no quicker way.
+pub fn preview_of_fields(
+    solver: &mut (impl Solver + ?Sized),
+    quantities: &[FieldQuantity],
+    grid: Grid,
+    side: usize,
+) -> Result<Preview> {
+    // A site is its own mean, so the fields of a grid that is one band need no sums.
+    if side == 1 && transfer_bands(grid.nx, 0..grid.ny).count() == 1 {
+        let fields = solver.fields(0..grid.ny)?;
+        return Ok(Box::new(|| Ok(fields)));
+    }
+    let mut blocks = BlockSums::new(quantities, grid, side);
+    for rows in transfer_bands(grid.nx, 0..grid.ny) {
+        blocks.add_rows(rows.start, &solver.fields(rows)?);
+    }
+    Ok(Box::new(move || Ok(blocks.means())))
 }
 
 /// The solvers of a refined flow, in the order of its nest.

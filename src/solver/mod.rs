@@ -11,7 +11,7 @@ mod setup;
 mod start;
 
 pub use bands::transfer_bands;
-pub use interface::{Blocks, Export, Preview, SlabSolver, Solver, block_solver};
+pub use interface::{Blocks, Export, Preview, SlabSolver, Solver, block_solver, preview_of_fields};
 pub use keeper::{AfterComparing, Keeper, KeptArray, VelocitySums};
 pub use nested::{HostBlock, HostBlocks, Nested};
 pub use packed::{NumberChecksum, PackedRows};

@@ -11,7 +11,9 @@ use super::undo::UndoSteps;
 use crate::case::{Case, VISCOSITY};
 use crate::error::Result;
 use crate::fields::Excerpt;
+use crate::machine::cores;
 use crate::simulation::Simulation;
+use crate::solver::Backend;
 use crate::text::short;
 use crate::view::editing::{Document, reynolds};
 use crate::view::showing::{BlowUp, Charts, FlowStatus, Method, Purpose, Scenery, Shown};
@@ -19,6 +21,11 @@ use crate::warning::{Code, Warning};
 
 /// In reference times: about how long the sound of a new obstacle shows in the forces, between walls.
 const RINGING: f64 = 10.0;
+/// In a frame: as many as a large screen has pixels.
+const MOST_CELLS: usize = 1 << 21;
+/// The same while the solver runs on the cores that also make the frames, and may draw them. More would leave it less
+/// than half of their time.
+const CELLS_A_CORE: usize = 100_000;
 
 pub struct Stage {
     pub document: Document,
@@ -193,11 +200,17 @@ impl Stage {
         }
     }
 
+    /// Of one frame.
+    fn most_cells(&self, flow: &Simulation) -> usize {
+        let shares_its_cores = self.pace.going == Going::Running && flow.execution().backend != Backend::Gpu;
+        if shares_its_cores { MOST_CELLS.min(CELLS_A_CORE * cores()) } else { MOST_CELLS }
+    }
+
     pub fn show(&self, flow: &mut Simulation, wish: &Wish) -> Result<Shown> {
         let is_blown_up = flow.blow_up().is_some();
         let scene = if is_blown_up { &self.good.scene } else { &self.scenery.scene };
         let excerpt = match wish.detail {
-            Detail::OfScreen => wish.look.excerpt(scene),
+            Detail::OfScreen => wish.look.excerpt(scene, self.most_cells(flow)),
             Detail::EveryCell => Excerpt::whole(scene.grid),
         };
         Ok(Shown {

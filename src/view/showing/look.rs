@@ -74,8 +74,8 @@ impl Look {
         Bounds { min: [x[0], y[0]], max: [x[1], y[1]] }
     }
 
-    pub fn excerpt(&self, scene: &Scene) -> Excerpt {
+    pub fn excerpt(&self, scene: &Scene, most_cells: usize) -> Excerpt {
         let region = self.region(scene);
-        Excerpt::for_screen(scene.grid, [region.min[1], region.max[1]], self.cells_per_pixel(scene))
+        Excerpt::for_screen(scene.grid, [region.min[1], region.max[1]], self.cells_per_pixel(scene), most_cells)
     }
 }
