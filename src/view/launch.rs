@@ -3,18 +3,16 @@
 use std::io::ErrorKind;
 use std::net::{Ipv4Addr, SocketAddr, TcpListener};
 use std::sync::mpsc;
-use std::thread::{self, JoinHandle};
+use std::thread::JoinHandle;
 
 use axum::serve::ListenerExt;
 use tokio::sync::oneshot;
 
 use super::server::{Token, router};
 use super::session::{Request, Session};
+use super::threads::thread_named;
 use crate::error::{Error, Result};
 use crate::machine::with_live_threads;
-
-/// That of a program's main thread on Linux, for which the limits on input were chosen.
-const STACK_BYTES: usize = 8 << 20;
 
 /// A port of the loopback address that has been taken. No other machine can reach it.
 pub struct Port {
@@ -61,11 +59,10 @@ impl View {
 
         // Its end is dropped with the session, however that ends.
         let (while_it_lasts, has_ended) = oneshot::channel::<()>();
-        let stepping =
-            thread::Builder::new().name("view session".to_owned()).stack_size(STACK_BYTES).spawn(move || {
-                with_live_threads(move || session.run(&received));
-                drop(while_it_lasts);
-            });
+        let stepping = thread_named("view session").spawn(move || {
+            with_live_threads(move || session.run(&received));
+            drop(while_it_lasts);
+        });
         view.threads.push(stepping.map_err(failure)?);
 
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(failure)?;
@@ -73,7 +70,7 @@ impl View {
         let listener = runtime.block_on(async { tokio::net::TcpListener::from_std(listener) }).map_err(failure)?;
         // Otherwise the end of a frame can wait 40 ms for more to send.
         let listener = listener.tap_io(|stream| _ = stream.set_nodelay(true));
-        let serving = thread::Builder::new().name("view server".to_owned()).spawn(move || {
+        let serving = thread_named("view server").spawn(move || {
             runtime.spawn(axum::serve(listener, routes).into_future());
             _ = runtime.block_on(has_ended);
         });

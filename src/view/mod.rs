@@ -15,6 +15,7 @@ mod launch;
 mod server;
 mod session;
 mod showing;
+mod threads;
 
 pub use launch::{Port, View};
 pub use session::{CaseSource, FlowHolder, Going, KeyChanges, Session};

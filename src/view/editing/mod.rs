@@ -9,6 +9,7 @@ mod placing;
 mod values;
 
 pub use document::{Document, SliderRange};
+pub use drawing::DrawnShape;
 pub use dropped::{DroppedFile, dropped_case};
 pub use edit::Edit;
 pub use export::{Download, export};

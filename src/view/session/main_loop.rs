@@ -9,6 +9,7 @@ use tokio::sync::oneshot::Sender;
 
 use super::actions::Additions;
 use super::pace::{Going, TURN};
+use super::rehearsal::Rehearsal;
 use super::requests::{Action, Request, Wish};
 use super::source::CaseSource;
 use super::stage::Stage;
@@ -60,6 +61,7 @@ pub struct Session {
     actions: VecDeque<PendingAction>,
     wishes: Vec<Wish>,
     last_wish: Option<Instant>,
+    rehearsal: Rehearsal,
 }
 
 fn in_turn<T>(flow: &SharedFlow, task: impl FnOnce(&mut Simulation) -> Result<T>) -> Result<T> {
@@ -101,13 +103,15 @@ impl Session {
             actions: VecDeque::new(),
             wishes: Vec::new(),
             last_wish: None,
+            rehearsal: Rehearsal::default(),
         }
     }
 
     /// It fails as a run would, if the source has a file whose flow cannot be built.
-    pub fn of_source(mut source: CaseSource) -> Result<Session> {
-        let show = source.load()?.map(Show::of).transpose()?;
-        Ok(Session::new(source, Purpose::Command, show))
+    pub fn of_source(source: CaseSource) -> Result<Session> {
+        let mut session = Session::new(source, Purpose::Command, None);
+        session.reload()?;
+        Ok(session)
     }
 
     /// For a program's flow, which that may go on using.
@@ -217,10 +221,14 @@ impl Session {
     }
 
     fn open(&mut self, case: Case, additions: Additions) -> Result<()> {
-        match &mut self.show {
-            Some(show) => show.with(|stage, flow| stage.open(flow, case, additions))?,
-            None => self.show = Some(Show::of(case)?),
-        }
+        let show = match &mut self.show {
+            Some(show) => {
+                show.with(|stage, flow| stage.open(flow, case, additions))?;
+                show
+            }
+            None => self.show.insert(Show::of(case)?),
+        };
+        self.rehearsal = show.with(|stage, flow| Ok(Rehearsal::begin(&stage.document, flow)))?;
         Ok(())
     }
 

@@ -6,6 +6,7 @@ mod good_state;
 mod main_loop;
 mod pace;
 mod rates;
+mod rehearsal;
 mod requests;
 mod source;
 mod stage;

@@ -3,9 +3,12 @@
 use std::time::{Duration, Instant};
 
 use crate::simulation::Simulation;
+use crate::solver::Backend;
 
 /// It gives about 30 frames a second.
 pub const TURN: Duration = Duration::from_millis(30);
+/// A GPU stands idle for a few milliseconds at the end of each turn, and its picture at full pace is a blur anyway.
+const FULL_PACE_GPU_TURN: Duration = Duration::from_millis(48);
 /// In reference times a second. A wake then sheds about once a second, where a GPU would make a blur of it.
 const USUAL_PACE: f64 = 4.0;
 /// A short turn is mostly overhead, and so says little of a longer one.
@@ -102,9 +105,13 @@ impl Pace {
         }
     }
 
-    pub fn end_turn(&mut self, steps: u64) {
-        let fitting = steps as f64 * TURN.div_duration_f64(self.last_turn.elapsed()).min(MOST_GROWTH);
+    /// Gives how long it has taken.
+    pub fn end_turn(&mut self, steps: u64, backend: Backend) -> Duration {
+        let taken = self.last_turn.elapsed();
+        let turn = if backend == Backend::Gpu && self.wanted.is_none() { FULL_PACE_GPU_TURN } else { TURN };
+        let fitting = steps as f64 * turn.div_duration_f64(taken).min(MOST_GROWTH);
         let is_far_off = fitting > 2.0 * self.steps_a_turn || fitting < self.steps_a_turn / 2.0;
         self.steps_a_turn += if is_far_off { 1.0 } else { ADAPTATION } * (fitting - self.steps_a_turn);
+        taken
     }
 }

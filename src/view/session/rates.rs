@@ -16,9 +16,12 @@ const WINDOW: Duration = Duration::from_millis(700);
 /// Of one flow. Older ones are forgotten.
 const MOST_TRIALS: usize = 8;
 
-struct Mark {
-    when: Instant,
-    step: u64,
+/// The turns since some moment.
+struct Window {
+    start: Instant,
+    steps: u64,
+    /// The part of its time that went on them, and not on frames.
+    stepping: Duration,
 }
 
 /// Trials can be compared only while this stays the same.
@@ -34,8 +37,12 @@ pub struct Rates {
     /// Timing a copy holds the flow up, so it waits until it is asked for.
     pub is_comparing: bool,
     pub trials: Vec<Trial>,
-    window_start: Option<Mark>,
+    window: Option<Window>,
     workload: Option<Workload>,
+}
+
+pub fn mlups(steps_a_second: f64, flow: &Simulation) -> f64 {
+    steps_a_second * flow.plan().nest.useful_updates() / 1e6
 }
 
 fn time_copy(flow: &Simulation) -> Result<f64> {
@@ -51,7 +58,7 @@ fn time_copy(flow: &Simulation) -> Result<f64> {
 impl Rates {
     /// The time since the last turn has gone on something else.
     pub fn interrupt(&mut self) {
-        self.window_start = None;
+        self.window = None;
     }
 
     pub fn adapt_to(&mut self, flow: &Simulation) {
@@ -62,27 +69,25 @@ impl Rates {
         }
     }
 
-    pub fn mlups(&self, flow: &Simulation) -> Option<f64> {
-        Some(self.steps_a_second? * flow.plan().nest.useful_updates() / 1e6)
-    }
-
-    /// Gives whether that has ended a window.
-    pub fn note_turn(&mut self, flow: &Simulation) -> bool {
-        let now = Mark { when: Instant::now(), step: flow.step() };
-        match &self.window_start {
-            Some(start) if start.when.elapsed() < WINDOW => return false,
-            Some(start) => {
-                let steps = now.step.saturating_sub(start.step);
-                self.steps_a_second = Some(steps as f64 / start.when.elapsed().as_secs_f64());
-            }
-            None => {}
-        }
-        self.window_start.replace(now).is_some()
+    /// Where that ends a window, it gives the steps a second that the solver took while it worked.
+    pub fn note_turn(&mut self, steps: u64, stepping: Duration) -> Option<f64> {
+        let Some(window) = &mut self.window else {
+            self.window = Some(Window { start: Instant::now(), steps: 0, stepping: Duration::ZERO });
+            return None;
+        };
+        window.steps += steps;
+        window.stepping += stepping;
+        let ended = self.window.take_if(|window| window.start.elapsed() >= WINDOW && window.steps > 0)?;
+        self.steps_a_second = Some(ended.steps as f64 / ended.start.elapsed().as_secs_f64());
+        Some(ended.steps as f64 / ended.stepping.as_secs_f64())
     }
 
     /// For a window that was at full pace.
-    pub fn keep_trial(&mut self, flow: &Simulation) -> Result<()> {
-        let Some(mlups) = self.mlups(flow).filter(|_| self.is_comparing) else { return Ok(()) };
+    pub fn keep_trial(&mut self, flow: &Simulation, steps_a_second: f64) -> Result<()> {
+        if !self.is_comparing {
+            return Ok(());
+        }
+        let mlups = mlups(steps_a_second, flow);
         let method = Method::of(flow.execution());
         if let Some(trial) = self.trials.iter_mut().find(|trial| trial.method == method) {
             trial.mlups = mlups;
@@ -98,7 +103,6 @@ impl Rates {
             self.trials.remove(0);
         }
         self.trials.push(Trial { method, mlups, copy_limit });
-        self.interrupt();
         Ok(())
     }
 }

@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
+use std::time::Duration;
 
 use super::good_state::GoodState;
 use super::pace::{Going, Pace};
-use super::rates::Rates;
+use super::rates::{Rates, mlups};
 use super::requests::{Detail, Wish};
 use super::undo::UndoSteps;
 use crate::case::{Case, VISCOSITY};
@@ -144,14 +145,18 @@ impl Stage {
     pub fn take_turn(&mut self, flow: &mut Simulation) -> Result<bool> {
         let going = self.pace.going;
         let steps = self.pace.begin_turn(flow);
+        let mut stepping = Duration::ZERO;
         if steps > 0 {
             flow.advance(steps)?;
             flow.divergence()?;
-            self.pace.end_turn(steps);
+            stepping = self.pace.end_turn(steps, flow.execution().backend);
             self.read(flow)?;
         }
-        if going == Going::Running && self.rates.note_turn(flow) && self.pace.wanted.is_none() {
-            self.rates.keep_trial(flow)?;
+        if going == Going::Running
+            && let Some(own_rate) = self.rates.note_turn(steps, stepping)
+            && self.pace.wanted.is_none()
+        {
+            self.rates.keep_trial(flow, own_rate)?;
         }
         Ok(steps > 0 || going != self.pace.going)
     }
@@ -177,7 +182,7 @@ impl Stage {
             is_running,
             pace: self.pace.wanted,
             reached_pace: steps_a_second.map(|steps| steps * plan.units.dt / plan.scales.time()),
-            mlups: self.rates.mlups(flow).filter(|_| is_running),
+            mlups: steps_a_second.map(|steps| mlups(steps, flow)),
             reynolds: reynolds(flow),
             parameters,
             warnings: self

@@ -50,7 +50,7 @@ pub struct Method {
     pub steps_per_pass: usize,
 }
 
-/// One method at full pace. Rates are in millions of updates a second.
+/// One method at full pace, without the time that frames take. Rates are in millions of updates a second.
 #[derive(Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Trial {
