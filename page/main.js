@@ -78,6 +78,7 @@ function hear({ trouble, frame }) {
     charts.take(frame.charts);
     // The first frame of a case was asked for before its size was known, and the next follows at once.
     stage.frame = isOfAnotherView ? null : frame;
+    if (isOfAnotherView) stream.forgetLook();
   } else if (byId("examples").hidden) {
     showExamples();
   }

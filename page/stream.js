@@ -58,7 +58,7 @@ export class Stream {
     let lastWords = LOST;
     socket.onopen = () => {
       this.#socket = socket;
-      this.#sentLook = "";
+      this.forgetLook();
       this.#asked = 0;
       this.#onOpen();
     };
@@ -76,6 +76,11 @@ export class Stream {
       showText(byId("lost"), lastWords);
       setTimeout(() => this.#connect(), RETRY_MILLISECONDS);
     };
+  }
+
+  /** Makes the next `ask` bring a frame, even if nothing has changed. */
+  forgetLook() {
+    this.#sentLook = "";
   }
 
   /**

@@ -78,7 +78,10 @@ export class Controls {
     this.#pace.show(this.#limitedPace);
     if (status.pace !== this.#status?.pace) this.#fullPace.checked = status.pace === null;
 
-    fill(byId("warning-list"), status.warnings, (warning) => make("li", {}, warning));
+    // Not all may fit, so each says how many there are.
+    const count = status.warnings.length;
+    const warnings = status.warnings.map((text, index) => ({ text, heading: `Warning ${index + 1} of ${count}: ` }));
+    fill(byId("warning-list"), warnings, ({ heading, text }) => make("li", {}, make("strong", {}, heading), text));
     byId("blow-up").hidden = status.blowUp === null;
     if (status.blowUp) {
       setText(

@@ -36,7 +36,13 @@ export class Slider {
     // The margin keeps rounding from costing the last notch.
     Object.assign(this.#handle, { min: low, max: high + step / 1000, step: rounded(step, 12), ariaLabel: name });
     this.#box.ariaLabel = `Value of ${name}`;
-    this.element = make("div", { className: "slider" }, make("span", {}, name), this.#handle, this.#box);
+    this.element = make(
+      "div",
+      { className: "slider" },
+      make("span", { className: "slider-name" }, name),
+      this.#handle,
+      this.#box,
+    );
 
     this.#handle.oninput = () => {
       const position = this.#handle.valueAsNumber;

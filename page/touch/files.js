@@ -12,6 +12,8 @@ import { spotOf } from "./pointers.js";
 const MOST_BYTES = 16 * 2 ** 20;
 /** Of the shorter side of what is in view: the side of the square that a shape gets. */
 const SHAPE_SHARE = 0.35;
+/** Some browsers read a download only once the user has said where it goes. */
+const SAVING_MILLISECONDS = 120_000;
 
 /** @type {Record<string, string>} */
 const EXTENSIONS = { "image/png": "png", "application/toml": "toml", "application/zip": "zip" };
@@ -59,7 +61,7 @@ async function save(response, stem) {
   const contents = await response.blob();
   const link = make("a", { href: URL.createObjectURL(contents), download: `${stem}.${EXTENSIONS[contents.type]}` });
   link.click();
-  URL.revokeObjectURL(link.href);
+  setTimeout(() => URL.revokeObjectURL(link.href), SAVING_MILLISECONDS);
 }
 
 /**

@@ -163,7 +163,7 @@ impl Stage {
 
     fn ringing(&self, flow: &Simulation) -> Option<Warning> {
         let start = self.jolted_at?;
-        let end = start + RINGING * flow.plan().scales.length / flow.plan().scales.velocity;
+        let end = start + RINGING * flow.plan().scales.time();
         let finding =
             format!("the bodies changed at t = {}, and the sound of that rings in forces and pressures", short(start));
         let fix = format!("read them from about t = {} on, or restart", short(end));
