@@ -74,12 +74,15 @@ export function act(action) {
 export class Gesture {
   /** It must differ from those of other tabs too. */
   #id = Math.floor(Math.random() * 2 ** 32);
-  hasEdited = false;
 
   /** @param {() => Edit} edit */
   edit(edit) {
-    this.hasEdited = true;
     actLatest(this, () => ({ type: "edit", gesture: this.#id, edit: edit() }));
+  }
+
+  /** Takes back all that it has done. */
+  cancel() {
+    actLatest(this, () => ({ type: "cancel", gesture: this.#id }));
   }
 }
 

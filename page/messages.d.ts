@@ -19,6 +19,7 @@ export type Action =
   | { type: "play" | "pause" | "step" | "restart" | "recover" | "undo" | "compare" }
   | { type: "pace"; pace: number | null }
   | { type: "edit"; gesture: number; edit: Edit }
+  | { type: "cancel"; gesture: number }
   | { type: "example"; name: string }
   | { type: "open"; files: DroppedFile[] };
 
@@ -133,6 +134,7 @@ export interface SliderRange {
   name: string;
   min: number;
   max: number;
+  step: number | null;
 }
 
 export interface BodyOutline extends BodyAddress {

@@ -8,7 +8,7 @@ import { digitsFor, short } from "../numbers.js";
 import { Slider } from "./slider.js";
 
 /** In reference times a second. */
-const PACE_RANGE = { name: "Pace", min: 0.1, max: 100 };
+const PACE_RANGE = { name: "Pace", min: 0.1, max: 100, step: null };
 const USUAL_PACE = 4;
 
 export class Controls {
@@ -44,7 +44,7 @@ export class Controls {
 
     fill(byId("sliders"), [layout.reynolds, ...layout.parameters], (range) => {
       if (range === layout.reynolds) {
-        this.#reynolds = new Slider({ ...range, name: "Reynolds" }, "logarithmic", (value, gesture) =>
+        this.#reynolds = new Slider(range, "logarithmic", (value, gesture) =>
           gesture.edit(() => ({ type: "reynolds", value })),
         );
         return this.#reynolds.element;

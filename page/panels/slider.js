@@ -4,7 +4,7 @@
 
 import { Gesture, isBehind } from "../actions.js";
 import { make } from "../dom.js";
-import { clamp, digitsFor, rounded, roundStep } from "../numbers.js";
+import { clamp, rounded, roundStep } from "../numbers.js";
 
 /** About so many, from one end to the other. */
 const NOTCHES = 200;
@@ -29,10 +29,10 @@ export class Slider {
    * @param {Spacing} spacing
    * @param {(value: number, gesture: Gesture) => void} set
    */
-  constructor({ name, min, max }, spacing, set) {
+  constructor({ name, min, max, step: givenStep }, spacing, set) {
     this.#spacing = spacing;
     const [low, high] = [this.#positionOf(min), this.#positionOf(max)];
-    const step = stepBetween(low, high);
+    const step = givenStep ?? stepBetween(low, high);
     // The margin keeps rounding from costing the last notch.
     Object.assign(this.#handle, { min: low, max: high + step / 1000, step: rounded(step, 12), ariaLabel: name });
     this.#box.ariaLabel = `Value of ${name}`;
@@ -46,10 +46,7 @@ export class Slider {
 
     this.#handle.oninput = () => {
       const position = this.#handle.valueAsNumber;
-      const value =
-        spacing === "linear"
-          ? clamp(rounded(position, digitsFor(position, step / 100)), min, max)
-          : rounded(10 ** position, 3);
+      const value = clamp(spacing === "linear" ? rounded(position, 12) : rounded(10 ** position, 3), min, max);
       this.#display(value);
       set(value, this.#gesture);
       this.#settle();

@@ -4,6 +4,7 @@
 /** @import { Stage } from "../picture/stage.js" */
 /** @import { Drag, Tool } from "./tools.js" */
 
+import { Gesture } from "../actions.js";
 import { find } from "../dom.js";
 import { distance, TOOLS } from "./tools.js";
 
@@ -11,7 +12,7 @@ import { distance, TOOLS } from "./tools.js";
 const TREMOR = 3;
 
 export class Hand {
-  /** @type {{ drag: Drag, from: Point, hasMoved: boolean } | null} */
+  /** @type {{ drag: Drag, gesture: Gesture, from: Point, hasMoved: boolean } | null} */
   #held = null;
   #showField;
 
@@ -34,8 +35,9 @@ export class Hand {
    */
   press(spot, tool = TOOLS[find("#tools :checked", HTMLInputElement).value]) {
     const brush = find("#brush", HTMLInputElement).valueAsNumber;
-    const drag = tool({ stage: this.stage, spot, brush, showField: this.#showField });
-    this.#held = { drag, from: spot, hasMoved: false };
+    const gesture = new Gesture();
+    const drag = tool({ stage: this.stage, gesture, spot, brush, showField: this.#showField });
+    this.#held = { drag, gesture, from: spot, hasMoved: false };
     this.stage.pointer = spot;
     this.stage.preview = drag.preview ?? null;
   }
@@ -50,6 +52,12 @@ export class Hand {
 
   lift() {
     if (this.#held && !this.#held.hasMoved) this.#held.drag.tap?.();
+    this.letGo();
+  }
+
+  /** The press was not meant: it may have been the first finger of two. */
+  cancel() {
+    if (this.#held?.hasMoved) this.#held.gesture.cancel();
     this.letGo();
   }
 

@@ -43,7 +43,7 @@ function steerPointer(hand, event) {
     if (hand.isPressed) hand.lift();
     else hand.press([x, y]);
   } else if (event.key === "Escape") {
-    hand.letGo();
+    hand.cancel();
     stage.selection = null;
   } else {
     return false;

@@ -45,7 +45,7 @@ export function followPointers(hand, redraw) {
     canvas.setPointerCapture(event.pointerId);
     pressed.set(event.pointerId, spot);
     stage.isPointerByKeys = false;
-    if (pressed.size > 1) hand.letGo();
+    if (pressed.size > 1) hand.cancel();
     else if (event.button !== 0 || event.shiftKey) hand.press(spot, pan);
     else hand.press(spot);
     redraw();

@@ -1,9 +1,9 @@
 // What each tool does from a press to its release. Spots are in pixels on the canvas.
 
 /** @import { BodyAddress, DrawnShape, Point } from "../messages.js" */
+/** @import { Gesture } from "../actions.js" */
 /** @import { Stage } from "../picture/stage.js" */
 
-import { Gesture } from "../actions.js";
 import { SOLID } from "../picture/bodies.js";
 import { HIGHLIGHT, ring, strokeWithEdge } from "../picture/marks.js";
 
@@ -15,6 +15,7 @@ const POINT_SPACING = 0.6;
 /**
  * @typedef {object} Press
  * @property {Stage} stage
+ * @property {Gesture} gesture
  * @property {Point} spot
  * @property {number} brush Its radius, in pixels.
  * @property {(field: string) => void} showField
@@ -50,7 +51,7 @@ export function pan({ stage, spot }) {
 
 /** @type {Tool} */
 function move(press) {
-  const { stage, spot } = press;
+  const { stage, gesture, spot } = press;
   const { camera } = stage;
   const [body] = stage.bodiesAt(spot, GRIP);
   // What fills the view is moved only once it has been chosen, or the view could never be panned.
@@ -61,7 +62,6 @@ function move(press) {
   if (!body || isBackdrop) return { ...pan(press), tap: select };
 
   select();
-  const gesture = new Gesture();
   const paths = body.paths(camera, stage.frame?.poses ?? []);
   const from = camera.placeOf(spot);
   let now = spot;
@@ -83,8 +83,7 @@ function move(press) {
 }
 
 /** @type {Tool} */
-function pen({ stage: { camera }, spot, brush }) {
-  const gesture = new Gesture();
+function pen({ stage: { camera }, gesture, spot, brush }) {
   const points = [camera.placeOf(spot)];
   const radius = brush * camera.pixel;
   const send = () => gesture.edit(() => ({ type: "draw", shape: { kind: "stroke", points, radius } }));
@@ -112,8 +111,7 @@ function pen({ stage: { camera }, spot, brush }) {
  * @param {(from: Point, to: Point) => Path2D} outline Of two spots.
  * @returns {Drag}
  */
-function pulled({ stage: { camera }, spot, brush }, shape, outline) {
-  const gesture = new Gesture();
+function pulled({ stage: { camera }, gesture, spot, brush }, shape, outline) {
   const from = camera.placeOf(spot);
   let now = spot;
   const pullTo = (/** @type {Point} */ next) => {
@@ -147,9 +145,8 @@ function box(press) {
 }
 
 /** @type {Tool} */
-function erase({ stage, spot, brush }) {
+function erase({ stage, gesture, spot, brush }) {
   const { camera } = stage;
-  const gesture = new Gesture();
   // The server counts the bodies as they were at the press.
   const bodies = stage.bodies;
   const poses = stage.frame?.poses ?? [];
@@ -187,8 +184,7 @@ function erase({ stage, spot, brush }) {
 }
 
 /** @type {Tool} */
-function probe({ stage: { camera }, spot }) {
-  const gesture = new Gesture();
+function probe({ stage: { camera }, gesture, spot }) {
   const placeAt = (/** @type {Point} */ next) => {
     const at = camera.placeOf(next);
     gesture.edit(() => ({ type: "probe", at }));
@@ -197,8 +193,7 @@ function probe({ stage: { camera }, spot }) {
 }
 
 /** @type {Tool} */
-function dye({ stage: { camera }, spot, brush, showField }) {
-  const gesture = new Gesture();
+function dye({ stage: { camera }, gesture, spot, brush, showField }) {
   const radius = brush * camera.pixel;
   /** The last that was sent, and those since. */
   let points = [camera.placeOf(spot)];

@@ -8,6 +8,7 @@ use rayon::prelude::*;
 
 use crate::case::Plan;
 use crate::fields::FieldSet;
+use crate::geometry::shape::distance;
 use crate::grid::{Point, centre};
 use crate::level::PressurePlane;
 use crate::motion::{ANGLE, BodyMotion, BodyRecord, MovingBody};
@@ -21,6 +22,8 @@ use crate::units::Units;
 /// that they pass neither these, in lattice units, nor what they were before.
 pub const SAFE_SPEED: f64 = 0.2;
 pub const SAFE_EXCESS_DENSITY: f64 = 0.03;
+/// In cells: how far apart two grids may round one place.
+const SAME_PLACE: f64 = 1e-3;
 
 pub struct Imprint {
     pub time: f64,
@@ -35,8 +38,10 @@ pub struct Imprint {
     bodies: BTreeMap<String, BodyImprint>,
 }
 
-/// Each has x, y and the angle.
+/// The last two have x, y and the angle.
 struct BodyImprint {
+    /// Its pivot, where it is given.
+    home: Point,
     from_home: [f64; 3],
     velocity: [f64; 3],
 }
@@ -118,6 +123,7 @@ impl Imprint {
         for (body, now) in plan.motion.iter().flat_map(|motion| &motion.bodies).zip(motions) {
             let coordinates = [now.pose.pivot[0], now.pose.pivot[1], now.pose.angle];
             let imprint = BodyImprint {
+                home: plan.units.to_case(body.pivot),
                 from_home: std::array::from_fn(|axis| (coordinates[axis] - body.home()[axis]) * sizes[axis]),
                 velocity: std::array::from_fn(|axis| now.velocity[axis] * sizes[axis] / plan.units.dt),
             };
@@ -197,7 +203,8 @@ impl Imprint {
         Initial { flow, swirl: None, scalar }
     }
 
-    /// For the moving bodies of `plan` at `step`. Each keeps its speed, and its distance from where it is given.
+    /// For the moving bodies of `plan` at `step`. Each keeps its speed, and its distance from where it is given. But one
+    /// that no spring holds has been put somewhere else if that place has changed.
     pub(super) fn body_records(&self, plan: &Plan, step: u64) -> Vec<BodyRecord> {
         let planned = plan.block(plan.moving_block);
         let Some(motion) = planned.motion else { return Vec::new() };
@@ -209,7 +216,13 @@ impl Imprint {
                 return BodyRecord::at_start(body);
             };
             let velocity: [f64; 3] = std::array::from_fn(|axis| before.velocity[axis] * planned.units.dt / sizes[axis]);
-            let at_coupling = |axis: usize| before.from_home[axis] / sizes[axis] - velocity[axis] * since_coupling;
+            let mut from_home = before.from_home;
+            if body.is_loose()
+                && distance(planned.units.to_case(body.pivot), before.home) > SAME_PLACE * planned.units.dx
+            {
+                from_home[..ANGLE].fill(0.0);
+            }
+            let at_coupling = |axis: usize| from_home[axis] / sizes[axis] - velocity[axis] * since_coupling;
             BodyRecord::under_way(body, std::array::from_fn(at_coupling), velocity)
         };
         motion.bodies.iter().map(record).collect()

@@ -12,6 +12,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
+from time import monotonic
 from typing import Any
 
 from websockets.sync.client import connect
@@ -132,7 +133,9 @@ class Client:
 
     def until(self, holds: Callable[["Client"], Any]) -> "Client":
         self.frame()
+        deadline = monotonic() + PATIENCE
         while not holds(self):
+            assert monotonic() < deadline, self.status
             self.ask()
             self.receive()
         return self

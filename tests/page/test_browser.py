@@ -87,8 +87,7 @@ def test_watching(page, client):
 
     plain = pixels(page)
     page.get_by_label("Lines").select_option("streamlines")
-    while np.abs(pixels(page) - plain).max(axis=2).astype(bool).mean() < 0.02:
-        page.wait_for_timeout(50)
+    assert any((pixels(page) != plain).any(axis=2).mean() > 0.02 for _ in range(500))
 
 
 def test_pause_step_restart_and_a_second_tab(page, open_page, view, client):
@@ -173,13 +172,16 @@ def test_dropping_a_drawing_and_keeping_the_case_and_the_picture(page, run_downl
 
 
 def test_the_keyboard_alone_draws_steps_and_undoes(page):
-    for _ in range(40):
-        page.keyboard.press("Tab")
-        if page.evaluate("document.activeElement.name") == "tool":
-            break
+    def tab_to(selector):
+        for _ in range(40):
+            page.keyboard.press("Tab")
+            if page.locator(f"{selector}:focus").count():
+                return
+        pytest.fail(f"the Tab key does not reach {selector}")
+
+    tab_to("[name=tool]")
     page.keyboard.press("ArrowRight")
-    while page.evaluate("document.activeElement.id") != "flow":
-        page.keyboard.press("Tab")
+    tab_to("#flow")
     for key in ["Enter", *["ArrowUp"] * 5, "Enter"]:
         page.keyboard.press(key)
     expect(legend(page)).to_contain_text(["post", "drawn_1"])

@@ -131,7 +131,7 @@ def test_dye_is_carried_with_the_flow_and_can_be_undone(serve, case_file, backen
     assert client.at(2.4, 0.5)["scalar"] == pytest.approx(0, abs=1e-5)
 
     while client.status["time"] < painted_at + 0.4:
-        client.act("step").until(lambda _, step=client.status["step"]: client.status["step"] >= step)
+        client.act("step")
     assert client.at(2 + velocity * (client.status["time"] - painted_at), 0.5)["scalar"] > 0.9
     assert client.at(2, 0.5)["scalar"] < 0.1
 
@@ -235,6 +235,7 @@ def test_a_falling_body_keeps_its_place_and_its_speed_through_edits(serve):
         client.act("step")
     client.act("pause")
     height, speed, pressure = client.value("disc", "y"), client.value("disc", "vy"), client.at(0.2, 1)["pressure"]
+    reynolds = client.status["reynolds"]
     assert speed < -0.05
 
     client.edit("draw", shape={"kind": "circle", "centre": [0.5, 0.3], "radius": 0.1})
@@ -243,3 +244,58 @@ def test_a_falling_body_keeps_its_place_and_its_speed_through_edits(serve):
     assert client.value("disc", "y") == pytest.approx(height, abs=1e-3)
     assert client.value("disc", "vy") == pytest.approx(speed, rel=1e-3)
     assert client.at(0.2, 1)["pressure"] == pytest.approx(pressure, abs=1e-3)
+    assert case_of(client)["body"][0]["center"] == pytest.approx([0.6, height], abs=1e-3)
+    assert client.edit("erase", bodies=[{"entry": 0, "name": "disc"}], probes=[]).status["reynolds"] == reynolds
+
+
+def test_a_new_frequency_makes_a_body_jump_and_warns_while_a_new_amplitude_is_ramped(serve, case_file):
+    swing = '--set=body.0.displacement=[0, "reach * (1 - cos(rate * t))"]'
+    client = Client(serve(case_file, "--set=parameters.reach=0.05", "--set=parameters.rate=2", swing).url).run_for(4)
+    height = client.value("post", "y")
+    client.edit("parameter", name="reach", value=0.052)
+    assert client.value("post", "y") == pytest.approx(height, abs=1e-6)
+    assert not any("rings" in warning for warning in client.status["warnings"])
+
+    # Half a period on.
+    rate = 2 + math.pi / client.status["time"]
+    client.edit("parameter", name="rate", value=rate)
+    assert client.value("post", "y") == pytest.approx(
+        0.5 + 0.052 * (1 - math.cos(rate * client.status["time"])), abs=1e-3
+    )
+    has_jumped = abs(client.value("post", "y") - height) > client.layout["dx"] / 2
+    assert any("rings" in warning for warning in client.status["warnings"]) == has_jumped
+
+
+def test_a_drag_that_another_edit_has_cut_into_is_refused_and_one_can_be_cancelled(client):
+    drag = {"gesture": 1_000_000, "edit": {"type": "place", "body": POST, "placing": placing(shift=[0.5, 0])}}
+    client.act("edit", **drag).edit("probe", gesture=1_000_001, at=[2, 0.2])
+    assert "during this drag" in client.attempt("edit", **drag).text
+    client.act("cancel", gesture=1_000_000).act("cancel", gesture=1_000_001)
+    assert case_of(client)["body"][0]["center"] == [1.3, 0.5]
+    assert len(client.layout["probes"]) == 1
+
+
+@pytest.mark.parametrize(
+    ("body", "change", "words"),
+    [
+        ('[{shape="circle", center=[1, 0.5], radius=0.1, surface_velocity=["0.5 - y", "X - 1"]}]', {}, "stay behind"),
+        ('[{shape="polygon", points=[[1, 0.2], ["1 + size", 0.2], [1, 0.5]]}]', {"degrees": 5}, "formulas"),
+        ("[" + '{name="body", shape="circle", center=[1, 0.5], radius=0.1},' * 2 + "]", {"degrees": 5}, "several"),
+    ],
+)
+def test_a_body_that_would_not_stay_itself_is_not_moved(serve, case_file, body, change, words):
+    client = Client(serve(case_file, f"--set=body={body}").url)
+    assert words in client.refusal("place", body={"entry": 0, "name": "body"}, placing=placing((0.1, 0), **change))
+
+
+def test_sliders_offer_only_what_the_case_can_take(serve, case_file):
+    keys = ["parameters.nu={value=0.05, min=0.02, max=0.07}", "fluid.viscosity=nu", "parameters.length=3"]
+    keys += ['domain={size=["length", 1], spacing=0.03125}']
+    client = Client(serve(case_file, *(f"--set={key}" for key in keys)).url).run_for(1)
+    for end in ["min", "max"]:
+        client.edit("reynolds", value=client.layout["reynolds"][end])
+    assert client.status["parameters"]["nu"] == 0.02
+    before = client.at(2.5, 0.5)["ux"]
+    client.edit("parameter", name="length", value=3 + 7 * client.layout["parameters"][-1]["step"])
+    assert client.layout["cells"] == [103, 32]
+    assert client.at(2.5, 0.5)["ux"] == pytest.approx(before, rel=1e-3)

@@ -3,31 +3,15 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use serde::Serialize;
 use toml::{Table, Value};
 
-use crate::case::{Case, Plan, VISCOSITY};
+use super::opening::Opening;
+use crate::case::{Case, Plan};
 use crate::error::Result;
 use crate::simulation::Simulation;
 
 pub const BODIES: &str = "body";
 pub const PROBES: &str = "probe";
-
-/// The slider of the Reynolds number reaches this factor to either side of the case's own.
-const REYNOLDS_REACH: f64 = 100.0;
-
-#[derive(Clone, Serialize)]
-pub struct SliderRange {
-    pub name: String,
-    pub min: f64,
-    pub max: f64,
-}
-
-/// What is settled when a case is opened, so that it does not shift under the user's hand.
-pub struct Opening {
-    pub parameters: Vec<SliderRange>,
-    pub reynolds: SliderRange,
-}
 
 #[derive(Clone)]
 pub struct Document {
@@ -36,26 +20,6 @@ pub struct Document {
     pub opening: Arc<Opening>,
     /// The names of the bodies and probes that were made on the page.
     additions: BTreeSet<String>,
-}
-
-impl Opening {
-    fn of(case: &Case, flow: &Simulation) -> Result<Opening> {
-        let ranges = case.parameter_ranges()?;
-        let mut parameters = Vec::new();
-        for ((name, value), [min, max]) in flow.targets().filter(|(name, _)| *name != VISCOSITY).zip(ranges) {
-            let [min, max] = if min < max {
-                [min, max]
-            } else if value == 0.0 {
-                [-1.0, 1.0]
-            } else {
-                [(2.0 * value).min(0.0), (2.0 * value).max(0.0)]
-            };
-            parameters.push(SliderRange { name: name.to_owned(), min, max });
-        }
-        let own = flow.plan().scales.reynolds();
-        let reynolds = SliderRange { name: "Re".to_owned(), min: own / REYNOLDS_REACH, max: own * REYNOLDS_REACH };
-        Ok(Opening { parameters, reynolds })
-    }
 }
 
 pub fn name_of(entry: &Value) -> Option<&str> {
@@ -113,8 +77,11 @@ impl Document {
         if !self.case.has("reference", "length") {
             self.case.put("reference.length", plan.scales.length)?;
         }
-        // A parameter may be meant to change the speed.
-        let follows_bodies = plan.scales.prescribed_speed > 0.0 && !self.case.table().contains_key("parameters");
+        let has_driving_body =
+            plan.motion.is_some() || plan.boundaries.parts.iter().any(|part| part.velocity.is_some());
+        // A parameter may be meant to change an inlet's speed, and the speed that a force gives must follow the viscosity.
+        let has_fixed_inlets = plan.scales.prescribed_speed > 0.0 && !self.case.table().contains_key("parameters");
+        let follows_bodies = has_driving_body || has_fixed_inlets;
         if follows_bodies && !self.case.has("reference", "velocity") {
             self.case.put("reference.velocity", plan.scales.velocity)?;
         }

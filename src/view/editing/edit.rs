@@ -82,6 +82,15 @@ impl Edit {
         matches!(self, Edit::Draw { .. } | Edit::Place { .. } | Edit::Erase { .. } | Edit::Probe { .. })
     }
 
+    /// What the edits of a gesture that begins with this one are applied to.
+    pub fn base_from(&self, document: &Document, flow: &Simulation) -> Result<Document> {
+        let mut base = document.clone();
+        if let Edit::Place { body, .. } = self {
+            base.catch(body, flow)?;
+        }
+        Ok(base)
+    }
+
     /// `flow` is the one that is running.
     pub fn applied_to(&self, document: &Document, flow: &Simulation) -> Result<Document> {
         let plan = flow.plan();

@@ -5,17 +5,18 @@ use toml::{Table, Value};
 
 use super::document::{BODIES, Document, PROBES, name_of};
 use super::drawing::snapped;
+use super::formulas::{names_in, transform};
 use crate::case::Plan;
 use crate::error::{Error, Result};
 use crate::geometry::shape::{Bounds, Shape, minus, plus};
 use crate::grid::Point;
 use crate::motion::Pose;
-use crate::text::rounded;
+use crate::simulation::Simulation;
 
 const POINT_KEYS: [&str; 5] = ["center", "min", "max", "leading_edge", "pivot"];
 const LENGTH_KEYS: [&str; 2] = ["radius", "chord"];
-/// It drops the binary dust of a sum, and nothing that was typed.
-const DIGITS: usize = 12;
+/// Their expressions are of the domain's x and y, and so would stay behind.
+const SURFACE_KEYS: [&str; 3] = ["surface_velocity", "scalar", "scalar_flux"];
 
 /// One `[[body]]` table. Its name shows whether the page had an outdated list.
 #[derive(Deserialize)]
@@ -35,19 +36,6 @@ pub struct Placing {
     degrees: f64,
 }
 
-/// Makes `value` into `factor * value + offset`. An expression stays one, so that its parameters go on working.
-fn transform(value: &mut Value, factor: f64, offset: f64) {
-    let offset = rounded(offset, DIGITS);
-    *value = match &*value {
-        Value::Integer(number) => rounded(factor * *number as f64 + offset, DIGITS).into(),
-        Value::Float(number) => rounded(factor * number + offset, DIGITS).into(),
-        Value::String(_) if factor == 1.0 && offset == 0.0 => return,
-        Value::String(text) if factor == 1.0 => format!("({text}) + {offset}").into(),
-        Value::String(text) => format!("{factor} * ({text}) + {offset}").into(),
-        _ => return,
-    };
-}
-
 fn add_degrees(keys: &mut Table, key: &str, degrees: f64) {
     transform(keys.entry(key).or_insert(0.into()), 1.0, degrees);
 }
@@ -62,6 +50,29 @@ fn shapes<'a>(plan: &'a Plan, entries: &'a [usize]) -> impl Iterator<Item = &'a 
 }
 
 impl Placing {
+    /// Refuses what would change a body in more than its place, its size and its angle.
+    fn require_possible(self, keys: &Table, shapes_of_body: usize) -> Result<()> {
+        let is_coordinate = |name: &&str| ["x", "y"].iter().any(|axis| name.eq_ignore_ascii_case(axis));
+        let is_placed = |key: &&&str| keys.get(**key).is_some_and(|value| names_in(value).iter().any(is_coordinate));
+        if let Some(key) = SURFACE_KEYS.iter().find(is_placed) {
+            return Err(Error::input(format!("this body's `{key}` is written in x and y, and would stay behind"))
+                .help("give its place as parameters that both use, and move it with their sliders"));
+        }
+        let why_not = if matches!(shape_of(keys).as_str(), "image" | "svg") {
+            "a drawing or a picture"
+        } else if shapes_of_body > 1 {
+            "a body of several shapes"
+        } else if keys.get("points").is_some_and(|points| !names_in(points).is_empty()) {
+            "a polygon whose corners are formulas"
+        } else {
+            return Ok(());
+        };
+        if self.degrees == 0.0 {
+            return Ok(());
+        }
+        Err(Error::input(format!("{why_not} cannot be turned here")).help("turn it in its file, or draw it again"))
+    }
+
     /// Gives `keys` the places that it leaves to a file or to the domain.
     fn spell_out(self, keys: &mut Table, entry: usize, middle: Point, plan: &Plan) {
         let shape = shape_of(keys);
@@ -80,19 +91,13 @@ impl Placing {
         }
     }
 
-    fn turn(self, keys: &mut Table) -> Result<()> {
+    fn turn(self, keys: &mut Table) {
         match shape_of(keys).as_str() {
             _ if self.degrees == 0.0 => {}
             "airfoil" => add_degrees(keys, "angle_of_attack", -self.degrees),
             "rectangle" => add_degrees(keys, "angle", self.degrees),
-            "image" | "svg" => {
-                return Err(
-                    Error::input("a drawing or a picture stays upright").help("turn it in its file, or draw it again")
-                );
-            }
             _ => {}
         }
-        Ok(())
     }
 
     fn shift_and_scale(self, keys: &mut Table, middle: Point) {
@@ -123,7 +128,7 @@ impl Document {
         })
     }
 
-    /// Shapes that share a name go together.
+    /// Shapes that have been given one name go together.
     pub(super) fn place(&mut self, address: &BodyAddress, placing: Placing, plan: &Plan) -> Result<()> {
         let name = name_of(self.body_at(address)?);
         let mut bodies = self.entries(BODIES).to_vec();
@@ -140,15 +145,32 @@ impl Document {
 
         let middle = plan.units.to_case(Bounds::around(shapes(plan, &entries)).middle()).map(|at| snapped(at, plan));
         let placing = Placing { shift: placing.shift.map(|along| snapped(along, plan)), ..placing };
-        for entry in entries {
+        for &entry in &entries {
             let Some(keys) = bodies[entry].as_table_mut() else { continue };
+            placing.require_possible(keys, entries.len())?;
             placing.spell_out(keys, entry, middle, plan);
-            placing.turn(keys)?;
+            placing.turn(keys);
             placing.shift_and_scale(keys, middle);
         }
         self.change_entries(BODIES, |all| *all = bodies);
         self.case.release_unused_files();
         self.keep_scales(plan)
+    }
+
+    /// Makes a body that has fallen or drifted start from where it now is.
+    pub(super) fn catch(&mut self, address: &BodyAddress, flow: &Simulation) -> Result<()> {
+        let plan = flow.plan();
+        let motions = &flow.latest_measurement().reading.motions;
+        for (body, now) in plan.motion.iter().flat_map(|motion| motion.bodies.iter().zip(motions)) {
+            if plan.boundaries.bodies[body.body] == address.name && body.is_loose() {
+                let pivot = plan.motion.as_ref().map_or(now.pose, |motion| motion.within_domain(now.pose)).pivot;
+                let drift =
+                    |axis: usize| if body.coordinates[axis].is_free() { pivot[axis] - body.pivot[axis] } else { 0.0 };
+                let shift = [0, 1].map(|axis| drift(axis) * plan.units.dx);
+                return self.place(address, Placing { shift, scale: 1.0, degrees: 0.0 }, plan);
+            }
+        }
+        Ok(())
     }
 
     pub(super) fn erase(&mut self, bodies: &[BodyAddress], probes: &[String], plan: &Plan) -> Result<()> {

@@ -51,6 +51,8 @@ impl Stage {
                 self.act(flow, Action::Play)?;
             }
             Action::Edit { gesture, edit } => self.edit(flow, gesture, &edit)?,
+            Action::Cancel { gesture } if self.gestures.base_of(gesture).is_some() => self.undo(flow)?,
+            Action::Cancel { .. } => {}
             Action::Example { .. } | Action::Open { .. } => {
                 return Err(Error::input("this view shows a program's flow, and keeps to its case")
                     .help("make another Simulation, or use `lbm view`"));
@@ -109,19 +111,20 @@ impl Stage {
     }
 
     fn edit(&mut self, flow: &mut Simulation, gesture: u32, edit: &Edit) -> Result<()> {
-        let begun = self.undo.of_gesture(gesture);
-        let base = begun.filter(|_| edit.restates_its_gesture()).map_or(&self.document, |step| &step.document);
-        let edited = edit.applied_to(base, flow)?;
-        let mut step = None;
-        if begun.is_none() {
-            let kept_flow = matches!(edit, Edit::Dye { .. }).then(|| self.imprint(flow)).transpose()?;
-            let document = self.document.clone();
-            step = Some(UndoStep { label: edit.label(), gesture: Some(gesture), document, flow: kept_flow });
+        if edit.restates_its_gesture() && self.gestures.has_ended(gesture) {
+            return Err(Error::input("something else has changed the case during this drag").help("begin it again"));
         }
-
-        self.go_on_as(flow, edited)?;
-        if let Some(step) = step {
-            self.undo.push(step);
+        if let Some(base) = self.gestures.base_of(gesture) {
+            let edited = edit.applied_to(if edit.restates_its_gesture() { base } else { &self.document }, flow)?;
+            self.go_on_as(flow, edited)?;
+        } else {
+            let base = edit.base_from(&self.document, flow)?;
+            let edited = edit.applied_to(&base, flow)?;
+            let kept_flow = matches!(edit, Edit::Dye { .. }).then(|| self.imprint(flow)).transpose()?;
+            let before = UndoStep { label: edit.label(), document: self.document.clone(), flow: kept_flow };
+            self.go_on_as(flow, edited)?;
+            self.undo.push(before);
+            self.gestures.begin(gesture, base);
         }
         if edit.is_of_solver() {
             self.compare();
@@ -143,6 +146,7 @@ impl Stage {
             None => self.go_on_as(flow, document)?,
         }
         self.undo.pop();
+        self.gestures.end();
         Ok(())
     }
 
@@ -154,12 +158,12 @@ impl Stage {
         document: Document,
         label: &'static str,
     ) -> Result<()> {
-        let before =
-            UndoStep { label, gesture: None, document: self.document.clone(), flow: Some(self.imprint(flow)?) };
+        let before = UndoStep { label, document: self.document.clone(), flow: Some(self.imprint(flow)?) };
         if flow.blow_up().is_some() {
             self.pace.going = Going::Running;
         }
         self.undo.push(before);
+        self.gestures.end();
         self.charts.rewind(f64::NEG_INFINITY);
         self.rates.interrupt();
         self.replace(flow, next, document)?;
@@ -176,7 +180,8 @@ impl Stage {
             self.pace.going = Going::Running;
             return Ok(());
         }
-        let Some(joined) = document.with_additions_of(&self.document, next.plan())? else {
+        let is_same_case = document.case.name() == self.document.case.name();
+        let Some(joined) = document.with_additions_of(&self.document, next.plan())?.filter(|_| is_same_case) else {
             return self.start_afresh(flow, next, document, "reload");
         };
         match Simulation::at_start(&joined.case) {

@@ -228,6 +228,7 @@ impl Session {
             }
             None => self.show.insert(Show::of(case)?),
         };
+        self.file_error = None;
         self.rehearsal = show.with(|stage, flow| Ok(Rehearsal::begin(&stage.document, flow)))?;
         Ok(())
     }

@@ -2,6 +2,7 @@
 //! action and answers the pages that are waiting. It never waits for a page.
 
 mod actions;
+mod gestures;
 mod good_state;
 mod main_loop;
 mod pace;

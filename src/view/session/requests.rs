@@ -40,6 +40,10 @@ pub enum Action {
         gesture: u32,
         edit: Edit,
     },
+    /// Undoes a gesture, if it is the latest.
+    Cancel {
+        gesture: u32,
+    },
     Example {
         name: String,
     },

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::gestures::Gestures;
 use super::good_state::GoodState;
 use super::pace::{Going, Pace};
 use super::rates::{Rates, mlups};
@@ -12,6 +13,8 @@ use super::undo::UndoSteps;
 use crate::case::{Case, VISCOSITY};
 use crate::error::Result;
 use crate::fields::Excerpt;
+use crate::geometry::shape::{Bounds, distance};
+use crate::grid::Point;
 use crate::machine::cores;
 use crate::simulation::Simulation;
 use crate::solver::Backend;
@@ -39,6 +42,7 @@ pub struct Stage {
     jolted_at: Option<f64>,
     pub(super) good: GoodState,
     pub(super) undo: UndoSteps,
+    pub(super) gestures: Gestures,
     pub(super) charts: Charts,
     pub(super) rates: Rates,
     /// As the stage left the flow. A program that shares it may change both.
@@ -48,6 +52,18 @@ pub struct Stage {
 
 fn targets_of(flow: &Simulation) -> BTreeMap<String, f64> {
     flow.targets().map(|(name, value)| (name.to_owned(), value)).collect()
+}
+
+/// The corners of the rectangle around each shape, where it was last read. They are in the case's units.
+fn body_places(flow: &Simulation) -> Vec<Point> {
+    let plan = flow.plan();
+    let walls = plan.walls(&flow.latest_measurement().reading.motions).whole;
+    let corners = walls.all_parts().map(|part| part.shape.bounds()).flat_map(|Bounds { min, max }| [min, max]);
+    corners.map(|corner| plan.units.to_case(corner)).collect()
+}
+
+fn has_any_moved(before: &[Point], after: &[Point], dx: f64) -> bool {
+    before.iter().zip(after).any(|(one, other)| distance(*one, *other) > dx / 2.0)
 }
 
 impl Stage {
@@ -64,6 +80,7 @@ impl Stage {
             purpose,
             scenery,
             undo: UndoSteps::default(),
+            gestures: Gestures::default(),
             charts: Charts::default(),
             rates: Rates::default(),
             known_step: flow.step(),
@@ -90,18 +107,20 @@ impl Stage {
         if next.plan().nest != flow.plan().nest {
             self.pace.forget_speed();
         }
-        let bodies = |document: &Document| document.case.table().get("body").cloned();
-        if next.step() == 0 {
-            self.jolted_at = None;
-        } else if bodies(&document) != bodies(&self.document) {
-            self.jolted_at = Some(next.time());
-        }
+        let places_before = body_places(flow);
+        let has_other_bodies = document.case.table().get("body") != self.document.case.table().get("body");
         *flow = next;
         self.scenery = Arc::new(Scenery::new(&document, flow.plan(), self.purpose));
         self.warnings = flow.warnings_of_case().to_vec();
         self.document = document;
         self.note_targets(flow);
-        self.begin_with(flow)
+        self.begin_with(flow)?;
+        if flow.step() == 0 {
+            self.jolted_at = None;
+        } else if has_other_bodies || has_any_moved(&places_before, &body_places(flow), flow.plan().finest().units.dx) {
+            self.jolted_at = Some(flow.time());
+        }
+        Ok(())
     }
 
     pub(super) fn note_targets(&mut self, flow: &Simulation) {

@@ -13,8 +13,6 @@ const MOST_BYTES: usize = 256 << 20;
 /// How things were before one gesture.
 pub struct UndoStep {
     pub label: &'static str,
-    /// While more of its edits may come.
-    pub gesture: Option<u32>,
     pub document: Document,
     /// For what changed the flow itself, and not only its case. Otherwise an undo lets the flow go on.
     pub flow: Option<Arc<Imprint>>,
@@ -28,10 +26,6 @@ impl UndoSteps {
         self.0.back()
     }
 
-    pub fn of_gesture(&self, gesture: u32) -> Option<&UndoStep> {
-        self.latest().filter(|step| step.gesture == Some(gesture))
-    }
-
     pub fn push(&mut self, step: UndoStep) {
         self.0.push_back(step);
         while self.0.len() > MOST_STEPS || (self.0.len() > 1 && self.bytes() > MOST_BYTES) {
@@ -41,9 +35,6 @@ impl UndoSteps {
 
     pub fn pop(&mut self) {
         self.0.pop_back();
-        if let Some(step) = self.0.back_mut() {
-            step.gesture = None;
-        }
     }
 
     fn bytes(&self) -> usize {
