@@ -9,9 +9,13 @@ use super::opening::Opening;
 use crate::case::{Case, Plan};
 use crate::error::Result;
 use crate::simulation::Simulation;
+use crate::text::rounded;
 
 pub const BODIES: &str = "body";
 pub const PROBES: &str = "probe";
+
+/// It drops the binary dust of a scale that has been worked out.
+const DIGITS: usize = 14;
 
 #[derive(Clone)]
 pub struct Document {
@@ -75,7 +79,7 @@ impl Document {
     /// every coefficient, and the viscosity of a case that gives its Reynolds number.
     pub fn keep_scales(&mut self, plan: &Plan) -> Result<()> {
         if !self.case.has("reference", "length") {
-            self.case.put("reference.length", plan.scales.length)?;
+            self.case.put("reference.length", rounded(plan.scales.length, DIGITS))?;
         }
         let has_driving_body =
             plan.motion.is_some() || plan.boundaries.parts.iter().any(|part| part.velocity.is_some());
@@ -83,7 +87,7 @@ impl Document {
         let has_fixed_inlets = plan.scales.prescribed_speed > 0.0 && !self.case.table().contains_key("parameters");
         let follows_bodies = has_driving_body || has_fixed_inlets;
         if follows_bodies && !self.case.has("reference", "velocity") {
-            self.case.put("reference.velocity", plan.scales.velocity)?;
+            self.case.put("reference.velocity", rounded(plan.scales.velocity, DIGITS))?;
         }
         Ok(())
     }
