@@ -1,5 +1,6 @@
 //! The public `Case`.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -8,7 +9,6 @@ use toml::{Table, Value};
 use super::arrays::CellArrays;
 use super::earlier::Earlier;
 use super::examples::Example;
-use super::held::{FileReach, HeldFiles};
 use super::memo::Memo;
 use super::text::{CaseText, MAX_BYTES};
 use crate::case::schema::{self, key_parts, with_plain_spaces};
@@ -17,6 +17,17 @@ use crate::solver::StopSignal;
 
 /// Of the value of a `--set` that an error points to, so that a long list does not bury the message.
 const MAX_SHOWN_CHARACTERS: usize = 80;
+
+/// The contents of the files that a case holds in memory, by their names.
+pub type HeldFiles = BTreeMap<String, Arc<[u8]>>;
+
+/// Where the files that a case names may be.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FileReach {
+    Disk,
+    /// For a case from someone who may not read this machine's files.
+    OnlyHeld,
+}
 
 /// A flow to simulate, as a case file describes it. `docs/cases.md` lists the keys.
 #[derive(Clone, Debug)]

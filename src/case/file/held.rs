@@ -6,24 +6,13 @@ use std::sync::Arc;
 
 use toml::Table;
 
-use super::case::Case;
+use super::case::{Case, FileReach, HeldFiles};
 use crate::case::schema::{ValueKind, given_keys, value_at_mut};
 use crate::error::{Error, Result};
 use crate::shapes::mask;
 
 /// It names a run, which is opened in place and can be far too large to hold.
 const OTHER_RUN: &str = "initial.from";
-
-/// Their contents, by their names.
-pub type HeldFiles = BTreeMap<String, Arc<[u8]>>;
-
-/// Where the files that a case names may be.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum FileReach {
-    Disk,
-    /// For a case from someone who may not read this machine's files.
-    OnlyHeld,
-}
 
 /// A case that needs nothing from this machine, but for a run that it starts from.
 pub struct PortableCase {

@@ -13,7 +13,7 @@ mod text;
 mod typos;
 
 pub use arrays::CellArrays;
-pub use case::Case;
+pub use case::{Case, HeldFiles};
 pub use earlier::Earlier;
 pub use examples::{EXAMPLES, Example};
-pub use held::{HeldFiles, PortableCase};
+pub use held::PortableCase;
