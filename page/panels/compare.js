@@ -34,7 +34,8 @@ function rowOf({ method, mlups, copyLimit, isCurrent, top }) {
   rate.style.width = `${(FULL_PERCENT * mlups) / top}%`;
   const limit = make("div", { className: "limit" });
   limit.style.left = `${(FULL_PERCENT * copyLimit) / top}%`;
-  const figures = `${short(mlups, 3)} MLUPS, ${Math.round((100 * mlups) / copyLimit)}% of the copy's ${short(copyLimit, 3)}`;
+  const percent = Math.round((100 * mlups) / copyLimit);
+  const figures = `${short(mlups, 3)} MLUPS, ${percent}% of the copy's ${short(copyLimit, 3)}`;
   const track = make("div", { className: "track" }, rate, limit);
   return make(
     "li",

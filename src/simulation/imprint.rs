@@ -203,8 +203,8 @@ impl Imprint {
         Initial { flow, swirl: None, scalar }
     }
 
-    /// For the moving bodies of `plan` at `step`. Each keeps its speed, and its distance from where it is given. But one
-    /// that no spring holds has been put somewhere else if that place has changed.
+    /// For the moving bodies of `plan` at `step`. Each keeps its speed, and its distance from where it is given. But
+    /// one that no spring holds has been put somewhere else if that place has changed.
     pub(super) fn body_records(&self, plan: &Plan, step: u64) -> Vec<BodyRecord> {
         let planned = plan.block(plan.moving_block);
         let Some(motion) = planned.motion else { return Vec::new() };

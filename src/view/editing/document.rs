@@ -83,7 +83,7 @@ impl Document {
         }
         let has_driving_body =
             plan.motion.is_some() || plan.boundaries.parts.iter().any(|part| part.velocity.is_some());
-        // A parameter may be meant to change an inlet's speed, and the speed that a force gives must follow the viscosity.
+        // A parameter may be meant to change an inlet's speed, and a force's speed must follow the viscosity.
         let has_fixed_inlets = plan.scales.prescribed_speed > 0.0 && !self.case.table().contains_key("parameters");
         let follows_bodies = has_driving_body || has_fixed_inlets;
         if follows_bodies && !self.case.has("reference", "velocity") {

@@ -24,6 +24,7 @@ pub enum Additions {
 impl Stage {
     /// For all but the actions that open a case.
     pub fn act(&mut self, flow: &mut Simulation, action: Action) -> Result<()> {
+        self.follow_script(flow)?;
         self.rates.interrupt();
         self.pace.hurry();
         match action {
@@ -121,7 +122,12 @@ impl Stage {
             let base = edit.base_from(&self.document, flow)?;
             let edited = edit.applied_to(&base, flow)?;
             let kept_flow = matches!(edit, Edit::Dye { .. }).then(|| self.imprint(flow)).transpose()?;
-            let before = UndoStep { label: edit.label(), document: self.document.clone(), flow: kept_flow };
+            let before = UndoStep {
+                label: edit.label(),
+                document: self.document.clone(),
+                flow: kept_flow,
+                ringing: self.ringing,
+            };
             self.go_on_as(flow, edited)?;
             self.undo.push(before);
             self.gestures.begin(gesture, base);
@@ -138,10 +144,13 @@ impl Stage {
     fn undo(&mut self, flow: &mut Simulation) -> Result<()> {
         let Some(step) = self.undo.latest() else { return Ok(()) };
         let document = step.document.clone();
+        let ringing = step.ringing;
         match step.flow.clone() {
             Some(imprint) => {
-                self.charts.rewind(f64::NEG_INFINITY);
                 self.go_back(flow, document, &imprint)?;
+                self.ringing = ringing;
+                // They may hold the rows of another start.
+                self.charts.rewind(f64::NEG_INFINITY);
             }
             None => self.go_on_as(flow, document)?,
         }
@@ -158,7 +167,8 @@ impl Stage {
         document: Document,
         label: &'static str,
     ) -> Result<()> {
-        let before = UndoStep { label, document: self.document.clone(), flow: Some(self.imprint(flow)?) };
+        let kept_flow = Some(self.imprint(flow)?);
+        let before = UndoStep { label, document: self.document.clone(), flow: kept_flow, ringing: self.ringing };
         if flow.blow_up().is_some() {
             self.pace.going = Going::Running;
         }

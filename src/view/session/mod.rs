@@ -2,6 +2,7 @@
 //! action and answers the pages that are waiting. It never waits for a page.
 
 mod actions;
+mod answers;
 mod gestures;
 mod good_state;
 mod main_loop;
@@ -9,6 +10,7 @@ mod pace;
 mod rates;
 mod rehearsal;
 mod requests;
+mod ringing;
 mod source;
 mod stage;
 mod steering;

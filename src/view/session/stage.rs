@@ -7,29 +7,15 @@ use std::time::Duration;
 use super::gestures::Gestures;
 use super::good_state::GoodState;
 use super::pace::{Going, Pace};
-use super::rates::{Rates, mlups};
-use super::requests::{Detail, Wish};
+use super::rates::Rates;
+use super::ringing::{BodyPlaces, Ringing};
 use super::undo::UndoSteps;
 use crate::case::{Case, VISCOSITY};
 use crate::error::Result;
-use crate::fields::Excerpt;
-use crate::geometry::shape::{Bounds, distance};
-use crate::grid::Point;
-use crate::machine::cores;
 use crate::simulation::Simulation;
-use crate::solver::Backend;
-use crate::text::short;
-use crate::view::editing::{Document, reynolds};
-use crate::view::showing::{BlowUp, Charts, FlowStatus, Method, Purpose, Scenery, Shown};
-use crate::warning::{Code, Warning};
-
-/// In reference times: about how long the sound of a new obstacle shows in the forces, between walls.
-const RINGING: f64 = 10.0;
-/// In a frame: as many as a large screen has pixels.
-const MOST_CELLS: usize = 1 << 21;
-/// The same while the solver runs on the cores that also make the frames, and may draw them. More would leave it less
-/// than half of their time.
-const CELLS_A_CORE: usize = 100_000;
+use crate::view::editing::Document;
+use crate::view::showing::{Charts, Purpose, Scenery};
+use crate::warning::Warning;
 
 pub struct Stage {
     pub document: Document,
@@ -38,8 +24,7 @@ pub struct Stage {
     pub(super) scenery: Arc<Scenery>,
     /// Those of the case as it now stands.
     pub(super) warnings: Vec<Warning>,
-    /// When the bodies last changed in mid-flow.
-    jolted_at: Option<f64>,
+    pub(super) ringing: Ringing,
     pub(super) good: GoodState,
     pub(super) undo: UndoSteps,
     pub(super) gestures: Gestures,
@@ -50,20 +35,8 @@ pub struct Stage {
     known_targets: BTreeMap<String, f64>,
 }
 
-fn targets_of(flow: &Simulation) -> BTreeMap<String, f64> {
+pub fn targets_of(flow: &Simulation) -> BTreeMap<String, f64> {
     flow.targets().map(|(name, value)| (name.to_owned(), value)).collect()
-}
-
-/// The corners of the rectangle around each shape, where it was last read. They are in the case's units.
-fn body_places(flow: &Simulation) -> Vec<Point> {
-    let plan = flow.plan();
-    let walls = plan.walls(&flow.latest_measurement().reading.motions).whole;
-    let corners = walls.all_parts().map(|part| part.shape.bounds()).flat_map(|Bounds { min, max }| [min, max]);
-    corners.map(|corner| plan.units.to_case(corner)).collect()
-}
-
-fn has_any_moved(before: &[Point], after: &[Point], dx: f64) -> bool {
-    before.iter().zip(after).any(|(one, other)| distance(*one, *other) > dx / 2.0)
 }
 
 impl Stage {
@@ -74,7 +47,7 @@ impl Stage {
         let mut stage = Stage {
             good: GoodState::of(flow, &scenery.scene)?,
             warnings: flow.warnings_of_case().to_vec(),
-            jolted_at: None,
+            ringing: Ringing::default(),
             document,
             pace: Pace::new(),
             purpose,
@@ -107,18 +80,22 @@ impl Stage {
         if next.plan().nest != flow.plan().nest {
             self.pace.forget_speed();
         }
-        let places_before = body_places(flow);
+        let places_before = BodyPlaces::of(flow);
         let has_other_bodies = document.case.table().get("body") != self.document.case.table().get("body");
         *flow = next;
+        // The step that it was bound for was the old flow's.
+        if matches!(self.pace.going, Going::Until(_)) {
+            self.pace.going = Going::Paused;
+        }
         self.scenery = Arc::new(Scenery::new(&document, flow.plan(), self.purpose));
         self.warnings = flow.warnings_of_case().to_vec();
         self.document = document;
         self.note_targets(flow);
         self.begin_with(flow)?;
         if flow.step() == 0 {
-            self.jolted_at = None;
-        } else if has_other_bodies || has_any_moved(&places_before, &body_places(flow), flow.plan().finest().units.dx) {
-            self.jolted_at = Some(flow.time());
+            self.ringing = Ringing::default();
+        } else if has_other_bodies || places_before.differ_from_those_of(flow) {
+            self.ringing = Ringing::since(flow.time());
         }
         Ok(())
     }
@@ -178,73 +155,5 @@ impl Stage {
             self.rates.keep_trial(flow, own_rate)?;
         }
         Ok(steps > 0 || going != self.pace.going)
-    }
-
-    fn ringing(&self, flow: &Simulation) -> Option<Warning> {
-        let start = self.jolted_at?;
-        let end = start + RINGING * flow.plan().scales.time();
-        let finding =
-            format!("the bodies changed at t = {}, and the sound of that rings in forces and pressures", short(start));
-        let fix = format!("read them from about t = {} on, or restart", short(end));
-        (flow.time() < end).then(|| Warning::new(Code::NotSettled, finding, fix))
-    }
-
-    fn status(&self, flow: &Simulation) -> FlowStatus {
-        let plan = flow.plan();
-        let is_running = self.pace.going == Going::Running;
-        let steps_a_second = self.rates.steps_a_second.filter(|_| is_running);
-        let mut parameters = targets_of(flow);
-        parameters.remove(VISCOSITY);
-        FlowStatus {
-            time: flow.time(),
-            step: flow.step(),
-            is_running,
-            pace: self.pace.wanted,
-            reached_pace: steps_a_second.map(|steps| steps * plan.units.dt / plan.scales.time()),
-            mlups: steps_a_second.map(|steps| mlups(steps, flow)),
-            reynolds: reynolds(flow),
-            parameters,
-            warnings: self
-                .warnings
-                .iter()
-                .chain(flow.later_warnings())
-                .chain(&self.ringing(flow))
-                .map(Warning::to_string)
-                .collect(),
-            blow_up: flow.blow_up().map(|divergence| BlowUp {
-                message: divergence.message.clone(),
-                at: divergence.at,
-                good_time: self.good.imprint.time,
-            }),
-            undo: self.undo.latest().map(|step| step.label),
-            device: flow.execution().device.clone(),
-            method: Method::of(flow.execution()),
-            wanted_steps_per_pass: plan.settings.steps_per_pass,
-            trials: self.rates.trials.clone(),
-        }
-    }
-
-    /// Of one frame.
-    fn most_cells(&self, flow: &Simulation) -> usize {
-        let shares_its_cores = self.pace.going == Going::Running && flow.execution().backend != Backend::Gpu;
-        if shares_its_cores { MOST_CELLS.min(CELLS_A_CORE * cores()) } else { MOST_CELLS }
-    }
-
-    pub fn show(&self, flow: &mut Simulation, wish: &Wish) -> Result<Shown> {
-        let is_blown_up = flow.blow_up().is_some();
-        let scene = if is_blown_up { &self.good.scene } else { &self.scenery.scene };
-        let excerpt = match wish.detail {
-            Detail::OfScreen => wish.look.excerpt(scene, self.most_cells(flow)),
-            Detail::EveryCell => Excerpt::whole(scene.grid),
-        };
-        Ok(Shown {
-            status: self.status(flow),
-            scenery: Arc::clone(&self.scenery),
-            charts: self.charts.news(wish.seen.charts),
-            scene: Arc::clone(scene),
-            poses: if is_blown_up { self.good.poses.clone() } else { flow.latest_measurement().reading.poses() },
-            time: if is_blown_up { self.good.imprint.time } else { flow.time() },
-            glimpse: if is_blown_up { self.good.glimpse(excerpt) } else { flow.glimpse(excerpt)? },
-        })
     }
 }

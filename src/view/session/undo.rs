@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
+use super::ringing::Ringing;
 use crate::simulation::Imprint;
 use crate::view::editing::Document;
 
@@ -16,6 +17,8 @@ pub struct UndoStep {
     pub document: Document,
     /// For what changed the flow itself, and not only its case. Otherwise an undo lets the flow go on.
     pub flow: Option<Arc<Imprint>>,
+    /// Of that flow.
+    pub ringing: Ringing,
 }
 
 #[derive(Default)]
