@@ -246,3 +246,40 @@ fn was_never_stored(field: PictureField, values: &Array2<f32>) -> bool {
     let PictureField::Stored(quantity) = field else { return false };
     quantity.column != Column::Always && values.iter().any(|value| value.is_nan())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::fields::FieldSet;
+    use crate::grid::Grid;
+    use crate::physics::quantities::{Datum, FieldQuantity, PRESSURE};
+    use crate::units::Units;
+
+    #[test]
+    fn any_quantity_can_be_drawn_and_one_that_was_never_stored_stays_blank() {
+        let dye = FieldQuantity { name: "dye", datum: Datum::Zero, column: Column::SinceLaterRelease, ..PRESSURE };
+        let scene = Scene {
+            name: "case".to_owned(),
+            grid: Grid { nx: 4, ny: 4, periodic: [false; 2] },
+            units: Units::LATTICE,
+            nest: None,
+            boundaries: None,
+            motion: None,
+            length: 1.0,
+            velocity: 1.0,
+            prescribed_speed: 1.0,
+            pressure_level: 0.0,
+            scalar_label: String::new(),
+            scalar_values: None,
+            unit_labels: Default::default(),
+        };
+        let style = Style { bare: true, ..Style::of(PictureField::Stored(dye)) };
+        let mut fields = FieldSet::zeros(&[dye], 4, 4);
+        for (value, colour) in [(2.0, style.colours().colour(1.0)), (f64::NAN, PAPER)] {
+            fields[dye].fill(value);
+            let subject = Subject::new(&scene, &style, &[], vec![fields.clone()]);
+            let frame = Painter::new(&scene, &style, &subject, PictureKind::Still).thumbnail(subject);
+            assert!(frame.pixels().all(|pixel| pixel.0 == colour), "{value}");
+        }
+    }
+}
