@@ -21,7 +21,6 @@ impl Bounds {
         bounds
     }
 
-    /// The width and the height.
     /// The smallest that holds them all.
     pub fn union(all: impl IntoIterator<Item = Bounds>) -> Bounds {
         Bounds::of(all.into_iter().flat_map(|bounds| [bounds.min, bounds.max]))
@@ -32,6 +31,7 @@ impl Bounds {
         Bounds { min: self.min.map(|low| low - margin), max: self.max.map(|high| high + margin) }
     }
 
+    /// The width and the height.
     pub fn size(self) -> Point {
         minus(self.max, self.min)
     }
