@@ -1,7 +1,7 @@
 //! Paints the scalar of a running flow.
 
 use crate::error::Result;
-use crate::geometry::shape::{Bounds, dot, minus};
+use crate::geometry::shape::{Bounds, distance, offset_from};
 use crate::grid::{Point, centre};
 use crate::lattice::{C, Q};
 use crate::physics::{LocalScalar, SCALAR_PLANES};
@@ -20,13 +20,6 @@ pub struct Brushstroke<'a> {
     pub value: f64,
 }
 
-fn distance_to_segment(point: Point, from: Point, to: Point) -> f64 {
-    let along = minus(to, from);
-    let offset = minus(point, from);
-    let share = (dot(offset, along) / dot(along, along).max(f64::MIN_POSITIVE)).clamp(0.0, 1.0);
-    (offset[0] - share * along[0]).hypot(offset[1] - share * along[1])
-}
-
 impl Brushstroke<'_> {
     /// `solver` is that of one block, which has this `problem`. It must be started again afterwards.
     pub(super) fn paint(&self, solver: &mut dyn Solver, problem: &Problem) -> Result<()> {
@@ -40,7 +33,8 @@ impl Brushstroke<'_> {
             [0, 1].map(|axis| min[axis] as usize..(max[axis].ceil() as usize).min(grid.cells()[axis]));
         let strength = |site: [usize; 2]| {
             let segments = points.iter().zip(points.iter().skip(1).chain(points.last()));
-            let distances = segments.map(|(from, to)| distance_to_segment(centre(site), *from, *to));
+            let offsets = segments.map(|(from, to)| offset_from(&[*from, *to], centre(site)));
+            let distances = offsets.map(|offset| distance(offset, [0.0; 2]));
             ((reach - distances.fold(f64::INFINITY, f64::min)) / SOFT_EDGE).min(1.0)
         };
 

@@ -11,7 +11,7 @@ pub use area::Lamina;
 pub use bounds::Bounds;
 pub use kinds::{Mask, Outline, Shape};
 pub use outline_points::OutlinePoint;
-pub use plane::{cross, distance, dot, edges, minus, plus, scaled, signed_area};
+pub use plane::{cross, distance, dot, edges, minus, offset_from, plus, scaled, signed_area};
 pub use region::{Region, tangled};
 
 #[cfg(test)]

@@ -27,6 +27,15 @@ pub fn distance(a: Point, b: Point) -> f64 {
     (a[0] - b[0]).hypot(a[1] - b[1])
 }
 
+/// From the nearest point of `edge` to `point`.
+#[inline]
+pub fn offset_from(edge: &[Point; 2], point: Point) -> Point {
+    let span = minus(edge[1], edge[0]);
+    let from_start = minus(point, edge[0]);
+    let share = dot(from_start, span) / dot(span, span).max(f64::MIN_POSITIVE);
+    minus(from_start, scaled(span, share.clamp(0.0, 1.0)))
+}
+
 /// The two ends of each of a ring's edges, the closing one included.
 pub fn edges(ring: &[Point]) -> impl Iterator<Item = [Point; 2]> + '_ {
     let next_corners = ring.iter().cycle().skip(1);

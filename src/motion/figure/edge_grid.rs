@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use ndarray::Array2;
 
-use super::edges::{Edge, offset_from, passing};
+use super::edges::{Edge, passing};
 use crate::error::{Error, Result};
-use crate::geometry::shape::{Bounds, distance, dot, minus, plus, scaled};
+use crate::geometry::shape::{Bounds, distance, dot, minus, offset_from, plus, scaled};
 use crate::grid::Point;
 
 /// The bins grow so that there are no more than about this many.

@@ -2,7 +2,7 @@
 
 use std::f64::consts::TAU;
 
-use crate::geometry::shape::{Mask, Shape, cross, distance, dot, edges, minus, plus, scaled};
+use crate::geometry::shape::{Mask, Shape, cross, distance, edges, minus, offset_from, plus};
 use crate::grid::Point;
 
 /// In cells. A corner that is nearer than this to the line between its neighbours only costs time.
@@ -33,15 +33,6 @@ pub fn passing(edge: &Edge, start: Point, direction: Point) -> Option<Passing> {
         return None;
     }
     Some(Passing { along: cross(from, to) / (to_side - from_side), winding: if from_side > 0.0 { 1 } else { -1 } })
-}
-
-/// From the nearest point of `edge` to `point`.
-#[inline]
-pub fn offset_from(edge: &Edge, point: Point) -> Point {
-    let span = minus(edge[1], edge[0]);
-    let from_start = minus(point, edge[0]);
-    let share = dot(from_start, span) / dot(span, span).max(f64::MIN_POSITIVE);
-    minus(from_start, scaled(span, share.clamp(0.0, 1.0)))
 }
 
 pub fn edges_of(shape: &Shape) -> Vec<Edge> {

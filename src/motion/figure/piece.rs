@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::edge_grid::{EdgeGrid, as_f32};
-use super::edges::{Edge, edges_of, offset_from, passing};
+use super::edges::{Edge, edges_of, passing};
 use crate::error::Result;
-use crate::geometry::shape::{Bounds, Shape, cross, dot, minus, plus, scaled};
+use crate::geometry::shape::{Bounds, Shape, cross, dot, minus, offset_from, plus, scaled};
 use crate::grid::Point;
 
 /// In cells: the longest link, and a little more.
