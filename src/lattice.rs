@@ -55,6 +55,11 @@ pub fn along(i: usize, v: [f64; 2]) -> f64 {
     f64::from(C[i][0]) * v[0] + f64::from(C[i][1]) * v[1]
 }
 
+/// The sum of c_i f_i over the flow's populations, with which `site` begins.
+pub fn momentum(site: &[f64]) -> [f64; 2] {
+    [0, 1].map(|axis| (0..Q).map(|i| f64::from(C[i][axis]) * site[i]).sum())
+}
+
 /// Whether a moving direction lies along an axis.
 pub fn is_straight(i: usize) -> bool {
     i < 5

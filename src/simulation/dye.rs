@@ -3,7 +3,7 @@
 use crate::error::Result;
 use crate::geometry::shape::{Bounds, distance, offset_from};
 use crate::grid::{Point, centre};
-use crate::lattice::{C, Q};
+use crate::lattice::momentum;
 use crate::physics::{LocalScalar, SCALAR_PLANES};
 use crate::problem::Problem;
 use crate::solver::{Solver, transfer_bands};
@@ -50,7 +50,7 @@ impl Brushstroke<'_> {
                     let site = &mut row[x * width..][..width];
                     let dyed = LocalScalar {
                         value: problem.units.scalar.to_lattice(self.value),
-                        momentum: [0, 1].map(|axis| (0..Q).map(|i| f64::from(C[i][axis]) * site[i]).sum()),
+                        momentum: momentum(site),
                         diffused: [0.0; 2],
                         source: 0.0,
                         capacity: problem.physics.parameters.media[geometry.scalar.medium_at(x)].capacity,

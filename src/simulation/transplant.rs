@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::expr::Moment;
 use crate::geometry::GeometryRow;
 use crate::geometry::shape::Bounds;
-use crate::lattice::{C, OPPOSITE, Q, W};
+use crate::lattice::{OPPOSITE, Q, W, along, momentum};
 use crate::motion::MovingBody;
 use crate::physics::SCALAR_PLANES;
 use crate::problem::Problem;
@@ -85,11 +85,11 @@ impl Transplant {
     fn rescale(self, site: &mut [f64], problem: &Problem) {
         let gain = self.velocity_gain;
         let density: f64 = site[..Q].iter().sum();
-        let [jx, jy] = [0, 1].map(|axis| (0..Q).map(|i| f64::from(C[i][axis]) * site[i]).sum::<f64>());
+        let [jx, jy] = momentum(site);
         let most_density = density.abs().max(SAFE_EXCESS_DENSITY);
         let new_density = (self.density_gain * density).clamp(-most_density, most_density);
         for i in 0..Q {
-            let along = f64::from(C[i][0]) * jx + f64::from(C[i][1]) * jy;
+            let along = along(i, [jx, jy]);
             let quadratic = 4.5 * along * along - 1.5 * (jx * jx + jy * jy);
             site[i] = gain * site[i] + W[i] * (new_density - gain * density + (gain * gain - gain) * quadratic);
         }
