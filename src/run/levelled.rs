@@ -26,13 +26,28 @@ pub struct Levelled {
 
 /// Adds `level` to the quantities that are measured from it. `place` gives the point, in the case's units, of a
 /// column and a row of the fields.
-pub fn raise(fields: &mut FieldSet, level: PressurePlane, place: impl Fn([usize; 2]) -> Point + Sync) {
+fn raise(fields: &mut FieldSet, level: PressurePlane, place: impl Fn([usize; 2]) -> Point + Sync) {
     for field in fields.fields.iter_mut().filter(|field| field.quantity.datum == Datum::PressureLevel) {
         Zip::indexed(&mut field.values).and(&fields.solid).par_for_each(|(y, x), value, is_solid| {
             if !is_solid {
                 *value += level.pressure(place([x, y]));
             }
         });
+    }
+}
+
+/// The same for the `sets` of the blocks of `nest`, whose base has these `units`. `place` gives a point in a block's
+/// own cells.
+pub fn raise_blocks(
+    sets: &mut [FieldSet],
+    nest: &Nest,
+    units: Units,
+    level: PressurePlane,
+    place: impl Fn([usize; 2]) -> Point + Sync,
+) {
+    for (fields, block) in sets.iter_mut().zip(&nest.blocks) {
+        let own_units = block.own_units(units);
+        raise(fields, level, |site| own_units.to_case(place(site)));
     }
 }
 

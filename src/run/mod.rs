@@ -49,7 +49,7 @@ pub use drive::{compute, drive};
 pub use engine::Engine;
 pub use flow_run::{Run, StartState, tuning_budget};
 pub use into_folder::{Builder, run};
-pub use levelled::raise;
+pub use levelled::raise_blocks;
 pub use measure::Measurement;
 pub use observer::Observer;
 pub use presentation::{check_films, lacks_film_or_report};

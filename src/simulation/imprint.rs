@@ -16,6 +16,7 @@ use crate::nest::Nest;
 use crate::physics::Moments;
 use crate::physics::quantities::{FieldQuantity, PRESSURE, SCALAR, UX, UY};
 use crate::problem::{Initial, InitialFlow, InitialScalar, ScalarValues};
+use crate::run::raise_blocks;
 use crate::units::Units;
 
 /// A longer time step makes the same flow faster on the lattice, and its pressures higher. They are scaled down so
@@ -148,10 +149,7 @@ impl Imprint {
     /// As a picture shows them.
     pub fn fields(&self) -> Vec<FieldSet> {
         let mut sets = self.sets.clone();
-        for (set, block) in sets.iter_mut().zip(&self.nest.blocks) {
-            let units = block.own_units(self.units);
-            crate::run::raise(set, self.level, |site| units.to_case(centre(site)));
-        }
+        raise_blocks(&mut sets, &self.nest, self.units, self.level, centre);
         sets
     }
 

@@ -12,7 +12,7 @@ use crate::error::Result;
 use crate::fields::{Excerpt, Glimpse};
 use crate::grid::centre;
 use crate::results::Divergence;
-use crate::run::{Engine, Measurement, raise};
+use crate::run::{Engine, Measurement, raise_blocks};
 use crate::solver::{Execution, Preview, block_solver};
 use crate::warning::Warning;
 
@@ -140,13 +140,10 @@ impl Simulation {
         Ok(Box::new(move || {
             let mut sets = nest.joined(previews.into_iter().map(|preview| preview()).collect::<Result<_>>()?);
             if let Some(level) = level {
-                for (set, block) in sets.iter_mut().zip(&nest.blocks) {
-                    let units = block.own_units(base_units);
-                    raise(set, level, |square| {
-                        let [x, y] = centre(square).map(|squares| squares * excerpt.side as f64);
-                        units.to_case([x, y + excerpt.rows.start as f64])
-                    });
-                }
+                raise_blocks(&mut sets, &nest, base_units, level, |square| {
+                    let [x, y] = centre(square).map(|squares| squares * excerpt.side as f64);
+                    [x, y + excerpt.rows.start as f64]
+                });
             }
             Ok(Glimpse { excerpt, sets })
         }))

@@ -19,7 +19,7 @@ use crate::grid::centre;
 use crate::level::PressurePlane;
 use crate::physics::Controls;
 use crate::results::Divergence;
-use crate::run::{Measurement, describe_divergence, public_fields, raise, too_fast, whole_fields};
+use crate::run::{Measurement, describe_divergence, public_fields, raise_blocks, too_fast, whole_fields};
 use crate::solver::{
     Execution, Reading, Solver, StopSignal, Wait, block_solver, transfer_bands, write_flow, write_initial_state,
 };
@@ -208,10 +208,7 @@ impl Member {
         let solver = self.solver.present()?;
         let mut sets = whole_fields(plan, |block, rows| solver.block_fields(block, rows))?;
         if let Some(level) = level {
-            for (fields, block) in sets.iter_mut().zip(&plan.nest.blocks) {
-                let units = block.own_units(plan.units);
-                raise(fields, level, |site| units.to_case(centre(site)));
-            }
+            raise_blocks(&mut sets, &plan.nest, plan.units, level, centre);
         }
         Ok(public_fields(plan, sets))
     }
