@@ -18,7 +18,7 @@ use super::socket;
 use crate::case::EXAMPLES;
 use crate::error::{Error, ErrorKind, Result};
 use crate::view::editing::{Download, export};
-use crate::view::session::{Action, Detail, Request, Wish};
+use crate::view::session::{Action, Detail, Request, Wish, no_case};
 use crate::view::showing::{Look, Seen};
 
 /// Of one action. It leaves room for 16 MiB of files in base 64.
@@ -118,10 +118,6 @@ async fn act(State(shared): State<Shared>, action: Result<Json<Action>, JsonReje
     let Json(action) = action?;
     shared.session.ask(|reply| Request::Act { action, reply }).await??;
     Ok(StatusCode::NO_CONTENT)
-}
-
-fn no_case() -> Error {
-    Error::input("no case is open").help("choose an example, or drop a case")
 }
 
 async fn picture(State(shared): State<Shared>, look: Result<Json<Look>, JsonRejection>) -> Result<Download, Refusal> {

@@ -10,7 +10,7 @@ use tokio::sync::oneshot::Sender;
 use super::actions::Additions;
 use super::pace::{Going, TURN};
 use super::rehearsal::Rehearsal;
-use super::requests::{Action, Request, Wish};
+use super::requests::{Action, Request, Wish, no_case};
 use super::source::CaseSource;
 use super::stage::Stage;
 use crate::case::Case;
@@ -216,7 +216,7 @@ impl Session {
             }
             // The lines of the case's text no longer are those of what has been edited.
             (action, Some(show)) => show.with(|stage, flow| stage.act(flow, action)).map_err(Error::without_place),
-            (_, None) => Err(Error::input("no case is open").help("choose an example, or drop a case")),
+            (_, None) => Err(no_case()),
         }
     }
 

@@ -18,5 +18,5 @@ mod undo;
 
 pub use main_loop::{FlowHolder, Session};
 pub use pace::Going;
-pub use requests::{Action, Detail, Request, Wish};
+pub use requests::{Action, Detail, Request, Wish, no_case};
 pub use source::{CaseSource, KeyChanges};

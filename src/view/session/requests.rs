@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use tokio::sync::oneshot::Sender;
 
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::view::editing::{Document, DroppedFile, Edit};
 use crate::view::showing::{Look, Seen, Sight};
 
@@ -65,4 +65,9 @@ pub struct Wish {
     pub detail: Detail,
     pub seen: Seen,
     pub reply: Sender<Result<Sight>>,
+}
+
+/// The answer to a request that needs a flow, while there is none.
+pub fn no_case() -> Error {
+    Error::input("no case is open").help("choose an example, or drop a case")
 }
