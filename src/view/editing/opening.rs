@@ -24,11 +24,10 @@ pub struct Opening {
     pub reynolds: SliderRange,
 }
 
-/// Whether the parameter `name` is all that `key`, or a part of it, consists of.
-fn stands_for(name: &str, case: &Case, section: &str, key: &str) -> bool {
-    let value = case.table().get(section).and_then(|table| table.get(key));
-    let parts = value.map_or(&[][..], |value| value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice));
-    parts.iter().any(|part| part.as_str().is_some_and(|text| text.trim().eq_ignore_ascii_case(name)))
+/// Whether the parameter `name` is all that the fluid's `key` consists of.
+fn stands_for(name: &str, case: &Case, key: &str) -> bool {
+    let formula = case.table().get("fluid").and_then(|fluid| fluid.get(key)?.as_str());
+    formula.is_some_and(|text| text.trim().eq_ignore_ascii_case(name))
 }
 
 fn step_of(name: &str, case: &Case, plan: &Plan) -> Option<f64> {
@@ -48,9 +47,9 @@ impl Opening {
         let values = flow.first_targets().filter(|(name, _)| *name != VISCOSITY);
         for ((name, value), [min, max]) in values.zip(case.parameter_ranges()?) {
             let has_range = min < max;
-            if has_range && stands_for(name, case, "fluid", "reynolds") {
+            if has_range && stands_for(name, case, "reynolds") {
                 reynolds = [min, max];
-            } else if has_range && stands_for(name, case, "fluid", VISCOSITY) {
+            } else if has_range && stands_for(name, case, VISCOSITY) {
                 reynolds = [max, min].map(|viscosity| own_reynolds * value / viscosity);
             }
             let [min, max] = if has_range {
